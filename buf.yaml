@@ -1,0 +1,9 @@
+version: v2
+modules:
+  - path: protos
+lint:
+  use:
+    - STANDARD
+breaking:
+  use:
+    - FILE

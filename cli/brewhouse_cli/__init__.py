@@ -1,0 +1,1 @@
+"""Private: the `brewhouse` command. Its flags are public; its modules are not."""

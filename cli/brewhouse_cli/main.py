@@ -1,0 +1,80 @@
+"""The `brewhouse` command: finds a subcommand, runs it, and words its failure."""
+
+import importlib
+import sys
+from importlib.metadata import version
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from brewhouse.errors import BrewhouseError
+from brewhouse.terminal import printable
+
+# Each name is a module of `brewhouse_cli.commands` that holds a Typer `app`.
+_COMMANDS = (
+    "up",
+    "play",
+    "demo",
+    "simulate",
+    "export",
+    "verify",
+    "replay",
+    "tournament",
+    "login",
+    "admin",
+    "secrets",
+    "doctor",
+    "backup",
+    "restore",
+    "load",
+    "engine",
+    "matchmaking",
+    "gateway",
+)
+
+
+class _LazyGroup(TyperGroup):
+    """Imports only the subcommand that was asked for, so that each one starts quickly."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"brewhouse_cli.commands.{cmd_name}")
+        command = typer.main.get_command(module.app)
+        command.name = cmd_name
+        return command
+
+
+app = typer.Typer(
+    cls=_LazyGroup, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"brewhouse {version('brewhouse')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _brewhouse(
+    _version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Host, play and audit games of Brew."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="brewhouse")
+    except BrewhouseError as error:
+        print(f"brewhouse: {printable(str(error))}", file=sys.stderr)
+        sys.exit(error.exit_status)

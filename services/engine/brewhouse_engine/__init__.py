@@ -1,0 +1,1 @@
+"""Private: the engine service, the only writer of games."""

@@ -1,0 +1,1 @@
+"""Private: the gateway service, the only public door."""

@@ -1,0 +1,1 @@
+"""Private: the matchmaking service, which decides who sits with whom."""

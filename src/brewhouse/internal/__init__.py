@@ -1,0 +1,1 @@
+"""Private: what the services say to each other."""

@@ -1,0 +1,1 @@
+"""Private: generated code for `brewhouse.internal.v1`."""
