@@ -1,0 +1,1 @@
+"""Private: what the three services share in order to run."""

@@ -1,0 +1,52 @@
+"""JSON log lines, each with the id of the request that it belongs to."""
+
+import logging
+import re
+import secrets
+import sys
+from contextvars import ContextVar
+
+import structlog
+from structlog.typing import EventDict, Processor
+
+current_trace_id: ContextVar[str] = ContextVar("trace_id", default="")
+"""Follows a call across services. Logs name it `request_id`, after the header that carries it."""
+
+TRACE_HEADER = "x-request-id"
+_TRACE_ID = re.compile("[A-Za-z0-9_.-]{1,64}")
+
+
+def trace_id_from(offered: object) -> str:
+    """The id that a caller sent, if it is safe in a header, or else a new one."""
+    if isinstance(offered, str) and _TRACE_ID.fullmatch(offered):
+        return offered
+    return secrets.token_hex(8)
+
+
+def configure_logs(service: str, level: str) -> None:
+    def add_context(_logger: object, _method: str, event: EventDict) -> EventDict:
+        event["service"] = service
+        if trace_id := current_trace_id.get():
+            event["request_id"] = trace_id
+        return event
+
+    # Tracebacks are plain text, without local variables, which could hold a token or a seed.
+    steps: list[Processor] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso", key="time"),
+        add_context,
+        structlog.processors.format_exc_info,
+    ]
+    structlog.configure(
+        processors=[*steps, structlog.processors.JSONRenderer()],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.WriteLoggerFactory(sys.stdout),
+        cache_logger_on_first_use=True,
+    )
+    libraries = logging.StreamHandler(sys.stdout)
+    libraries.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            processor=structlog.processors.JSONRenderer(), foreign_pre_chain=steps
+        )
+    )
+    logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)

@@ -1,0 +1,78 @@
+"""The methods that the protos declare."""
+
+import importlib
+import pkgutil
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+import brewhouse.v1
+from brewhouse.runtime.reasons import General
+from brewhouse.v1 import access_pb2
+
+_M = TypeVar("_M", bound=Message)
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    path: str
+    """As "/package.Service/Method"."""
+    descriptor: Any
+    request_type: type[Message]
+    response_type: type[Message]
+    access: access_pb2.Access.ValueType
+    client_streaming: bool
+    server_streaming: bool
+
+
+def methods_of(service: Any) -> list[Method]:
+    """The methods of a service's descriptor."""
+    return [
+        Method(
+            path=f"/{service.full_name}/{method.name}",
+            descriptor=method,
+            request_type=GetMessageClass(method.input_type),
+            response_type=GetMessageClass(method.output_type),
+            access=method.GetOptions().Extensions[access_pb2.access],
+            client_streaming=method.client_streaming,
+            server_streaming=method.server_streaming,
+        )
+        for method in service.methods
+    ]
+
+
+@cache
+def public_methods() -> tuple[Method, ...]:
+    """Every method of the package `brewhouse.v1`."""
+    files = [
+        importlib.import_module(f"brewhouse.v1.{module.name}").DESCRIPTOR
+        for module in pkgutil.iter_modules(brewhouse.v1.__path__)
+        if module.name.endswith("_pb2")
+    ]
+    return tuple(method for file in files for method in _methods_in(file))
+
+
+@cache
+def method_taking(request_type: type[Message]) -> Method:
+    """The method that a request is for. Each has a request message of its own."""
+    candidates = _methods_in(request_type.DESCRIPTOR.file)
+    for method in candidates or public_methods():
+        if method.request_type is request_type:
+            return method
+    raise LookupError(f"No method takes {request_type.__name__}.")
+
+
+def parse_request(kind: type[_M], data: bytes | None) -> _M:
+    if data is None:
+        raise General.BAD_REQUEST.error("The call ended before its request arrived.")
+    try:
+        return kind.FromString(data)
+    except DecodeError:
+        raise General.BAD_REQUEST.error(f"That is not a {kind.DESCRIPTOR.name}.") from None
+
+
+def _methods_in(file: Any) -> list[Method]:
+    return [method for service in file.services_by_name.values() for method in methods_of(service)]

@@ -1,0 +1,120 @@
+"""Reads an outbox for one group."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+import structlog
+
+from brewhouse.runtime import metrics
+from brewhouse.runtime.clock import system_clock
+from brewhouse.runtime.outbox.outboxes import Outbox, set_aside_key
+from brewhouse.runtime.reasons import ApiError, Code
+from brewhouse.runtime.store import Script, Store, fields
+
+_TAKE = Script.beside(__file__, "take.lua")
+_FAIL = Script.beside(__file__, "fail.lua")
+_TRIM = Script.beside(__file__, "trim.lua")
+
+_MOST_FAILURES = 5
+_BATCH = 50
+_POLL_SECONDS = 1.0
+_GATHER_SECONDS = 0.05
+_TRIM_SECONDS = 2.0
+_HANDLER_SECONDS = 30.0
+_PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED)
+
+_log = structlog.get_logger()
+
+
+class Consumer:
+    """Every replica runs one. A message left unfinished for `retry_seconds` is taken again."""
+
+    def __init__(
+        self,
+        store: Store,
+        outbox: Outbox,
+        group: str,
+        handle: Callable[[bytes], Awaitable[object]],
+        retry_seconds: float = 3.0,
+    ) -> None:
+        if group not in outbox.groups:
+            raise ValueError(f"The {outbox.name} outbox keeps nothing for a group named {group}.")
+        self._store = store
+        self._outbox = outbox
+        self._group = group
+        self._handle = handle
+        self._retry_ms = int(retry_seconds * 1000)
+
+    async def run(self) -> None:
+        next_trim = 0.0
+        with self._store.signals.listen(self._outbox.channel) as wakeup:
+            while True:
+                taken = await self.step()
+                if time.monotonic() >= next_trim:
+                    await self.trim()
+                    next_trim = time.monotonic() + _TRIM_SECONDS
+                # A step visits every stream, so let news gather between steps.
+                await asyncio.sleep(_GATHER_SECONDS)
+                if taken < _BATCH:
+                    await wakeup.wait(_POLL_SECONDS)
+
+    async def step(self) -> int:
+        """Handles what is waiting, up to a batch from each stream, and says how many it took."""
+        outcomes = await asyncio.gather(
+            *map(self._read, self._outbox.streams), return_exceptions=True
+        )
+        taken = 0
+        for outcome in outcomes:
+            if isinstance(outcome, BaseException):
+                raise outcome
+            taken += outcome
+        return taken
+
+    async def trim(self) -> None:
+        """Deletes what every group has finished, and measures what this one has not."""
+        outbox, arguments = self._outbox, (self._group, *self._outbox.groups)
+        replies = await asyncio.gather(
+            *(self._store.run(_TRIM, (s, set_aside_key(s)), arguments) for s in outbox.streams)
+        )
+        now = system_clock()
+        oldest = min((int(id_.split(b"-")[0]) for id_, _ in replies if id_), default=now)
+        metrics.OUTBOX_LAG.labels(outbox.name, self._group).set(max(0, now - oldest) / 1000)
+        metrics.OUTBOX_SET_ASIDE.labels(outbox.name).set(sum(count for _, count in replies))
+
+    async def _read(self, stream: str) -> int:
+        messages = await self._store.run(_TAKE, (stream,), (self._group, self._retry_ms, _BATCH))
+        if messages:
+            await asyncio.gather(*(self._deliver(stream, *message) for message in messages))
+        return len(messages)
+
+    async def _deliver(self, stream: str, message_id: bytes, reply: list[bytes]) -> None:
+        entry = fields(reply)
+        message = entry.get(b"m", b"")
+        try:
+            if entry.get(b"only") in (None, self._group.encode()):
+                async with asyncio.timeout(_HANDLER_SECONDS):
+                    await self._handle(message)
+        except Exception as error:
+            # An outage is not the message's fault, so it is taken again without being counted.
+            if not (isinstance(error, ApiError) and error.code in _PASSING):
+                await self._count_failure(stream, message_id, message, error)
+        else:
+            await self._store.call("XACK", stream, self._group, message_id)
+
+    async def _count_failure(
+        self, stream: str, message_id: bytes, message: bytes, error: Exception
+    ) -> None:
+        problem = f"{type(error).__name__}: {error}"[:500]
+        set_aside = await self._store.run(
+            _FAIL,
+            (stream, f"{stream}:failures", set_aside_key(stream)),
+            (self._group, message_id, message, problem, _MOST_FAILURES),
+        )
+        _log.error(
+            "outbox message set aside" if set_aside else "outbox message failed",
+            stream=stream,
+            group=self._group,
+            message_id=message_id.decode(),
+            exc_info=error,
+        )

@@ -1,0 +1,169 @@
+"""The life of a service's process: start, readiness, background work and draining."""
+
+import asyncio
+import gc
+import signal
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from typing import Any, TypeVar
+
+import grpc
+import structlog
+import uvloop
+
+from brewhouse.runtime import metrics
+from brewhouse.runtime.dispatch import Dispatcher
+from brewhouse.runtime.grpc_server import LARGEST_INTERNAL_MESSAGE, GrpcServer
+from brewhouse.runtime.logs import configure_logs
+from brewhouse.runtime.ops import serve_ops
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.settings import Address, ServiceSettings, load_settings
+from brewhouse.runtime.store import Store
+from brewhouse.runtime.store.fitness import wait_until_fit
+from brewhouse.runtime.tasks import Step, keep_running, stop_task
+
+_T = TypeVar("_T")
+_S = TypeVar("_S", bound=ServiceSettings)
+
+_LAG_PROBE_SECONDS = 0.25
+_READINESS_SECONDS = 1.0
+
+_log = structlog.get_logger()
+
+
+class Process:
+    """What a service is wired into. Leaving it closes everything, in reverse order."""
+
+    def __init__(self, name: str, settings: ServiceSettings, exits: AsyncExitStack) -> None:
+        self._name = name
+        self._settings = settings
+        self._exits = exits
+        self._checks: dict[str, Step] = {}
+        self._drains: list[Step] = []
+        self._servers: list[GrpcServer] = []
+        self._not_serving: str | None = "starting"
+
+    async def enter(self, resource: AbstractAsyncContextManager[_T]) -> _T:
+        return await self._exits.enter_async_context(resource)
+
+    async def open_store(self, data_format: int) -> Store:
+        """Waits for Redis, and refuses one that is unsafe or holds data that is too new."""
+        store = await self.enter(Store(self._settings))
+        self._not_serving = "starting: waiting for Redis"
+        await wait_until_fit(store, self._name, data_format)
+        self._not_serving = "starting"
+        self.require("redis", store.check)
+        return store
+
+    def repeat(self, name: str, step: Step, every: float) -> None:
+        """Runs `step` in the background, again at once whenever it returns True."""
+        task = asyncio.create_task(keep_running(name, step, every), name=name)
+        self._exits.push_async_callback(stop_task, task)
+
+    def spawn(self, name: str, work: Step) -> None:
+        """Runs long `work` in the background, and restarts it when it ends."""
+        self.repeat(name, work, every=0.1)
+
+    def require(self, name: str, check: Step) -> None:
+        """Makes readiness depend on `check`, which raises ApiError to say no."""
+        self._checks[name] = check
+
+    def on_drain(self, work: Step) -> None:
+        self._drains.append(work)
+
+    async def serve(
+        self,
+        dispatcher: Dispatcher,
+        *,
+        public: bool = False,
+        credentials: grpc.ServerCredentials | None = None,
+        max_request_bytes: int = LARGEST_INTERNAL_MESSAGE,
+    ) -> None:
+        server = GrpcServer(dispatcher, public=public, max_request_bytes=max_request_bytes)
+        await server.start(Address(self._settings.host, self._settings.grpc_port), credentials)
+        self._servers.append(server)
+        self._exits.push_async_callback(server.stop, 0)
+
+    async def problems(self) -> list[str]:
+        """Why the service can't do its work right now."""
+        if self._not_serving:
+            return [self._not_serving]
+        found = await asyncio.gather(*(_problem(*check) for check in self._checks.items()))
+        return [problem for problem in found if problem]
+
+    async def run(self, start: Callable[[], Awaitable[None]], stop: asyncio.Event) -> None:
+        settings = self._settings
+        ops = Address(settings.ops_host or settings.host, settings.ops_port)
+        await self.enter(serve_ops(ops, self.problems))
+        self.repeat("event loop lag", _measure_lag, every=0)
+        if not await _unless_stopped(start, stop):
+            return
+        self._not_serving = None
+        self.repeat("readiness", self._publish_readiness, every=0.1)
+        # What start-up built lives for good, so the collector need not walk it again.
+        gc.freeze()
+        _log.info("started", grpc_port=settings.grpc_port, ops_port=settings.ops_port)
+        await stop.wait()
+        await self._drain()
+
+    async def _publish_readiness(self) -> None:
+        ready = not await self.problems()
+        metrics.READY.set(ready)
+        for server in self._servers:
+            await server.set_serving(ready)
+        if ready:
+            await asyncio.sleep(_READINESS_SECONDS)
+
+    async def _drain(self) -> None:
+        self._not_serving = "shutting down"
+        _log.info("draining")
+        await asyncio.gather(
+            *(server.stop(self._settings.drain_seconds) for server in self._servers),
+            *(work() for work in self._drains),
+        )
+
+
+def run_service(
+    name: str, settings_type: type[_S], start: Callable[[Process, _S], Coroutine[Any, Any, None]]
+) -> None:
+    """Runs a service until SIGTERM or SIGINT."""
+    settings = load_settings(settings_type)
+    configure_logs(name, settings.log_level)
+
+    async def main() -> None:
+        stop = asyncio.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        async with AsyncExitStack() as exits:
+            process = Process(name, settings, exits)
+            await process.run(lambda: start(process, settings), stop)
+        _log.info("stopped")
+
+    uvloop.run(main())
+
+
+async def _unless_stopped(start: Callable[[], Awaitable[None]], stop: asyncio.Event) -> bool:
+    """Runs `start`, which may be waiting for Redis, unless a signal comes first."""
+    starting, stopping = asyncio.ensure_future(start()), asyncio.ensure_future(stop.wait())
+    await asyncio.wait((starting, stopping), return_when=asyncio.FIRST_COMPLETED)
+    await stop_task(stopping)
+    if not starting.done():
+        await stop_task(starting)
+        return False
+    starting.result()
+    return True
+
+
+async def _problem(name: str, check: Step) -> str | None:
+    try:
+        await check()
+    except ApiError as error:
+        return f"{name}: {error.message}"
+    return None
+
+
+async def _measure_lag() -> None:
+    due = time.perf_counter() + _LAG_PROBE_SECONDS
+    await asyncio.sleep(_LAG_PROBE_SECONDS)
+    metrics.EVENT_LOOP_LAG.observe(max(0, time.perf_counter() - due))

@@ -1,0 +1,141 @@
+"""Sends each command to the primary that holds its key."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from functools import cache
+from itertools import count
+from typing import Any, Self
+
+from redis import exceptions
+from redis.crc import key_slot
+
+from brewhouse.runtime.reasons import General
+from brewhouse.runtime.settings import Address, RedisSettings
+from brewhouse.runtime.store.commands import Argument, Command, Script, key_of
+from brewhouse.runtime.store.connections import unavailable
+from brewhouse.runtime.store.lane import Lane
+from brewhouse.runtime.store.signals import Signals
+from brewhouse.runtime.store.topology import Finder, Topology
+from brewhouse.runtime.tasks import stop_task
+
+_MOST_REDIRECTS = 4
+_PASSING_TROUBLES = (
+    exceptions.ReadOnlyError,
+    exceptions.TryAgainError,
+    exceptions.ClusterDownError,
+    exceptions.MasterDownError,
+)
+_PASSING_CODES = ("BUSY", "MISCONF", "NOREPLICAS", "UNBLOCKED")
+
+
+class Store:
+    """Every reply, to a read too, reflects only writes that enough replicas hold.
+
+    Replies are raw: bytes, integers, lists and None. A command that fails with STORE_UNAVAILABLE
+    may still have run. Commands must not block, since they share a connection.
+    """
+
+    def __init__(self, settings: RedisSettings) -> None:
+        self.settings = settings
+        self.signals = Signals(settings, self._any_primary)
+        self._finder = Finder(settings)
+        self._topology: Topology | None = None
+        self._finding: asyncio.Task[Topology] | None = None
+        self._lanes: dict[Address, Lane] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.signals.close()
+        if self._finding:
+            await stop_task(self._finding)
+        for lane in self._lanes.values():
+            await lane.close()
+
+    async def call(self, *command: Argument) -> Any:
+        return await self._execute(command, key_of(command))
+
+    async def run(
+        self, script: Script, keys: Sequence[Argument], arguments: Sequence[Argument] = ()
+    ) -> Any:
+        """Runs a script. On a Cluster, its keys must share a slot."""
+        rest = (len(keys), *keys, *arguments)
+        key = keys[0] if keys else None
+        try:
+            return await self._execute(("EVALSHA", script.sha, *rest), key)
+        except exceptions.NoScriptError:
+            return await self._execute(("EVAL", script.source, *rest), key)
+
+    async def publish(self, channel: str, message: bytes = b"") -> None:
+        await self.call("PUBLISH", channel, message)
+
+    async def on_each_primary(self, *command: Argument) -> list[Any]:
+        primaries = (await self._find()).primaries
+        return [await self._execute(command, None, address) for address in primaries]
+
+    async def scan(self, pattern: str) -> AsyncIterator[bytes]:
+        """Every key that matches, possibly more than once."""
+        for address in (await self._find()).primaries:
+            cursor = None
+            while cursor != b"0":
+                command = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)
+                cursor, keys = await self._execute(command, None, address)
+                for key in keys:
+                    yield key
+
+    async def check(self) -> None:
+        """Raises unless every primary answers, and has its replicas."""
+        shards = (await self._find()).shards
+        one_each = {shard.primary: shard.first_slot for shard in shards}.values()
+        await asyncio.gather(*(self.call("EXISTS", _key_in_slot(slot)) for slot in one_each))
+
+    async def _execute(
+        self, command: Command, key: Argument | None, address: Address | None = None
+    ) -> Any:
+        address = address or (self._topology or await self._find()).primary_of(key)
+        asking = False
+        for _ in range(_MOST_REDIRECTS):
+            reply = await self._lane(address).submit(command, key, asking=asking)
+            if not isinstance(reply, exceptions.ResponseError):
+                return reply
+            if not isinstance(reply, exceptions.AskError):
+                raise self._translate(reply)
+            # MovedError is a kind of AskError. Either way, the command did not run.
+            asking = not isinstance(reply, exceptions.MovedError)
+            address = Address(reply.host or address.host, reply.port)
+            if not asking:
+                self._forget_topology()
+        raise unavailable()
+
+    def _translate(self, refusal: exceptions.ResponseError) -> Exception:
+        if isinstance(refusal, exceptions.OutOfMemoryError):
+            return General.STORE_FULL.error("The server's store is full.", retry_seconds=30)
+        if isinstance(refusal, _PASSING_TROUBLES) or str(refusal).startswith(_PASSING_CODES):
+            self._forget_topology()
+            return unavailable(refusal)
+        return refusal
+
+    def _lane(self, address: Address) -> Lane:
+        if address not in self._lanes:
+            self._lanes[address] = Lane(self.settings, address, self._forget_topology)
+        return self._lanes[address]
+
+    def _forget_topology(self) -> None:
+        self._topology = None
+
+    async def _any_primary(self) -> Address:
+        return (await self._find()).primaries[0]
+
+    async def _find(self) -> Topology:
+        if self._topology is None:
+            if self._finding is None or self._finding.done():
+                self._finding = asyncio.create_task(self._finder.find())
+                self._finding.add_done_callback(lambda done: done.cancelled() or done.exception())
+            self._topology = await asyncio.shield(self._finding)
+        return self._topology
+
+
+@cache
+def _key_in_slot(slot: int) -> str:
+    return next(f"check:{{{n}}}" for n in count() if key_slot(b"%d" % n) == slot)

@@ -1,0 +1,83 @@
+"""Finds which primary holds each key."""
+
+from bisect import bisect_right
+from typing import Any, NamedTuple
+
+from redis.crc import key_slot
+from redis.exceptions import RedisError
+
+from brewhouse.runtime.settings import Address, RedisSettings
+from brewhouse.runtime.store.commands import Argument, as_bytes
+from brewhouse.runtime.store.connections import FAILURES, ask_once, new_connection, unavailable
+
+_DISCOVERY_SECONDS = 1.0
+
+
+class Shard(NamedTuple):
+    first_slot: int
+    primary: Address
+
+
+class Topology:
+    def __init__(self, shards: list[Shard]) -> None:
+        self.shards = sorted(shards)
+        self._first_slots = [shard.first_slot for shard in self.shards]
+        self.primaries = list(dict.fromkeys(shard.primary for shard in self.shards))
+
+    def primary_of(self, key: Argument | None) -> Address:
+        if key is None or len(self.primaries) == 1:
+            return self.primaries[0]
+        return self.shards[bisect_right(self._first_slots, key_slot(as_bytes(key))) - 1].primary
+
+
+class Finder:
+    """Asks the Sentinels, or the Cluster's nodes, in turn."""
+
+    def __init__(self, settings: RedisSettings) -> None:
+        self._settings = settings
+        self._seeds = [Address.parse(address) for address in settings.redis_addresses]
+        self._to_ask = list(self._seeds)
+
+    async def find(self) -> Topology:
+        if self._settings.redis_mode == "single":
+            return Topology([Shard(0, self._seeds[0])])
+        ask = self._ask_sentinel if self._settings.redis_mode == "sentinel" else self._ask_node
+        cause: BaseException | None = None
+        for _ in range(len(self._to_ask)):
+            # Each search starts with another, so that one stale answer can't hold us for ever.
+            address = self._to_ask.pop(0)
+            self._to_ask.append(address)
+            try:
+                return await ask(address)
+            except FAILURES as error:
+                cause = error
+        raise unavailable(cause)
+
+    async def _ask_sentinel(self, address: Address) -> Topology:
+        name = self._settings.redis_sentinel_name
+        found = await self._ask(address, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", name, sentinel=True)
+        if not found:
+            raise RedisError(f"the Sentinel at {address} watches no primary named {name!r}")
+        primary = Address(found[0].decode(), int(found[1]))
+        if (await self._ask(primary, "ROLE"))[0] != b"master":
+            raise RedisError(f"{primary} is not a primary yet")
+        return Topology([Shard(0, primary)])
+
+    async def _ask_node(self, address: Address) -> Topology:
+        shards, nodes = [], []
+        for first_slot, _last_slot, *holders in await self._ask(address, "CLUSTER", "SLOTS"):
+            # An empty host means the node that was asked.
+            found = [
+                Address((host or b"").decode() or address.host, port) for host, port, *_ in holders
+            ]
+            shards.append(Shard(first_slot, found[0]))
+            nodes += found
+        if not shards:
+            raise RedisError(f"the Cluster node at {address} knows of no slots")
+        known = dict.fromkeys((*self._seeds, *nodes))
+        self._to_ask = list({**dict.fromkeys(a for a in self._to_ask if a in known), **known})
+        return Topology(shards)
+
+    async def _ask(self, address: Address, *command: Argument, sentinel: bool = False) -> Any:
+        connection = new_connection(self._settings, address, sentinel=sentinel)
+        return await ask_once(connection, _DISCOVERY_SECONDS, *command)
