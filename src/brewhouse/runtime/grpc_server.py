@@ -41,7 +41,7 @@ class GrpcServer:
             options=(*_OPTIONS, ("grpc.max_receive_message_length", max_request_bytes))
         )
         self._services = sorted({path.split("/")[1] for path in dispatcher.routes})
-        self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._health = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         if public:
             names = [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME]
@@ -74,7 +74,7 @@ class _Routes(grpc.GenericRpcHandler):
         self._handlers = {
             path: _handler(dispatcher, route) for path, route in dispatcher.routes.items()
         }
-        self._unknown = grpc.stream_stream_rpc_method_handler(_refuse_unknown)
+        self._unknown: Any = grpc.stream_stream_rpc_method_handler(_refuse_unknown)
 
     def service(self, handler_call_details: grpc.HandlerCallDetails) -> Any:
         return self._handlers.get(handler_call_details.method, self._unknown)

@@ -55,9 +55,14 @@ def public_methods() -> tuple[Method, ...]:
     return tuple(method for file in files for method in _methods_in(file))
 
 
+def method_for(request: Message) -> Method:
+    """Each method has a request message of its own."""
+    kind: Any = type(request)
+    return _method_taking(kind)
+
+
 @cache
-def method_taking(request_type: type[Message]) -> Method:
-    """The method that a request is for. Each has a request message of its own."""
+def _method_taking(request_type: Any) -> Method:
     candidates = _methods_in(request_type.DESCRIPTOR.file)
     for method in candidates or public_methods():
         if method.request_type is request_type:

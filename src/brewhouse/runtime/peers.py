@@ -3,7 +3,7 @@
 import hmac
 import random
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import grpc
 from google.protobuf.message import Message
@@ -14,7 +14,7 @@ from brewhouse.runtime.calls import Call
 from brewhouse.runtime.dispatch import Admit
 from brewhouse.runtime.grpc_server import STATUS_TRAILER
 from brewhouse.runtime.logs import TRACE_HEADER, current_trace_id, trace_id_from
-from brewhouse.runtime.methods import Method, method_taking, parse_request
+from brewhouse.runtime.methods import Method, method_for, parse_request
 from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.runtime.replicas import Replicas
 from brewhouse.runtime.settings import ServiceSettings
@@ -58,7 +58,7 @@ class Peer:
     async def ask(
         self, request: Message, response_type: type[_M], caller: Caller | None = None
     ) -> _M:
-        path = method_taking(type(request)).path
+        path = method_for(request).path
         return response_type.FromString(
             await self._unary(path, request.SerializeToString(), caller)
         )
@@ -70,7 +70,8 @@ class Peer:
             await call.send(await self._unary(method.path, request, call.caller))
             return
         metadata = service_metadata(self._settings, call.caller)
-        stream = self._channels()[0].unary_stream(method.path)(request, metadata=metadata)
+        start: Any = self._channels()[0].unary_stream(method.path)
+        stream = start(request, metadata=metadata)
         try:
             async for response in stream:
                 await call.send(response)
@@ -84,7 +85,7 @@ class Peer:
         """Raises unless some replica says that it is serving."""
         for channel in self._channels():
             try:
-                health = channel.unary_unary("/grpc.health.v1.Health/Check")
+                health: Any = channel.unary_unary("/grpc.health.v1.Health/Check")
                 answer = await health(b"", timeout=_CHECK_SECONDS)
             except grpc.aio.AioRpcError:
                 continue
@@ -98,7 +99,7 @@ class Peer:
         failure = self._away()
         for channel in self._channels():
             try:
-                method = channel.unary_unary(path)
+                method: Any = channel.unary_unary(path)
                 response: bytes = await method(request, metadata=metadata, timeout=_TIMEOUT_SECONDS)
             except grpc.aio.AioRpcError as error:
                 failure = self._translate(error)

@@ -76,6 +76,11 @@ class GameServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_game__pb2.GetReceiptRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_game__pb2.GetReceiptResponse.FromString,
                 _registered_method=True)
+        self.ExportGame = channel.unary_stream(
+                '/brewhouse.v1.GameService/ExportGame',
+                request_serializer=brewhouse_dot_v1_dot_game__pb2.ExportGameRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_game__pb2.ExportGameResponse.FromString,
+                _registered_method=True)
         self.ListMyGames = channel.unary_unary(
                 '/brewhouse.v1.GameService/ListMyGames',
                 request_serializer=brewhouse_dot_v1_dot_game__pb2.ListMyGamesRequest.SerializeToString,
@@ -172,6 +177,14 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportGame(self, request, context):
+        """A finished game's record, for `brewhouse verify`. FAILED_PRECONDITION while the game goes
+        on, except for its tournament's judges and for admins.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListMyGames(self, request, context):
         """The caller's unfinished games, those that wait for the caller first.
         """
@@ -257,6 +270,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.GetReceipt,
                     request_deserializer=brewhouse_dot_v1_dot_game__pb2.GetReceiptRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_game__pb2.GetReceiptResponse.SerializeToString,
+            ),
+            'ExportGame': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportGame,
+                    request_deserializer=brewhouse_dot_v1_dot_game__pb2.ExportGameRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_game__pb2.ExportGameResponse.SerializeToString,
             ),
             'ListMyGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListMyGames,
@@ -507,6 +525,33 @@ class GameService:
             '/brewhouse.v1.GameService/GetReceipt',
             brewhouse_dot_v1_dot_game__pb2.GetReceiptRequest.SerializeToString,
             brewhouse_dot_v1_dot_game__pb2.GetReceiptResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/brewhouse.v1.GameService/ExportGame',
+            brewhouse_dot_v1_dot_game__pb2.ExportGameRequest.SerializeToString,
+            brewhouse_dot_v1_dot_game__pb2.ExportGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -57,6 +57,10 @@ class GameServiceStub:
     """A game's log, oldest first."""
     GetReceipt: _grpc.UnaryUnaryMultiCallable[_game_pb2.GetReceiptRequest, _game_pb2.GetReceiptResponse]
     """A signed receipt for any version so far."""
+    ExportGame: _grpc.UnaryStreamMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]
+    """A finished game's record, for `brewhouse verify`. FAILED_PRECONDITION while the game goes
+    on, except for its tournament's judges and for admins.
+    """
     ListMyGames: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListMyGamesRequest, _game_pb2.ListMyGamesResponse]
     """The caller's unfinished games, those that wait for the caller first."""
     ListLiveGames: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListLiveGamesRequest, _game_pb2.ListLiveGamesResponse]
@@ -101,6 +105,10 @@ class GameServiceAsyncStub(GameServiceStub):
     """A game's log, oldest first."""
     GetReceipt: _aio.UnaryUnaryMultiCallable[_game_pb2.GetReceiptRequest, _game_pb2.GetReceiptResponse]  # type: ignore[assignment]
     """A signed receipt for any version so far."""
+    ExportGame: _aio.UnaryStreamMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]  # type: ignore[assignment]
+    """A finished game's record, for `brewhouse verify`. FAILED_PRECONDITION while the game goes
+    on, except for its tournament's judges and for admins.
+    """
     ListMyGames: _aio.UnaryUnaryMultiCallable[_game_pb2.ListMyGamesRequest, _game_pb2.ListMyGamesResponse]  # type: ignore[assignment]
     """The caller's unfinished games, those that wait for the caller first."""
     ListLiveGames: _aio.UnaryUnaryMultiCallable[_game_pb2.ListLiveGamesRequest, _game_pb2.ListLiveGamesResponse]  # type: ignore[assignment]
@@ -190,6 +198,16 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_game_pb2.GetReceiptResponse, _abc.Awaitable[_game_pb2.GetReceiptResponse]]:
         """A signed receipt for any version so far."""
+
+    @_abc_1.abstractmethod
+    def ExportGame(
+        self,
+        request: _game_pb2.ExportGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_game_pb2.ExportGameResponse], _abc.AsyncIterator[_game_pb2.ExportGameResponse]]:
+        """A finished game's record, for `brewhouse verify`. FAILED_PRECONDITION while the game goes
+        on, except for its tournament's judges and for admins.
+        """
 
     @_abc_1.abstractmethod
     def ListMyGames(

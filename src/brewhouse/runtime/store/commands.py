@@ -1,13 +1,17 @@
 """Commands, scripts and replies."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
+
+import hiredis
 
 Argument = str | bytes | int | float
 Command = tuple[Argument, ...]
+
+pack = cast("Callable[[Command], bytes]", hiredis.pack_command)
 
 _KEYLESS = frozenset({"CONFIG", "INFO", "PING", "PUBLISH", "SCAN", "SCRIPT", "TIME"})
 _KEY_AFTER_SUBCOMMAND = frozenset({"MEMORY", "OBJECT", "XGROUP", "XINFO"})

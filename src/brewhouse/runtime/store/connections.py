@@ -34,7 +34,7 @@ def new_connection(
     }
     if not settings.redis_tls:
         return Connection(**options)
-    authority = settings.redis_ca_file and str(settings.redis_ca_file)
+    authority = str(settings.redis_ca_file) if settings.redis_ca_file else None
     return SSLConnection(**options, ssl_ca_certs=authority, ssl_check_hostname=True)
 
 

@@ -1,24 +1,23 @@
-"""One connection to one primary, which sends commands in batches and waits for their replication."""
+"""One connection to one primary, which sends commands in batches and awaits their replication."""
 
 import asyncio
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import hiredis
 import structlog
 from redis.exceptions import RedisError, ResponseError
 
 from brewhouse.runtime import metrics
 from brewhouse.runtime.reasons import General
 from brewhouse.runtime.settings import Address, RedisSettings
-from brewhouse.runtime.store.commands import Argument, Command, Script, as_bytes
+from brewhouse.runtime.store.commands import Argument, Command, Script, as_bytes, pack
 from brewhouse.runtime.store.connections import FAILURES, new_connection, unavailable
 from brewhouse.runtime.tasks import stop_task
 
 _FENCE = Script.beside(__file__, "fence.lua")
 _HASH_TAG = re.compile(rb"[^{]*\{([^}]+)\}")
-_ASKING = hiredis.pack_command(("ASKING",))
+_ASKING = pack(("ASKING",))
 _LARGEST_BATCH = 1_000
 _MOST_WAITING = 50_000
 
@@ -64,7 +63,7 @@ class Lane:
         if len(self._waiting) >= _MOST_WAITING:
             raise General.OVERLOADED.error("The store has too much to do.", retry_seconds=1)
         reply = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Request(hiredis.pack_command(command), key, asking, reply))
+        self._waiting.append(_Request(pack(command), key, asking, reply))
         self._work.set()
         return reply
 
@@ -121,8 +120,8 @@ class Lane:
         return b"".join(
             (
                 _ASKING if request.asking else b"",
-                hiredis.pack_command(("EVAL", _FENCE.source, 1, fence_key)),
-                hiredis.pack_command(("WAIT", self._replicas, self._wait_ms)),
+                pack(("EVAL", _FENCE.source, 1, fence_key)),
+                pack(("WAIT", self._replicas, self._wait_ms)),
             )
         )
 

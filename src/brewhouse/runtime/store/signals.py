@@ -86,7 +86,7 @@ class Signals:
     async def _converse(self, connection: Connection) -> None:
         try:
             async with asyncio.timeout(self._settings.redis_timeout_seconds):
-                await connection.connect()
+                await connection.send_command("PING")
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._write(connection))
                 tasks.create_task(self._read(connection))
