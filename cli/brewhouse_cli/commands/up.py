@@ -1,0 +1,97 @@
+"""`brewhouse up`: the whole of Brewhouse on this machine."""
+
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brewhouse.terminal import printable
+from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR
+from brewhouse_cli.stack.ports import LOOPBACK
+from brewhouse_cli.stack.supervisor import WIRING, Stack
+
+app = typer.Typer(add_completion=False)
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+@app.command()
+def up(
+    data_dir: Annotated[
+        Path, typer.Option(help="Where games, keys and logs are kept.")
+    ] = DEFAULT_DATA_DIR,
+    grpc_port: Annotated[
+        int,
+        typer.Option(
+            min=0, max=65535, envvar="BREWHOUSE_GRPC_PORT", help="For native gRPC; 0 picks one."
+        ),
+    ] = 50051,
+    http_port: Annotated[
+        int,
+        typer.Option(
+            min=0,
+            max=65535,
+            envvar="BREWHOUSE_HTTP_PORT",
+            help="For the web client, JSON and gRPC-Web; 0 picks one.",
+        ),
+    ] = 8080,
+    host: Annotated[
+        str, typer.Option(help="Where the gateway listens. 0.0.0.0 lets a phone reach it.")
+    ] = LOOPBACK,
+    replicas: Annotated[
+        int, typer.Option(min=1, max=16, help="How many processes each service has.")
+    ] = 1,
+    sandbox: Annotated[
+        bool, typer.Option("--sandbox", help="Let clients choose a game's seed, for their tests.")
+    ] = False,
+) -> None:
+    """Run Redis and the three services on this machine, until stopped."""
+    if ignored := sorted(name for name in os.environ if name.startswith(WIRING)):
+        _say(f"Ignoring {', '.join(ignored)}: `up` runs its own Redis and services.")
+    stack = Stack(
+        data_dir,
+        host=host or LOOPBACK,
+        grpc_port=grpc_port,
+        http_port=http_port,
+        replicas=replicas,
+        sandbox=sandbox,
+        report=_say,
+    )
+    for number in _STOP_SIGNALS:
+        # Under nohup, a hang-up stays ignored.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
+    with suppress(KeyboardInterrupt), stack:
+        _announce(stack, host)
+        while True:
+            signal.pause()
+    _say(f"Brewhouse has stopped. Its games stay in {data_dir}.")
+
+
+def _interrupt(*_: object) -> None:
+    # `make` passes on a signal that its whole group got. The second must not cut the drain short.
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda *_: None)
+    raise KeyboardInterrupt
+
+
+def _announce(stack: Stack, host: str) -> None:
+    _say(f"Brewhouse is ready. Open {stack.http_url} to play.")
+    for gateway in stack.gateways:
+        _say(f"  {gateway.name:<10} {gateway.http_url} (web, JSON), {gateway.grpc_address} (gRPC)")
+    if host != stack.gateways[0].host:
+        _say(f"  {'':<10} Other devices can use this machine's own address, on the same ports.")
+    for service in stack.services:
+        label = "metrics" if service is stack.services[0] else ""
+        _say(f"  {label:<10} {service.ops_url}/metrics ({service.name})")
+    _say(f"  {'logs':<10} {stack.folder.logs}")
+    _say("Press Ctrl-C to stop.")
+
+
+def _say(line: str) -> None:
+    # The terminal or the pipe may be gone, which is no reason to stop serving.
+    with suppress(OSError):
+        print(printable(line), flush=True)

@@ -1,0 +1,1 @@
+"""Private: runs Redis and the three services as child processes on one machine."""

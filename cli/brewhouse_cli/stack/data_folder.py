@@ -1,0 +1,80 @@
+"""The folder in which a local stack keeps its secrets, Redis's data and the logs."""
+
+import fcntl
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from brewhouse.errors import BrewhouseError
+from brewhouse_cli.stack.secret_files import (
+    SECRET_NAMES,
+    format_variables,
+    new_secrets,
+    read_variables,
+    write_privately,
+)
+
+DEFAULT_DATA_DIR = Path(".brewhouse")
+
+# The Redis of a stack that was just killed holds the lock for a moment longer.
+_LOCK_SECONDS = 1.0
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().absolute()
+        self.redis = self.path / "redis"
+        self.logs = self.path / "logs"
+        self.secrets_file = self.path / "secrets.env"
+        self.running_file = self.path / "running.env"
+
+    @contextmanager
+    def claim(self) -> Iterator[int]:
+        """Creates and locks the folder. A child that inherits the descriptor keeps it locked."""
+        for folder in (self.path, self.redis, self.logs):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (self.path / "lock").open("a") as lock:
+            deadline = time.monotonic() + _LOCK_SECONDS
+            while not _try_lock(lock.fileno()):
+                if time.monotonic() > deadline:
+                    raise BrewhouseError(
+                        f"Another Brewhouse is running on {self.path}; "
+                        "stop it, or choose another folder with --data-dir."
+                    )
+                time.sleep(0.05)
+            try:
+                yield lock.fileno()
+            finally:
+                self.running_file.unlink(missing_ok=True)
+
+    def secrets(self) -> dict[str, str]:
+        """The folder's secrets, which are made the first time."""
+        if not self.secrets_file.exists() and not any(self.redis.iterdir()):
+            write_privately(self.secrets_file, format_variables(new_secrets()))
+        found = read_variables(self.secrets_file) if self.secrets_file.exists() else {}
+        if missing := [name for name in SECRET_NAMES if name not in found]:
+            raise BrewhouseError(
+                f"{self.secrets_file} lacks {missing[0]}; restore the file, or go on with new "
+                f"keys: `brewhouse secrets --output {self.secrets_file}`."
+            )
+        return found
+
+    def running_settings(self) -> dict[str, str]:
+        """The variables by which a tool reaches the stack that runs here, Redis included."""
+        try:
+            return read_variables(self.running_file)
+        except (FileNotFoundError, NotADirectoryError):
+            raise BrewhouseError(
+                f"No Brewhouse is running on {self.path}; start one with `brewhouse up`."
+            ) from None
+        except OSError as error:
+            raise BrewhouseError(f"Can't read {self.running_file}: {error.strerror}.") from None
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

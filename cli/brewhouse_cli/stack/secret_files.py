@@ -1,0 +1,51 @@
+"""Makes a deployment's secrets, and keeps settings in private files of NAME=value lines."""
+
+import os
+import secrets
+import tempfile
+from base64 import urlsafe_b64encode
+from collections.abc import Mapping
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+SECRET_NAMES = (
+    "BREWHOUSE_SERVICE_TOKEN",
+    "BREWHOUSE_SIGNING_KEY",
+    "BREWHOUSE_TOKEN_KEYS",
+    "BREWHOUSE_REDIS_PASSWORD",
+    "BREWHOUSE_REDIS_SENTINEL_PASSWORD",
+)
+_HEADER = "# Brewhouse settings, format 1. Keep this file private.\n"
+
+
+def new_secrets() -> dict[str, str]:
+    """Hex needs no quoting anywhere. The signing key is base64, as the engine reads it."""
+    made = {name: secrets.token_hex(32) for name in SECRET_NAMES}
+    return made | {"BREWHOUSE_SIGNING_KEY": urlsafe_b64encode(secrets.token_bytes(32)).decode()}
+
+
+def format_variables(variables: Mapping[str, str]) -> str:
+    """Lines that a shell, Compose and `kubectl create secret --from-env-file` all read."""
+    return _HEADER + "".join(f"{name}={value}\n" for name, value in variables.items())
+
+
+def read_variables(file: Path) -> dict[str, str]:
+    with file.open(encoding="utf-8-sig", errors="replace") as lines:
+        found = dotenv_values(stream=lines, interpolate=False)
+    return {name: value for name, value in found.items() if value}
+
+
+def write_privately(file: Path, text: str) -> None:
+    """Replaces `file` in one durable step, with one that only its owner can read."""
+    descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
+    with os.fdopen(descriptor, "w", encoding="utf-8") as out:
+        out.write(text)
+        out.flush()
+        os.fsync(descriptor)
+    Path(draft).replace(file)
+    folder = os.open(file.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -1,0 +1,68 @@
+"""Real service processes for tests, and ways to look inside them."""
+
+import asyncio
+import json
+import urllib.request
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from brewhouse.runtime.settings import RedisSettings
+from brewhouse_cli.stack.supervisor import Stack
+
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+class InspectableStack(Stack):
+    """A stack with rate limits off and the sandbox on, unless told otherwise."""
+
+    def __init__(self, data_dir=None, *, redis=None, settings=None, sandbox=True, **options):
+        variables = {"BREWHOUSE_RATE_LIMITS": "off", **(redis.variables if redis else {})}
+        super().__init__(
+            data_dir, settings=variables | (settings or {}), sandbox=sandbox, **options
+        )
+
+    @property
+    def redis_settings(self):
+        """For a Store on the stack's own Redis."""
+        return self.settings_for(RedisSettings)
+
+    def settings_for(self, kind):
+        given = {name.removeprefix("BREWHOUSE_").lower(): v for name, v in self.settings.items()}
+        return kind(**{name: value for name, value in given.items() if name in kind.model_fields})
+
+    def client(self, *, grpc=False, gateway=0, **options):
+        """A library client that has not signed in, to enter with `async with`."""
+        from brewhouse.client import Client
+
+        door = self.gateways[gateway]
+        return Client(door.http_url, grpc_address=door.grpc_address if grpc else None, **options)
+
+    async def ready(self):
+        await asyncio.to_thread(self.wait_ready)
+
+    async def restart(self, child, *, gracefully=False):
+        """Ends a child, starts it again on the same ports, and waits for the whole stack."""
+        await asyncio.to_thread(child.stop if gracefully else child.kill)
+        child.start()
+        await self.ready()
+
+    def logs(self):
+        return "".join(service.log() for service in self.services)
+
+
+def log_events(service):
+    """The JSON lines that a service has logged."""
+    whole_lines = service.log().split("\n")[:-1]
+    return [json.loads(line) for line in whole_lines if line.startswith("{")]
+
+
+def metric(service, name, **labels):
+    """The sum of a service's samples that have this name and these labels."""
+    with _DIRECT.open(f"{service.ops_url}/metrics") as reply:
+        families = text_string_to_metric_families(reply.read().decode())
+    return sum(
+        sample.value
+        for family in families
+        for sample in family.samples
+        if sample.name == name and labels.items() <= sample.labels.items()
+    )

@@ -1,0 +1,15 @@
+"""Finds the servers that `make test-deploy` installs."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def tool(name):
+    """The path of kubectl, kube-apiserver, etcd, prometheus, promtool, weed or docker-compose."""
+    path = f"{ROOT / '.tools/deploy/bin'}{os.pathsep}{os.environ['PATH']}"
+    return shutil.which(name, path=path) or pytest.fail(f"No {name}: run `make test-deploy`.")
