@@ -1,0 +1,74 @@
+# Each target sets up what it needs. Pass flags with ARGS: make run ARGS="--http-port 9000"
+
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile
+DEPLOY_TOOLS := .tools/deploy
+DEPENDENCIES := pyproject.toml constraints.txt
+
+.DEFAULT_GOAL := help
+.PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
+.PHONY: protos settings-doc image-check
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+run: redis ## Run Brewhouse on this machine
+	@exec $(BIN)/brewhouse up $(ARGS)
+
+install: .venv/.development redis ## Set up .venv and Redis
+
+test: install ## Run the tests that need only Python and Redis
+	$(PYTEST) $(ARGS)
+
+test-slow: install ## Run the long tests: failovers, installing from a wheel
+	$(PYTEST) -m "slow and not (node or browser or deploy)" $(ARGS)
+
+test-node: install ## Run the tests that need Node
+	@scripts/require.sh npm "nodejs npm" node
+	$(BIN)/pytest -m "node and not browser" $(ARGS)
+
+test-browser: install ## Run the tests that need Chromium
+	$(BIN)/pytest -m browser $(ARGS)
+
+test-deploy: install $(DEPLOY_TOOLS)/.installed ## Check the manifests, the alerts and S3 archives
+	$(PYTEST) -m deploy $(ARGS)
+
+lint: .venv/.development ## Check style, types, imports and protos
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/python scripts/generate_protos.py --check
+
+format: .venv/.development ## Fix what ruff can
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+protos: .venv/.development ## Regenerate the code for protos/
+	$(BIN)/python scripts/generate_protos.py
+
+settings-doc: .venv/.runtime ## Regenerate docs/settings.md
+	$(BIN)/python scripts/generate_settings_doc.py
+
+image-check: ## Build the Dockerfile with no Docker engine, and run the result (Debian, as root)
+	scripts/check_image.sh
+
+redis: .venv/.runtime
+	@$(BIN)/python -m brewhouse_cli.stack.redis_install
+
+.venv/.runtime: $(DEPENDENCIES)
+	@scripts/create_venv.sh
+	@echo "Installing Brewhouse into .venv"
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e .
+	@touch $@
+
+.venv/.development: .venv/.runtime
+	@echo "Installing the test tools into .venv"
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt \
+		-e ".[dev,s3,browser]"
+	@touch $@
+
+$(DEPLOY_TOOLS)/.installed: scripts/install_deploy_tools.sh
+	scripts/install_deploy_tools.sh $(DEPLOY_TOOLS)
+	@touch $@
