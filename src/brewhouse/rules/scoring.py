@@ -1,0 +1,76 @@
+"""The score (10)."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations
+
+from msgspec import Struct
+
+from brewhouse.rules.pieces import CreatureId, ForestId, Season
+from brewhouse.rules.ruleset import Ruleset
+from brewhouse.rules.state import HIDDEN, Holdings, State
+
+_SETS_OF_SEASONS = [
+    frozenset(seasons) for size in range(len(Season) + 1) for seasons in combinations(Season, size)
+]
+
+
+class Score(Struct, frozen=True):
+    """One seat's VP by source."""
+
+    potions: int
+    forests: int
+    creatures: int
+    tokens: int
+    ingredients: int
+    tiebreak: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.potions + self.forests + self.creatures + self.tokens + self.ingredients
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """The higher is ahead, and equals share a rank."""
+        return self.total, self.tiebreak
+
+
+def scores(state: State) -> list[Score]:
+    """What each seat would score if the game ended now. A hidden Potion counts for nothing."""
+    return [score(state.ruleset, holdings) for holdings in state.seats]
+
+
+def score(ruleset: Ruleset, holdings: Holdings) -> Score:
+    numbers = ruleset.numbers
+    brewed = holdings.hand + holdings.drunk
+    creatures = holdings.creatures + holdings.released
+    paired = _most_pairs(ruleset, creatures, holdings.forests)
+    lone = len(creatures) - paired
+    leftovers = holdings.ingredients.total
+    return Score(
+        potions=sum([ruleset.potions[potion].points for potion in brewed if potion != HIDDEN]),
+        forests=sum([ruleset.forests[forest].points for forest in holdings.forests]),
+        creatures=paired * numbers.paired_creature_points + lone * numbers.lone_creature_points,
+        tokens=holdings.tokens,
+        ingredients=leftovers // numbers.ingredients_per_point,
+        tiebreak=leftovers if numbers.tiebreak == "ingredients" else 0,
+    )
+
+
+@lru_cache(maxsize=1 << 13)
+def _most_pairs(
+    ruleset: Ruleset, creatures: Sequence[CreatureId], forests: Sequence[ForestId]
+) -> int:
+    """The size of the largest matching of Creatures with Forests that have their season.
+
+    By König's theorem that is the size of the smallest cover: for some set of seasons, their
+    Creatures together with the Forests that also have a season outside the set.
+    """
+    if not creatures or not forests:
+        return 0
+    seasons = [ruleset.creatures[creature].season for creature in creatures]
+    homes = [ruleset.forests[forest].seasons for forest in forests]
+    return min(
+        sum(map(seasons.count, chosen)) + len(homes) - sum(map(chosen.issuperset, homes))
+        for chosen in _SETS_OF_SEASONS
+    )
