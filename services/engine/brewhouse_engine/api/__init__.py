@@ -1,0 +1,1 @@
+"""The engine's handlers, and the link that carries the public ones."""

@@ -1,0 +1,108 @@
+"""The engine's end of a gateway's link."""
+
+import asyncio
+from collections.abc import Iterable
+
+from brewhouse.internal.v1 import link_pb2
+from brewhouse.internal.v1.link_pb2 import Frame, LinkRequest
+from brewhouse.runtime.calls import Call, Route
+from brewhouse.runtime.dispatch import Dispatcher
+from brewhouse.runtime.frames import FrameWriter, Inbox
+from brewhouse.runtime.logs import TRACE_HEADER
+from brewhouse.runtime.methods import methods_of
+from brewhouse.runtime.reasons import ApiError, General
+
+_MOST_UNREAD_REQUESTS = 256
+
+
+class LinkedCall(Call):
+    """A call that never waits for its reader. The gateway cuts off one that falls behind."""
+
+    def __init__(self, number: int, opening: Frame.Open, writer: FrameWriter) -> None:
+        super().__init__({TRACE_HEADER: opening.trace_id})
+        self.caller.ParseFromString(opening.caller)
+        self.requests = Inbox()
+        self._number = number
+        self._writer = writer
+
+    async def receive(self) -> bytes | None:
+        return await self.requests.take()
+
+    async def send(self, data: bytes) -> None:
+        self._writer.add_message(self._number, data)
+
+    def push(self, data: bytes) -> None:
+        """Sends from outside the call's handler, so a failure ends this call alone."""
+        try:
+            self._writer.add_message(self._number, data)
+        except ApiError as error:
+            self.interrupt(error)
+
+
+class Links:
+    def __init__(self) -> None:
+        self.count = 0
+        """How many gateways are linked."""
+
+    def route(self, carried: Iterable[Route]) -> Route:
+        dispatcher = Dispatcher(carried)
+
+        async def serve(carrier: Call) -> None:
+            self.count += 1
+            try:
+                await _Link(dispatcher).serve(carrier)
+            finally:
+                self.count -= 1
+
+        (method,) = methods_of(link_pb2.DESCRIPTOR.services_by_name["LinkService"])
+        return Route(method, serve)
+
+
+class _Link:
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher = dispatcher
+        self._writer = FrameWriter()
+        self._calls: dict[int, tuple[LinkedCall, asyncio.Task[None]]] = {}
+
+    async def serve(self, carrier: Call) -> None:
+        await carrier.send(b"")
+        writing = asyncio.create_task(self._writer.run(carrier.send))
+        try:
+            while (batch := await carrier.receive()) is not None:
+                for frame in LinkRequest.FromString(batch).frames:
+                    self._take(frame)
+        finally:
+            tasks = [writing, *(task for _, task in self._calls.values())]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _take(self, frame: Frame) -> None:
+        number, step = frame.call, frame.WhichOneof("step")
+        if step == "open":
+            call = LinkedCall(number, frame.open, self._writer)
+            task = asyncio.create_task(self._run(number, frame.open.path, call))
+            task.add_done_callback(lambda _: self._calls.pop(number))
+            self._calls[number] = call, task
+        if number not in self._calls:
+            return
+        call, task = self._calls[number]
+        if step == "message":
+            if len(call.requests) < _MOST_UNREAD_REQUESTS:
+                call.requests.put(frame.message)
+            else:
+                call.interrupt(General.OVERLOADED.error("Wait for your answers.", retry_seconds=1))
+        elif step == "half_close":
+            call.requests.close()
+        elif step == "cancel":
+            task.cancel()
+
+    async def _run(self, number: int, path: str, call: LinkedCall) -> None:
+        status = b""
+        try:
+            if path not in self._dispatcher.routes:
+                raise General.UNKNOWN_METHOD.error("The engine has no such method.")
+            await self._dispatcher.run(self._dispatcher.routes[path], call)
+        except ApiError as error:
+            status = error.status().SerializeToString()
+        self._writer.add_step(Frame(call=number, end=status))

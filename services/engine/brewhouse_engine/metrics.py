@@ -1,0 +1,32 @@
+"""The engine's metrics."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from brewhouse.runtime.metrics import LATENCY_BUCKETS
+
+MOVE_DURATION = Histogram(
+    "brewhouse_move_duration_seconds",
+    "From a player's action reaching the engine to its entry being safe and sent.",
+    buckets=LATENCY_BUCKETS,
+)
+APPEND_DURATION = Histogram(
+    "brewhouse_append_duration_seconds",
+    "How long Redis takes to store and replicate an entry.",
+    buckets=LATENCY_BUCKETS,
+)
+REPLAY_DURATION = Histogram(
+    "brewhouse_replay_duration_seconds",
+    "How long it takes to read a whole log and fold it.",
+    buckets=LATENCY_BUCKETS,
+)
+DEADLINE_LATENESS = Histogram(
+    "brewhouse_deadline_lateness_seconds",
+    "How long after a clock ran out its timeout was logged.",
+    buckets=(0.25, 0.5, 1, 2.5, 5, 10, 30, 60),
+)
+_CACHE_LOOKUPS = Counter("brewhouse_cache_lookups", "Uses of the cache of games.", ["result"])
+CACHE_HITS = _CACHE_LOOKUPS.labels("hit")
+CACHE_MISSES = _CACHE_LOOKUPS.labels("miss")
+LIVE_GAMES = Gauge("brewhouse_live_games", "Unfinished games in the whole deployment.")
+BROKEN_GAMES = Gauge("brewhouse_broken_games", "Unfinished games whose log does not replay.")
+WATCHERS = Gauge("brewhouse_watchers", "Streams that follow a game on this engine.")

@@ -1,0 +1,59 @@
+"""The engine's settings."""
+
+import base64
+import binascii
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, SecretStr
+
+from brewhouse.runtime.settings import CommaList, ServiceSettings
+
+_KEY_BYTES = 32
+
+
+def key_bytes(key: SecretStr) -> bytes:
+    try:
+        value = base64.urlsafe_b64decode(key.get_secret_value().strip() + "==")
+    except (binascii.Error, ValueError):
+        value = b""
+    if len(value) != _KEY_BYTES:
+        raise ValueError(f"it must be {_KEY_BYTES} bytes in base64")
+    return value
+
+
+def _check_key(key: SecretStr) -> SecretStr:
+    key_bytes(key)
+    return key
+
+
+class EngineSettings(ServiceSettings):
+    signing_key: Annotated[SecretStr, AfterValidator(_check_key)] = Field(
+        description="The Ed25519 key for receipts and seals: 32 bytes in base64. "
+        "To rotate it, change it; the old public key stays published."
+    )
+    ruleset_files: CommaList = Field(
+        default=[],
+        description="More rulesets to offer. One with a built-in's name replaces it for new games.",
+    )
+    rules_version: int = Field(
+        default=1,
+        ge=1,
+        description="The version of the rules code for new games. Raise it only when every "
+        "engine runs a release that has it.",
+    )
+    sandbox: bool = Field(default=False, description="Lets clients choose a game's seed.")
+    join_seconds: int = Field(
+        default=90, ge=1, le=86_400, description="How long the players of a live game have to join."
+    )
+    unfinished_games_per_player: int = Field(
+        default=50, ge=1, description="A player with this many can't queue or sit at a table."
+    )
+    cached_games: int = Field(
+        default=10_000, ge=1, description="How many unwatched games to keep in memory."
+    )
+    search_bot_processes: int = Field(
+        default=1, ge=1, le=64, description="How many search bots can think at once."
+    )
+    search_bot_seconds: float = Field(
+        default=0.5, gt=0, le=1, description="How long a search bot thinks about a move."
+    )

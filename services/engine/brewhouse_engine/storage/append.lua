@@ -1,0 +1,61 @@
+#!lua flags=allow-oom
+-- The only writer of logs. Returns 1, or 0 and writes nothing if the head is not the one expected.
+-- It runs in a full Redis too, so that games that have started can finish.
+local log, deadlines, followers, outbox = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local game_id, version, previous_hash, payload, hash = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
+local due, news, engine, signal_prefix, outbox_channel = ARGV[6], ARGV[7], ARGV[8], ARGV[9], ARGV[10]
+-- Only an entry that opens, deals or ends a game brings these.
+local seed, unfinished, on_show, finished, archived = KEYS[5], KEYS[6], KEYS[7], KEYS[8], KEYS[9]
+local milestone, time, seal = ARGV[11], ARGV[12], ARGV[13]
+
+-- An error does not undo a script's writes, so everything that could fail is read first.
+local head = redis.call("XREVRANGE", log, "+", "-", "COUNT", 1)[1]
+if milestone == "opened" then
+  if head or redis.call("SISMEMBER", archived, game_id) == 1 or redis.call("EXISTS", seed) == 0 then
+    return 0
+  end
+elseif not head or head[1] ~= (version - 1) .. "-0" or head[2][4] ~= previous_hash then
+  return 0
+end
+local engines = redis.call("HKEYS", followers)
+redis.call("ZCARD", deadlines)
+if news ~= "" then
+  redis.call("XLEN", outbox)
+end
+if milestone then
+  redis.call("SCARD", unfinished)
+  redis.call("ZCARD", on_show)
+  redis.call("ZCARD", finished)
+end
+
+if milestone == "ended" then
+  redis.call("XADD", log, version .. "-0", "p", payload, "h", hash, "s", seal)
+  redis.call("DEL", seed, followers)
+  redis.call("SREM", unfinished, game_id)
+  redis.call("ZREM", on_show, game_id)
+  redis.call("ZADD", finished, time, game_id)
+else
+  redis.call("XADD", log, version .. "-0", "p", payload, "h", hash)
+  if milestone == "opened" then
+    redis.call("PERSIST", seed)
+    redis.call("SADD", unfinished, game_id)
+  elseif milestone == "shown" then
+    redis.call("ZADD", on_show, time, game_id)
+  end
+end
+
+if due == "0" then
+  redis.call("ZREM", deadlines, game_id)
+else
+  redis.call("ZADD", deadlines, due, game_id)
+end
+if news ~= "" then
+  redis.call("XADD", outbox, "*", "m", news)
+  redis.call("PUBLISH", outbox_channel, "")
+end
+for _, follower in ipairs(engines) do
+  if follower ~= engine then
+    redis.call("PUBLISH", signal_prefix .. follower, game_id)
+  end
+end
+return 1

@@ -1,0 +1,72 @@
+"""Lists of games, and of who may judge them."""
+
+import asyncio
+from collections.abc import Iterable
+
+from brewhouse.runtime.store import Store, fields
+from brewhouse_engine.storage import keys
+
+_LONGEST_CREATION_MS = 600_000
+
+
+class Indexes:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def seat(self, player_ids: Iterable[str], game_id: str, now_ms: int) -> None:
+        """Comes before the game is made, so that no game is ever missing from a player's list."""
+        await asyncio.gather(
+            *(self._store.call("ZADD", keys.games_of(one), now_ms, game_id) for one in player_ids)
+        )
+
+    async def unseat(self, player_ids: Iterable[str], game_id: str) -> None:
+        await asyncio.gather(
+            *(self._store.call("ZREM", keys.games_of(one), game_id) for one in player_ids)
+        )
+
+    async def unfinished_games_of(self, player_id: str, now_ms: int) -> list[str]:
+        """Oldest first. On the way, it clears what a killed engine left in the list."""
+        reply = await self._store.call("ZRANGE", keys.games_of(player_id), 0, -1, "WITHSCORES")
+        listed = {game_id.decode(): int(time_ms) for game_id, time_ms in fields(reply).items()}
+        found = await asyncio.gather(
+            *(
+                self._store.call("SISMEMBER", keys.partition_of(id_).unfinished, id_)
+                for id_ in listed
+            )
+        )
+        unfinished = [game_id for game_id, member in zip(listed, found, strict=True) if member]
+        for game_id in listed.keys() - unfinished:
+            if now_ms - listed[game_id] > _LONGEST_CREATION_MS:
+                await self.unseat([player_id], game_id)
+        return unfinished
+
+    async def newest_on_show(self, count: int) -> list[str]:
+        replies = await asyncio.gather(
+            *(
+                self._store.call("ZRANGE", partition.on_show, 0, count - 1, "REV", "WITHSCORES")
+                for partition in keys.PARTITIONS
+            )
+        )
+        dealt = [(int(time), id_) for reply in replies for id_, time in fields(reply).items()]
+        return [game_id.decode() for _, game_id in sorted(dealt, reverse=True)[:count]]
+
+    async def count_unfinished(self) -> int:
+        counts = (self._store.call("SCARD", partition.unfinished) for partition in keys.PARTITIONS)
+        return sum(await asyncio.gather(*counts))
+
+    async def report_broken(self, game_id: str, problem: str) -> None:
+        await self._store.call("HSET", keys.BROKEN_GAMES, game_id, problem)
+
+    async def clear_broken(self, game_id: str) -> None:
+        await self._store.call("HDEL", keys.BROKEN_GAMES, game_id)
+
+    async def broken(self) -> dict[str, str]:
+        reply = fields(await self._store.call("HGETALL", keys.BROKEN_GAMES))
+        return {game_id.decode(): problem.decode() for game_id, problem in reply.items()}
+
+    async def set_judges(self, tournament_id: str, player_ids: Iterable[str]) -> None:
+        await self._store.call("SET", keys.judges(tournament_id), " ".join(player_ids))
+
+    async def is_judge(self, tournament_id: str, player_id: str) -> bool:
+        judges = await self._store.call("GET", keys.judges(tournament_id)) or b""
+        return player_id.encode() in judges.split()

@@ -1,0 +1,69 @@
+"""The engine's Redis keys. A game's keys share their partition's slot, so one script can use them."""
+
+import zlib
+
+from brewhouse.runtime.outbox import ENGINE_OUTBOX
+
+DATA_FORMAT = 1
+
+PUBLIC_KEYS = "engine:public-keys"
+"""Hash: key id to the key."""
+BROKEN_GAMES = "engine:broken"
+"""Hash: game id to what is wrong with its log."""
+ROSTER = "engine:roster"
+"""Sorted set: running engines, by when they last said so."""
+SIGNAL_PREFIX = "engine:signal:"
+"""Followed by an engine's id, the channel on which it hears of changes to games."""
+
+
+class Partition:
+    def __init__(self, number: int) -> None:
+        self._prefix = prefix = f"engine:{{p{number}}}:"
+        self.outbox = ENGINE_OUTBOX.streams[number]
+        self.deadlines = prefix + "deadlines"
+        """Sorted set: games, by when the engine must next look at them."""
+        self.unfinished = prefix + "unfinished"
+        """Set of games."""
+        self.on_show = prefix + "on-show"
+        """Sorted set: public games under way, by when they were dealt."""
+        self.finished = prefix + "finished"
+        """Sorted set: finished games that are still in Redis, by when they ended."""
+        self.archived = prefix + "archived"
+        """Set: games that have left Redis, and must never be made again."""
+        self.pulse = prefix + "pulse"
+        """The last time at which the service is known to have worked."""
+        self.outages = prefix + "outages"
+        """Sorted set: each outage's start, by its end."""
+
+    def log(self, game_id: str) -> str:
+        """Stream: entry N has the id N-0, and the fields p (payload), h (hash) and s (seal)."""
+        return f"{self._prefix}log:{game_id}"
+
+    def seed(self, game_id: str) -> str:
+        """Deleted by the entry that reveals it."""
+        return f"{self._prefix}seed:{game_id}"
+
+    def followers(self, game_id: str) -> str:
+        """Hash: each engine that has a stream on the game, to the digits of its connected seats."""
+        return f"{self._prefix}followers:{game_id}"
+
+
+PARTITIONS = tuple(Partition(number) for number in range(len(ENGINE_OUTBOX.streams)))
+
+
+def partition_of(game_id: str) -> Partition:
+    return PARTITIONS[zlib.crc32(game_id.encode()) % len(PARTITIONS)]
+
+
+def ruleset(ruleset_hash: bytes) -> str:
+    return f"engine:ruleset:{ruleset_hash.hex()}"
+
+
+def games_of(player_id: str) -> str:
+    """Sorted set: a player's games that may be unfinished, by when they were asked for."""
+    return f"engine:games-of:{player_id}"
+
+
+def judges(tournament_id: str) -> str:
+    """Player ids, with spaces between."""
+    return f"engine:judges:{tournament_id}"

@@ -1,0 +1,35 @@
+"""The rulesets on offer, and every ruleset that a game has ever pinned."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from brewhouse.rules import Ruleset, builtin_rulesets, load_ruleset, ruleset_from_content
+from brewhouse.runtime.store import Store
+from brewhouse_engine.storage import keys
+
+
+def offered_rulesets(files: Iterable[str]) -> dict[str, Ruleset]:
+    loaded = (load_ruleset(Path(file)) for file in files)
+    return {**builtin_rulesets(), **{ruleset.name: ruleset for ruleset in loaded}}
+
+
+class Rulesets:
+    def __init__(self, store: Store, offered: dict[str, Ruleset]) -> None:
+        self.offered = offered
+        self._store = store
+        self._by_hash = {ruleset.hash: ruleset for ruleset in offered.values()}
+
+    async def keep(self, ruleset: Ruleset) -> None:
+        """Checked for every game, since Redis may have been restored under a running engine."""
+        key = keys.ruleset(ruleset.hash)
+        if not await self._store.call("EXISTS", key):
+            await self._store.call("SET", key, ruleset.content)
+
+    async def with_hash(self, ruleset_hash: bytes) -> Ruleset | None:
+        if ruleset_hash not in self._by_hash:
+            content = await self._store.call("GET", keys.ruleset(ruleset_hash))
+            if content is None:
+                return None
+            ruleset = ruleset_from_content(content)
+            self._by_hash[ruleset.hash] = ruleset
+        return self._by_hash.get(ruleset_hash)

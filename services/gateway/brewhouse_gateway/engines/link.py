@@ -1,0 +1,121 @@
+"""The one stream that carries every call from this gateway to one engine."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+import grpc
+
+from brewhouse.internal.v1.link_pb2 import Frame, LinkResponse
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.frames import FrameWriter, Inbox
+from brewhouse.runtime.peers import Metadata
+from brewhouse.runtime.reasons import ApiError, General
+from brewhouse.runtime.tasks import stop_task
+
+_PATH = "/brewhouse.internal.v1.LinkService/Link"
+_MOST_UNREAD_BYTES = 4 << 20
+
+
+def engine_away() -> ApiError:
+    return General.SERVICE_UNAVAILABLE.error("The engine is away.")
+
+
+class RemoteCall:
+    """A client's call, as it runs on the engine."""
+
+    def __init__(self, number: int, client: Call, writer: FrameWriter) -> None:
+        self.ended = False
+        self._number = number
+        self._client = client
+        self._writer = writer
+        self._responses = Inbox()
+        self._error: ApiError | None = None
+        self._taken_when_last_seen = -1
+
+    def send(self, request: bytes) -> None:
+        self._writer.add_message(self._number, request)
+
+    def half_close(self) -> None:
+        self._writer.add_step(Frame(call=self._number, half_close=True))
+
+    async def receive(self) -> bytes | None:
+        """The next response, or None after the last. Raises the error that the call ended with."""
+        response = await self._responses.take()
+        if response is None and self._error:
+            raise self._error
+        return response
+
+    def deliver(self, response: bytes) -> None:
+        # The link is shared, so it can never wait for one reader.
+        if self._responses.held_bytes > _MOST_UNREAD_BYTES:
+            self._cut_off()
+        else:
+            self._responses.put(response)
+
+    def end(self, error: ApiError | None) -> None:
+        if not self.ended:
+            self.ended, self._error = True, error
+            self._responses.close()
+
+    def cut_off_if_stalled(self) -> None:
+        """Ends the call if its client has been on the same response since the last time."""
+        responses = self._responses
+        if not responses.awaited and responses.taken == self._taken_when_last_seen:
+            self._cut_off()
+        self._taken_when_last_seen = -1 if responses.awaited else responses.taken
+
+    def _cut_off(self) -> None:
+        self._client.interrupt(General.SLOW_READER.error("You have fallen too far behind."))
+
+
+class Link:
+    def __init__(self) -> None:
+        self.up = False
+        self.calls: dict[int, RemoteCall] = {}
+        self._numbers = count(1)
+        self._writer = FrameWriter()
+
+    @contextmanager
+    def open(self, path: str, client: Call) -> Iterator[RemoteCall]:
+        number = next(self._numbers)
+        caller = client.caller.SerializeToString()
+        opening = Frame.Open(path=path, caller=caller, trace_id=client.trace_id)
+        self._writer.add_step(Frame(call=number, open=opening))
+        remote = self.calls[number] = RemoteCall(number, client, self._writer)
+        try:
+            yield remote
+        finally:
+            del self.calls[number]
+            if not remote.ended:
+                self._writer.add_step(Frame(call=number, cancel=True))
+
+    async def run(self, channel: grpc.aio.Channel, metadata: Metadata) -> None:
+        """Connects, and carries calls until the engine goes."""
+        start: Any = channel.stream_stream(_PATH)
+        stream = start(metadata=metadata, wait_for_ready=True)
+        writing = asyncio.create_task(self._writer.run(stream.write))
+        try:
+            while isinstance(batch := await stream.read(), bytes):
+                self.up = True
+                self._deliver(batch)
+        except grpc.aio.AioRpcError:
+            pass
+        finally:
+            self.up = False
+            for remote in self.calls.values():
+                remote.end(engine_away())
+            stream.cancel()
+            await stop_task(writing)
+
+    def _deliver(self, batch: bytes) -> None:
+        for frame in LinkResponse.FromString(batch).frames:
+            remote = self.calls.get(frame.call)
+            if remote is None:
+                continue
+            if frame.HasField("message"):
+                remote.deliver(frame.message)
+            else:
+                remote.end(ApiError.from_status(frame.end) if frame.end else None)

@@ -1,0 +1,150 @@
+"""Keeps a link to each engine, and sends each call down one of them."""
+
+import asyncio
+import hashlib
+from collections.abc import Iterable
+from contextlib import AsyncExitStack
+from typing import Self, TypeVar
+
+from google.protobuf.message import Message
+
+from brewhouse.internal.v1.caller_pb2 import Caller
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.logs import TRACE_HEADER, current_trace_id
+from brewhouse.runtime.methods import Method, method_for, parse_request
+from brewhouse.runtime.peers import service_metadata
+from brewhouse.runtime.reasons import ApiError, General
+from brewhouse.runtime.replicas import Replicas
+from brewhouse.runtime.settings import Address, ServiceSettings
+from brewhouse.runtime.tasks import keep_running, stop_task
+from brewhouse.v1.game_pb2 import ListKeysRequest, ListKeysResponse
+from brewhouse_gateway.engines.link import Link, RemoteCall, engine_away
+
+_M = TypeVar("_M", bound=Message)
+
+_RELINK_SECONDS = 0.2
+_ENGINE_GONE = (General.SERVICE_UNAVAILABLE.name, General.SHUTTING_DOWN.name)
+
+
+class Engines:
+    """A game goes to the same engine for its cache's sake only: any engine can serve any call."""
+
+    def __init__(
+        self, addresses: Iterable[str], settings: ServiceSettings, stall_seconds: float = 20
+    ) -> None:
+        self._replicas = Replicas(addresses, "engine")
+        self._settings = settings
+        self._stall_seconds = stall_seconds
+        self._links: dict[Address, tuple[Link, asyncio.Task[None]]] = {}
+        self._exits = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        await self._exits.enter_async_context(self._replicas)
+        self._exits.push_async_callback(self._unlink)
+        for loop in (
+            keep_running("engine links", self._relink, _RELINK_SECONDS),
+            keep_running("stalled readers", self._cut_off_stalled, self._stall_seconds),
+        ):
+            self._exits.push_async_callback(stop_task, asyncio.create_task(loop))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._exits.aclose()
+
+    async def forward(self, method: Method, call: Call) -> None:
+        """Passes a call on. Only its first request is decoded, for the game's id."""
+        first = await call.receive()
+        game_id = getattr(parse_request(method.request_type, first), "game_id", call.trace_id)
+        links = self._links_for(game_id)
+        if method.server_streaming:
+            await _relay(links[0], method, first or b"", call)
+            return
+        # Every call to an engine is safe to repeat, so a client need not see one of them go.
+        for link in links:
+            try:
+                await _relay(link, method, first or b"", call)
+            except ApiError as error:
+                if error.reason not in _ENGINE_GONE or link is links[-1]:
+                    raise
+            else:
+                return
+
+    async def ask(
+        self, request: Message, response_type: type[_M], caller: Caller | None = None
+    ) -> _M:
+        """Makes a unary call of the gateway's own."""
+        call = _OwnCall(request.SerializeToString(), caller or Caller())
+        await self.forward(method_for(request), call)
+        return response_type.FromString(call.response)
+
+    async def check(self) -> None:
+        """Raises unless an engine answers, and its store does too."""
+        await self.ask(ListKeysRequest(), ListKeysResponse)
+
+    def _links_for(self, game_id: str) -> list[Link]:
+        """In the order of rendezvous hashing, so that a new engine takes only its share."""
+        up = [(address, link) for address, (link, _) in self._links.items() if link.up]
+        if not up:
+            raise engine_away()
+        if len(up) > 1:
+            up.sort(key=lambda found: hashlib.sha256(f"{found[0]} {game_id}".encode()).digest())
+        return [link for _, link in up]
+
+    async def _relink(self) -> None:
+        for address in [address for address, (_, task) in self._links.items() if task.done()]:
+            _, task = self._links.pop(address)
+            if not task.cancelled():
+                task.result()
+        for address in self._replicas.channels.keys() - self._links.keys():
+            link = Link()
+            running = link.run(self._replicas.channels[address], service_metadata(self._settings))
+            self._links[address] = link, asyncio.create_task(running)
+
+    async def _cut_off_stalled(self) -> None:
+        for link, _ in self._links.values():
+            for remote in link.calls.values():
+                remote.cut_off_if_stalled()
+
+    async def _unlink(self) -> None:
+        for _, task in self._links.values():
+            await stop_task(task)
+
+
+async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
+    if not link.up:
+        raise engine_away()
+    with link.open(method.path, call) as remote:
+        remote.send(first)
+        passing = asyncio.create_task(_pass_on(call, remote)) if method.client_streaming else None
+        try:
+            while (response := await remote.receive()) is not None:
+                await call.send(response)
+                if not method.server_streaming:
+                    # The call is answered, even if the link fails before its end arrives.
+                    remote.end(None)
+        finally:
+            if passing:
+                passing.cancel()
+
+
+async def _pass_on(call: Call, remote: RemoteCall) -> None:
+    try:
+        while (request := await call.receive()) is not None:
+            remote.send(request)
+        remote.half_close()
+    except ApiError as error:
+        call.interrupt(error)
+
+
+class _OwnCall(Call):
+    def __init__(self, request: bytes, caller: Caller) -> None:
+        super().__init__({TRACE_HEADER: current_trace_id.get()})
+        self.caller = caller
+        self.response = b""
+        self._request = request
+
+    async def receive(self) -> bytes:
+        return self._request
+
+    async def send(self, data: bytes) -> None:
+        self.response = data
