@@ -1,0 +1,31 @@
+"""The hashes that hold a log together."""
+
+from hashlib import sha256
+
+FORMAT_VERSION = 1
+"""Covers all of docs/log-format.md: entries, hashes, signatures, draws and clocks."""
+
+GENESIS = bytes(32)
+"""What stands for the previous hash of a log's first entry."""
+
+REQUEST_DIGEST_BYTES = 8
+
+
+def chain_hash(previous: bytes, payload: bytes) -> bytes:
+    """The hash of the entry that holds `payload` and follows the entry hashed `previous`."""
+    return sha256(previous + payload).digest()
+
+
+def request_digest(request_id: str) -> bytes:
+    """Enough of a request id to know a retry by, without keeping a user's text for ever."""
+    return sha256(request_id.encode()).digest()[:REQUEST_DIGEST_BYTES]
+
+
+def commit_to(seed: bytes) -> bytes:
+    """What a game's first entry says of its seed."""
+    return sha256(seed).digest()
+
+
+def framed(data: bytes) -> bytes:
+    """`data` after its length, so that no two lists of parts join into the same bytes."""
+    return len(data).to_bytes(4) + data

@@ -1,0 +1,199 @@
+"""Checks a record offline, entry by entry, and stops at the first thing that is wrong."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+
+from brewhouse import rules
+from brewhouse.record.chain import GENESIS, chain_hash, commit_to
+from brewhouse.record.claims import Claims
+from brewhouse.record.differences import shortened
+from brewhouse.record.errors import BrokenLogError, FaultError, NotARecordError, UnknownLogError
+from brewhouse.record.game import Game, opening
+from brewhouse.record.kept import KeptReceipt
+from brewhouse.record.reader import Record, Source, read_records
+from brewhouse.record.report import Report, Verdict
+from brewhouse.record.rerun import rerun, rerun_opening
+from brewhouse.record.signing import receipt_is_signed, seal_is_signed
+from brewhouse.v1.log_pb2 import Entry, PublicKey, Receipt
+
+
+def verify(
+    source: Source,
+    *,
+    keys: Iterable[PublicKey] = (),
+    receipts: Iterable[Receipt | KeptReceipt] = (),
+) -> Report:
+    """The report on a path, bytes or a stream that holds one record; see `verify_record`."""
+    records = read_records(source)
+    record = next(records)
+    if next(records, None):
+        raise NotARecordError("It holds more than the one record that was expected.")
+    return verify_record(record, keys=keys, receipts=receipts)
+
+
+def verify_record(
+    record: Record,
+    *,
+    keys: Iterable[PublicKey] = (),
+    receipts: Iterable[Receipt | KeptReceipt] = (),
+) -> Report:
+    """The report on a record, which must be sealed by one of `keys` if any are given.
+
+    Receipts for other games are ignored. Raises `NotARecordError` if only a later release could
+    judge the game.
+    """
+    kept = [each if isinstance(each, KeptReceipt) else KeptReceipt(each) for each in receipts]
+    ours = [each for each in kept if each.receipt.game_id == record.game_id]
+    return _Audit(record, list(keys), ours).report()
+
+
+def ruleset_of(record: Record) -> rules.Ruleset:
+    """The record's cards, if they are those that its first entry names."""
+    if sha256(record.ruleset_content).digest() != record.entries[0].content.create.ruleset_hash:
+        raise FaultError("The header's ruleset is not the one that the game was made with.")
+    try:
+        return rules.ruleset_from_content(record.ruleset_content)
+    except rules.RulesetError as error:
+        raise FaultError(f"The ruleset is not valid: {shortened(str(error))}") from error
+
+
+class _Audit:
+    def __init__(
+        self, record: Record, pinned: list[PublicKey], receipts: list[KeptReceipt]
+    ) -> None:
+        self._record, self._pinned, self._receipts = record, pinned, receipts
+        self._passed: Entry = Entry(hash=GENESIS)
+        self._seed: bytes | None = None
+
+    def report(self) -> Report:
+        record = self._record
+        try:
+            game = self._check_entries()
+            key = self._check_end(game)
+        except FaultError as fault:
+            passed = self._passed
+            return Report(
+                Verdict.UNSOUND,
+                record.game_id,
+                passed.version,
+                passed.hash,
+                create=record.entries[0].content.create if passed.version else None,
+                problem=str(fault),
+                bad_version=fault.version,
+            )
+        claims = Claims(game, record.entries, self._receipts, key, bool(self._pinned))
+        return Report(
+            Verdict.SOUND if key else Verdict.UNFINISHED,
+            record.game_id,
+            self._passed.version,
+            self._passed.hash,
+            create=game.create,
+            result=game.result,
+            key=key,
+            proven=claims.proven,
+            unproven=claims.unproven,
+        )
+
+    def _check_entries(self) -> Game:
+        game, damage = None, self._record.damage
+        for version, entry in enumerate(self._record.entries, 1):
+            try:
+                self._check_link(version, entry)
+                if damage and damage.version == version:
+                    raise damage
+                if game is None:
+                    game = self._open(entry)
+                else:
+                    self._play(game, entry)
+                self._check_seal(entry)
+                self._check_receipts(entry)
+            except (FaultError, BrokenLogError, UnknownLogError) as error:
+                raise FaultError(str(error), version) from error
+            self._passed = entry
+        if damage or game is None:
+            raise damage or FaultError("The record has no entries.", 1)
+        return game
+
+    def _check_link(self, version: int, entry: Entry) -> None:
+        if entry.version != version:
+            raise FaultError(f"Entry {entry.version} stands where entry {version} should.")
+        if entry.hash != chain_hash(self._passed.hash, entry.payload):
+            raise FaultError(
+                "The chain is broken: the hash is not that of the payload in this place."
+            )
+
+    def _open(self, entry: Entry) -> Game:
+        record = self._record
+        try:
+            create = opening(entry.payload)
+        except UnknownLogError as error:
+            raise NotARecordError(f"{error} Upgrade Brewhouse to check this record.") from error
+        if create.game_id != record.game_id:
+            raise FaultError("The header names another game than the log does.")
+        # With a false seed every draw would look wrong, and the blame would fall too early.
+        if record.seed is not None and commit_to(record.seed) == create.seed_commitment:
+            self._seed = record.seed
+        return rerun_opening(entry, ruleset_of(record))
+
+    def _play(self, game: Game, entry: Entry) -> None:
+        content = entry.content
+        if content.HasField("result"):
+            if commit_to(content.result.seed) != game.create.seed_commitment:
+                raise FaultError("The revealed seed is not the one that version 1 committed to.")
+            self._seed = content.result.seed
+        rerun(game, entry, self._seed)
+
+    def _check_seal(self, entry: Entry) -> None:
+        record, seal = self._record, entry.seal
+        if not entry.content.HasField("result"):
+            if entry.HasField("seal"):
+                raise FaultError("It is sealed, though the game does not end here.")
+        elif not entry.HasField("seal"):
+            raise FaultError("The game ends here, but the server's seal is missing.")
+        elif not seal_is_signed(record.keys, seal, record.game_id, entry.version, entry.hash):
+            raise FaultError("The seal is not a signature of this log by a key in the header.")
+        elif self._pinned and _named(record.keys, seal.key_id).value not in (
+            key.value for key in self._pinned
+        ):
+            raise FaultError(
+                f"It is sealed by key {seal.key_id}, which is not one that you pinned."
+            )
+
+    def _check_receipts(self, entry: Entry) -> None:
+        for kept in self._receipts:
+            if kept.receipt.version != entry.version:
+                continue
+            self._check_signed(kept.receipt)
+            if kept.receipt.hash != entry.hash:
+                raise FaultError(
+                    "The server signed your receipt for another history: "
+                    "this entry, or one before it, has been changed since."
+                )
+            if kept.entropy and kept.entropy != entry.content.join.entropy:
+                raise FaultError("The entropy in the log is not the entropy that you sent.")
+            committed = self._record.entries[0].content.create.seed_commitment
+            if kept.seed_commitment and kept.seed_commitment != committed:
+                raise FaultError("The commitment in the log is not the one that you were shown.")
+
+    def _check_signed(self, receipt: Receipt) -> None:
+        if not receipt_is_signed([*self._pinned, *self._record.keys], receipt):
+            raise FaultError(
+                f"The receipt for version {receipt.version} is not signed by any key that the "
+                "record lists or that you pinned, so either it or the record is not the server's."
+            )
+
+    def _check_end(self, game: Game) -> PublicKey | None:
+        if game.result is None:
+            return None
+        for kept in self._receipts:
+            if kept.receipt.version > game.version:
+                self._check_signed(kept.receipt)
+                raise FaultError(
+                    f"The game ends here, but your receipt is for version {kept.receipt.version}.",
+                    game.version,
+                )
+        return _named(self._record.keys, self._passed.seal.key_id)
+
+
+def _named(keys: Sequence[PublicKey], key_id: str) -> PublicKey:
+    return next(key for key in keys if key.id == key_id)
