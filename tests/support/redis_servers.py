@@ -124,7 +124,7 @@ class _Group(Reachable):
 class SentinelGroup(_Group):
     """A primary, its replicas, and Sentinels that fail over `down_after_ms` after it dies."""
 
-    def __init__(self, folder, *, replicas=1, sentinels=3, password=None, down_after_ms=1000):
+    def __init__(self, folder, *, replicas=1, sentinels=3, password=None, down_after_ms=2500):
         self._folder = folder
         self._counts = replicas, sentinels
         self._down_after_ms = down_after_ms
