@@ -282,7 +282,7 @@ class TournamentEvent(_message.Message):
 
     @_typing.final
     class Entered(_message.Message):
-        """Players enter before the start, and take the next entrant numbers."""
+        """Players join the end of the line for places. A new one takes the next entrant number."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -587,9 +587,7 @@ class Ruling(_message.Message):
         """One who is waiting, absent or dropped. 0 admits a new player."""
         @_builtins.property
         def newcomer(self) -> Global___Newcomer:
-            """The new player. In a request, set only `rating` and `player_id`; with no `player_id` they
-            get an entry code.
-            """
+            """The new player, who gets an entry code. In a request, set only `rating`."""
 
         def __init__(
             self,

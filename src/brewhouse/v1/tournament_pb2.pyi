@@ -31,7 +31,7 @@ class CreateTournamentRequest(_message.Message):
     request_id: _builtins.str
     """1 to 64 characters. A repeat gets the same tournament."""
     name: _builtins.str
-    """1 to 100 characters."""
+    """1 to 64 characters."""
     @_builtins.property
     def settings(self) -> _tournament_log_pb2.TournamentSettings:
         """They can't be changed later."""
@@ -262,7 +262,7 @@ class RegisterForTournamentRequest(_message.Message):
     tournament_id: _builtins.str
     """The tournament."""
     name: _builtins.str
-    """For the pairings and standings: 1 to 100 characters, and no other entrant's."""
+    """For the pairings and standings: 1 to 64 characters, and no other entrant's."""
     def __init__(
         self,
         *,
@@ -489,7 +489,7 @@ class ImportRosterRequest(_message.Message):
         NAME_FIELD_NUMBER: _builtins.int
         RATING_FIELD_NUMBER: _builtins.int
         name: _builtins.str
-        """1 to 100 characters, and no other entrant's."""
+        """1 to 64 characters, and no other entrant's."""
         rating: _builtins.float
         """For seeding: higher is better."""
         def __init__(

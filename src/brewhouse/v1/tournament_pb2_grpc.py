@@ -165,7 +165,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RegisterForTournament(self, request, context):
-        """Enters the caller before the start. Registering again changes nothing.
+        """Enters the caller. After the start they wait for a judge to admit them. Registering again
+        changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

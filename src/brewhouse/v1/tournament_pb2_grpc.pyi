@@ -48,7 +48,9 @@ class TournamentServiceStub:
     GetTournamentRound: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRoundRequest, _tournament_pb2.GetTournamentRoundResponse]
     """Any round so far, or a league's round to come."""
     RegisterForTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RegisterForTournamentRequest, _tournament_pb2.RegisterForTournamentResponse]
-    """Enters the caller before the start. Registering again changes nothing."""
+    """Enters the caller. After the start they wait for a judge to admit them. Registering again
+    changes nothing.
+    """
     CheckIn: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CheckInRequest, _tournament_pb2.CheckInResponse]
     """Says that an entrant is present. Using an entry code does this too."""
     WithdrawFromTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.WithdrawFromTournamentRequest, _tournament_pb2.WithdrawFromTournamentResponse]
@@ -92,7 +94,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     GetTournamentRound: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRoundRequest, _tournament_pb2.GetTournamentRoundResponse]  # type: ignore[assignment]
     """Any round so far, or a league's round to come."""
     RegisterForTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RegisterForTournamentRequest, _tournament_pb2.RegisterForTournamentResponse]  # type: ignore[assignment]
-    """Enters the caller before the start. Registering again changes nothing."""
+    """Enters the caller. After the start they wait for a judge to admit them. Registering again
+    changes nothing.
+    """
     CheckIn: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CheckInRequest, _tournament_pb2.CheckInResponse]  # type: ignore[assignment]
     """Says that an entrant is present. Using an entry code does this too."""
     WithdrawFromTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.WithdrawFromTournamentRequest, _tournament_pb2.WithdrawFromTournamentResponse]  # type: ignore[assignment]
@@ -169,7 +173,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.RegisterForTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.RegisterForTournamentResponse, _abc.Awaitable[_tournament_pb2.RegisterForTournamentResponse]]:
-        """Enters the caller before the start. Registering again changes nothing."""
+        """Enters the caller. After the start they wait for a judge to admit them. Registering again
+        changes nothing.
+        """
 
     @_abc_1.abstractmethod
     def CheckIn(

@@ -60,7 +60,7 @@ class _EntrantStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Entrant
     ENTRANT_STATUS_PLAYING: _EntrantStatus.ValueType  # 1
     """In the field, or has a place in it."""
     ENTRANT_STATUS_WAITING: _EntrantStatus.ValueType  # 2
-    """On the waiting list, which is in order of number."""
+    """On the waiting list, in the order that `entrants` gives."""
     ENTRANT_STATUS_ABSENT: _EntrantStatus.ValueType  # 3
     """Had not checked in by the start."""
     ENTRANT_STATUS_DROPPED: _EntrantStatus.ValueType  # 4
@@ -77,7 +77,7 @@ ENTRANT_STATUS_UNSPECIFIED: EntrantStatus.ValueType  # 0
 ENTRANT_STATUS_PLAYING: EntrantStatus.ValueType  # 1
 """In the field, or has a place in it."""
 ENTRANT_STATUS_WAITING: EntrantStatus.ValueType  # 2
-"""On the waiting list, which is in order of number."""
+"""On the waiting list, in the order that `entrants` gives."""
 ENTRANT_STATUS_ABSENT: EntrantStatus.ValueType  # 3
 """Had not checked in by the start."""
 ENTRANT_STATUS_DROPPED: EntrantStatus.ValueType  # 4

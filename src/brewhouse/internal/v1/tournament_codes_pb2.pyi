@@ -49,13 +49,11 @@ class SpendEntryCodeResponse(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """The account to sign in as, after signing out its other devices. The gateway must refuse one
-    that is lasting or has a role.
-    """
+    """The account to sign in as. Unless it is `from_roster`, for this tournament's games only."""
     from_roster: _builtins.bool
     """Whether the id was made for this event. Only then may the gateway create the account."""
     name: _builtins.str
-    """1 to 100 printable characters."""
+    """Passes `checked_name`."""
     tournament_id: _builtins.str
     def __init__(
         self,

@@ -1,0 +1,8 @@
+"""Who sits with whom: version 1 of the pairing algorithms.
+
+An archive is verified by pairing its rounds again, so what these modules return for a given input
+can never change. They use integers only, draw from `Draws` alone, count steps instead of seconds,
+and never iterate over a set. A better algorithm is a new version beside this one.
+"""
+
+PAIRING_VERSION = 1

@@ -1,0 +1,94 @@
+"""A league's whole schedule, made beforehand."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import cycle, islice
+
+from brewhouse.tournament.pairing.designs import Round, design
+from brewhouse.tournament.pairing.draws import Draws
+from brewhouse.tournament.pairing.history import History
+from brewhouse.tournament.pairing.layout import deal, refit, table_sizes
+from brewhouse.tournament.pairing.league_search import LeagueSearch, Score
+
+MAX_ROUNDS = 2000
+
+_STEPS = 25_000
+# Beyond this many tables, seats turn with the round instead of being chosen table by table.
+_MOST_TABLES_TO_ORDER = 20_000
+
+Schedule = tuple[tuple[tuple[int, ...], ...], ...]
+"""Rounds of tables of players numbered from 0. A player missing from a round has a bye."""
+
+
+@lru_cache(maxsize=8)
+def schedule(players: int, table_size: int, rounds: int) -> Schedule:
+    """The fewest repeat meetings we can find, then the fairest share of short tables.
+
+    It takes no seed: an event draws who gets which number, so it plays the schedule that prints.
+    """
+    sizes = table_sizes(players, table_size)
+    if table_size == 2:
+        plan = _round_robin(players, rounds)
+    elif len(sizes) == 1:
+        plan = [[[(r + 1 + p) % players for p in range(sizes[0])]] for r in range(rounds)]
+    else:
+        plan = _constructed_or_searched(players, table_size, rounds)
+    return _with_rotated_seats(plan, table_size)
+
+
+def _round_robin(players: int, rounds: int) -> list[Round]:
+    # In an odd field, whoever would meet the extra player has the bye.
+    circle = cycle(design(players + players % 2, 2))
+    return [
+        [table for table in tables if players not in table] for tables in islice(circle, rounds)
+    ]
+
+
+def _constructed_or_searched(players: int, table_size: int, rounds: int) -> list[Round]:
+    known = _known_rounds(players, table_size, rounds)
+    everyone_meets = len(known) * (table_size - 1) == players - 1
+    if players % table_size == 0 and (len(known) == rounds or everyone_meets):
+        return list(islice(cycle(known), rounds))
+
+    results = []
+    for result in _searches(known, players, table_size, rounds):
+        results.append(result)
+        if result[0] == (0, 0):
+            break
+    return min(results, key=lambda result: result[0])[1]
+
+
+def _known_rounds(players: int, table_size: int, rounds: int) -> list[Round]:
+    """Rounds of the design for the next field that divides, without its extra players."""
+    sizes = table_sizes(players, table_size)
+    padded = islice(design(len(sizes) * table_size, table_size), rounds + table_size)
+    drafts = [[[p for p in table if p < players] for table in tables] for tables in padded]
+    # A round in which two of the extra players met has to be rearranged, so it is used last.
+    drafts.sort(key=lambda tables: min(map(len, tables)) < table_size - 1)
+    return [refit(tables, (), sizes) for tables in drafts[:rounds]]
+
+
+def _searches(
+    known: list[Round], players: int, table_size: int, rounds: int
+) -> Iterator[tuple[Score, list[Round]]]:
+    draws = Draws(b"", f"league of {players} at {table_size} over {rounds}")
+    sizes = table_sizes(players, table_size)
+    # A construction with rounds to spare is hard to improve on; one that falls short is a trap.
+    attempts = [(known, 2), ([], 2), ([], 6), ([], 100)] if players <= 128 else [(known, 2)]
+    for start, repeat_weight in attempts:
+        drawn = [deal(draws.shuffled(range(players)), sizes) for _ in range(rounds - len(start))]
+        search = LeagueSearch(start + drawn, players, table_size, draws)
+        yield search.run(_STEPS, repeat_weight=repeat_weight)
+
+
+def _with_rotated_seats(plan: list[Round], table_size: int) -> Schedule:
+    if len(plan) * len(plan[0]) > _MOST_TABLES_TO_ORDER:
+        return tuple(
+            tuple((*table[r % len(table) :], *table[: r % len(table)]) for table in tables)
+            for r, tables in enumerate(plan)
+        )
+    history, ordered = History(table_size), []
+    for tables in plan:
+        ordered.append(tuple(tuple(history.in_seat_order(table)) for table in tables))
+        history.record(ordered[-1])
+    return tuple(ordered)

@@ -1,0 +1,133 @@
+import datetime
+import io
+
+import openpyxl
+import pytest
+
+from brewhouse.tournament.roster.reader import read_roster
+from brewhouse.tournament.roster.sheet import RosterError
+
+PLAYERS = [("Zoë Müller", 1500.5), ("007", None), ("NA", 1200)]
+PLAIN = "Name,Rating\nZoë Müller,1500.5\n007,\nNA,1200\n"
+
+
+def read(data, **options):
+    data = data.encode() if isinstance(data, str) else data
+    return [(player.name, player.rating) for player in read_roster(data, **options).players]
+
+
+def names(data, **options):
+    return [name for name, _ in read(data, **options)]
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace(",", "\t"),
+        PLAIN.replace(",", "|"),
+        PLAIN.replace(",", " , "),
+        PLAIN.replace(",", ";").replace(".", ","),
+        PLAIN.replace("1500.5", '"1,500.5"').replace("1200", '"1,200"'),
+        PLAIN.replace("007,", "007,unrated"),
+        PLAIN.replace("Name,Rating", "PLAYER NAME *,rating (optional)"),
+        "sep=:\n" + PLAIN.replace(",", ":"),
+        "Spring Open; hall B\nName:,Spring Open,\n\n" + PLAIN.replace("\n", "\n,\n\n"),
+        PLAIN.replace("007", "Name,Rating\n007"),
+        '#;Team name;NAME;Elo;Note\n1;x;Zoë Müller;1.500,5;\n2;y;007;;"a\nb"\n3;z;NA;1200\n4;;;\n',
+    ],
+)
+def test_the_ways_that_a_spreadsheet_saves_one_roster(text):
+    assert read(text) == PLAYERS
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"]
+)
+def test_the_usual_encodings(encoding):
+    assert read(PLAIN.encode(encoding)) == PLAYERS
+
+
+@pytest.mark.parametrize(
+    ("encoding", "typed"),
+    [
+        ("cp1252", ["José", "Søren", "O\u2019Neil", "François"]),
+        ("cp1252", ["Zoë"]),
+        ("cp1250", ["Łukasz Wałęsa", "Jiří Dvořák"]),
+        ("cp1251", ["Иван Петров", "Мария Смирнова", "Алексей Кузнецов"]),
+        ("cp932", ["山田 たろう", "鈴木 さくら", "佐藤 ケン"]),
+    ],
+)
+def test_a_code_page_is_guessed_and_the_guess_is_reported(encoding, typed):
+    roster = read_roster("\n".join(["Name", *typed]).encode(encoding))
+    assert [player.name for player in roster.players] == typed
+    assert roster.guessed_encoding == encoding
+
+
+def test_names_stay_as_typed():
+    typed = ["007", "1e5", "1,5", "null", "N/A", "TRUE", "=1+1", "Lee, Ann", "Ann  Lee", 'A "B" C']
+    assert names("\n".join(["Players", "Name", *typed])) == typed
+
+
+def test_first_and_last_names_are_joined():
+    assert names("Last name,First name\nLee,Ann\n") == ["Ann Lee"]
+
+
+def test_any_column_can_be_named():
+    assert names("Who?,Name\nAnn,x\n", name_column="who?") == ["Ann"]
+
+
+def test_a_workbook_is_read_from_the_sheet_that_lists_names():
+    rows = [
+        ["Spring Open"],
+        [],
+        [None, "name", "Rating"],
+        *([None, *p] for p in PLAYERS),
+        [None, 42],
+    ]
+    assert read(workbook(Notes=[["Bring dice"]], Roster=rows)) == [*PLAYERS, ("42", None)]
+
+
+def test_a_sheet_can_be_chosen():
+    book = workbook(A=[["Name"], ["Ann"]], B=[["Name"], ["Bo"]])
+    assert names(book, sheet="B") == ["Bo"]
+    with pytest.raises(RosterError, match="Several sheets list names: A, B"):
+        read(book)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("Title\n\nName\nAnn Lee\n\nann  LEE\n", 'Row 6: "ann  LEE" is already in row 4'),
+        ("sep=;\nName;Rating\nAnn;1.500\n", 'Row 3: the rating "1.500" could be 1500 or 1.5'),
+        ("Name,Rating\nAnn,good\n", 'Row 2: the rating "good" is not a number'),
+        ("Name,Rating\nAnn,1\n,1200\n", "Row 3 has no name"),
+        ("Name,Email\nLee, Ann,a@example.org\n", "Row 2 has more cells"),
+        ('Name,Rating\nBo,1\n"Ann,1\nCy,2\n', "Row 3 has a quotation mark"),
+        ("Name,name\nAnn,Bo\n", "Row 1: the names could be in either"),
+        ("Name\nAnn\x1b[2J\n", "Row 2: A name can't hold a control character"),
+        ("Ann\nBo\n", 'No column is headed "Name"'),
+        ("", 'No column is headed "Name"'),
+        ("Name\n", "no players"),
+        (b"PK\x03\x04 cut short", "not a sound xlsx"),
+        (b"\xd0\xcf\x11\xe0", "Save it as xlsx or CSV"),
+        (workbook(S=[["Name"], [datetime.date(2020, 5, 1)]]), "Row 2: the name is a date"),
+        (workbook(S=[["Name"], ["Ann"], ["=A2"]]), "Row 3: the name is a formula"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
+)
+def test_a_fault_is_named_with_its_row(data, message):
+    with pytest.raises(RosterError, match=message):
+        read(data)
