@@ -1,0 +1,39 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: engine
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/name: engine}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: engine}
+    spec:
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {app.kubernetes.io/name: engine}
+      containers:
+        - name: brewhouse
+          image: brewhouse
+          args: [engine]
+          resources:
+            requests: {cpu: 500m, memory: 384Mi}
+            limits: {cpu: "2", memory: 1Gi}
+          env:
+            - name: BREWHOUSE_SIGNING_KEY
+              valueFrom:
+                secretKeyRef: {name: brewhouse-secrets, key: BREWHOUSE_SIGNING_KEY}
+---
+# Headless: callers look the name up every few seconds, and connect to each pod.
+apiVersion: v1
+kind: Service
+metadata:
+  name: engine
+spec:
+  clusterIP: None
+  selector: {app.kubernetes.io/name: engine}
+  ports:
+    - {name: grpc, port: 50051, targetPort: grpc}

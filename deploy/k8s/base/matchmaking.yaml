@@ -1,0 +1,35 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: matchmaking
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/name: matchmaking}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: matchmaking}
+    spec:
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {app.kubernetes.io/name: matchmaking}
+      containers:
+        - name: brewhouse
+          image: brewhouse
+          args: [matchmaking]
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {cpu: "1", memory: 512Mi}
+---
+# Headless: callers look the name up every few seconds, and connect to each pod.
+apiVersion: v1
+kind: Service
+metadata:
+  name: matchmaking
+spec:
+  clusterIP: None
+  selector: {app.kubernetes.io/name: matchmaking}
+  ports:
+    - {name: grpc, port: 50051, targetPort: grpc}

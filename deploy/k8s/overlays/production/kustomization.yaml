@@ -1,0 +1,19 @@
+# Needs three nodes, a default storage class, an ingress controller and the metrics server.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: brewhouse
+resources:
+  - ../../base
+components:
+  - ../../components/redis
+  - ../../components/redis-sentinel
+  - ../../components/scaling
+  - ../../components/ingress
+images:
+  - {name: brewhouse, newName: registry.example.com/brewhouse, newTag: 0.1.0}
+configMapGenerator:
+  - name: brewhouse-settings
+    behavior: merge
+    # Your settings, from docs/settings.md. A change here rolls the services.
+    literals:
+      - BREWHOUSE_LOG_LEVEL=info
