@@ -10,6 +10,7 @@ from brewhouse.rules.pieces import (
     Character,
     Choice,
     ChoiceKind,
+    CreatureId,
     Face,
     Ingredient,
     Ingredients,
@@ -124,6 +125,18 @@ def reward_of(state: State, action: Place) -> tuple[Ingredients, tuple[ChoiceKin
     return space.gives, space.choices
 
 
+def extra_harvests(state: State, seat: Seat, space: Space) -> list[tuple[CreatureId, Ingredients]]:
+    """What each of the seat's Creatures adds when it gathers from this space (7.5 j)."""
+    if space.forest is None or space.ingredient is None:
+        return []
+    seasons = state.ruleset.forests[space.forest].seasons
+    return [
+        (card.id, Ingredients.of(space.ingredient, extra))
+        for card in state.active_creatures(seat)
+        if (extra := card.power.extra_harvest(seasons))
+    ]
+
+
 def place(play: Resolution, seat: Seat, action: Place, haste: Cause | None) -> None:
     state = play.state
     space, manner = state.ruleset.spaces[action.space], manner_of(state, action)
@@ -137,20 +150,12 @@ def place(play: Resolution, seat: Seat, action: Place, haste: Cause | None) -> N
 
     if gives.total:
         gather(play, seat, gives, cause)
-        _gather_extras(play, seat, space)
+        for creature, extra in extra_harvests(state, seat, space):
+            gather(play, seat, extra, Cause(creature=creature))
     if space.clears_elements:
         _clear_elements(play, seat, cause)
     play.queue += [Choice(kind, seat, cause) for kind in choices]
     _queue_powers(play, seat, space)
-
-
-def _gather_extras(play: Resolution, seat: Seat, space: Space) -> None:
-    if space.forest is None or space.ingredient is None:
-        return
-    seasons = play.state.ruleset.forests[space.forest].seasons
-    for card in play.state.active_creatures(seat):
-        if extra := card.power.extra_harvest(seasons):
-            gather(play, seat, Ingredients.of(space.ingredient, extra), Cause(creature=card.id))
 
 
 def _clear_elements(play: Resolution, seat: Seat, cause: Cause) -> None:

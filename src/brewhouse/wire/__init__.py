@@ -1,0 +1,32 @@
+"""Translates between the values of `brewhouse.rules` and the API's protobuf messages."""
+
+from brewhouse.wire.board import board_parts, encode_board, encode_hand, encode_score
+from brewhouse.wire.moves import (
+    MalformedActionError,
+    UnknownEventError,
+    action_bytes,
+    decode_action,
+    decode_event,
+    encode_action,
+    encode_event,
+    event_bytes,
+    event_from_bytes,
+)
+from brewhouse.wire.ruleset import encode_ruleset
+
+__all__ = [
+    "MalformedActionError",
+    "UnknownEventError",
+    "action_bytes",
+    "board_parts",
+    "decode_action",
+    "decode_event",
+    "encode_action",
+    "encode_board",
+    "encode_event",
+    "encode_hand",
+    "encode_ruleset",
+    "encode_score",
+    "event_bytes",
+    "event_from_bytes",
+]

@@ -1,0 +1,99 @@
+"""Actions and events. Games keep repeating the same few thousand, so conversions are cached."""
+
+from functools import lru_cache
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
+from brewhouse.errors import BrewhouseError
+from brewhouse.rules import Action, Event, actions, events
+from brewhouse.v1 import actions_pb2, events_pb2
+from brewhouse.wire.mirror import FieldError, plain, read
+
+# No real action or event is near this long, and a hostile one must not fill a cache.
+_MAX_BYTES = 512
+_CACHE_SIZE = 1 << 15
+
+
+class MalformedActionError(BrewhouseError):
+    """A message is not an action at all, as opposed to one that the rules refuse."""
+
+
+class UnknownEventError(BrewhouseError):
+    """An event is damaged, or comes from a later release. It must never be skipped."""
+
+
+def _classes(message: Any, module: Any) -> dict[str, Any]:
+    """The class of the rules for each field of the message's `kind`."""
+    fields = message.DESCRIPTOR.oneofs_by_name["kind"].fields
+    return {field.name: getattr(module, field.message_type.name) for field in fields}
+
+
+_ACTIONS = _classes(actions_pb2.Action, actions)
+_EVENTS = _classes(events_pb2.Event, events)
+_FIELDS = {kind: name for name, kind in (*_ACTIONS.items(), *_EVENTS.items())}
+
+
+def encode_action(action: Action) -> actions_pb2.Action:
+    return actions_pb2.Action.FromString(action_bytes(action))
+
+
+@lru_cache(maxsize=_CACHE_SIZE)
+def action_bytes(action: Action) -> bytes:
+    """A serialized `Action`."""
+    return actions_pb2.Action(**{_FIELDS[type(action)]: plain(action)}).SerializeToString()
+
+
+def decode_action(message: actions_pb2.Action) -> Action:
+    data = message.SerializeToString()
+    if len(data) > _MAX_BYTES:
+        raise MalformedActionError("The action is far too long.")
+    return _action_from_bytes(data)
+
+
+@lru_cache(maxsize=_CACHE_SIZE)
+def _action_from_bytes(data: bytes) -> Action:
+    message = actions_pb2.Action.FromString(data)
+    kind = message.WhichOneof("kind")
+    if kind is None:
+        raise MalformedActionError("The action is empty, or of a kind that is not known here.")
+    try:
+        action: Action = read(_ACTIONS[kind], getattr(message, kind))
+    except FieldError as error:
+        raise MalformedActionError(f"In the action `{kind}`, {error}.") from None
+    return action
+
+
+def encode_event(event: Event) -> events_pb2.Event:
+    return events_pb2.Event.FromString(event_bytes(event))
+
+
+@lru_cache(maxsize=_CACHE_SIZE)
+def event_bytes(event: Event) -> bytes:
+    """A serialized `Event`."""
+    return events_pb2.Event(**{_FIELDS[type(event)]: plain(event)}).SerializeToString()
+
+
+def decode_event(message: events_pb2.Event) -> Event:
+    return event_from_bytes(message.SerializeToString())
+
+
+@lru_cache(maxsize=_CACHE_SIZE)
+def event_from_bytes(data: bytes) -> Event:
+    """The event in a serialized `Event`, all of whose fields must be known."""
+    if len(data) > _MAX_BYTES:
+        raise UnknownEventError("An event is far too long.")
+    try:
+        message = events_pb2.Event.FromString(data)
+    except DecodeError:
+        raise UnknownEventError("An event is not valid protobuf.") from None
+    kind = message.WhichOneof("kind")
+    size = message.ByteSize()
+    message.DiscardUnknownFields()
+    if kind is None or message.ByteSize() != size:
+        raise UnknownEventError("An event has a kind or a field that this release doesn't know.")
+    try:
+        event: Event = read(_EVENTS[kind], getattr(message, kind))
+    except FieldError as error:
+        raise UnknownEventError(f"In the event `{kind}`, {error}.") from None
+    return event
