@@ -111,33 +111,73 @@ class Notice(_message.Message):
 
     @_typing.final
     class Invitation(_message.Message):
-        """Somebody asks the player to a table, as for a rematch."""
+        """Somebody asks the player to a table."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         TABLE_ID_FIELD_NUMBER: _builtins.int
-        INVITE_CODE_FIELD_NUMBER: _builtins.int
         FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
-        REMATCH_OF_GAME_ID_FIELD_NUMBER: _builtins.int
         table_id: _builtins.str
-        """The table."""
-        invite_code: _builtins.str
-        """What joins it."""
+        """Pass it to TableService.JoinTable."""
         from_player_id: _builtins.str
         """Who asks."""
-        rematch_of_game_id: _builtins.str
-        """The game that this is a rematch of, if it is one."""
         def __init__(
             self,
             *,
             table_id: _builtins.str = ...,
-            invite_code: _builtins.str = ...,
             from_player_id: _builtins.str = ...,
-            rematch_of_game_id: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_player_id", b"from_player_id", "invite_code", b"invite_code", "rematch_of_game_id", b"rematch_of_game_id", "table_id", b"table_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_player_id", b"from_player_id", "table_id", b"table_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class RematchOffer(_message.Message):
+        """Another player of a finished game would like to play again."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLE_ID_FIELD_NUMBER: _builtins.int
+        FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
+        GAME_ID_FIELD_NUMBER: _builtins.int
+        table_id: _builtins.str
+        """To decline, pass it to TableService.LeaveTable."""
+        from_player_id: _builtins.str
+        """Who asks."""
+        game_id: _builtins.str
+        """The finished game. To accept, pass it to TableService.Rematch."""
+        def __init__(
+            self,
+            *,
+            table_id: _builtins.str = ...,
+            from_player_id: _builtins.str = ...,
+            game_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_player_id", b"from_player_id", "game_id", b"game_id", "table_id", b"table_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class TournamentInvitation(_message.Message):
+        """An organiser asks the player to register for a tournament."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+        tournament_id: _builtins.str
+        """The tournament."""
+        def __init__(
+            self,
+            *,
+            tournament_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -185,6 +225,8 @@ class Notice(_message.Message):
     GAME_OVER_FIELD_NUMBER: _builtins.int
     INVITATION_FIELD_NUMBER: _builtins.int
     PAIRING_FIELD_NUMBER: _builtins.int
+    REMATCH_OFFER_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_INVITATION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same on the stream and in a webhook, so a client can show each notice once."""
     player_id: _builtins.str
@@ -211,6 +253,14 @@ class Notice(_message.Message):
     def pairing(self) -> Global___Notice.Pairing:
         """A tournament round has been paired."""
 
+    @_builtins.property
+    def rematch_offer(self) -> Global___Notice.RematchOffer:
+        """A rematch waits for the player."""
+
+    @_builtins.property
+    def tournament_invitation(self) -> Global___Notice.TournamentInvitation:
+        """A tournament would have the player."""
+
     def __init__(
         self,
         *,
@@ -222,12 +272,14 @@ class Notice(_message.Message):
         game_over: Global___Notice.GameOver | None = ...,
         invitation: Global___Notice.Invitation | None = ...,
         pairing: Global___Notice.Pairing | None = ...,
+        rematch_offer: Global___Notice.RematchOffer | None = ...,
+        tournament_invitation: Global___Notice.TournamentInvitation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "your_turn", b"your_turn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "id", b"id", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "player_id", b"player_id", "time_ms", b"time_ms", "your_turn", b"your_turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "id", b"id", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_found", "your_turn", "game_over", "invitation", "pairing"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_found", "your_turn", "game_over", "invitation", "pairing", "rematch_offer", "tournament_invitation"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -237,21 +289,21 @@ Global___Notice: _TypeAlias = Notice  # noqa: Y015
 class WatchNoticesRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    CURSOR_FIELD_NUMBER: _builtins.int
+    AFTER_CURSOR_FIELD_NUMBER: _builtins.int
     ONLY_NEW_FIELD_NUMBER: _builtins.int
-    cursor: _builtins.str
+    after_cursor: _builtins.str
     """The last cursor that you got. Empty starts at the oldest notice that is kept."""
     only_new: _builtins.bool
-    """With an empty cursor: skip the notices that are already there."""
+    """With no `after_cursor`: skip the notices that are already there."""
     def __init__(
         self,
         *,
-        cursor: _builtins.str = ...,
+        after_cursor: _builtins.str = ...,
         only_new: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "only_new", b"only_new"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_cursor", b"after_cursor", "only_new", b"only_new"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

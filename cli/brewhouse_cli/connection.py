@@ -1,0 +1,99 @@
+"""How every command reaches a server: the --server option, and the saved sign-in."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Annotated, TypeVar
+from urllib.parse import quote, urlsplit
+
+import typer
+from grpc import StatusCode
+
+from brewhouse.client import CallError, Client, Credential, CredentialFile
+from brewhouse.client.client import server_url
+from brewhouse.errors import BrewhouseError
+
+T = TypeVar("T")
+
+DEFAULT_SERVER = "http://127.0.0.1:8080"
+SERVER_OPTION = typer.Option(
+    "--server", envvar="BREWHOUSE_SERVER", metavar="URL", help="The gateway's HTTP address."
+)
+ServerOption = Annotated[str, SERVER_OPTION]
+
+_REACH_SECONDS = 5
+_RETRY_SECONDS = 20
+
+
+def home() -> Path:
+    """The folder for what the command line keeps: sign-ins and receipts."""
+    if chosen := os.environ.get("BREWHOUSE_HOME"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "brewhouse"
+
+
+def credential_file(server: str) -> CredentialFile:
+    """Each server has a file of its own, so no token is ever sent to another."""
+    return CredentialFile(home() / "credentials" / f"{quote(server_url(server), safe='')}.json")
+
+
+@asynccontextmanager
+async def connect(
+    server: str,
+    *,
+    signed_in: bool = False,
+    fresh: bool = False,
+    retry_seconds: float = _RETRY_SECONDS,
+) -> AsyncIterator[Client]:
+    """A client with the saved sign-in, which `signed_in` insists on and `fresh` ignores."""
+    url = server_url(server)
+    file = credential_file(url)
+    token = None if fresh else _token_from_environment()
+    credential = token or (None if fresh else file.load())
+    login = f"`brewhouse login --server {url}`"
+    if signed_in and not credential:
+        raise BrewhouseError(f"You aren't signed in to {url}. Run {login}.")
+    await _reach(url)
+    async with Client(
+        url, credential=credential, credential_file=file, retry_seconds=retry_seconds
+    ) as client:
+        try:
+            yield client
+        except CallError as error:
+            if error.code is not StatusCode.UNAUTHENTICATED or fresh or token:
+                raise
+            raise BrewhouseError(f"{error} To sign in, run {login}.") from error
+
+
+def run(server: str, work: Callable[[Client], Awaitable[T]], *, signed_in: bool = False) -> T:
+    """What `work` gives when it is run with a connected client."""
+
+    async def connected() -> T:
+        async with connect(server, signed_in=signed_in) as client:
+            return await work(client)
+
+    return asyncio.run(connected())
+
+
+def _token_from_environment() -> Credential | None:
+    token = os.environ.get("BREWHOUSE_TOKEN", "").strip()
+    if not (token.isascii() and token.isprintable()):
+        raise BrewhouseError("BREWHOUSE_TOKEN has characters that no token has.")
+    return Credential(token) if token else None
+
+
+async def _reach(url: str) -> None:
+    """Fails at once for a wrong address, which the client would patiently keep trying."""
+    address = urlsplit(url)
+    port = address.port or (443 if address.scheme == "https" else 80)
+    try:
+        async with asyncio.timeout(_REACH_SECONDS):
+            _, writer = await asyncio.open_connection(address.hostname, port)
+    except (OSError, UnicodeError) as error:
+        raise BrewhouseError(
+            f"Nothing answers at {url}. Start a server with `brewhouse up`, or name one with "
+            "--server."
+        ) from error
+    writer.close()

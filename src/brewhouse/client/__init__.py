@@ -1,0 +1,17 @@
+"""A typed, asynchronous client for every public call. It knows no rule of the game.
+
+    async with Client("http://127.0.0.1:8080") as client:
+        await client.sign_in_as_guest("Ada")
+        reply = await client.matchmaking.create_ticket(player_counts=[2])
+        game = await client.play_out(await client.wait_for_match(reply.ticket))
+
+It refreshes tokens, repeats a call with the same request id, and resumes streams.
+"""
+
+from brewhouse.client.client import Client
+from brewhouse.client.credentials import Credential, CredentialFile
+from brewhouse.client.errors import CallError
+from brewhouse.client.session import GameSession
+from brewhouse.client.updates import Update
+
+__all__ = ["CallError", "Client", "Credential", "CredentialFile", "GameSession", "Update"]
