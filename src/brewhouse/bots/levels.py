@@ -1,0 +1,25 @@
+"""The built-in bots, by name."""
+
+from brewhouse.bots.bot import Bot
+from brewhouse.bots.heuristic import HeuristicBot
+from brewhouse.bots.random_bot import RandomBot
+from brewhouse.bots.search import SearchBot
+
+BOT_LEVELS = ("random", "heuristic", "search")
+"""From the weakest to the strongest."""
+
+
+def built_in_bot(name: str, seed: int, think_seconds: float) -> Bot:
+    """The bot of one of the `BOT_LEVELS`. Only `search` has a use for `think_seconds`.
+
+    It costs next to nothing to build and keeps nothing between moves, so a new one can take over
+    a game at any point.
+    """
+    match name:
+        case "random":
+            return RandomBot(seed)
+        case "heuristic":
+            return HeuristicBot(seed)
+        case "search":
+            return SearchBot(seed, think_seconds=think_seconds)
+    raise ValueError(f"There is no built-in bot {name!r}. Choose from {', '.join(BOT_LEVELS)}.")
