@@ -7,7 +7,7 @@ DEPENDENCIES := pyproject.toml constraints.txt
 
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
-.PHONY: protos settings-doc image-check
+.PHONY: protos settings-doc monitoring image-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -50,6 +50,9 @@ protos: .venv/.development ## Regenerate the code for protos/
 
 settings-doc: .venv/.runtime ## Regenerate docs/settings.md
 	$(BIN)/python scripts/generate_settings_doc.py
+
+monitoring: .venv/.runtime ## Regenerate the dashboard, and the operator's copy of the alerts
+	$(BIN)/python scripts/generate_monitoring.py
 
 image-check: ## Build the Dockerfile with no Docker engine, and run the result (Debian, as root)
 	scripts/check_image.sh

@@ -1,0 +1,6 @@
+apiVersion: 1
+providers:
+  - name: brewhouse
+    type: file
+    options:
+      path: /var/lib/brewhouse
