@@ -43,6 +43,9 @@ class Game:
         self.version = 1
         self.hash = chain_hash(GENESIS, first_payload)
         self.time_ms: int = _parse(first_payload).time_ms
+        self.create_time_ms = self.time_ms
+        self.gift_digests: frozenset[bytes] = frozenset()
+        """The requests that have added time, so that a repeat adds none."""
         self.seats = seats_for(create.occupants)
         self.state = rules.new_state(ruleset, len(self.seats), create.settings.characters)
         join_ms = max(0, create.join_deadline_time_ms - self.time_ms)
@@ -134,6 +137,7 @@ class Game:
                 self.clocks.paused = command == "pause"
             case "add_time":
                 gift = entry.add_time
+                self.gift_digests |= {entry.request_digest}
                 everyone = [JOINING, *range(len(self.seats))]
                 for clock in [gift.seat] if gift.HasField("seat") else everyone:
                     self.clocks.add(clock, gift.seconds * 1000)
@@ -154,13 +158,14 @@ class Game:
         if entry.HasField("result"):
             self.phase, self.result, self.seat_to_act = PHASE_OVER, entry.result, None
             clocks.run(None)
-        elif state.round:
-            seat = state.to_act
+        elif not state.over and (seat := state.to_act) is not None:
             turn_over = seat != last or state.turn != self._turn
             if turn_over and last is not None and self.seats[last].actor == ACTOR_PLAYER:
                 clocks.finish_turn(last)
             clocks.run(seat if self.seats[seat].actor == ACTOR_PLAYER else None)
             self.phase, self.seat_to_act, self._turn = PHASE_PLAYING, seat, state.turn
+        elif state.round:
+            raise BrokenLogError("It leaves the game with no result and nobody to act.")
         else:
             clocks.run(JOINING)
         self.version += 1

@@ -13,6 +13,7 @@ from brewhouse.record.flat import FlatContent, FlatEntry
 from brewhouse.record.game import Game
 from brewhouse.record.results import end_after_departure, result_of
 from brewhouse.record.seats import Seat
+from brewhouse.rules.refusals import REASONS
 from brewhouse.v1 import log_pb2
 from brewhouse.v1.game_pb2 import PHASE_JOINING
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_SERVER, ACTOR_STAND_IN, Departure
@@ -39,6 +40,9 @@ class Refusal(StrEnum):
     ALREADY_PAUSED = "ALREADY_PAUSED"
     NOT_PAUSED = "NOT_PAUSED"
     BAD_ADDED_TIME = "BAD_ADDED_TIME"
+
+
+_RuleRefusal = StrEnum("_RuleRefusal", {name: name for name in REASONS})  # type: ignore[misc]
 
 
 def open_game(create: log_pb2.Create, ruleset: rules.Ruleset, time_ms: int) -> tuple[Game, bytes]:
@@ -97,7 +101,7 @@ class Referee:
         try:
             events = rules.advance(game.state, action, self, legal=game.legal_actions())
         except rules.IllegalActionError as error:
-            raise RefusedError(error.reason, str(error)) from error
+            raise RefusedError(_RuleRefusal(error.reason), str(error)) from error
         entry = self._begin(
             at, actor, seat=seat, action=wire.action_bytes(action), request_digest=request_digest
         )
