@@ -70,16 +70,18 @@ class Route(NamedTuple):
     handler: Handler
 
 
-def bind(service: Any, handlers: object) -> list[Route]:
+def bind(service: Any, *handlers: object) -> list[Route]:
     """Routes each method of a service's descriptor to its namesake: `GetGame` to `get_game`.
 
     A handler takes the first request and the call. A unary one returns its response, as a message
     or serialized, and a streaming one sends its own.
     """
-    return [
-        _route(method, getattr(handlers, _snake_case(method.descriptor.name)))
-        for method in methods_of(service)
-    ]
+    routes = []
+    for method in methods_of(service):
+        name = _snake_case(method.descriptor.name)
+        owner = next((one for one in handlers if hasattr(one, name)), handlers[0])
+        routes.append(_route(method, getattr(owner, name)))
+    return routes
 
 
 def _route(method: Method, function: Callable[[Any, Call], Awaitable[Any]]) -> Route:

@@ -18,6 +18,7 @@ from brewhouse.runtime.settings import Address
 STATUS_TRAILER = "grpc-status-details-bin"
 LARGEST_INTERNAL_MESSAGE = 64 << 20
 
+_LARGEST_UNCOMPRESSED_REPLY = 1024
 _OPTIONS = (
     # Without this, a second server on the port would start, and share its calls.
     ("grpc.so_reuseport", 0),
@@ -46,7 +47,7 @@ class GrpcServer:
         if public:
             names = [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME]
             reflection.enable_server_reflection(names, self._server)
-        self._server.add_generic_rpc_handlers([_Routes(dispatcher)])
+        self._server.add_generic_rpc_handlers([_Routes(dispatcher, compress=public)])
 
     async def start(self, address: Address, credentials: grpc.ServerCredentials | None) -> None:
         await self.set_serving(False)
@@ -70,9 +71,9 @@ class GrpcServer:
 
 
 class _Routes(grpc.GenericRpcHandler):
-    def __init__(self, dispatcher: Dispatcher) -> None:
+    def __init__(self, dispatcher: Dispatcher, compress: bool) -> None:
         self._handlers = {
-            path: _handler(dispatcher, route) for path, route in dispatcher.routes.items()
+            path: _handler(dispatcher, route, compress) for path, route in dispatcher.routes.items()
         }
         self._unknown: Any = grpc.stream_stream_rpc_method_handler(_refuse_unknown)
 
@@ -80,7 +81,7 @@ class _Routes(grpc.GenericRpcHandler):
         return self._handlers.get(handler_call_details.method, self._unknown)
 
 
-def _handler(dispatcher: Dispatcher, route: Route) -> Any:
+def _handler(dispatcher: Dispatcher, route: Route, compress: bool) -> Any:
     method = route.method
 
     async def serve(request: Any, context: _Context) -> bytes | None:
@@ -89,6 +90,8 @@ def _handler(dispatcher: Dispatcher, route: Route) -> Any:
             await dispatcher.run(route, call)
         except ApiError as error:
             await _abort(context, error)
+        if compress and len(call.response or b"") > _LARGEST_UNCOMPRESSED_REPLY:
+            context.set_compression(grpc.Compression.Gzip)
         return call.response
 
     kinds: dict[tuple[bool, bool], Callable[[Callable[..., Awaitable[Any]]], Any]] = {

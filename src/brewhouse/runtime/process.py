@@ -4,9 +4,9 @@ import asyncio
 import gc
 import signal
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import grpc
 import structlog
@@ -56,6 +56,12 @@ class Process:
         self.require("redis", store.check)
         return store
 
+    async def insist(self, step: Step) -> None:
+        """Runs a step of start-up, waiting out any outage."""
+        while problem := await _problem("starting", step):
+            self._not_serving = problem
+            await asyncio.sleep(_READINESS_SECONDS)
+
     def repeat(self, name: str, step: Step, every: float) -> None:
         """Runs `step` in the background, again at once whenever it returns True."""
         task = asyncio.create_task(keep_running(name, step, every), name=name)
@@ -92,7 +98,7 @@ class Process:
         found = await asyncio.gather(*(_problem(*check) for check in self._checks.items()))
         return [problem for problem in found if problem]
 
-    async def run(self, start: Callable[[], Awaitable[None]], stop: asyncio.Event) -> None:
+    async def run(self, start: Step, stop: asyncio.Event) -> None:
         settings = self._settings
         ops = Address(settings.ops_host or settings.host, settings.ops_port)
         await self.enter(serve_ops(ops, self.problems))
@@ -125,7 +131,7 @@ class Process:
 
 
 def run_service(
-    name: str, settings_type: type[_S], start: Callable[[Process, _S], Coroutine[Any, Any, None]]
+    name: str, settings_type: type[_S], start: Callable[[Process, _S], Awaitable[object]]
 ) -> None:
     """Runs a service until SIGTERM or SIGINT."""
     settings = load_settings(settings_type)
@@ -143,7 +149,7 @@ def run_service(
     uvloop.run(main())
 
 
-async def _unless_stopped(start: Callable[[], Awaitable[None]], stop: asyncio.Event) -> bool:
+async def _unless_stopped(start: Step, stop: asyncio.Event) -> bool:
     """Runs `start`, which may be waiting for Redis, unless a signal comes first."""
     starting, stopping = asyncio.ensure_future(start()), asyncio.ensure_future(stop.wait())
     await asyncio.wait((starting, stopping), return_when=asyncio.FIRST_COMPLETED)

@@ -45,6 +45,6 @@ class Followers:
         return Followed(head_hash, frozenset(map(int, connected.decode())))
 
     async def answer_roll_call(self) -> None:
-        """A killed engine can't take back what it said, so only those on the roster are believed."""
+        """A killed engine can't take back what it said, so only the roster's are believed."""
         arguments = (self._engine_id, self._clock(), _ROSTER_LEASE_MS)
         self._running = frozenset(await self._store.run(_ROSTER, (keys.ROSTER,), arguments))

@@ -28,13 +28,7 @@ class Indexes:
         """Oldest first. On the way, it clears what a killed engine left in the list."""
         reply = await self._store.call("ZRANGE", keys.games_of(player_id), 0, -1, "WITHSCORES")
         listed = {game_id.decode(): int(time_ms) for game_id, time_ms in fields(reply).items()}
-        found = await asyncio.gather(
-            *(
-                self._store.call("SISMEMBER", keys.partition_of(id_).unfinished, id_)
-                for id_ in listed
-            )
-        )
-        unfinished = [game_id for game_id, member in zip(listed, found, strict=True) if member]
+        unfinished = await self._unfinished_among(list(listed))
         for game_id in listed.keys() - unfinished:
             if now_ms - listed[game_id] > _LONGEST_CREATION_MS:
                 await self.unseat([player_id], game_id)
@@ -54,6 +48,13 @@ class Indexes:
         counts = (self._store.call("SCARD", partition.unfinished) for partition in keys.PARTITIONS)
         return sum(await asyncio.gather(*counts))
 
+    async def count_broken(self) -> int:
+        """It first forgets any that have ended, as when a newer engine could replay them."""
+        broken = list(await self.broken())
+        unfinished = await self._unfinished_among(broken)
+        await asyncio.gather(*map(self.clear_broken, set(broken) - set(unfinished)))
+        return len(unfinished)
+
     async def report_broken(self, game_id: str, problem: str) -> None:
         await self._store.call("HSET", keys.BROKEN_GAMES, game_id, problem)
 
@@ -70,3 +71,9 @@ class Indexes:
     async def is_judge(self, tournament_id: str, player_id: str) -> bool:
         judges = await self._store.call("GET", keys.judges(tournament_id)) or b""
         return player_id.encode() in judges.split()
+
+    async def _unfinished_among(self, game_ids: list[str]) -> list[str]:
+        found = await asyncio.gather(
+            *(self._store.call("SISMEMBER", keys.partition_of(i).unfinished, i) for i in game_ids)
+        )
+        return [game_id for game_id, member in zip(game_ids, found, strict=True) if member]

@@ -1,4 +1,4 @@
-"""The engine's Redis keys. A game's keys share their partition's slot, so one script can use them."""
+"""The engine's Redis keys. A game's share their partition's slot, so one script can use them."""
 
 import zlib
 

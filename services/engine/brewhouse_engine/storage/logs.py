@@ -58,7 +58,7 @@ class Logs:
         )
 
     async def reserve_seed(self, game_id: str, seed: bytes) -> bytes:
-        """The first seed that was offered for a game. A full Redis refuses, and so makes no game."""
+        """The first seed offered for a game. A full Redis refuses, and so makes no game."""
         key = keys.partition_of(game_id).seed(game_id)
         earlier = await self._store.call("SET", key, seed, "NX", "GET", "EX", _UNUSED_SEED_SECONDS)
         return earlier or seed

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"brewhouse/internal/v1/caller.proto\x12\x15\x62rewhouse.internal.v1\"i\n\x06\x43\x61ller\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\torganiser\x18\x02 \x01(\x08\x12\r\n\x05\x61\x64min\x18\x03 \x01(\x08\x12\x0e\n\x06\x61pp_id\x18\x04 \x01(\t\x12\x1a\n\x12only_tournament_id\x18\x05 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"brewhouse/internal/v1/caller.proto\x12\x15\x62rewhouse.internal.v1\"M\n\x06\x43\x61ller\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\torganiser\x18\x02 \x01(\x08\x12\r\n\x05\x61\x64min\x18\x03 \x01(\x08\x12\x0e\n\x06\x61pp_id\x18\x04 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,5 +32,5 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'brewhouse.internal.v1.calle
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CALLER']._serialized_start=61
-  _globals['_CALLER']._serialized_end=166
+  _globals['_CALLER']._serialized_end=138
 # @@protoc_insertion_point(module_scope)

@@ -26,7 +26,6 @@ class Caller(_message.Message):
     ORGANISER_FIELD_NUMBER: _builtins.int
     ADMIN_FIELD_NUMBER: _builtins.int
     APP_ID_FIELD_NUMBER: _builtins.int
-    ONLY_TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Empty when nobody is signed in."""
     organiser: _builtins.bool
@@ -34,10 +33,6 @@ class Caller(_message.Message):
     admin: _builtins.bool
     app_id: _builtins.str
     """The player's app, or with no `player_id`, the app whose backend is calling."""
-    only_tournament_id: _builtins.str
-    """Set for a device that came in with a tournament's entry code. A judge can issue such a code,
-    so outside that tournament's games the caller counts as a stranger.
-    """
     def __init__(
         self,
         *,
@@ -45,11 +40,10 @@ class Caller(_message.Message):
         organiser: _builtins.bool = ...,
         admin: _builtins.bool = ...,
         app_id: _builtins.str = ...,
-        only_tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "app_id", b"app_id", "only_tournament_id", b"only_tournament_id", "organiser", b"organiser", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "app_id", b"app_id", "organiser", b"organiser", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,94 @@
+"""GameService: the two streams that follow a game."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import structlog
+
+from brewhouse.runtime.methods import parse_request
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, Refusal, WatchGameRequest
+from brewhouse_engine.api.link import LinkedCall
+from brewhouse_engine.audience import ENTRY, GAME, Outlook, Watcher
+from brewhouse_engine.cache import LiveGame
+from brewhouse_engine.engine import Engine
+from brewhouse_engine.framing import field
+from brewhouse_engine.reasons import GameReason
+from brewhouse_engine.storage.logs import StoredEntry
+from brewhouse_engine.views import Views, entry_bytes
+
+_Opening = WatchGameRequest | PlayRequest
+
+_log = structlog.get_logger()
+
+
+class Streaming:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    async def watch_game(self, request: WatchGameRequest, call: LinkedCall) -> None:
+        async with self._watching(request, call) as watcher:
+            await watcher.finished.wait()
+
+    async def play(self, opening: PlayRequest, call: LinkedCall) -> None:
+        async with self._watching(opening, call) as watcher:
+            while (data := await call.receive()) is not None:
+                request = parse_request(PlayRequest, data)
+                try:
+                    await self._act(opening.game_id, watcher.outlook, request, call)
+                except ApiError as error:
+                    _log.info("action refused", game_id=opening.game_id, reason=error.reason)
+                    await call.reply(_refusal(request, error))
+            await watcher.finished.wait()
+
+    @asynccontextmanager
+    async def _watching(self, request: _Opening, call: LinkedCall) -> AsyncIterator[Watcher]:
+        engine, watcher = self._engine, None
+        try:
+            async with engine.current(request.game_id) as live:
+                seat = await engine.access.seat_or_spectator(live, call.caller)
+                outlook = Outlook(
+                    seat, request.include_text, request.include_payload, request.changes_only
+                )
+                watcher = Watcher(call, outlook, request.include_presence)
+                missed = await self._missed(live, request)
+                live.audience.admit(watcher, live.game, await engine.moment(live.game), missed)
+                if not live.game.result:
+                    await engine.following.follow(live, watcher)
+            yield watcher
+        finally:
+            if watcher is not None:
+                engine.following.leave(live, watcher)
+
+    async def _missed(self, live: LiveGame, request: _Opening) -> list[StoredEntry]:
+        after, game = request.after_version, live.game
+        if after == game.version and request.after_hash in (b"", game.hash):
+            return []
+        entries = await self._engine.logs.read(live.id, max(after, 1), game.version)
+        if after == 0:
+            return entries
+        if not entries or request.after_hash not in (b"", entries[0].hash):
+            raise GameReason.AHEAD_OF_LOG.error(
+                f"The log does not have your version {after}; start again from 0."
+            )
+        return entries[1:]
+
+    async def _act(
+        self, game_id: str, outlook: Outlook, request: PlayRequest, call: LinkedCall
+    ) -> None:
+        engine, (seat, with_text, with_payload, _) = self._engine, outlook
+        if seat is None:
+            raise GameReason.NOT_SEATED.error("You have no seat in this game.")
+        async with engine.cache.hold(game_id) as live:
+            move = await engine.moves.make(live, seat, request)
+            if move.repeated:
+                game = live.game
+                entry = entry_bytes(move.entry, game.state.ruleset, with_text, with_payload)
+                view = Views(game, await engine.moment(game)).whole(seat, with_text)
+                mark = PlayResponse(repeated_request_id=request.request_id).SerializeToString()
+                await call.send(field(ENTRY, entry) + field(GAME, view) + mark)
+
+
+def _refusal(request: PlayRequest, error: ApiError) -> PlayResponse:
+    status = Refusal.Status(code=error.code_number, message=error.message, reason=error.reason)
+    return PlayResponse(refusal=Refusal(request_id=request.request_id, status=status))

@@ -1,0 +1,130 @@
+"""The streams that follow one game on this engine."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from brewhouse.record.game import Game
+from brewhouse.record.referee import Moment
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.v1.game_pb2 import Presence, WatchGameResponse
+from brewhouse_engine import metrics
+from brewhouse_engine.api.link import LinkedCall
+from brewhouse_engine.framing import field
+from brewhouse_engine.storage.logs import StoredEntry
+from brewhouse_engine.views import Views, entry_bytes
+
+# PlayResponse has the same numbers for these.
+ENTRY = WatchGameResponse.ENTRY_FIELD_NUMBER
+GAME = WatchGameResponse.GAME_FIELD_NUMBER
+
+
+class Outlook(NamedTuple):
+    """Everything that decides a stream's bytes. Streams with the same outlook share them."""
+
+    seat: int | None
+    with_text: bool
+    with_payload: bool
+    changes_only: bool
+
+
+class Watcher:
+    def __init__(self, call: LinkedCall, outlook: Outlook, wants_presence: bool) -> None:
+        self.call = call
+        self.outlook = outlook
+        self.wants_presence = wants_presence
+        self.finished = asyncio.Event()
+
+    def finish(self) -> None:
+        self.finished.set()
+        self.call.requests.close()
+
+
+class Audience:
+    """Every watcher has seen the same version, and is shown the next under the game's lock."""
+
+    def __init__(self) -> None:
+        self.watchers: set[Watcher] = set()
+        self.silent_sweeps = 0
+        """How many of the engine's sweeps have passed since anything was sent."""
+        self._last: Views | None = None
+        self._presence: frozenset[int] = frozenset()
+
+    @property
+    def seats_here(self) -> frozenset[int]:
+        seats = (watcher.outlook.seat for watcher in self.watchers)
+        return frozenset(seat for seat in seats if seat is not None)
+
+    def is_connected(self, seat: int) -> bool:
+        return seat in self._presence
+
+    def admit(
+        self, watcher: Watcher, game: Game, at: Moment, missed: Sequence[StoredEntry]
+    ) -> None:
+        """Brings a new watcher up to date."""
+        self._last = Views(game, at)
+        for message in _updates(watcher.outlook, game, missed, self._last, None):
+            watcher.call.push(message)
+        if game.result:
+            watcher.finish()
+            return
+        self.watchers.add(watcher)
+        metrics.WATCHERS.inc()
+
+    def remove(self, watcher: Watcher) -> None:
+        if watcher in self.watchers:
+            self.watchers.remove(watcher)
+            metrics.WATCHERS.dec()
+        if not self.watchers:
+            self._last, self._presence = None, frozenset()
+
+    def show(self, game: Game, at: Moment, entries: Sequence[StoredEntry]) -> None:
+        """Sends entries that are safe in the log, the last with its view."""
+        views, last = Views(game, at), self._last
+        self._last, self.silent_sweeps = views, 0
+        encoded: dict[Outlook, list[bytes]] = {}
+        for watcher in self.watchers:
+            outlook = watcher.outlook
+            if outlook not in encoded:
+                encoded[outlook] = _updates(outlook, game, entries, views, last)
+            for message in encoded[outlook]:
+                watcher.call.push(message)
+            if game.result:
+                watcher.finish()
+
+    def dismiss(self, error: ApiError) -> None:
+        for watcher in tuple(self.watchers):
+            watcher.call.interrupt(error)
+            self.remove(watcher)
+
+    def set_presence(self, seats_elsewhere: frozenset[int], newcomer: Watcher | None) -> None:
+        before, self._presence = self._presence, self.seats_here | seats_elsewhere
+        told = self.watchers if self._presence != before else self.watchers & {newcomer}
+        message = self._presence_message()
+        for watcher in told:
+            if watcher.wants_presence:
+                watcher.call.push(message)
+
+    def send_heartbeat(self) -> None:
+        self.silent_sweeps = 0
+        message = self._presence_message()
+        for watcher in self.watchers:
+            watcher.call.push(message if watcher.wants_presence else b"")
+
+    def _presence_message(self) -> bytes:
+        presence = Presence(connected_seats=sorted(self._presence))
+        return WatchGameResponse(presence=presence).SerializeToString()
+
+
+def _updates(
+    outlook: Outlook, game: Game, entries: Sequence[StoredEntry], views: Views, last: Views | None
+) -> list[bytes]:
+    seat, with_text, with_payload, changes_only = outlook
+    ruleset = game.state.ruleset
+    messages = [field(ENTRY, entry_bytes(one, ruleset, with_text, with_payload)) for one in entries]
+    if changes_only and last:
+        view = views.changes_since(last, seat, with_text)
+    else:
+        view = views.whole(seat, with_text)
+    messages.append((messages.pop() if messages else b"") + field(GAME, view))
+    return messages

@@ -1,0 +1,70 @@
+"""The engine's parts, wired together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from brewhouse.record.game import Game
+from brewhouse.record.referee import Moment
+from brewhouse.record.signing import SigningKey
+from brewhouse.rules import Ruleset
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.store import Store
+from brewhouse_engine.access import Access
+from brewhouse_engine.api.link import Links
+from brewhouse_engine.bot_seats import BotSeats
+from brewhouse_engine.cache import Cache, LiveGame
+from brewhouse_engine.creation import Creator
+from brewhouse_engine.deadlines import Deadlines
+from brewhouse_engine.following import Following
+from brewhouse_engine.moves import Moves
+from brewhouse_engine.replay import Replayer
+from brewhouse_engine.scribe import Scribe
+from brewhouse_engine.settings import EngineSettings, key_bytes
+from brewhouse_engine.storage.followers import Followers
+from brewhouse_engine.storage.indexes import Indexes
+from brewhouse_engine.storage.logs import Logs
+from brewhouse_engine.storage.rulesets import Rulesets
+from brewhouse_engine.storage.schedule import Schedule
+from brewhouse_engine.thinking import Thinkers
+
+
+class Engine:
+    def __init__(
+        self, settings: EngineSettings, store: Store, offered: dict[str, Ruleset], clock: Clock
+    ) -> None:
+        engine_id = new_id()
+        self.settings = settings
+        self.store = store
+        self.clock = clock
+        self.key = SigningKey(key_bytes(settings.signing_key))
+        self.links = Links()
+
+        self.logs = logs = Logs(store, engine_id)
+        self.rulesets = rulesets = Rulesets(store, offered)
+        self.indexes = indexes = Indexes(store)
+        self.followers = Followers(store, engine_id, clock)
+        self.schedule = schedule = Schedule(store, clock, lambda: self.links.count > 0)
+
+        self.cache = cache = Cache(settings.cached_games)
+        self.access = Access(indexes)
+        self.creator = Creator(settings, logs, rulesets, indexes, clock)
+        self.replayer = replayer = Replayer(logs, rulesets, schedule, indexes)
+        self.scribe = scribe = Scribe(logs, replayer, schedule, indexes, self.key)
+        self.moves = Moves(logs, replayer, scribe)
+        self.following = Following(cache, replayer, self.followers, store.signals)
+        self.thinkers = Thinkers(settings.search_bot_processes, settings.search_bot_seconds)
+        self.bots = BotSeats(cache, scribe, self.thinkers)
+        self.deadlines = Deadlines(cache, replayer, scribe, schedule, self.bots)
+        scribe.on_server_to_move = self.bots.wake
+        scribe.on_doubt = self.following.doubt
+
+    @asynccontextmanager
+    async def current(self, game_id: str) -> AsyncIterator[LiveGame]:
+        """Holds a game, level with its log."""
+        async with self.cache.hold(game_id) as live:
+            await self.replayer.catch_up(live)
+            yield live
+
+    async def moment(self, game: Game) -> Moment:
+        return await self.schedule.moment(game.id, game.time_ms)

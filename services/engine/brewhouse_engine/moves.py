@@ -1,0 +1,109 @@
+"""A player's action: made once, however often it is sent."""
+
+import time
+from typing import NamedTuple
+
+from brewhouse import rules, wire
+from brewhouse.record.chain import request_digest
+from brewhouse.record.errors import RefusedError
+from brewhouse.record.game import Game
+from brewhouse.record.referee import Moment, Referee, Refusal
+from brewhouse.runtime.ids import check_request_id
+from brewhouse.v1.game_pb2 import PlayRequest, SubmitActionRequest
+from brewhouse.v1.log_pb2 import ACTOR_PLAYER, EntryContent
+from brewhouse_engine import metrics
+from brewhouse_engine.cache import LiveGame
+from brewhouse_engine.reasons import GameReason
+from brewhouse_engine.replay import Replayer
+from brewhouse_engine.scribe import Scribe
+from brewhouse_engine.storage.logs import Logs, StoredEntry
+
+MoveRequest = SubmitActionRequest | PlayRequest
+
+
+class Move(NamedTuple):
+    entry: StoredEntry
+    repeated: bool
+
+
+class Moves:
+    def __init__(self, logs: Logs, replayer: Replayer, scribe: Scribe) -> None:
+        self._logs = logs
+        self._replayer = replayer
+        self._scribe = scribe
+
+    async def make(self, live: LiveGame, seat: int, request: MoveRequest) -> Move:
+        """Makes the move in a held game, or finds the entry that made it before."""
+        started = time.perf_counter()
+        check_request_id(request.request_id)
+        choice, digest = _choice(request), request_digest(request.request_id)
+
+        def command(referee: Referee, at: Moment) -> bytes | None:
+            game = referee.game
+            if game.version != request.expected_version:
+                return None
+            _require_turn(game, seat)
+            return referee.act(seat, _action(game, choice), at, digest)
+
+        if live.fold is None or live.fold.version != request.expected_version:
+            await self._replayer.catch_up(live)
+        else:
+            metrics.CACHE_HITS.inc()
+        if entry := await self._scribe.write(live, command):
+            metrics.MOVE_DURATION.observe(time.perf_counter() - started)
+            return Move(entry, repeated=False)
+        entry = await self._earlier(live, seat, request.expected_version, digest, choice)
+        return Move(entry, repeated=True)
+
+    async def _earlier(
+        self, live: LiveGame, seat: int, version: int, digest: bytes, choice: rules.Action | int
+    ) -> StoredEntry:
+        latest = live.game.version
+        entries = (
+            await self._logs.read(live.id, version + 1, version + 1) if version < latest else []
+        )
+        content = EntryContent.FromString(entries[0].payload if entries else b"")
+        if (content.actor, content.seat, content.request_digest) != (ACTOR_PLAYER, seat, digest):
+            raise GameReason.STALE_VERSION.error(
+                f"You chose at version {version}, but the game is at version {latest}."
+            )
+        if isinstance(choice, int):
+            choice = _action(await self._replayer.at_version(live.id, version), choice)
+        if wire.decode_action(content.action) != choice:
+            raise GameReason.REQUEST_ID_REUSED.error("That request id was for another action.")
+        return entries[0]
+
+
+def _choice(request: MoveRequest) -> rules.Action | int:
+    match request.WhichOneof("choice"):
+        case "action_index":
+            return request.action_index
+        case "action":
+            try:
+                return wire.decode_action(request.action)
+            except wire.MalformedActionError as error:
+                raise GameReason.MALFORMED_ACTION.error(str(error)) from None
+    raise GameReason.MALFORMED_ACTION.error("Give an action, or an action_index.")
+
+
+def _require_turn(game: Game, seat: int) -> None:
+    """The referee would take a stand-in's move for the seat, but its player may not make one."""
+    if game.result:
+        raise RefusedError(Refusal.GAME_OVER, "The game is over.")
+    if game.seats[seat].departure_version:
+        raise RefusedError(Refusal.SEAT_LEFT, "You have left this game.")
+    if game.seat_to_act is None:
+        raise RefusedError(Refusal.GAME_NOT_STARTED, "The game has not been dealt yet.")
+    if game.seat_to_act != seat:
+        raise RefusedError(Refusal.NOT_YOUR_TURN, "It is not your turn.")
+
+
+def _action(game: Game, choice: rules.Action | int) -> rules.Action:
+    if not isinstance(choice, int):
+        return choice
+    actions = game.legal_actions()
+    if choice >= len(actions):
+        raise GameReason.MALFORMED_ACTION.error(
+            f"There is no action {choice}; the list goes from 0 to {len(actions) - 1}."
+        )
+    return actions[choice]

@@ -1,0 +1,129 @@
+"""The one path by which a game changes: decide, append, and only then tell."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import structlog
+
+from brewhouse.record.errors import RefusedError
+from brewhouse.record.referee import Moment, Referee
+from brewhouse.record.signing import SigningKey
+from brewhouse.runtime.reasons import ApiError
+from brewhouse_engine import metrics
+from brewhouse_engine.cache import LiveGame
+from brewhouse_engine.filing import filing, server_is_to_move
+from brewhouse_engine.reasons import GameReason, refusal_error
+from brewhouse_engine.replay import Replayer
+from brewhouse_engine.storage.indexes import Indexes
+from brewhouse_engine.storage.logs import Logs, StoredEntry
+from brewhouse_engine.storage.schedule import Schedule
+from brewhouse_engine.views import deadline
+
+Command = Callable[[Referee, Moment], bytes | None]
+"""Returns the next entry's payload, or None if there is nothing to do. It may be asked again."""
+
+_MOST_ATTEMPTS = 12
+
+_log = structlog.get_logger()
+
+
+class Scribe:
+    def __init__(
+        self, logs: Logs, replayer: Replayer, schedule: Schedule, indexes: Indexes, key: SigningKey
+    ) -> None:
+        self.on_server_to_move: Callable[[LiveGame], None] = lambda _: None
+        """Called when an entry leaves the move with a bot or a stand-in."""
+        self.on_doubt: Callable[[LiveGame], None] = lambda _: None
+        """Called when an entry may or may not have reached the log."""
+        self._logs = logs
+        self._replayer = replayer
+        self._schedule = schedule
+        self._indexes = indexes
+        self._key = key
+
+    async def write(self, live: LiveGame, command: Command) -> StoredEntry | None:
+        """Runs a command on a held game. A clock that has run out gets its timeout first.
+
+        The cached fold is trusted only as far as the append, which checks it. Any other answer is
+        given only after a look at the log.
+        """
+        for _ in range(_MOST_ATTEMPTS):
+            seed = live.seed or await self._load_seed(live)
+            game = live.game
+            at = await self._schedule.moment(game.id, game.time_ms)
+            referee = Referee(game, seed)
+            overdue = referee.is_overdue(at)
+            try:
+                entry = await self._append(live, referee, at, _time_out if overdue else command)
+            except RefusedError as refusal:
+                if await self._replayer.catch_up(live):
+                    continue
+                raise refusal_error(refusal) from None
+            if entry is None and not await self._replayer.catch_up(live):
+                return None
+            if entry is not None and not overdue:
+                return entry
+        raise GameReason.GAME_BUSY.error("The game is changing too quickly; try again.")
+
+    async def _append(
+        self, live: LiveGame, referee: Referee, at: Moment, command: Command
+    ) -> StoredEntry | None:
+        game = referee.game
+        last_hash, last_phase, last_seat = game.hash, game.phase, game.seat_to_act
+        live.fold = None
+        try:
+            payload = command(referee, at)
+        except (RefusedError, ApiError):
+            live.fold = game
+            raise
+        if payload is None:
+            live.fold = game
+            return None
+
+        # The fold is now ahead of the log, and is put back only when the log has caught up.
+        seal = self.seal(game.id, game.version, game.hash) if game.result else b""
+        entry = StoredEntry(game.version, payload, game.hash, seal)
+        filed = filing(game, last_phase, last_seat, live.audience)
+        try:
+            if not await self._logs.append(game.id, last_hash, entry, filed):
+                self.on_doubt(live)
+                return None
+        except BaseException:
+            self.on_doubt(live)
+            raise
+        live.fold, live.head = game, (game.version, game.hash)
+        if live.audience.watchers:
+            live.audience.show(game, Moment(game.time_ms), (entry,))
+        if game.result:
+            await self._note_end(live)
+        elif server_is_to_move(game):
+            self.on_server_to_move(live)
+        return entry
+
+    def seal(self, game_id: str, version: int, head: bytes) -> bytes:
+        return self._key.seal(game_id, version, head).SerializeToString()
+
+    async def _load_seed(self, live: LiveGame) -> bytes:
+        seed = None if live.game.result else await self._logs.seed(live.id)
+        if seed is None and not live.game.result:
+            # The entry that ends a game moves its seed into the log.
+            await self._replayer.catch_up(live)
+        if result := live.game.result:
+            return result.seed
+        if seed is None:
+            await self._indexes.report_broken(live.id, "Its seed is missing from the store.")
+            raise GameReason.LOG_BROKEN.error("The game's seed has been lost.")
+        live.seed = seed
+        return seed
+
+    async def _note_end(self, live: LiveGame) -> None:
+        game = live.game
+        _log.info("game ended", game_id=game.id, version=game.version)
+        # The entry stands either way, and a list clears itself when it is next read.
+        with suppress(ApiError):
+            await self._indexes.unseat([s.player_id for s in game.seats if s.player_id], game.id)
+
+
+def _time_out(referee: Referee, at: Moment) -> bytes:
+    metrics.DEADLINE_LATENESS.observe((at.time_ms - deadline(referee.game, at)) / 1000)
+    return referee.time_out(at)

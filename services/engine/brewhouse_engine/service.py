@@ -1,0 +1,38 @@
+"""Starts the engine."""
+
+from brewhouse.rules import RULES_VERSION
+from brewhouse.runtime.clock import Clock, system_clock
+from brewhouse.runtime.dispatch import Dispatcher
+from brewhouse.runtime.peers import trust_services
+from brewhouse.runtime.process import Process
+from brewhouse.runtime.settings import SettingsError
+from brewhouse_engine.api.routes import routes
+from brewhouse_engine.census import CENSUS_SECONDS, take_census
+from brewhouse_engine.engine import Engine
+from brewhouse_engine.following import SWEEP_SECONDS
+from brewhouse_engine.settings import EngineSettings
+from brewhouse_engine.storage.followers import ROSTER_SECONDS
+from brewhouse_engine.storage.keys import DATA_FORMAT
+from brewhouse_engine.storage.public_keys import published_keys
+from brewhouse_engine.storage.rulesets import offered_rulesets
+from brewhouse_engine.storage.schedule import BEAT_SECONDS
+
+
+async def start(process: Process, settings: EngineSettings, clock: Clock = system_clock) -> Engine:
+    if settings.rules_version > RULES_VERSION:
+        raise SettingsError(f"BREWHOUSE_RULES_VERSION can be at most {RULES_VERSION}.")
+    offered = offered_rulesets(settings.ruleset_files)
+    store = await process.open_store(DATA_FORMAT)
+    engine = Engine(settings, store, offered, clock)
+    # Nothing may be signed with a key that could be rotated away before it is published.
+    await process.insist(lambda: published_keys(store, engine.key))
+
+    await process.enter(engine.thinkers)
+    await process.enter(engine.bots)
+    process.spawn("following", engine.following.run)
+    process.repeat("heartbeats", engine.following.sweep, every=SWEEP_SECONDS)
+    process.repeat("deadlines", engine.deadlines.step, every=BEAT_SECONDS)
+    process.repeat("roll call", engine.followers.answer_roll_call, every=ROSTER_SECONDS)
+    process.repeat("census", lambda: take_census(engine), every=CENSUS_SECONDS)
+    await process.serve(Dispatcher(routes(engine), admit=trust_services(settings)))
+    return engine

@@ -1,0 +1,159 @@
+"""What each caller is shown of a game.
+
+Views are serialized piece by piece, since protobuf messages can be joined as bytes: what all
+callers share is encoded once, and the rest is added for the seats that may see it.
+"""
+
+from brewhouse import text, wire
+from brewhouse.record.game import Game
+from brewhouse.record.lines import entry_lines
+from brewhouse.record.referee import Moment
+from brewhouse.rules import Ruleset
+from brewhouse.v1 import game_pb2, log_pb2
+from brewhouse.v1.board_pb2 import Text
+from brewhouse.v1.game_pb2 import Game as View
+from brewhouse_engine.framing import field
+from brewhouse_engine.storage.logs import StoredEntry
+
+PROMPTS = text.Catalogue(
+    {"prompt.joining": "Waiting for the players to join.", "prompt.ended": "The game is over."}
+)
+
+_PARTIAL = View(partial=True).SerializeToString()
+
+
+class Views:
+    """The views of one version. They can be asked for until the game moves on."""
+
+    def __init__(self, game: Game, at: Moment) -> None:
+        self._game = game
+        self._board = wire.board_parts(game.state) if game.state.round else ()
+        self._outline = (
+            game.phase,
+            game.restored,
+            [(seat.join_version, seat.departure_version) for seat in game.seats],
+        )
+        self._moving = View(
+            version=game.version,
+            server_time_ms=at.time_ms,
+            clocks=game_pb2.Clocks(
+                time_left_ms=game.time_left_ms,
+                deadline_time_ms=deadline(game, at),
+                paused=game.paused,
+            ),
+        ).SerializeToString()
+        self._whole: bytes | None = None
+        self._changes: bytes | None = None
+
+    def whole(self, seat: int | None, with_text: bool) -> bytes:
+        if self._whole is None:
+            board = field(View.BOARD_FIELD_NUMBER, b"".join(self._board)) if self._board else b""
+            self._whole = _settled(self._game).SerializeToString() + self._moving + board
+        your_seat = View(your_seat=seat).SerializeToString()
+        return self._whole + your_seat + self._own(seat, with_text)
+
+    def changes_since(self, last: "Views", seat: int | None, with_text: bool) -> bytes:
+        """A partial view for a caller who has `last`, or a whole one if more than play changed."""
+        if self._outline != last._outline:
+            return self.whole(seat, with_text)
+        if self._changes is None:
+            pairs = zip(self._board, last._board, strict=True)
+            changed = b"".join([part for part, before in pairs if part != before])
+            board = field(View.BOARD_FIELD_NUMBER, changed) if changed else b""
+            self._changes = _PARTIAL + self._moving + board
+        return self._changes + self._own(seat, with_text)
+
+    def _own(self, seat: int | None, with_text: bool) -> bytes:
+        game = self._game
+        hands = range(len(game.seats)) if game.result else () if seat is None else (seat,)
+        pieces = [
+            field(View.HANDS_FIELD_NUMBER, wire.encode_hand(game.state, one).SerializeToString())
+            for one in (hands if self._board else ())
+        ]
+        actions = game.legal_actions() if awaits_move(game, seat) else ()
+        pieces += [field(View.LEGAL_ACTIONS_FIELD_NUMBER, wire.action_bytes(a)) for a in actions]
+        if with_text:
+            labels = [text.action_label(game.state, action) for action in actions]
+            pieces.append(View(action_labels=labels, prompt=_prompt(game)).SerializeToString())
+        return b"".join(pieces)
+
+
+def entry_bytes(entry: StoredEntry, ruleset: Ruleset, with_text: bool, with_payload: bool) -> bytes:
+    """A serialized Entry, whose `content` is the stored payload itself."""
+    message = log_pb2.Entry(version=entry.version, hash=entry.hash)
+    if with_payload:
+        message.payload = entry.payload
+    if entry.seal:
+        message.seal.ParseFromString(entry.seal)
+    if with_text:
+        message.lines.extend(entry_lines(ruleset, log_pb2.EntryContent.FromString(entry.payload)))
+    return message.SerializeToString() + field(message.CONTENT_FIELD_NUMBER, entry.payload)
+
+
+def raw_entry(entry: StoredEntry) -> log_pb2.Entry:
+    """An entry as it is stored, with nothing decoded."""
+    seal = log_pb2.Signature.FromString(entry.seal) if entry.seal else None
+    return log_pb2.Entry(version=entry.version, hash=entry.hash, payload=entry.payload, seal=seal)
+
+
+def summary(game: Game, at: Moment, player_id: str) -> game_pb2.GameSummary:
+    seat = game.seat_of(player_id)
+    must_join = seat is not None and game.result is None and game.seats[seat].awaited
+    return game_pb2.GameSummary(
+        id=game.id,
+        version=game.version,
+        phase=game.phase,
+        seats=_seats(game),
+        settings=game.create.settings,
+        seat_to_act=game.seat_to_act,
+        your_move=must_join or awaits_move(game, seat),
+        deadline_time_ms=deadline(game, at),
+        create_time_ms=game.create_time_ms,
+        tournament_id=game.create.tournament_id,
+    )
+
+
+def awaits_move(game: Game, seat: int | None) -> bool:
+    """Whether the player in `seat`, and not a stand-in, is to act."""
+    return seat == game.seat_to_act and game.next_actor == log_pb2.ACTOR_PLAYER
+
+
+def deadline(game: Game, at: Moment) -> int:
+    """When the running clock runs out, counting outages since the last entry; or 0."""
+    time_ms = game.deadline_time_ms
+    return time_ms and time_ms + at.credited_ms
+
+
+def _settled(game: Game) -> View:
+    """The fields that a partial view leaves as they were."""
+    create = game.create
+    return View(
+        id=game.id,
+        seed_commitment=create.seed_commitment,
+        result=game.result,
+        phase=game.phase,
+        seats=_seats(game),
+        settings=create.settings,
+        ruleset_hash=create.ruleset_hash,
+        sandbox=create.sandbox,
+        restored=game.restored,
+        tournament_id=create.tournament_id,
+    )
+
+
+def _seats(game: Game) -> list[game_pb2.GameSeat]:
+    return [
+        game_pb2.GameSeat(
+            player_id=seat.player_id,
+            bot_level=seat.bot_level,
+            joined=seat.joined,
+            departure_reason=seat.departure_reason,
+        )
+        for seat in game.seats
+    ]
+
+
+def _prompt(game: Game) -> Text:
+    if game.phase == game_pb2.PHASE_PLAYING:
+        return text.prompt(game.state)
+    return PROMPTS.say("prompt.ended" if game.result else "prompt.joining")
