@@ -1,6 +1,7 @@
 """Estimates what each action gains, in VP, without playing it."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from brewhouse.bots import worth
 from brewhouse.bots.contest import ELEMENT, EMPTY, SCORCHED, Contest, Top
@@ -20,7 +21,7 @@ from brewhouse.rules.pieces import FORAGE_FACES, DieId, PotionId, Seat, SpaceId
 from brewhouse.rules.placing import replaces_a_die, reward_of
 from brewhouse.rules.scorching import scorchable_in
 
-NOT_NOW = -100.0
+_NOT_NOW = -100.0
 """For what is better done at another point of the turn."""
 
 _SAVED_FOR_LATER = {Face.FIRE: 1.0, Face.WIND: 0.6, Face.WATER: 0.8}
@@ -35,7 +36,13 @@ def appraise(state: State, options: Sequence[Action]) -> list[float]:
     seat = state.to_act
     if seat is None:
         raise ValueError("Nobody is to act.")
-    return list(map(_Appraisal(state, seat).gain, options))
+    gains = list(map(_Appraisal(state, seat).gain, options))
+    if state.placed or state.choices:
+        return gains
+    # Whatever a seat does before it places, it still has its best placement to come.
+    placing = [isinstance(action, actions.Place) for action in options]
+    to_come = max(compress(gains, placing), default=0.0)
+    return [gain if now else gain + to_come for gain, now in zip(gains, placing, strict=True)]
 
 
 class _Appraisal:
@@ -129,7 +136,7 @@ class _Appraisal:
 
     def _brewing(self, potion: PotionId, payment: Ingredients) -> float:
         if not self.state.placed:
-            return NOT_NOW
+            return _NOT_NOW
         points = self.state.ruleset.potions[potion].points
         tips = sum([card.power.points_for_brew() for card in self.creatures])
         left = worth.stock_worth(self.holdings.ingredients - payment, self.turns - 1)
@@ -138,12 +145,9 @@ class _Appraisal:
     def _drinking(self, potion: PotionId) -> float:
         power = self.state.ruleset.potions[potion].power
         if self.state.placed == (power in _BEFORE_PLACING):
-            return NOT_NOW
+            return _NOT_NOW
         gain = worth.DIE if power is ChoiceKind.HASTE else self._choosing(power)
-        if self.turns > len(self.holdings.hand):
-            gain -= worth.UNDRUNK_POTION
-        # Before the placement, a drink that is worth having has to outbid every place for a die.
-        return gain if self.state.placed or gain <= 0 else gain - NOT_NOW
+        return gain - worth.UNDRUNK_POTION if self.turns > len(self.holdings.hand) else gain
 
     def _choosing(self, kind: ChoiceKind) -> float:
         """What the best answer to a choice would gain."""

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from brewhouse.bots.worth import forest_worth
 from brewhouse.rules import State
-from brewhouse.rules.pieces import FORAGE_FACES, DieId, ForestId, Seat, SpaceId
+from brewhouse.rules.pieces import DieId, ForestId, Seat, SpaceId
 
 Top: TypeAlias = int
 """What shows on a space: a seat's die, or one of the three below. It indexes a `Tally`."""
@@ -34,7 +34,7 @@ class Contest:
         self._gains: dict[tuple[ForestId, tuple[tuple[Top, Top], ...]], float] = {}
 
     def colour(self, die: DieId) -> Top:
-        owner = self._state.owner(die) if self._state.faces[die] in FORAGE_FACES else None
+        owner = self._state.owner(die)
         return ELEMENT if owner is None else owner
 
     def top(self, space: SpaceId) -> Top:

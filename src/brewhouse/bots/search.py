@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from random import Random
 
-from brewhouse.bots.appraisal import NOT_NOW, appraise
+from brewhouse.bots.appraisal import appraise
 from brewhouse.bots.luck import SeededChance, luck_of_move
 from brewhouse.bots.worth import prospects
 from brewhouse.rules import Action, State, advance, guess_hidden, legal_actions
@@ -84,11 +84,11 @@ class SearchBot:
 def _shortlist(state: State, actions: Sequence[Action], size: int) -> dict[Action, float]:
     """The candidates, best first, each with the head start that its looks earn it."""
     gains = appraise(state, actions)
-    floor = min(max(gains), -NOT_NOW / 10) - _HOPELESS
+    floor = max(gains) - _HOPELESS
     # Actions that look exactly as good are nearly always the same move in effect.
     by_gain = dict(zip(reversed(gains), reversed(actions), strict=True))
     best = [gain for gain in sorted(by_gain, reverse=True) if gain >= floor][: max(size, 1)]
-    return {by_gain[gain]: _TRUST * min(gain, floor + _HOPELESS) for gain in best}
+    return {by_gain[gain]: _TRUST * gain for gain in best}
 
 
 def _best(totals: dict[Action, float]) -> Action:
