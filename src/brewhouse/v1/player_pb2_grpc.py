@@ -61,6 +61,11 @@ class PlayerServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_player__pb2.LinkIdentityRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_player__pb2.LinkIdentityResponse.FromString,
                 _registered_method=True)
+        self.UnlinkIdentity = channel.unary_unary(
+                '/brewhouse.v1.PlayerService/UnlinkIdentity',
+                request_serializer=brewhouse_dot_v1_dot_player__pb2.UnlinkIdentityRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_player__pb2.UnlinkIdentityResponse.FromString,
+                _registered_method=True)
         self.SignIn = channel.unary_unary(
                 '/brewhouse.v1.PlayerService/SignIn',
                 request_serializer=brewhouse_dot_v1_dot_player__pb2.SignInRequest.SerializeToString,
@@ -140,6 +145,13 @@ class PlayerServiceServicer:
     def LinkIdentity(self, request, context):
         """Makes the caller's account a lasting one. Linking the same identity again changes nothing.
         ALREADY_EXISTS if it belongs to another player: SignIn then takes the same token and nonce.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UnlinkIdentity(self, request, context):
+        """Stops an identity from signing in as the caller. Unlinking it again changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -230,6 +242,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.LinkIdentity,
                     request_deserializer=brewhouse_dot_v1_dot_player__pb2.LinkIdentityRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_player__pb2.LinkIdentityResponse.SerializeToString,
+            ),
+            'UnlinkIdentity': grpc.unary_unary_rpc_method_handler(
+                    servicer.UnlinkIdentity,
+                    request_deserializer=brewhouse_dot_v1_dot_player__pb2.UnlinkIdentityRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_player__pb2.UnlinkIdentityResponse.SerializeToString,
             ),
             'SignIn': grpc.unary_unary_rpc_method_handler(
                     servicer.SignIn,
@@ -409,6 +426,33 @@ class PlayerService:
             '/brewhouse.v1.PlayerService/LinkIdentity',
             brewhouse_dot_v1_dot_player__pb2.LinkIdentityRequest.SerializeToString,
             brewhouse_dot_v1_dot_player__pb2.LinkIdentityResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UnlinkIdentity(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.PlayerService/UnlinkIdentity',
+            brewhouse_dot_v1_dot_player__pb2.UnlinkIdentityRequest.SerializeToString,
+            brewhouse_dot_v1_dot_player__pb2.UnlinkIdentityResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -49,6 +49,8 @@ class PlayerServiceStub:
     """Makes the caller's account a lasting one. Linking the same identity again changes nothing.
     ALREADY_EXISTS if it belongs to another player: SignIn then takes the same token and nonce.
     """
+    UnlinkIdentity: _grpc.UnaryUnaryMultiCallable[_player_pb2.UnlinkIdentityRequest, _player_pb2.UnlinkIdentityResponse]
+    """Stops an identity from signing in as the caller. Unlinking it again changes nothing."""
     SignIn: _grpc.UnaryUnaryMultiCallable[_player_pb2.SignInRequest, _player_pb2.SignInResponse]
     """Signs in as the player that an identity is linked to. NOT_FOUND if there is none: after
     CreateGuest, LinkIdentity then takes the same token and nonce.
@@ -91,6 +93,8 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Makes the caller's account a lasting one. Linking the same identity again changes nothing.
     ALREADY_EXISTS if it belongs to another player: SignIn then takes the same token and nonce.
     """
+    UnlinkIdentity: _aio.UnaryUnaryMultiCallable[_player_pb2.UnlinkIdentityRequest, _player_pb2.UnlinkIdentityResponse]  # type: ignore[assignment]
+    """Stops an identity from signing in as the caller. Unlinking it again changes nothing."""
     SignIn: _aio.UnaryUnaryMultiCallable[_player_pb2.SignInRequest, _player_pb2.SignInResponse]  # type: ignore[assignment]
     """Signs in as the player that an identity is linked to. NOT_FOUND if there is none: after
     CreateGuest, LinkIdentity then takes the same token and nonce.
@@ -160,6 +164,14 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         """Makes the caller's account a lasting one. Linking the same identity again changes nothing.
         ALREADY_EXISTS if it belongs to another player: SignIn then takes the same token and nonce.
         """
+
+    @_abc_1.abstractmethod
+    def UnlinkIdentity(
+        self,
+        request: _player_pb2.UnlinkIdentityRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.UnlinkIdentityResponse, _abc.Awaitable[_player_pb2.UnlinkIdentityResponse]]:
+        """Stops an identity from signing in as the caller. Unlinking it again changes nothing."""
 
     @_abc_1.abstractmethod
     def SignIn(

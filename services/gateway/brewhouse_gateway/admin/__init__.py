@@ -1,0 +1,1 @@
+"""Roles, bans, reports, and the record of what admins do."""

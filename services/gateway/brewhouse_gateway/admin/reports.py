@@ -1,0 +1,98 @@
+"""Players' reports of each other."""
+
+import asyncio
+
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.ids import is_id
+from brewhouse.runtime.reasons import General
+from brewhouse.runtime.store import Script, Store
+from brewhouse.v1.admin_pb2 import ListReportsRequest, Report
+from brewhouse.v1.player_pb2 import REPORT_REASON_OTHER, ReportPlayerRequest, ReportReason
+from brewhouse_gateway import keys
+from brewhouse_gateway.admin.pages import PAGE_SIZE, number_in, token_for
+from brewhouse_gateway.fields import check_length, id_for_request
+from brewhouse_gateway.players.accounts import Accounts, player_view
+from brewhouse_gateway.players.personal_data import as_json
+from brewhouse_gateway.reasons import AccountReason
+
+_FILE = Script.beside(__file__, "file_report.lua")
+_REMOVE = Script.beside(__file__, "remove_report.lua")
+_LONGEST_COMMENT = 1_000
+
+
+class Reports:
+    def __init__(self, store: Store, clock: Clock, accounts: Accounts) -> None:
+        self._store = store
+        self._clock = clock
+        self._accounts = accounts
+
+    async def file(self, reporter_id: str, request: ReportPlayerRequest) -> str:
+        """Gives the report's id."""
+        check_length("comment", request.comment, 0, _LONGEST_COMMENT)
+        if request.game_id and not is_id(request.game_id):
+            raise General.BAD_REQUEST.error("`game_id` is not a game's id.")
+        if request.reason not in ReportReason.values():
+            raise General.BAD_REQUEST.error("`reason` is not one that this server knows.")
+        if request.player_id == reporter_id:
+            raise AccountReason.NOT_ON_YOURSELF.error("You can't report yourself.")
+        report = Report(
+            id=id_for_request(f"report/{reporter_id}/{request.player_id}", request.request_id),
+            reporter_id=reporter_id,
+            player=player_view(await self._accounts.get(request.player_id)),
+            reason=request.reason or REPORT_REASON_OTHER,
+            comment=request.comment,
+            game_id=request.game_id,
+            create_time_ms=self._clock(),
+        )
+        places = [keys.REPORTS, keys.REPORT_COUNTER, *_lists_of(report)]
+        await self._store.run(_FILE, places, [report.id, report.SerializeToString()])
+        return report.id
+
+    async def page(self, request: ListReportsRequest) -> tuple[list[Report], str]:
+        """Oldest first, and the next page's token."""
+        key = keys.ALL_REPORTS if request.include_closed else keys.OPEN_REPORTS
+        if request.player_id:
+            key = keys.reports_about((await self._accounts.get(request.player_id)).id)
+        first = number_in(key, request.page_token)
+        found = await self._store.call(
+            "ZRANGE", key, first, "+inf", "BYSCORE", "LIMIT", 0, PAGE_SIZE + 1, "WITHSCORES"
+        )
+        ids, numbers = found[::2], found[1::2]
+        following = int(numbers[PAGE_SIZE]) if len(ids) > PAGE_SIZE else 0
+        return await self._load(ids[:PAGE_SIZE]), token_for(key, following)
+
+    async def close(self, report_id: str) -> None:
+        if not await self._store.call("HEXISTS", keys.REPORTS, report_id):
+            raise AccountReason.REPORT_NOT_FOUND.error("There is no such report.")
+        await self._store.call("ZREM", keys.OPEN_REPORTS, report_id)
+
+    async def export(self, player_id: str) -> object:
+        """Only the player's own words: a report about them would give its reporter away."""
+        return [as_json(report) for report in await self._listed(keys.reports_by(player_id))]
+
+    async def erase(self, player_id: str) -> None:
+        for key in (keys.reports_by(player_id), keys.reports_about(player_id)):
+            for report in await self._listed(key):
+                await self._store.run(_REMOVE, [keys.REPORTS, *_lists_of(report)], [report.id])
+
+    async def _listed(self, key: str) -> list[Report]:
+        return await self._load(await self._store.call("ZRANGE", key, 0, -1))
+
+    async def _load(self, ids: list[bytes]) -> list[Report]:
+        if not ids:
+            return []
+        bodies, open_numbers = await asyncio.gather(
+            self._store.call("HMGET", keys.REPORTS, *ids),
+            self._store.call("ZMSCORE", keys.OPEN_REPORTS, *ids),
+        )
+        reports = []
+        for body, open_number in zip(bodies, open_numbers, strict=True):
+            if body is not None:
+                reports.append(Report.FromString(body))
+                reports[-1].closed = open_number is None
+        return reports
+
+
+def _lists_of(report: Report) -> list[str]:
+    by, about = keys.reports_by(report.reporter_id), keys.reports_about(report.player.id)
+    return [keys.ALL_REPORTS, keys.OPEN_REPORTS, by, about]

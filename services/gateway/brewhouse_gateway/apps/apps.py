@@ -1,0 +1,155 @@
+"""Registered apps, their audiences and their secret keys."""
+
+from collections.abc import Callable, Sequence
+
+from brewhouse.internal.v1.gateway_pb2 import StoredAccount, StoredApp
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.ids import derived_id
+from brewhouse.runtime.reasons import ApiError, General
+from brewhouse.runtime.store import Store
+from brewhouse.v1.app_pb2 import App, Audience
+from brewhouse_gateway import keys
+from brewhouse_gateway.fields import check_length
+from brewhouse_gateway.hashed_secrets import matches, new_secret, secret_hash
+from brewhouse_gateway.players.accounts import Accounts
+from brewhouse_gateway.reasons import AccountReason, DoorReason
+from brewhouse_gateway.records import Records
+
+SECRET_KEY_PREFIX = "bhk1."
+MOST_APPS = 10
+MOST_KEYS = 10
+
+_MOST_AUDIENCES = 20
+_LONGEST_CLIENT_ID = 255
+
+
+class Apps:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        accounts: Accounts,
+        trusted_issuers: Sequence[str],
+        client_ids_without_app: Sequence[str],
+    ) -> None:
+        self.trusted_issuers = trusted_issuers
+        self._audiences_without_app = [
+            Audience(issuer=issuer, client_id=client_id)
+            for issuer in trusted_issuers
+            for client_id in client_ids_without_app
+        ]
+        self._store = store
+        self._clock = clock
+        self._accounts = accounts
+        self._records = Records(store, StoredApp, keys.app)
+
+    async def get(self, app_id: str) -> StoredApp:
+        if (stored := await self._records.get(app_id)) is None:
+            raise app_not_found()
+        return stored
+
+    async def check_exists(self, app_id: str) -> None:
+        """An empty id, which names no app, passes."""
+        if app_id:
+            await self.get(app_id)
+
+    async def audiences_of(self, app_id: str) -> Sequence[Audience]:
+        return (await self.get(app_id)).app.audiences if app_id else self._audiences_without_app
+
+    async def holder_of(self, secret_key: str) -> str:
+        """The id of the app that a secret key belongs to."""
+        app_id, _, rest = secret_key.removeprefix(SECRET_KEY_PREFIX).partition(".")
+        key_id, _, secret = rest.partition(".")
+        stored = await self._records.get(app_id)
+        if stored is None or not matches(secret, stored.secret_hashes.get(key_id, b"")):
+            raise DoorReason.APP_KEY_INVALID.error("That secret key is wrong or has been revoked.")
+        return app_id
+
+    async def owned_by(self, player_id: str) -> list[App]:
+        account = await self._accounts.records.get(player_id) or StoredAccount()
+        found = [await self._records.get(app_id) for app_id in account.owned_app_ids]
+        return [stored.app for stored in found if stored is not None]
+
+    async def register(
+        self, owner_id: str, app_id: str, name: str, audiences: Sequence[Audience]
+    ) -> tuple[App, str]:
+        """The app, and its first secret key."""
+
+        def own(account: StoredAccount) -> None:
+            if app_id in account.owned_app_ids:
+                return
+            if len(account.owned_app_ids) >= MOST_APPS:
+                raise AccountReason.ACCOUNT_FULL.error(
+                    f"A player can own at most {MOST_APPS} apps."
+                )
+            account.owned_app_ids.append(app_id)
+
+        self._check(audiences)
+        await self._accounts.change(owner_id, own)
+        app = App(id=app_id, display_name=name, audiences=audiences, create_time_ms=self._clock())
+        await self._records.add(app_id, StoredApp(app=app, owner_id=owner_id))
+        return await self.create_key(app_id, derived_id(f"first key/{app_id}"))
+
+    async def update(self, app_id: str, name: str, audiences: Sequence[Audience] | None) -> App:
+        def edit(stored: StoredApp) -> None:
+            stored.app.display_name = name or stored.app.display_name
+            if audiences is not None:
+                stored.app.ClearField("audiences")
+                stored.app.audiences.extend(audiences)
+
+        self._check(audiences or ())
+        return await self._change(app_id, edit)
+
+    async def create_key(self, app_id: str, key_id: str) -> tuple[App, str]:
+        """The app, and the secret key. If it has a key with that id, the secret is replaced."""
+        secret = new_secret()
+
+        def edit(stored: StoredApp) -> None:
+            if key_id not in stored.secret_hashes:
+                if len(stored.secret_hashes) >= MOST_KEYS:
+                    raise AccountReason.ACCOUNT_FULL.error(
+                        f"An app can have at most {MOST_KEYS} keys."
+                    )
+                stored.app.keys.add(id=key_id, create_time_ms=self._clock())
+            stored.secret_hashes[key_id] = secret_hash(secret)
+
+        return await self._change(app_id, edit), f"{SECRET_KEY_PREFIX}{app_id}.{key_id}.{secret}"
+
+    async def revoke_key(self, app_id: str, key_id: str) -> App:
+        def edit(stored: StoredApp) -> None:
+            stored.secret_hashes.pop(key_id, None)
+            for key in [key for key in stored.app.keys if key.id == key_id]:
+                stored.app.keys.remove(key)
+
+        return await self._change(app_id, edit)
+
+    async def disown(self, app_id: str) -> None:
+        """Revokes every key. The app itself stays, because its players do."""
+
+        def edit(stored: StoredApp) -> None:
+            stored.ClearField("owner_id")
+            stored.ClearField("secret_hashes")
+            stored.app.ClearField("keys")
+
+        await self._change(app_id, edit)
+
+    async def _change(self, app_id: str, edit: Callable[[StoredApp], None]) -> App:
+        if (stored := await self._records.change(app_id, edit)) is None:
+            raise app_not_found()
+        await self._store.publish(keys.CREDENTIALS_CHANGED, app_id.encode())
+        return stored.app
+
+    def _check(self, audiences: Sequence[Audience]) -> None:
+        if len(audiences) > _MOST_AUDIENCES:
+            raise General.BAD_REQUEST.error(f"An app can have at most {_MOST_AUDIENCES} audiences.")
+        for audience in audiences:
+            check_length("client_id", audience.client_id, 1, _LONGEST_CLIENT_ID)
+            if audience.issuer not in self.trusted_issuers:
+                trusted = ", ".join(self.trusted_issuers) or "none"
+                raise AccountReason.ISSUER_NOT_TRUSTED.error(
+                    f"This server does not trust that issuer. It trusts {trusted}."
+                )
+
+
+def app_not_found() -> ApiError:
+    return AccountReason.APP_NOT_FOUND.error("There is no such app.")

@@ -1,0 +1,1 @@
+"""The HTTP port: Connect, gRPC-Web and the browser client."""

@@ -1,0 +1,61 @@
+"""Gives every error of the HTTP port a stable reason, as on the gRPC port."""
+
+import math
+from typing import Any
+
+from connectrpc.code import Code as ConnectCode
+from connectrpc.errors import ConnectError, ErrorDetail
+from connectrpc.request import RequestContext
+from google.protobuf.json_format import MessageToDict
+from protobuf import wkt
+
+from brewhouse.runtime.reasons import ApiError, Code, General
+from brewhouse.terminal import printable
+from brewhouse_gateway.reasons import DoorReason
+
+REASON_HEADER = "brewhouse-reason"
+
+
+class _ReadableDetail(ErrorDetail):
+    """Shows its fields under `debug`, so that a JSON client need not decode protobuf."""
+
+    def __init__(self, packed: Any) -> None:
+        super().__init__(wkt.Any(type_url=packed.type_url, value=packed.value))
+        self._fields = MessageToDict(packed)
+        del self._fields["@type"]
+
+    def value(self, *_: Any) -> Any:
+        return wkt.Struct.from_python(self._fields)
+
+
+class TranslateErrors:
+    """An interceptor that hears of every error, those raised before a handler runs included."""
+
+    async def on_start(self, ctx: RequestContext[Any, Any]) -> None:
+        pass
+
+    async def on_end(
+        self, token: None, ctx: RequestContext[Any, Any], error: Exception | None
+    ) -> None:
+        if isinstance(error, ConnectError) and error.code != ConnectCode.CANCELED:
+            error = _with_reason(error)
+        if not isinstance(error, ApiError):
+            return
+        ctx.response_headers[REASON_HEADER] = error.reason
+        if error.retry_seconds is not None:
+            ctx.response_headers["retry-after"] = str(math.ceil(error.retry_seconds))
+        if error.code == Code.UNAUTHENTICATED:
+            ctx.response_headers["www-authenticate"] = "Bearer"
+        code = (
+            ConnectCode.CANCELED if error.code == Code.CANCELLED else ConnectCode[error.code.name]
+        )
+        raise ConnectError(code, error.message, map(_ReadableDetail, error.status().details))
+
+
+def _with_reason(error: ConnectError) -> ApiError:
+    """The library's own errors are all about a request's framing, size or deadline."""
+    if error.code == ConnectCode.RESOURCE_EXHAUSTED:
+        return DoorReason.REQUEST_TOO_LARGE.error("The request is too large.")
+    if error.code == ConnectCode.DEADLINE_EXCEEDED:
+        return DoorReason.DEADLINE_PASSED.error("The call's deadline has passed.")
+    return General.BAD_REQUEST.error(f"The request can't be read: {printable(error.message)}.")

@@ -1,0 +1,71 @@
+"""Turns a request's JSON into protobuf's bytes, and a response's bytes into JSON."""
+
+import json
+from collections.abc import Callable
+from functools import lru_cache
+
+from google.protobuf import json_format
+from google.protobuf.message import Message
+
+from brewhouse.runtime.reasons import ApiError, General
+from brewhouse.terminal import printable
+from brewhouse_gateway.limits.sizes import DEEPEST_JSON
+
+_LONGEST_EXPLANATION = 200
+_LARGEST_SHARED = 64 << 10
+
+
+def from_json(kind: type[Message], text: bytes) -> bytes:
+    """Takes either spelling of a name, and skips unknown ones, which a newer client may send."""
+    try:
+        document = json.loads(text) if text.strip() else {}
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        raise _refusal("The request is not JSON", error) from None
+    if not isinstance(document, dict):
+        raise General.BAD_REQUEST.error("The request must be a JSON object.")
+    _check_depth(document)
+    try:
+        request = json_format.ParseDict(document, kind(), ignore_unknown_fields=True)
+    # The parser lets the errors of some wrong types and values through as they are.
+    except (json_format.ParseError, ValueError, TypeError, OverflowError, SystemError) as error:
+        raise _refusal(f"That is not a {kind.DESCRIPTOR.name}", error) from None
+    return request.SerializeToString()
+
+
+def to_json(kind: type[Message], data: bytes) -> bytes:
+    return _shared(kind, data) if len(data) <= _LARGEST_SHARED else _encode(kind, data)
+
+
+def _encode(kind: type[Message], data: bytes) -> bytes:
+    document = json_format.MessageToDict(kind.FromString(data))
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+# The spectators of a game all get the same bytes, one after another.
+_shared: Callable[[type[Message], bytes], bytes] = lru_cache(maxsize=64)(_encode)
+
+
+def _check_depth(document: object) -> None:
+    level = [document]
+    for _ in range(DEEPEST_JSON):
+        level = [
+            inner
+            for outer in level
+            if isinstance(outer, dict | list)
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, dict | list)
+        ]
+        if not level:
+            return
+    raise _too_deep()
+
+
+def _too_deep() -> ApiError:
+    return General.BAD_REQUEST.error(f"JSON can be nested at most {DEEPEST_JSON} deep.")
+
+
+def _refusal(problem: str, cause: Exception) -> ApiError:
+    explanation = printable(str(cause)[:_LONGEST_EXPLANATION]).rstrip(".")
+    return General.BAD_REQUEST.error(f"{problem}: {explanation}.")

@@ -1,0 +1,118 @@
+"""Runs uvicorn inside the gateway's own event loop."""
+
+import asyncio
+import math
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from brewhouse.errors import BrewhouseError
+from brewhouse.runtime.settings import Address
+from brewhouse_gateway.http.application import Application
+from brewhouse_gateway.limits.sizes import LARGEST_HEAD
+from brewhouse_gateway.settings import GatewaySettings
+
+# Longer than a load balancer's usual minute, or it would send requests down closing connections.
+_IDLE_SECONDS = 75
+_REQUEST_SECONDS = 60
+_SLICE = 4096
+
+
+class _BoundedProtocol(HttpToolsProtocol):
+    """On its own, uvicorn takes headers of any size, and waits for a request for ever."""
+
+    _head_bytes: int | None = 0
+    """None while a body is being read."""
+    _patience: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self._start_waiting()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_waiting()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        self._start_waiting()
+        # In slices, so that a body that arrives with its headers is not counted among them.
+        for start in range(0, len(data), _SLICE):
+            piece = data[start : start + _SLICE]
+            if self._head_bytes is not None:
+                if self._head_bytes >= LARGEST_HEAD:
+                    self.send_400_response("The request's headers are too large.")
+                self._head_bytes += len(piece)
+            if self.transport.is_closing():
+                return
+            super().data_received(piece)
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_bytes = 0
+        self._stop_waiting()
+        super().on_message_complete()
+
+    def _start_waiting(self) -> None:
+        if self._patience is None:
+            self._patience = self.loop.call_later(_REQUEST_SECONDS, self.transport.close)
+
+    def _stop_waiting(self) -> None:
+        if self._patience is not None:
+            self._patience.cancel()
+            self._patience = None
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """The process has its own handlers."""
+        yield
+
+
+class HttpServer:
+    def __init__(self, application: Application, settings: GatewaySettings) -> None:
+        self._address = Address(settings.host, settings.http_port)
+        self._server = _Server(
+            uvicorn.Config(
+                application,
+                interface="asgi3",
+                http=_BoundedProtocol,
+                ws="none",
+                lifespan="off",
+                log_config=None,
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+                timeout_keep_alive=_IDLE_SECONDS,
+                timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
+                ssl_certfile=settings.tls_cert_file,
+                ssl_keyfile=settings.tls_key_file,
+            )
+        )
+
+    async def __aenter__(self) -> Self:
+        self._serving = asyncio.create_task(self._server.serve([_listen(self._address)]))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.stop()
+
+    async def stop(self) -> None:
+        """Lets the calls that are under way finish."""
+        self._server.should_exit = True
+        await self._serving
+
+
+def _listen(address: Address) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+    try:
+        return socket.create_server(address, family=family, dualstack_ipv6=address.host == "::")
+    except OSError:
+        raise BrewhouseError(f"Can't listen on {address}; is that port in use?") from None

@@ -1,0 +1,91 @@
+"""Every Redis key and channel of the gateway."""
+
+DATA_FORMAT = 1
+
+CREDENTIALS_CHANGED = "gateway:credentials-changed"
+"""A channel. Each message is a player or an app whose open streams must be checked again."""
+
+STAFF = "gateway:staff"
+"""A set of the players who have ever been given a role."""
+
+ERASURES = "gateway:erasures"
+"""A sorted set of deleted accounts, by when their data is next swept up."""
+
+ADMIN_ACTS = "gateway:admin-acts"
+"""A list of AdminAct."""
+
+REPORTS = "gateway:{reports}:bodies"
+"""A hash of Report, by id. The lists of reports are sorted sets of ids, by serial number."""
+REPORT_COUNTER = "gateway:{reports}:counter"
+ALL_REPORTS = "gateway:{reports}:all"
+OPEN_REPORTS = "gateway:{reports}:open"
+
+
+def reports_by(player_id: str) -> str:
+    return f"gateway:{{reports}}:by:{player_id}"
+
+
+def reports_about(player_id: str) -> str:
+    return f"gateway:{{reports}}:about:{player_id}"
+
+
+def account(player_id: str) -> str:
+    """A StoredAccount."""
+    return f"gateway:account:{player_id}"
+
+
+def app(app_id: str) -> str:
+    """A StoredApp."""
+    return f"gateway:app:{app_id}"
+
+
+def identity(digest: str) -> str:
+    """The id of the player that an OpenID Connect identity signs in as."""
+    return f"gateway:identity:{digest}"
+
+
+def nonce(value: str) -> str:
+    """Exists until the nonce is used or expires."""
+    return f"gateway:nonce:{value}"
+
+
+def rate(name: str, subject: str) -> str:
+    """How much of a rate limit has been handed out. It expires with its window."""
+    return f"gateway:rate:{name}:{subject}"
+
+
+def open_streams(holder: str) -> str:
+    """A sorted set of streams, by when each stops counting unless it is renewed."""
+    return f"gateway:streams:{holder}"
+
+
+def notices(player_id: str) -> str:
+    """A stream of Notice, and the channel that is signalled when it grows."""
+    return f"gateway:notices:{{{player_id}}}"
+
+
+def notice_ids(player_id: str) -> str:
+    """A sorted set of the ids that have been in that stream, by when they came."""
+    return f"gateway:notices:{{{player_id}}}:ids"
+
+
+WEBHOOK_APPS = "gateway:webhook-apps"
+"""A set of the apps that have ever had a webhook."""
+
+WEBHOOK_CHANNEL = "gateway:webhook-due"
+"""A channel. Each message is an app that has a delivery due."""
+
+
+def webhook(app_id: str) -> str:
+    """A hash of the webhook's URL and secrets."""
+    return f"gateway:webhook:{{{app_id}}}"
+
+
+def deliveries(app_id: str, listing: str) -> str:
+    """A sorted set of notice ids: `due`, or those in one state."""
+    return f"gateway:webhook:{{{app_id}}}:{listing}"
+
+
+def delivery(app_id: str, notice_id: str) -> str:
+    """A hash of a Notice, and of the attempts to deliver it."""
+    return f"gateway:webhook:{{{app_id}}}:delivery:{notice_id}"

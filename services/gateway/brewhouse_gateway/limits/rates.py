@@ -1,0 +1,107 @@
+"""Rate limits that replicas share, without asking Redis about each call.
+
+Redis counts what has been handed out in a window. A replica leases some of it and spends that
+from memory, so the limit is never passed, and a refusal comes at most a few leases early.
+"""
+
+import asyncio
+import math
+from dataclasses import dataclass, field
+
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.store import Script, Store
+from brewhouse_gateway import keys, metrics
+from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.settings import GatewaySettings
+
+_LEASE = Script.beside(__file__, "lease.lua")
+_MINUTE, _HOUR = 60, 3600
+_SMALLEST_LEASE, _LARGEST_LEASE = 32, 10_000
+_LEASES_IN_A_LIMIT = 100
+
+
+@dataclass(slots=True)
+class _Lease:
+    left: int = 0
+    size: int = 0
+    end_ms: int = 0
+    last: bool = False
+    """Whether Redis has nothing more to give until `end_ms`."""
+    renewing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Rate:
+    """At most `limit` of something in a window, for each subject. A limit of None lifts it."""
+
+    def __init__(
+        self, store: Store, clock: Clock, name: str, limit: int | None, window_seconds: int
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._name = name
+        self._limit = limit
+        self._window_seconds = window_seconds
+        self._leases: dict[str, _Lease] = {}
+
+    async def charge(self, subject: str) -> None:
+        """Counts one, or raises RATE_LIMITED."""
+        if self._limit is None:
+            return
+        lease = self._leases.get(subject) or self._leases.setdefault(subject, _Lease())
+        if not lease.left or lease.end_ms <= self._clock():
+            async with lease.renewing:
+                await self._renew(subject, lease, self._limit)
+        lease.left -= 1
+
+    def forget_ended_windows(self) -> None:
+        now = self._clock()
+        self._leases = {
+            subject: lease
+            for subject, lease in self._leases.items()
+            if lease.end_ms > now or lease.renewing.locked()
+        }
+
+    async def _renew(self, subject: str, lease: _Lease, limit: int) -> None:
+        if lease.end_ms <= self._clock():
+            lease.left, lease.size, lease.last = 0, 0, False
+        if not (lease.left or lease.last):
+            largest = min(max(limit // _LEASES_IN_A_LIMIT, 1), _LARGEST_LEASE)
+            lease.size = min(max(lease.size * 2, _SMALLEST_LEASE), largest)
+            lease.left, remaining_ms = await self._store.run(
+                _LEASE,
+                [keys.rate(self._name, subject)],
+                [limit, self._window_seconds * 1000, lease.size],
+            )
+            lease.end_ms = self._clock() + remaining_ms
+            lease.last = lease.left < lease.size
+        if not lease.left:
+            metrics.LIMIT_REFUSALS.labels(self._name).inc()
+            seconds = max(1, math.ceil((lease.end_ms - self._clock()) / 1000))
+            owner, _, counted = self._name.partition("_")
+            raise DoorReason.RATE_LIMITED.error(
+                f"Too many {counted} from this {owner}. Try again in {seconds} s.", seconds
+            )
+
+
+class Rates:
+    """Every rate limit there is."""
+
+    def __init__(self, store: Store, clock: Clock, settings: GatewaySettings) -> None:
+        self._all: list[Rate] = []
+
+        def rate(name: str, limit: int, window_seconds: int) -> Rate:
+            enforced = limit if settings.rate_limits else None
+            self._all.append(Rate(store, clock, name, enforced, window_seconds))
+            return self._all[-1]
+
+        self.player_calls = rate("player_calls", settings.player_calls_per_minute, _MINUTE)
+        self.address_calls = rate("address_calls", settings.address_calls_per_minute, _MINUTE)
+        self.app_calls = rate("app_calls", settings.app_calls_per_minute, _MINUTE)
+        self.guests = rate("address_guests", settings.address_guests_per_hour, _HOUR)
+        self.sign_ins = rate("address_sign-ins", settings.address_sign_ins_per_hour, _HOUR)
+        self.reports = rate("player_reports", 30, _HOUR)
+        self.exports = rate("player_exports", 10, _HOUR)
+
+    async def tidy(self) -> None:
+        for rate in self._all:
+            rate.forget_ended_windows()

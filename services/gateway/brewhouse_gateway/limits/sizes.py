@@ -1,0 +1,21 @@
+"""How large and how deep a request may be."""
+
+from brewhouse.runtime.methods import Method
+from brewhouse_gateway.reasons import DoorReason
+
+DEEPEST_JSON = 32
+LARGEST_HEAD = 16 << 10
+"""Of an HTTP request: its address and headers."""
+LARGEST_REQUEST = 1536 << 10
+"""Room for a roster of 1 MiB, in base64."""
+
+_LARGEST_USUAL_REQUEST = 64 << 10
+_UPLOADS = frozenset({"/brewhouse.v1.TournamentService/ImportRoster"})
+
+
+def check_size(method: Method, request: bytes) -> None:
+    largest = LARGEST_REQUEST if method.path in _UPLOADS else _LARGEST_USUAL_REQUEST
+    if len(request) > largest:
+        raise DoorReason.REQUEST_TOO_LARGE.error(
+            f"A {method.descriptor.name} request can have at most {largest >> 10} KiB."
+        )

@@ -1,0 +1,1 @@
+"""Accounts, and the ways of signing in to one."""

@@ -1,0 +1,97 @@
+"""Players' accounts, as they are stored and as they are shown."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Iterable
+
+from brewhouse.internal.v1.gateway_pb2 import StoredAccount
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.store import Store
+from brewhouse.v1.player_pb2 import Account, Device, Player
+from brewhouse_gateway import keys
+from brewhouse_gateway.reasons import AccountReason
+from brewhouse_gateway.records import Records
+
+Edit = Callable[[StoredAccount], object]
+
+
+class Accounts:
+    """A deleted account counts as none here. `records` shows what is left of it."""
+
+    def __init__(self, store: Store) -> None:
+        self.records = Records(store, StoredAccount, keys.account)
+        self._store = store
+
+    async def find(self, player_id: str) -> StoredAccount | None:
+        account = await self.records.get(player_id)
+        return None if account is None or account.deleted else account
+
+    async def find_many(self, player_ids: Iterable[str]) -> list[StoredAccount]:
+        found = await asyncio.gather(*map(self.find, dict.fromkeys(player_ids)))
+        return [account for account in found if account is not None]
+
+    async def get(self, player_id: str) -> StoredAccount:
+        if (account := await self.find(player_id)) is None:
+            raise _not_found()
+        return account
+
+    async def app_of(self, player_id: str) -> str:
+        """Empty for a player with no app, and for no player."""
+        account = await self.find(player_id)
+        return "" if account is None else account.app_id
+
+    async def change(self, player_id: str, edit: Edit) -> StoredAccount:
+        """As `Records.change`."""
+
+        def edit_unless_deleted(account: StoredAccount) -> None:
+            if account.deleted:
+                raise _not_found()
+            edit(account)
+
+        if (account := await self.records.change(player_id, edit_unless_deleted)) is None:
+            raise _not_found()
+        return account
+
+    async def change_access(self, player_id: str, edit: Edit) -> StoredAccount:
+        """A change that may take something away, which the player's open streams must follow."""
+        account = await self.change(player_id, edit)
+        await self._store.publish(keys.CREDENTIALS_CHANGED, player_id.encode())
+        return account
+
+    async def rename(self, player_id: str, name: str) -> StoredAccount:
+        return await self.change(player_id, lambda account: setattr(account, "display_name", name))
+
+
+def guest_name() -> str:
+    return f"Guest {1000 + secrets.randbelow(9000)}"
+
+
+def player_view(account: StoredAccount) -> Player:
+    return Player(id=account.id, display_name=account.display_name)
+
+
+def account_view(account: StoredAccount, current_device_id: str = "") -> Account:
+    devices = [
+        Device(
+            id=device_id,
+            current=device_id == current_device_id,
+            create_time_ms=device.create_time_ms,
+            refresh_time_ms=device.refresh_time_ms,
+            only_tournament_id=device.only_tournament_id,
+        )
+        for device_id, device in account.devices.items()
+    ]
+    return Account(
+        player=player_view(account),
+        role=account.role,
+        app_id=account.app_id,
+        identities=account.identities,
+        devices=sorted(devices, key=lambda device: (device.create_time_ms, device.id)),
+        create_time_ms=account.create_time_ms,
+        banned=bool(account.ban_reason),
+        ban_reason=account.ban_reason,
+    )
+
+
+def _not_found() -> ApiError:
+    return AccountReason.PLAYER_NOT_FOUND.error("There is no such player.")

@@ -1,0 +1,173 @@
+"""Signs devices in and out, and rotates their refresh tokens."""
+
+import base64
+import hmac
+import secrets
+from typing import NamedTuple, Self, TypedDict
+
+from brewhouse.internal.v1.gateway_pb2 import StoredAccount, StoredDevice
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.v1.player_pb2 import ROLE_PLAYER, Player
+from brewhouse_gateway.hashed_secrets import matches, new_secret, secret_hash
+from brewhouse_gateway.players.access_tokens import AccessTokens, Claims
+from brewhouse_gateway.players.accounts import Accounts, Edit, player_view
+from brewhouse_gateway.reasons import AccountReason, DoorReason
+
+MOST_DEVICES = 20
+REPEAT_MS = 60_000
+"""How long a refresh can be repeated even though its reply has arrived, as a second tab might."""
+
+_PREFIX = "bhr1"
+
+
+class Tokens(TypedDict):
+    """The fields that every reply to a sign-in has."""
+
+    player: Player
+    access_token: str
+    refresh_token: str
+    expires_in_seconds: int
+
+
+class _RefreshToken(NamedTuple):
+    player_id: str
+    device_id: str
+    family: str
+    secret: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        prefix, *parts = text.split(".")
+        if prefix != _PREFIX or len(parts) != len(cls._fields):
+            raise _invalid()
+        return cls(*parts)
+
+    def successor(self, salt: bytes) -> Self:
+        """It takes both this token, which only the client has, and the server's salt."""
+        digest = hmac.digest(salt, self.secret.encode(), "sha256")
+        return self._replace(secret=base64.urlsafe_b64encode(digest).decode().rstrip("="))
+
+
+class Devices:
+    def __init__(self, accounts: Accounts, access_tokens: AccessTokens, clock: Clock) -> None:
+        self._accounts = accounts
+        self._access_tokens = access_tokens
+        self._clock = clock
+
+    async def sign_up(self, account: StoredAccount) -> Tokens | None:
+        """Stores a new account with its first device. None if its id is taken."""
+        account.role, account.create_time_ms = ROLE_PLAYER, self._clock()
+        token = _new_token(account.id)
+        self._enrol(account, token, "")
+        added = await self._accounts.records.add(account.id, account)
+        return self._tokens(account, token) if added else None
+
+    async def sign_in(self, player_id: str, prepare: Edit, only_tournament_id: str = "") -> Tokens:
+        """Adds a device, in the same write as whatever `prepare` changes."""
+        token = _new_token(player_id)
+
+        def edit(account: StoredAccount) -> None:
+            prepare(account)
+            self._enrol(account, token, only_tournament_id)
+
+        return self._tokens(await self._accounts.change_access(player_id, edit), token)
+
+    async def sign_out(self, player_id: str, device_id: str | None) -> None:
+        """None means every device."""
+
+        def edit(account: StoredAccount) -> None:
+            if device_id is None:
+                account.devices.clear()
+            else:
+                account.devices.pop(device_id, None)
+
+        await self._accounts.change_access(player_id, edit)
+
+    async def refresh(self, text: str) -> Tokens:
+        token = _RefreshToken.parse(text)
+        account = await self._accounts.records.change(
+            token.player_id, lambda account: self._rotate(_device_of(account, token), token)
+        )
+        if account is None:
+            raise _invalid()
+        device = account.devices[token.device_id]
+        if matches(token.secret, device.previous_secret_hash) and self._repeatable(device):
+            return self._tokens(account, token.successor(device.salt))
+        # The token is real but spent, so two parties hold this chain, and one may be a thief. A
+        # player who can sign in again loses nothing if it ends. A guest would lose the account.
+        if account.identities:
+            await self.sign_out(account.id, token.device_id)
+        raise _invalid()
+
+    async def account_for(self, claims: Claims) -> StoredAccount:
+        """The account of an access token, if its device is still signed in."""
+
+        def confirm(account: StoredAccount) -> None:
+            device = account.devices.get(claims.device_id)
+            if device and device.generation == claims.generation:
+                device.confirmed = True
+
+        account = await self._accounts.find(claims.player_id)
+        if account is None or claims.device_id not in account.devices:
+            raise DoorReason.TOKEN_REVOKED.error("This device has been signed out.")
+        device = account.devices[claims.device_id]
+        if not device.confirmed and device.generation == claims.generation:
+            await self._accounts.records.change(account.id, confirm)
+        return account
+
+    def _enrol(self, account: StoredAccount, token: _RefreshToken, tournament_id: str) -> None:
+        devices = account.devices
+        # A device of one kind never pushes out one of the other, or judges could sign players out.
+        alike = [d for d in devices if bool(devices[d].only_tournament_id) == bool(tournament_id)]
+        if len(alike) >= MOST_DEVICES:
+            del devices[min(alike, key=lambda device_id: devices[device_id].refresh_time_ms)]
+        now = self._clock()
+        devices[token.device_id].CopyFrom(
+            StoredDevice(
+                family_hash=secret_hash(token.family),
+                secret_hash=secret_hash(token.secret),
+                confirmed=True,
+                create_time_ms=now,
+                refresh_time_ms=now,
+                only_tournament_id=tournament_id,
+            )
+        )
+
+    def _rotate(self, device: StoredDevice, token: _RefreshToken) -> None:
+        if not matches(token.secret, device.secret_hash):
+            return
+        device.salt = secrets.token_bytes(16)
+        device.previous_secret_hash = device.secret_hash
+        device.secret_hash = secret_hash(token.successor(device.salt).secret)
+        device.generation += 1
+        device.confirmed = False
+        device.refresh_time_ms = self._clock()
+
+    def _repeatable(self, device: StoredDevice) -> bool:
+        return not device.confirmed or self._clock() < device.refresh_time_ms + REPEAT_MS
+
+    def _tokens(self, account: StoredAccount, token: _RefreshToken) -> Tokens:
+        generation = account.devices[token.device_id].generation
+        return Tokens(
+            player=player_view(account),
+            access_token=self._access_tokens.issue(account.id, token.device_id, generation),
+            refresh_token=".".join((_PREFIX, *token)),
+            expires_in_seconds=self._access_tokens.lifetime_seconds,
+        )
+
+
+def _new_token(player_id: str) -> _RefreshToken:
+    return _RefreshToken(player_id, new_id(), new_secret(), new_secret())
+
+
+def _device_of(account: StoredAccount, token: _RefreshToken) -> StoredDevice:
+    device = account.devices.get(token.device_id)
+    if device is None or not matches(token.family, device.family_hash):
+        raise _invalid()
+    return device
+
+
+def _invalid() -> ApiError:
+    return AccountReason.REFRESH_TOKEN_INVALID.error("That refresh token no longer works.")

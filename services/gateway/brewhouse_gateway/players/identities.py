@@ -1,0 +1,103 @@
+"""Links OpenID Connect identities to accounts, and signs in with them.
+
+An identity counts within one app. Otherwise whoever runs an app could take the ID tokens of its
+players, and sign in to their accounts in every other.
+"""
+
+import hashlib
+import json
+
+from brewhouse.internal.v1.gateway_pb2 import StoredAccount
+from brewhouse.runtime.ids import is_id, new_id
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.store import Store
+from brewhouse.v1.player_pb2 import Identity
+from brewhouse_gateway import keys
+from brewhouse_gateway.apps.apps import Apps
+from brewhouse_gateway.players.accounts import Accounts
+from brewhouse_gateway.players.devices import Devices, Tokens
+from brewhouse_gateway.players.id_tokens import IdTokens
+from brewhouse_gateway.reasons import AccountReason
+from brewhouse_gateway.records import swap
+
+MOST_IDENTITIES = 5
+_NONCE_SECONDS = 600
+
+
+class Identities:
+    """The identity's own key decides whose it is. The account's list is brought into line."""
+
+    def __init__(
+        self, store: Store, accounts: Accounts, devices: Devices, apps: Apps, id_tokens: IdTokens
+    ) -> None:
+        self._store = store
+        self._accounts = accounts
+        self._devices = devices
+        self._apps = apps
+        self._id_tokens = id_tokens
+
+    async def new_nonce(self) -> str:
+        nonce = new_id()
+        await self._store.call("SET", keys.nonce(nonce), "", "EX", _NONCE_SECONDS)
+        return nonce
+
+    async def link(self, player_id: str, id_token: str, nonce: str) -> StoredAccount:
+        account = await self._accounts.get(player_id)
+        identity = await self._prove(account.app_id, id_token, nonce)
+        key = _key(account.app_id, identity)
+        owner = await self._store.call("GET", key) or b""
+        if owner != player_id.encode():
+            if await self._accounts.find(owner.decode()) is not None:
+                raise _taken()
+            if len(account.identities) >= MOST_IDENTITIES:
+                raise AccountReason.ACCOUNT_FULL.error(
+                    f"An account can have at most {MOST_IDENTITIES} identities."
+                )
+            await self._spend(nonce)
+            if not await swap(self._store, key, owner, player_id.encode()):
+                raise _taken()
+        return await self._accounts.change(player_id, lambda account: _list(account, identity))
+
+    async def unlink(self, player_id: str, identity: Identity) -> StoredAccount:
+        def unlist(account: StoredAccount) -> None:
+            if identity in account.identities:
+                account.identities.remove(identity)
+
+        await self.release(await self._accounts.get(player_id), identity)
+        return await self._accounts.change(player_id, unlist)
+
+    async def release(self, account: StoredAccount, identity: Identity) -> None:
+        await swap(self._store, _key(account.app_id, identity), account.id.encode(), b"")
+
+    async def sign_in(self, app_id: str, id_token: str, nonce: str) -> Tokens:
+        identity = await self._prove(app_id, id_token, nonce)
+        owner = await self._store.call("GET", _key(app_id, identity)) or b""
+        account = await self._accounts.find(owner.decode())
+        if account is None:
+            raise AccountReason.IDENTITY_NOT_LINKED.error("No player has linked that identity.")
+        await self._spend(nonce)
+        return await self._devices.sign_in(account.id, lambda account: _list(account, identity))
+
+    async def _prove(self, app_id: str, id_token: str, nonce: str) -> Identity:
+        audiences = await self._apps.audiences_of(app_id)
+        return await self._id_tokens.identity_in(id_token, nonce, audiences)
+
+    async def _spend(self, nonce: str) -> None:
+        if not (is_id(nonce) and await self._store.call("DEL", keys.nonce(nonce))):
+            raise AccountReason.NONCE_INVALID.error(
+                "The nonce has been used, has expired, or did not come from CreateNonce."
+            )
+
+
+def _key(app_id: str, identity: Identity) -> str:
+    named = json.dumps([app_id, identity.issuer, identity.subject])
+    return keys.identity(hashlib.sha256(named.encode()).hexdigest())
+
+
+def _list(account: StoredAccount, identity: Identity) -> None:
+    if identity not in account.identities:
+        account.identities.append(identity)
+
+
+def _taken() -> ApiError:
+    return AccountReason.IDENTITY_TAKEN.error("That identity belongs to another player.")

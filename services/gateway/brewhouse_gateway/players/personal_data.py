@@ -1,0 +1,99 @@
+"""Gathers all that is kept about a player, or erases it."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import structlog
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from brewhouse.internal.v1.gateway_pb2 import StoredAccount
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.store import Store
+from brewhouse_gateway import keys
+from brewhouse_gateway.players.accounts import Accounts, account_view
+from brewhouse_gateway.players.identities import Identities
+
+SWEEP_DELAY_MS = 60_000
+"""Long enough for whatever was under way at the deletion to have landed."""
+
+_EXPORT_FORMAT = "brewhouse-player-export/1"
+_SWEEP_BATCH = 20
+
+_log = structlog.get_logger()
+
+
+class Holder(Protocol):
+    """Something that keeps data about players."""
+
+    async def export(self, player_id: str) -> object:
+        """What it has, ready for `json.dumps`."""
+
+    async def erase(self, player_id: str) -> None:
+        """Safe to repeat."""
+
+
+def as_json(message: Message) -> dict[str, Any]:
+    return MessageToDict(message, preserving_proto_field_name=True)
+
+
+class PersonalData:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        accounts: Accounts,
+        identities: Identities,
+        holders: Mapping[str, Holder],
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._accounts = accounts
+        self._identities = identities
+        self._holders = holders
+
+    async def export(self, player_id: str) -> str:
+        document: dict[str, object] = {
+            "format": _EXPORT_FORMAT,
+            "account": as_json(account_view(await self._accounts.get(player_id))),
+        }
+        for name, holder in self._holders.items():
+            document[name] = await holder.export(player_id)
+        return json.dumps(document, ensure_ascii=False, indent=2)
+
+    async def delete(self, player_id: str) -> None:
+        """Closes the account at once. What can't be erased now is left to `sweep`."""
+
+        def close(account: StoredAccount) -> None:
+            account.deleted = True
+            account.devices.clear()
+            account.ClearField("display_name")
+
+        # Noted first, so that no kill can leave a closed account with nobody to finish the job.
+        await self._store.call("ZADD", keys.ERASURES, self._clock() + SWEEP_DELAY_MS, player_id)
+        await self._erase(await self._accounts.change_access(player_id, close))
+
+    async def sweep(self) -> None:
+        """Erases each deleted account's data a second time, and until that succeeds."""
+        now = self._clock()
+        command = ("ZRANGE", keys.ERASURES, 0, now, "BYSCORE", "LIMIT", 0, _SWEEP_BATCH)
+        for player_id in await self._store.call(*command):
+            await self._store.call("ZADD", keys.ERASURES, "XX", now + SWEEP_DELAY_MS, player_id)
+            account = await self._accounts.records.get(player_id.decode())
+            if account is None or not account.deleted or await self._erase(account):
+                await self._store.call("ZREM", keys.ERASURES, player_id)
+
+    async def _erase(self, account: StoredAccount) -> bool:
+        bare = StoredAccount(id=account.id, deleted=True)
+        try:
+            for identity in account.identities:
+                await self._identities.release(account, identity)
+            for holder in self._holders.values():
+                await holder.erase(account.id)
+            await self._accounts.records.change(account.id, lambda rest: rest.CopyFrom(bare))
+        except ApiError as error:
+            _log.warning("erasure put off", player_id=account.id, problem=error.message)
+            return False
+        return True

@@ -1,0 +1,103 @@
+"""The gateway's settings."""
+
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, FilePath, model_validator
+
+from brewhouse.runtime.settings import AddressList, CommaList, Port, ServiceSettings
+from brewhouse_gateway.door.addresses import parse_networks
+from brewhouse_gateway.players.providers import is_secure_url
+
+_SHORTEST_KEY = 32
+
+
+def _check_keys(keys: list[str]) -> list[str]:
+    if not keys or any(len(key) < _SHORTEST_KEY for key in keys):
+        raise ValueError(f"each key needs {_SHORTEST_KEY} or more characters")
+    return keys
+
+
+def _check_networks(networks: list[str]) -> list[str]:
+    parse_networks(networks)
+    return networks
+
+
+def _check_origins(origins: list[str]) -> list[str]:
+    for origin in origins:
+        parts = urlsplit(origin)
+        if origin != "*" and not (parts.netloc and origin == f"{parts.scheme}://{parts.netloc}"):
+            raise ValueError("each origin must be like https://play.example.com, with no path")
+    return [origin.lower() for origin in origins]
+
+
+def _check_issuers(issuers: list[str]) -> list[str]:
+    if not all(map(is_secure_url, issuers)):
+        raise ValueError("each issuer must be an https:// address")
+    return issuers
+
+
+class GatewaySettings(ServiceSettings):
+    http_port: Port = Field(
+        default=8080, description="The port for JSON, gRPC-Web and the browser client."
+    )
+    engine_addresses: AddressList = Field(description="The engines, as `host:port,…`.")
+    matchmaking_addresses: AddressList = Field(description="Matchmaking, as `host:port,…`.")
+    tls_cert_file: FilePath | None = Field(
+        default=None, description="A PEM certificate chain. With it, both public ports use TLS."
+    )
+    tls_key_file: FilePath | None = Field(default=None, description="Its PEM private key.")
+    cors_origins: Annotated[CommaList, AfterValidator(_check_origins)] = Field(
+        default=[], description="The other origins whose pages may call the API, or `*` for all."
+    )
+    trusted_proxies: Annotated[CommaList, AfterValidator(_check_networks)] = Field(
+        default=[], description="The addresses or networks whose `X-Forwarded-For` is believed."
+    )
+
+    token_keys: Annotated[CommaList, AfterValidator(_check_keys)] = Field(
+        repr=False, description="The secrets that access tokens are checked with. The first signs."
+    )
+    access_token_seconds: int = Field(
+        default=900, ge=1, le=86_400, description="How long an access token lasts."
+    )
+    oidc_issuers: Annotated[CommaList, AfterValidator(_check_issuers)] = Field(
+        default=[], description="The OpenID Connect providers to trust, each as its exact `iss`."
+    )
+    oidc_audiences: CommaList = Field(
+        default=[], description="The client ids that are accepted from players who have no app."
+    )
+
+    webhook_networks: Annotated[CommaList, AfterValidator(_check_networks)] = Field(
+        default=[], description="The private addresses or networks that webhooks may reach."
+    )
+    webhook_allow_http: bool = Field(
+        default=False, description="Whether a webhook may use `http://` as well as `https://`."
+    )
+
+    player_calls_per_minute: int = Field(
+        default=3_000, ge=1, description="The limit on one player's calls and `Play` actions."
+    )
+    address_calls_per_minute: int = Field(
+        default=60_000, ge=1, description="The same limit for one address."
+    )
+    app_calls_per_minute: int = Field(
+        default=600_000, ge=1, description="The same limit for an app's players and backend."
+    )
+    address_guests_per_hour: int = Field(
+        default=1_000, ge=1, description="How many guests one address may make."
+    )
+    address_sign_ins_per_hour: int = Field(
+        default=2_000, ge=1, description="How many nonces and entry codes one address may try."
+    )
+    player_streams: int = Field(
+        default=20, ge=1, description="How many streams one player may have open."
+    )
+    address_streams: int = Field(
+        default=1_000, ge=1, description="How many streams one address may have open, signed out."
+    )
+
+    @model_validator(mode="after")
+    def _check_tls(self) -> Self:
+        if (self.tls_cert_file is None) != (self.tls_key_file is None):
+            raise ValueError("set both BREWHOUSE_TLS_CERT_FILE and BREWHOUSE_TLS_KEY_FILE")
+        return self

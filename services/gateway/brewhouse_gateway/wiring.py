@@ -1,0 +1,96 @@
+"""Builds the gateway from its parts."""
+
+from brewhouse.runtime.calls import Route, bind
+from brewhouse.runtime.clock import system_clock as clock
+from brewhouse.runtime.dispatch import Dispatcher
+from brewhouse.runtime.peers import Peer
+from brewhouse.runtime.process import Process
+from brewhouse.runtime.replicas import Replicas
+from brewhouse.runtime.store import Store
+from brewhouse.v1 import admin_pb2, app_pb2, player_pb2
+from brewhouse_gateway import keys
+from brewhouse_gateway.admin.acts import AdminActs
+from brewhouse_gateway.admin.reports import Reports
+from brewhouse_gateway.admin.roles import Roles
+from brewhouse_gateway.admin.service import AdminService
+from brewhouse_gateway.apps.apps import Apps
+from brewhouse_gateway.apps.service import AppService, OwnedApps
+from brewhouse_gateway.door.confinement import Confinement
+from brewhouse_gateway.door.credentials import Credentials
+from brewhouse_gateway.door.door import Door
+from brewhouse_gateway.door.stream_watch import StreamWatch
+from brewhouse_gateway.engines import Engines
+from brewhouse_gateway.http.application import Application
+from brewhouse_gateway.http.server import HttpServer
+from brewhouse_gateway.limits.rates import Rates
+from brewhouse_gateway.limits.sizes import LARGEST_REQUEST
+from brewhouse_gateway.limits.stream_places import RENEW_SECONDS, StreamPlaces
+from brewhouse_gateway.notices.wiring import start_notices
+from brewhouse_gateway.players.access_tokens import AccessTokens
+from brewhouse_gateway.players.accounts import Accounts
+from brewhouse_gateway.players.devices import Devices
+from brewhouse_gateway.players.elsewhere import Elsewhere
+from brewhouse_gateway.players.entry_codes import EntryCodes
+from brewhouse_gateway.players.id_tokens import IdTokens
+from brewhouse_gateway.players.identities import Identities
+from brewhouse_gateway.players.personal_data import Holder, PersonalData
+from brewhouse_gateway.players.service import PlayerService
+from brewhouse_gateway.routes import public_routes
+from brewhouse_gateway.settings import GatewaySettings
+from brewhouse_gateway.tls import grpc_credentials
+
+
+async def start(process: Process, settings: GatewaySettings) -> None:
+    tls = grpc_credentials(settings)
+    store = await process.open_store(keys.DATA_FORMAT)
+    engines = await process.enter(Engines(settings.engine_addresses, settings))
+    replicas = await process.enter(Replicas(settings.matchmaking_addresses, "matchmaking"))
+    matchmaking = Peer(replicas, settings)
+    process.require("engine", engines.check)
+    process.require("matchmaking", matchmaking.check)
+
+    dispatcher = Dispatcher(_routes(process, settings, store, engines, matchmaking))
+    await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)
+    application = Application(dispatcher, process.problems, settings.cors_origins)
+    http = await process.enter(HttpServer(application, settings))
+    process.on_drain(http.stop)
+
+
+def _routes(
+    process: Process, settings: GatewaySettings, store: Store, engines: Engines, matchmaking: Peer
+) -> list[Route]:
+    accounts = Accounts(store)
+    access_tokens = AccessTokens(settings.token_keys, settings.access_token_seconds, clock)
+    devices = Devices(accounts, access_tokens, clock)
+    apps = Apps(store, clock, accounts, settings.oidc_issuers, settings.oidc_audiences)
+    identities = Identities(store, accounts, devices, apps, IdTokens(settings.oidc_issuers, clock))
+    entry_codes = EntryCodes(matchmaking, accounts, devices)
+    reports = Reports(store, clock, accounts)
+    elsewhere = Elsewhere(engines, matchmaking)
+    acts = AdminActs(store, clock)
+    rates = Rates(store, clock, settings)
+    process.repeat("tidy rates", rates.tidy, every=30)
+
+    holders: dict[str, Holder] = {"apps": OwnedApps(apps), "reports": reports, "play": elsewhere}
+    holders["notices"], notice_routes = start_notices(process, settings, store, accounts)
+    personal_data = PersonalData(store, clock, accounts, identities, holders)
+    process.repeat("erasures", personal_data.sweep, every=5)
+
+    players = PlayerService(
+        accounts, devices, identities, entry_codes, personal_data, reports, apps, rates
+    )
+    admin = AdminService(store, accounts, Roles(store, accounts), reports, acts, elsewhere)
+    own = [
+        *bind(player_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
+        *bind(app_pb2.DESCRIPTOR.services_by_name["AppService"], AppService(apps, acts)),
+        *bind(admin_pb2.DESCRIPTOR.services_by_name["AdminService"], admin),
+        *notice_routes,
+    ]
+
+    credentials = Credentials(access_tokens, devices, apps)
+    watch = StreamWatch(store, clock, credentials)
+    process.spawn("stream watch", watch.run)
+    places = StreamPlaces(store, clock)
+    process.repeat("stream places", places.renew, every=RENEW_SECONDS)
+    door = Door(settings, credentials, Confinement(engines), rates, places, watch, acts)
+    return [door.guard(route) for route in public_routes(own, engines, matchmaking)]
