@@ -1,9 +1,9 @@
 """A position. Only `evolve` changes one."""
 
 from collections.abc import Iterator
-from copy import copy
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from brewhouse.rules.pieces import (
     FORAGE_FACES,
@@ -108,8 +108,8 @@ class State(Struct):
         return self.ruleset.numbers.scorch_tokens - len(self.scorched)
 
     def copy(self) -> "State":
-        twin = copy(self)
-        twin.seats = [holdings.__copy__() for holdings in self.seats]
+        twin = replace(self)
+        twin.seats = [replace(holdings) for holdings in self.seats]
         twin.piles = self.piles.copy()
         twin.shown = self.shown.copy()
         twin.faces = self.faces.copy()

@@ -1,4 +1,4 @@
-"""Writes the rules' values as arguments that belong to no language. docs/text.md lists the forms."""
+"""Writes values as arguments that belong to no language. docs/text.md lists the forms."""
 
 from collections.abc import Sequence
 
