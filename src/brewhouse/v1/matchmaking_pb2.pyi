@@ -165,7 +165,8 @@ class CreateTicketRequest(_message.Message):
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings:
         """Only tickets with equal settings meet. Unset means standard, casual and live. A rated ticket
-        meets players of near rating, in a window that widens as it waits. It can't be `private`.
+        meets players of near rating, in a window that widens as it waits. The queue's games are
+        public, so `private` is refused.
         """
 
     @_builtins.property

@@ -74,7 +74,7 @@ class RatingServiceServicer:
 
     def RebuildRatings(self, request, context):
         """Computes every rating again from the results, while play goes on, and answers when the new
-        ratings are in use. The work goes on if the call is dropped.
+        ratings are in use. The work goes on if the call is dropped or times out.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -41,7 +41,7 @@ class RatingServiceStub:
     """Players by rating, best first."""
     RebuildRatings: _grpc.UnaryUnaryMultiCallable[_rating_pb2.RebuildRatingsRequest, _rating_pb2.RebuildRatingsResponse]
     """Computes every rating again from the results, while play goes on, and answers when the new
-    ratings are in use. The work goes on if the call is dropped.
+    ratings are in use. The work goes on if the call is dropped or times out.
     """
 
 @_typing.type_check_only
@@ -57,7 +57,7 @@ class RatingServiceAsyncStub(RatingServiceStub):
     """Players by rating, best first."""
     RebuildRatings: _aio.UnaryUnaryMultiCallable[_rating_pb2.RebuildRatingsRequest, _rating_pb2.RebuildRatingsResponse]  # type: ignore[assignment]
     """Computes every rating again from the results, while play goes on, and answers when the new
-    ratings are in use. The work goes on if the call is dropped.
+    ratings are in use. The work goes on if the call is dropped or times out.
     """
 
 class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -88,7 +88,7 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_rating_pb2.RebuildRatingsResponse, _abc.Awaitable[_rating_pb2.RebuildRatingsResponse]]:
         """Computes every rating again from the results, while play goes on, and answers when the new
-        ratings are in use. The work goes on if the call is dropped.
+        ratings are in use. The work goes on if the call is dropped or times out.
         """
 
 def add_RatingServiceServicer_to_server(servicer: RatingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from brewhouse.internal.v1 import engine_pb2 as _engine_pb2
 from brewhouse.v1 import history_pb2 as _history_pb2
 from brewhouse.v1 import matchmaking_pb2 as _matchmaking_pb2
 from brewhouse.v1 import rating_pb2 as _rating_pb2
@@ -245,12 +246,32 @@ class MatchmakingNews(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class TournamentInvitation(_message.Message):
+        """An organiser has asked the player to register."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+        tournament_id: _builtins.str
+        def __init__(
+            self,
+            *,
+            tournament_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     TIME_MS_FIELD_NUMBER: _builtins.int
     INVITATION_FIELD_NUMBER: _builtins.int
     REMATCH_OFFER_FIELD_NUMBER: _builtins.int
     PAIRING_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_INVITATION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same whenever this news is repeated, and for no other news or player."""
     player_id: _builtins.str
@@ -262,6 +283,8 @@ class MatchmakingNews(_message.Message):
     def rematch_offer(self) -> Global___MatchmakingNews.RematchOffer: ...
     @_builtins.property
     def pairing(self) -> Global___MatchmakingNews.Pairing: ...
+    @_builtins.property
+    def tournament_invitation(self) -> Global___MatchmakingNews.TournamentInvitation: ...
     def __init__(
         self,
         *,
@@ -271,13 +294,191 @@ class MatchmakingNews(_message.Message):
         invitation: Global___MatchmakingNews.Invitation | None = ...,
         rematch_offer: Global___MatchmakingNews.RematchOffer | None = ...,
         pairing: Global___MatchmakingNews.Pairing | None = ...,
+        tournament_invitation: Global___MatchmakingNews.TournamentInvitation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation", "kind", b"kind", "pairing", b"pairing", "rematch_offer", b"rematch_offer"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation", "kind", b"kind", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "tournament_invitation", b"tournament_invitation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "invitation", b"invitation", "kind", b"kind", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "invitation", b"invitation", "kind", b"kind", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invitation", "rematch_offer", "pairing"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invitation", "rematch_offer", "pairing", "tournament_invitation"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___MatchmakingNews: _TypeAlias = MatchmakingNews  # noqa: Y015
+
+@_typing.final
+class StoredTicket(_message.Message):
+    """The rest of this file is what matchmaking keeps in Redis, which every later release must read."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TICKET_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    rating: _builtins.int
+    """The player's when the ticket was made, or 0 for a casual ticket."""
+    @_builtins.property
+    def ticket(self) -> _matchmaking_pb2.Ticket:
+        """Without `expire_time_ms`, which changes too often to be kept here."""
+
+    def __init__(
+        self,
+        *,
+        ticket: _matchmaking_pb2.Ticket | None = ...,
+        player_id: _builtins.str = ...,
+        rating: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ticket", b"ticket"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "rating", b"rating", "ticket", b"ticket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredTicket: _TypeAlias = StoredTicket  # noqa: Y015
+
+@_typing.final
+class StoredMatch(_message.Message):
+    """Tickets that have been promised a game. It is kept until that game ends."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Seat(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TICKET_ID_FIELD_NUMBER: _builtins.int
+        PLAYER_ID_FIELD_NUMBER: _builtins.int
+        QUEUE_TIME_MS_FIELD_NUMBER: _builtins.int
+        ticket_id: _builtins.str
+        player_id: _builtins.str
+        queue_time_ms: _builtins.int
+        def __init__(
+            self,
+            *,
+            ticket_id: _builtins.str = ...,
+            player_id: _builtins.str = ...,
+            queue_time_ms: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "queue_time_ms", b"queue_time_ms", "ticket_id", b"ticket_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    GAME_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _engine_pb2.CreateGameRequest: ...
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredMatch.Seat]: ...
+    def __init__(
+        self,
+        *,
+        game: _engine_pb2.CreateGameRequest | None = ...,
+        seats: _abc.Iterable[Global___StoredMatch.Seat] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredMatch: _TypeAlias = StoredMatch  # noqa: Y015
+
+@_typing.final
+class StoredTable(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    INVITED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    DEPARTED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    REMOVED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    REMOVED_SEAT_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table(self) -> _table_pb2.Table:
+        """Without `expire_time_ms`, which changes too often to be kept here."""
+
+    @_builtins.property
+    def game(self) -> _engine_pb2.CreateGameRequest:
+        """Set from the moment that the table is started, which is before its game exists."""
+
+    @_builtins.property
+    def invited_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def departed_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those who sat here and left by themselves."""
+
+    @_builtins.property
+    def removed_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def removed_seat_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """So that a late repeat of SeatBot does not bring a removed bot back."""
+
+    def __init__(
+        self,
+        *,
+        table: _table_pb2.Table | None = ...,
+        game: _engine_pb2.CreateGameRequest | None = ...,
+        invited_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        departed_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        removed_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        removed_seat_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["departed_player_ids", b"departed_player_ids", "game", b"game", "invited_player_ids", b"invited_player_ids", "removed_player_ids", b"removed_player_ids", "removed_seat_ids", b"removed_seat_ids", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredTable: _TypeAlias = StoredTable  # noqa: Y015
+
+@_typing.final
+class StoredSkill(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MU_FIELD_NUMBER: _builtins.int
+    SIGMA_FIELD_NUMBER: _builtins.int
+    GAME_COUNT_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    mu: _builtins.float
+    sigma: _builtins.float
+    game_count: _builtins.int
+    position: _builtins.int
+    """Of the last result that changed it."""
+    def __init__(
+        self,
+        *,
+        mu: _builtins.float = ...,
+        sigma: _builtins.float = ...,
+        game_count: _builtins.int = ...,
+        position: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_count", b"game_count", "mu", b"mu", "position", b"position", "sigma", b"sigma"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredSkill: _TypeAlias = StoredSkill  # noqa: Y015
+
+@_typing.final
+class StoredRatingChanges(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[_rating_pb2.RatingChange]: ...
+    def __init__(
+        self,
+        *,
+        changes: _abc.Iterable[_rating_pb2.RatingChange] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredRatingChanges: _TypeAlias = StoredRatingChanges  # noqa: Y015

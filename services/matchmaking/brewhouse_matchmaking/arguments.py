@@ -1,0 +1,28 @@
+"""Checks on the request fields that several services share."""
+
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.ids import is_id
+from brewhouse.runtime.reasons import General
+from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_HEURISTIC, BotLevel
+
+
+def checked_player_id(text: str) -> str:
+    if not is_id(text):
+        raise General.BAD_REQUEST.error("That is not a player's id.")
+    return text
+
+
+def player_or_caller(text: str, call: Call) -> str:
+    if not text and not call.caller.player_id:
+        raise General.BAD_REQUEST.error("Name a player, or sign in.")
+    return checked_player_id(text or call.caller.player_id)
+
+
+def checked_bot_level(level: BotLevel.ValueType) -> BotLevel.ValueType:
+    if level not in BotLevel.values():
+        raise General.BAD_REQUEST.error(f"There is no bot of level {level}.")
+    return level or BOT_LEVEL_HEURISTIC
+
+
+def page_size(asked: int, *, default: int, most: int) -> int:
+    return min(asked or default, most)

@@ -1,0 +1,35 @@
+"""What matchmaking tells Prometheus. A `queue` is casual, rated or correspondence."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+QUEUE_DEPTH = Gauge(
+    "brewhouse_queue_tickets",
+    "Waiting tickets in the whole deployment; take the max over replicas.",
+    ["queue"],
+)
+QUEUE_OLDEST_WAIT = Gauge(
+    "brewhouse_queue_oldest_wait_seconds",
+    "The age of the oldest waiting ticket in the whole deployment; take the max over replicas.",
+    ["queue"],
+)
+QUEUE_WAIT = Histogram(
+    "brewhouse_queue_wait_seconds",
+    "How long matched tickets waited for their games.",
+    ["queue"],
+    buckets=(0.1, 0.5, 1, 2, 5, 10, 20, 30, 45, 60, 120, 300, 3600, 86_400),
+)
+TICKETS_ENDED = Counter(
+    "brewhouse_tickets_ended_total", "Tickets that stopped waiting, by why.", ["outcome"]
+)
+MATCHING_PASS = Histogram(
+    "brewhouse_matching_pass_duration_seconds",
+    "How long it takes to read one pool of tickets, find its tables and claim them.",
+)
+UNSTARTED_MATCHES = Gauge(
+    "brewhouse_unstarted_matches",
+    "Matches whose games the engine has yet to make; take the max over replicas.",
+)
+UNRATED_RESULTS = Gauge(
+    "brewhouse_ratings_backlog_results",
+    "Recorded results that the ratings have yet to take in; take the max over replicas.",
+)

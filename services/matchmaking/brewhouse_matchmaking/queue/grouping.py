@@ -1,0 +1,135 @@
+"""Decides who sits with whom, among tickets that ask for the same kind of game."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+PLAYER_COUNTS = (2, 3, 4)
+
+_FIRST_WINDOW = 100
+_WINDOW_DOUBLES_EVERY_MS = 10_000
+_ANYONE_AFTER_MS = 45_000
+# Ratings in one band count as equal, so that a search visits a few bands, not every ticket.
+_BAND_WIDTH = 25
+
+Blocks = Mapping[str, Collection[str]]
+"""Whom each player has blocked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seeker:
+    """What the search needs to know of a waiting ticket."""
+
+    ticket_id: str
+    player_id: str
+    player_counts: tuple[int, ...]
+    queue_time_ms: int
+    create_time_ms: int
+    rating: int = 0
+    """The same for every casual ticket, which leaves only the order of arrival."""
+    bots_time_ms: float = math.inf
+    """From when it accepts bots."""
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """One table's players, oldest first, and the number of bots that complete it."""
+
+    seekers: tuple[Seeker, ...]
+    bot_count: int = 0
+
+
+def window(waited_ms: int) -> float:
+    """How far from its own rating a ticket looks."""
+    if waited_ms >= _ANYONE_AFTER_MS:
+        return math.inf
+    return _FIRST_WINDOW * math.pow(2, max(waited_ms, 0) / _WINDOW_DOUBLES_EVERY_MS)
+
+
+def find_groups(seekers: Iterable[Seeker], blocks: Blocks, now_ms: int) -> list[Group]:
+    """Lets each ticket, oldest first, gather the largest table that it accepts.
+
+    Bots are the last resort: they complete only tables that players alone could not.
+    """
+    waiting = sorted(seekers, key=lambda seeker: (seeker.queue_time_ms, seeker.ticket_id))
+    groups = list(_Search(waiting, blocks, now_ms).full_tables())
+    seated = {seeker.ticket_id for group in groups for seeker in group.seekers}
+    impatient = [
+        seeker
+        for seeker in waiting
+        if seeker.bots_time_ms <= now_ms and seeker.ticket_id not in seated
+    ]
+    return groups + list(_Search(impatient, blocks, now_ms).tables_with_bots())
+
+
+class _Search:
+    """The tickets that are still free, by table size and then by band, oldest first."""
+
+    def __init__(self, waiting: list[Seeker], blocks: Blocks, now_ms: int) -> None:
+        self._waiting = waiting
+        self._blocks = blocks
+        self._now_ms = now_ms
+        self._seated: set[str] = set()
+        # A plain dict is slow to iterate once its front has been deleted.
+        self._free: dict[int, dict[int, OrderedDict[str, Seeker]]] = {
+            size: {} for size in PLAYER_COUNTS
+        }
+        for seeker in waiting:
+            for size in seeker.player_counts:
+                band = self._free[size].setdefault(_band(seeker), OrderedDict())
+                band[seeker.ticket_id] = seeker
+        bands = [_band(seeker) for seeker in waiting]
+        self._band_span = max(bands, default=0) - min(bands, default=0)
+
+    def full_tables(self) -> Iterator[Group]:
+        for first in self._unseated():
+            for size in sorted(first.player_counts, reverse=True):
+                table = self._gather(first, size, window(self._now_ms - first.create_time_ms))
+                if len(table) == size:
+                    yield self._seat(table, size)
+                    break
+
+    def tables_with_bots(self) -> Iterator[Group]:
+        for first in self._unseated():
+            tables = {size: self._gather(first, size, math.inf) for size in first.player_counts}
+            most_people = max(tables, key=lambda size: (len(tables[size]), -size))
+            yield self._seat(tables[most_people], most_people)
+
+    def _unseated(self) -> Iterator[Seeker]:
+        return (seeker for seeker in self._waiting if seeker.ticket_id not in self._seated)
+
+    def _gather(self, first: Seeker, size: int, reach: float) -> list[Seeker]:
+        table = [first]
+        for other in self._nearest(first, size, reach):
+            if all(self._may_meet(other, seated) for seated in table):
+                table.append(other)
+                if len(table) == size:
+                    break
+        return table
+
+    def _nearest(self, first: Seeker, size: int, reach: float) -> Iterator[Seeker]:
+        bands, home = self._free[size], _band(first)
+        for distance in range(int(min(reach / _BAND_WIDTH, self._band_span)) + 1):
+            for band in (home - distance, home + distance) if distance else (home,):
+                if band in bands:
+                    yield from bands[band].values()
+
+    def _may_meet(self, one: Seeker, other: Seeker) -> bool:
+        return (
+            one.player_id != other.player_id
+            and other.player_id not in self._blocks.get(one.player_id, ())
+            and one.player_id not in self._blocks.get(other.player_id, ())
+        )
+
+    def _seat(self, table: list[Seeker], size: int) -> Group:
+        for seeker in table:
+            self._seated.add(seeker.ticket_id)
+            for accepted in seeker.player_counts:
+                del self._free[accepted][_band(seeker)][seeker.ticket_id]
+        table.sort(key=lambda seeker: seeker.queue_time_ms)
+        return Group(tuple(table), bot_count=size - len(table))
+
+
+def _band(seeker: Seeker) -> int:
+    return seeker.rating // _BAND_WIDTH

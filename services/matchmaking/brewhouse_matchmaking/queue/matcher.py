@@ -1,0 +1,92 @@
+"""Decides when pools are looked at: as a ticket arrives, and steadily as waits grow."""
+
+import asyncio
+
+import structlog
+
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.store import Store
+from brewhouse.v1.matchmaking_pb2 import Ticket
+from brewhouse_matchmaking import keys, metrics
+from brewhouse_matchmaking.blocks import Blocks
+from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.queue.matches import Matches
+from brewhouse_matchmaking.queue.matching_pass import PassReport, run_pass
+from brewhouse_matchmaking.queue.pools import QUEUES, queue_label
+
+_log = structlog.get_logger()
+
+_PASSES_AFTER_RACES = 3
+_POOLS_AT_ONCE = 100
+_CALLER_WAITS_SECONDS = 1.0
+
+
+class Matcher:
+    def __init__(
+        self, store: Store, clock: Clock, engine: Engine, blocks: Blocks, matches: Matches
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._engine = engine
+        self._blocks = blocks
+        self._matches = matches
+        self._passing = asyncio.Lock()
+        self._next_looks: dict[str, asyncio.Task[None]] = {}
+        self._looks: set[asyncio.Task[None]] = set()
+
+    async def look_at(self, pool: str) -> None:
+        """Seats whoever can be seated in a pool, and waits a moment for that.
+
+        Callers that arrive together share one pass. It never fails, since `sweep` does whatever
+        is left undone.
+        """
+        look = self._next_looks.get(pool)
+        if look is None:
+            look = self._next_looks[pool] = asyncio.create_task(self._look(pool))
+            self._looks.add(look)
+            look.add_done_callback(self._looks.discard)
+        await asyncio.wait([look], timeout=_CALLER_WAITS_SECONDS)
+
+    async def sweep(self) -> None:
+        """Looks at every pool."""
+        pools = [pool.decode() for pool in await self._store.call("SMEMBERS", keys.POOLS)]
+        if pools:
+            # With no engine a claim would only stop players from cancelling.
+            await self._engine.check()
+        reports: list[PassReport] = []
+        for start in range(0, len(pools), _POOLS_AT_ONCE):
+            async with self._passing:
+                batch = pools[start : start + _POOLS_AT_ONCE]
+                reports += await asyncio.gather(*map(self._pass, batch))
+        self._measure([report.left_waiting for report in reports if report.left_waiting])
+        await self._matches.start_all(
+            [game_id for report in reports for game_id in report.claimed_game_ids]
+        )
+
+    async def _look(self, pool: str) -> None:
+        try:
+            async with self._passing:
+                del self._next_looks[pool]
+                report = await self._pass(pool)
+            await self._matches.start_all(report.claimed_game_ids)
+        except ApiError as error:
+            _log.warning("matching put off", reason=error.reason)
+
+    async def _pass(self, pool: str) -> PassReport:
+        claimed = []
+        for _ in range(_PASSES_AFTER_RACES):
+            report = await run_pass(self._store, self._blocks, pool, self._clock())
+            claimed += report.claimed_game_ids
+            if not report.lost_a_race:
+                break
+        return PassReport(claimed, report.left_waiting)
+
+    def _measure(self, pools: list[list[Ticket]]) -> None:
+        now = self._clock()
+        waits: dict[str, list[int]] = {queue: [] for queue in QUEUES}
+        for tickets in pools:
+            waits[queue_label(tickets[0].settings)] += [now - t.create_time_ms for t in tickets]
+        for queue, waits_ms in waits.items():
+            metrics.QUEUE_DEPTH.labels(queue).set(len(waits_ms))
+            metrics.QUEUE_OLDEST_WAIT.labels(queue).set(max(waits_ms, default=0) / 1000)

@@ -1,0 +1,99 @@
+"""One look at one pool: read its tickets, find tables among them, and claim those.
+
+Replicas need no leader. Where two find overlapping tables, the claim script lets one through.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+from brewhouse.internal.v1.matchmaking_pb2 import StoredMatch, StoredTicket
+from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.store import Argument, Script, Store
+from brewhouse.v1.matchmaking_pb2 import Ticket
+from brewhouse_matchmaking import keys, metrics
+from brewhouse_matchmaking.blocks import Blocks
+from brewhouse_matchmaking.queue.grouping import Group, Seeker, find_groups
+from brewhouse_matchmaking.transaction import Transaction
+
+_CLAIM = Script.beside(__file__, "claim.lua")
+# Redis serves nobody else during a script, and games' moves wait behind it.
+_MATCHES_PER_SCRIPT = 100
+
+
+@dataclass
+class PassReport:
+    claimed_game_ids: list[str] = field(default_factory=list)
+    left_waiting: list[Ticket] = field(default_factory=list)
+    lost_a_race: bool = False
+    """Whether some table fell through, so that another pass may seat the rest of it."""
+
+
+async def run_pass(store: Store, blocks: Blocks, pool: str, now_ms: int) -> PassReport:
+    with metrics.MATCHING_PASS.time():
+        encoded = await store.call("HVALS", keys.pool(pool))
+        if not encoded:
+            await _forget_if_empty(store, pool)
+            return PassReport()
+        stored = [StoredTicket.FromString(ticket) for ticket in encoded]
+        seekers = [_seeker(one) for one in stored]
+        tickets = {one.ticket.id: one.ticket for one in stored}
+        blocked = await blocks.of_each([seeker.player_id for seeker in seekers])
+        groups = find_groups(seekers, blocked, now_ms)
+
+        claimed = []
+        for start in range(0, len(groups), _MATCHES_PER_SCRIPT):
+            batch = groups[start : start + _MATCHES_PER_SCRIPT]
+            matches = [_match(group, tickets[group.seekers[0].ticket_id]) for group in batch]
+            claimed += await _claim(store, pool, matches, now_ms)
+        for group in groups:
+            for seeker in group.seekers:
+                del tickets[seeker.ticket_id]
+        return PassReport(claimed, list(tickets.values()), len(claimed) < len(groups))
+
+
+def _seeker(stored: StoredTicket) -> Seeker:
+    ticket = stored.ticket
+    patience_ms = ticket.bot_fill.after_seconds * 1000 if ticket.HasField("bot_fill") else math.inf
+    return Seeker(
+        ticket.id,
+        stored.player_id,
+        tuple(ticket.player_counts),
+        ticket.queue_time_ms,
+        ticket.create_time_ms,
+        stored.rating,
+        ticket.create_time_ms + patience_ms,
+    )
+
+
+def _match(group: Group, oldest: Ticket) -> StoredMatch:
+    match = StoredMatch()
+    match.game.game_id = new_id()
+    match.game.settings.CopyFrom(oldest.settings)
+    for seeker in group.seekers:
+        match.game.occupants.add(player_id=seeker.player_id)
+        match.seats.add(
+            ticket_id=seeker.ticket_id,
+            player_id=seeker.player_id,
+            queue_time_ms=seeker.queue_time_ms,
+        )
+    for _ in range(group.bot_count):
+        match.game.occupants.add(bot_level=oldest.bot_fill.level)
+        match.game.settings.rated = False
+    return match
+
+
+async def _claim(store: Store, pool: str, matches: list[StoredMatch], now_ms: int) -> list[str]:
+    words: list[Argument] = [now_ms, keys.match(""), keys.blocks("")]
+    for match in matches:
+        words += [match.game.game_id, match.SerializeToString(), len(match.seats)]
+        words += [seat.ticket_id for seat in match.seats]
+        words += [seat.player_id for seat in match.seats]
+    touched = [keys.pool(pool), keys.TICKET_DEADLINES, keys.CLAIMS, keys.UNSTARTED_MATCHES]
+    return [game_id.decode() for game_id in await store.run(_CLAIM, touched, words)]
+
+
+async def _forget_if_empty(store: Store, pool: str) -> None:
+    transaction = Transaction(store)
+    if not await transaction.read("EXISTS", keys.pool(pool)):
+        transaction.write("SREM", keys.POOLS, pool)
+        await transaction.commit()

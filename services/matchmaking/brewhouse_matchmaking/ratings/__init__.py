@@ -1,0 +1,1 @@
+"""Ratings, which are a fold of the ordered results."""

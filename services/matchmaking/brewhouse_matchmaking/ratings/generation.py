@@ -1,0 +1,115 @@
+"""One generation of ratings: the fold of the results from the first up to some position.
+
+The ratings in use are one generation, and a rebuild is the next. Both move by `advance`, so a
+rebuild can't compute anything differently.
+"""
+
+import asyncio
+from collections.abc import Sequence
+
+from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges, StoredSkill
+from brewhouse.runtime.store import Store
+from brewhouse.v1.history_pb2 import FinishedGame
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.keys import Generation
+from brewhouse_matchmaking.ratings import leaderboard
+from brewhouse_matchmaking.ratings.skill import Skill, after_game
+from brewhouse_matchmaking.results.results import Results
+from brewhouse_matchmaking.transaction import Transaction
+
+_RESULTS_PER_STEP = 100
+
+
+async def read_generation(transaction: Transaction, key: str) -> Generation:
+    return Generation(int(await transaction.read("GET", key) or 0))
+
+
+async def read_position(transaction: Transaction, generation: Generation) -> int:
+    return int(await transaction.read("HGET", generation.progress, "position") or 0)
+
+
+async def read_skills(
+    store: Store, generation: Generation, player_ids: Sequence[str]
+) -> list[Skill]:
+    encoded = await store.call("HMGET", generation.skills, *player_ids)
+    return [decode_skill(skill) for skill in encoded]
+
+
+def decode_skill(encoded: bytes | None) -> Skill:
+    if encoded is None:
+        return Skill()
+    stored = StoredSkill.FromString(encoded)
+    return Skill(stored.mu, stored.sigma, stored.game_count)
+
+
+async def advance(store: Store, transaction: Transaction, generation: Generation) -> bool:
+    """Takes in the next few results, if there are any.
+
+    The position is written with the ratings, which is what makes each result count once.
+    """
+    results = Results(store)
+    position = await read_position(transaction, generation)
+    games = await results.after(position, _RESULTS_PER_STEP)
+    if not games:
+        return False
+    voided = await results.are_voided(games)
+    rated = {
+        at: game
+        for at, (game, void) in enumerate(zip(games, voided, strict=True), start=position + 1)
+        if game.result.rated and not void
+    }
+    if rated:
+        await _rate(store, transaction, generation, rated)
+    transaction.write("HSET", generation.progress, "position", position + len(games))
+    return True
+
+
+async def _rate(
+    store: Store, transaction: Transaction, generation: Generation, games: dict[int, FinishedGame]
+) -> None:
+    last_positions = {
+        standing.player_id: position
+        for position, game in games.items()
+        for standing in game.result.standings
+    }
+    player_ids = list(last_positions)
+    # Counting the erased makes the commit fail if somebody is erased in the meantime.
+    await transaction.read("SCARD", keys.ERASED)
+    before, erased = await asyncio.gather(
+        read_skills(store, generation, player_ids),
+        store.call("SMISMEMBER", keys.ERASED, *player_ids),
+    )
+
+    skills = dict(zip(player_ids, before, strict=True))
+    for position, game in games.items():
+        changes = _apply(game, skills)
+        transaction.write("HSET", generation.changes, position, changes.SerializeToString())
+    transaction.write("HINCRBY", generation.progress, "games", len(games))
+
+    for player_id, old, is_erased in zip(player_ids, before, erased, strict=True):
+        new = skills[player_id]
+        stored = StoredSkill(
+            mu=new.mu,
+            sigma=new.sigma,
+            game_count=new.game_count,
+            position=last_positions[player_id],
+        )
+        transaction.write("HSET", generation.skills, player_id, stored.SerializeToString())
+        leaderboard.remove(transaction, generation, player_id, old)
+        if not is_erased:
+            leaderboard.add(transaction, generation, player_id, new)
+
+
+def _apply(game: FinishedGame, skills: dict[str, Skill]) -> StoredRatingChanges:
+    standings = game.result.standings
+    before = [skills[standing.player_id] for standing in standings]
+    stored = StoredRatingChanges()
+    for standing, old, new in zip(standings, before, after_game(before, standings), strict=True):
+        skills[standing.player_id] = new
+        stored.changes.add(
+            player_id=standing.player_id,
+            before=old.value,
+            after=new.value,
+            provisional=new.provisional,
+        )
+    return stored

@@ -1,0 +1,44 @@
+"""RatingService."""
+
+from dataclasses import dataclass
+
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.ids import check_request_id, new_id
+from brewhouse.runtime.reasons import General
+from brewhouse.v1 import rating_pb2 as api
+from brewhouse_matchmaking.arguments import checked_player_id, page_size, player_or_caller
+from brewhouse_matchmaking.ratings.ratings import Ratings
+from brewhouse_matchmaking.ratings.rebuilds import Rebuilds
+
+_MOST_PLAYERS = 100
+
+
+@dataclass(frozen=True)
+class RatingHandlers:
+    ratings: Ratings
+    rebuilds: Rebuilds
+
+    async def get_ratings(
+        self, request: api.GetRatingsRequest, call: Call
+    ) -> api.GetRatingsResponse:
+        if len(request.player_ids) > _MOST_PLAYERS:
+            raise General.BAD_REQUEST.error(f"Ask for at most {_MOST_PLAYERS} ratings at a time.")
+        named = [checked_player_id(player_id) for player_id in request.player_ids]
+        ratings = await self.ratings.of(named or [player_or_caller("", call)])
+        return api.GetRatingsResponse(ratings=ratings)
+
+    async def list_leaderboard(
+        self, request: api.ListLeaderboardRequest, call: Call
+    ) -> api.ListLeaderboardResponse:
+        return await self.ratings.leaderboard(
+            request.page_token,
+            page_size(request.page_size, default=50, most=200),
+            with_provisional=request.include_provisional,
+        )
+
+    async def rebuild_ratings(
+        self, request: api.RebuildRatingsRequest, call: Call
+    ) -> api.RebuildRatingsResponse:
+        request_id = request.request_id or new_id()
+        check_request_id(request_id)
+        return await self.rebuilds.rebuild(request_id)

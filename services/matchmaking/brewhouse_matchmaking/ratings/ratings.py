@@ -1,0 +1,145 @@
+"""The ratings that are in use."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges
+from brewhouse.runtime.pages import page_position, page_token
+from brewhouse.runtime.store import Store
+from brewhouse.v1.rating_pb2 import ListLeaderboardResponse, Rating, RatingChange
+from brewhouse_matchmaking import keys, metrics
+from brewhouse_matchmaking.keys import Generation
+from brewhouse_matchmaking.ratings import leaderboard
+from brewhouse_matchmaking.ratings.generation import (
+    advance,
+    decode_skill,
+    read_generation,
+    read_position,
+    read_skills,
+)
+from brewhouse_matchmaking.ratings.skill import Skill
+from brewhouse_matchmaking.results.results import Results
+from brewhouse_matchmaking.transaction import Transaction, transact
+
+_Found = TypeVar("_Found")
+
+_LOOK_ANYWAY_SECONDS = 1.0
+
+
+class Ratings:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._results = Results(store)
+
+    async def of(self, player_ids: Sequence[str]) -> list[Rating]:
+        """In the same order. A player with no rated game, or no account, has the starting one."""
+        if not player_ids:
+            return []
+        skills, erased = await asyncio.gather(
+            self._from_live(lambda live: read_skills(self._store, live, player_ids)),
+            self._store.call("SMISMEMBER", keys.ERASED, *player_ids),
+        )
+        return [
+            _rating(player_id, Skill() if is_erased else skill)
+            for player_id, skill, is_erased in zip(player_ids, skills, erased, strict=True)
+        ]
+
+    async def position(self) -> int:
+        """How many results have been taken in."""
+        return await self._from_live(lambda live: read_position(Transaction(self._store), live))
+
+    async def changes_at(self, positions: Sequence[int]) -> list[Sequence[RatingChange]]:
+        encoded = await self._from_live(
+            lambda live: self._store.call("HMGET", live.changes, *positions)
+        )
+        return [StoredRatingChanges.FromString(changes or b"").changes for changes in encoded]
+
+    async def leaderboard(
+        self, token: str, size: int, *, with_provisional: bool
+    ) -> ListLeaderboardResponse:
+        after = page_position("leaderboard", token) or ""
+
+        def read(live: Generation) -> Awaitable[list[leaderboard.Line]]:
+            board = live.leaderboard(with_provisional=with_provisional)
+            return leaderboard.lines_after(self._store, board, after, size + 1)
+
+        lines = await self._from_live(read)
+        shown = lines[:size]
+        page = ListLeaderboardResponse()
+        ratings = await self.of([line.player_id for line in shown])
+        for line, rating in zip(shown, ratings, strict=True):
+            page.rows.add(rank=line.rank, rating=rating)
+        if len(lines) > size:
+            page.next_page_token = page_token("leaderboard", shown[-1].text)
+        return page
+
+    async def void(self, game_id: str) -> None:
+        """Leaves ratings as if the game had been unrated, whether or not it has ended yet.
+
+        Every later game may have built on it, so a game that has counted takes a rebuild.
+        """
+
+        async def decide(transaction: Transaction) -> None:
+            if await transaction.read("SISMEMBER", keys.VOIDED, game_id):
+                return
+            transaction.write("SADD", keys.VOIDED, game_id)
+            position = await transaction.read("HGET", keys.RESULT_POSITIONS, game_id)
+            if position and (await self._results.at([int(position)]))[0].result.rated:
+                transaction.write("INCR", keys.WANTED_GENERATION)
+
+        await transact(self._store, decide)
+
+    async def erase(self, player_id: str) -> None:
+        """Hides the player's rating. It stays in the fold, since their opponents' depend on it."""
+
+        async def decide(transaction: Transaction) -> None:
+            transaction.write("SADD", keys.ERASED, player_id)
+            for key in (keys.LIVE_GENERATION, keys.BUILDING_GENERATION):
+                generation = await read_generation(transaction, key)
+                skill = decode_skill(await transaction.read("HGET", generation.skills, player_id))
+                leaderboard.remove(transaction, generation, player_id, skill)
+
+        await transact(self._store, decide)
+
+    async def follow_results(self) -> None:
+        """Takes in each result as it is recorded, until cancelled."""
+        with self._store.signals.listen(keys.RESULTS) as recorded:
+            while True:
+                await self.catch_up()
+                await recorded.wait(_LOOK_ANYWAY_SECONDS)
+
+    async def catch_up(self) -> None:
+        while True:
+            position = await self.position()
+            backlog = await self._results.count() - position
+            metrics.UNRATED_RESULTS.set(backlog)
+            if backlog <= 0:
+                return
+            transaction = Transaction(self._store)
+            live = await read_generation(transaction, keys.LIVE_GENERATION)
+            if await advance(self._store, transaction, live):
+                transaction.announce(keys.LIVE_GENERATION)
+                await transaction.commit()
+
+    async def _from_live(self, read: Callable[[Generation], Awaitable[_Found]]) -> _Found:
+        """Reads again if a rebuild took over, and so deleted the generation, in the meantime."""
+        live = await self._live()
+        while True:
+            found, read_from, live = await read(live), live, await self._live()
+            if live == read_from:
+                return found
+
+    async def _live(self) -> Generation:
+        return await read_generation(Transaction(self._store), keys.LIVE_GENERATION)
+
+
+def _rating(player_id: str, skill: Skill) -> Rating:
+    return Rating(
+        player_id=player_id,
+        value=skill.value,
+        provisional=skill.provisional,
+        game_count=skill.game_count,
+        mu=skill.mu,
+        sigma=skill.sigma,
+    )

@@ -1,0 +1,1 @@
+"""The one ordered stream of results, and the lists and the feed that are read from it."""

@@ -1,0 +1,62 @@
+"""HistoryService."""
+
+from dataclasses import dataclass
+
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.store import Store
+from brewhouse.v1 import history_pb2 as api
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.arguments import page_size, player_or_caller
+from brewhouse_matchmaking.heartbeat import Heartbeat
+from brewhouse_matchmaking.results.history import History
+
+_FEED_BATCH = 100
+
+
+@dataclass(frozen=True)
+class HistoryHandlers:
+    store: Store
+    history: History
+
+    async def list_player_games(
+        self, request: api.ListPlayerGamesRequest, call: Call
+    ) -> api.ListPlayerGamesResponse:
+        player_id = player_or_caller(request.player_id, call)
+        page = await self.history.of_player(
+            player_id,
+            request.page_token,
+            page_size(request.page_size, default=20, most=100),
+            with_private=call.caller.admin or call.caller.player_id == player_id,
+        )
+        return api.ListPlayerGamesResponse(games=page.games, next_page_token=page.next_token)
+
+    async def list_finished_games(
+        self, request: api.ListFinishedGamesRequest, call: Call
+    ) -> api.ListFinishedGamesResponse:
+        size = page_size(request.page_size, default=100, most=500)
+        page = await self.history.public(
+            request.page_token, size, newest_first=request.newest_first
+        )
+        return api.ListFinishedGamesResponse(
+            games=page.games,
+            next_page_token=page.next_token,
+            total_size=await self.history.public_count(),
+        )
+
+    async def watch_finished_games(
+        self, request: api.WatchFinishedGamesRequest, call: Call
+    ) -> None:
+        cursor = await self.history.feed_start(request.after_cursor, from_start=request.from_start)
+        heartbeat = Heartbeat()
+        with self.store.signals.listen(keys.LIVE_GENERATION) as progress:
+            while True:
+                if heartbeat.due:
+                    await heartbeat.reply(call, api.WatchFinishedGamesResponse(cursor=cursor))
+                page = await self.history.public(cursor, _FEED_BATCH)
+                for game in page.games:
+                    cursor = game.cursor
+                    await heartbeat.reply(
+                        call, api.WatchFinishedGamesResponse(game=game, cursor=cursor)
+                    )
+                if not page.next_token:
+                    await heartbeat.wait(progress)

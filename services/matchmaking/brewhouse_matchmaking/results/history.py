@@ -1,0 +1,91 @@
+"""Pages of finished games, each with what it did to ratings.
+
+A result is shown only once the ratings have taken it in, so that the feed, which sends a game
+just once, never sends it without its rating changes.
+"""
+
+import asyncio
+from dataclasses import dataclass
+
+from brewhouse.runtime.pages import page_position, page_token
+from brewhouse.runtime.reasons import General
+from brewhouse.runtime.store import Store
+from brewhouse.v1.history_pb2 import FinishedGame
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.ratings.ratings import Ratings
+from brewhouse_matchmaking.reasons import HistoryReason
+from brewhouse_matchmaking.results.results import Results
+
+_SCOPE = "results"
+
+
+@dataclass(frozen=True)
+class Page:
+    games: list[FinishedGame]
+    next_token: str
+
+
+class History:
+    def __init__(self, store: Store, results: Results, ratings: Ratings) -> None:
+        self._store = store
+        self._results = results
+        self._ratings = ratings
+
+    async def of_player(self, player_id: str, token: str, size: int, *, with_private: bool) -> Page:
+        listing = keys.history(player_id, with_private=with_private)
+        return await self._page(listing, token, size, newest_first=True)
+
+    async def public(self, token: str, size: int, *, newest_first: bool = False) -> Page:
+        return await self._page(keys.PUBLIC_RESULTS, token, size, newest_first=newest_first)
+
+    async def public_count(self) -> int:
+        last = await self._ratings.position()
+        return int(await self._store.call("ZCOUNT", keys.PUBLIC_RESULTS, 0, last))
+
+    async def feed_start(self, cursor: str, *, from_start: bool) -> str:
+        """The cursor that a feed begins at."""
+        position = _position(cursor)
+        if position is None:
+            return _cursor(0 if from_start else await self._ratings.position())
+        if position > await self._results.count():
+            raise HistoryReason.FEED_REWOUND.error("The server has no result that recent.")
+        return cursor
+
+    async def erase(self, player_id: str) -> None:
+        listings = [keys.history(player_id, with_private=either) for either in (True, False)]
+        await self._store.call("UNLINK", *listings)
+
+    async def _page(self, listing: str, token: str, size: int, *, newest_first: bool) -> Page:
+        seen, last = _position(token), await self._ratings.position()
+        if newest_first:
+            span = ("ZREVRANGEBYSCORE", listing, last if seen is None else min(last, seen - 1), 1)
+        else:
+            span = ("ZRANGEBYSCORE", listing, (seen or 0) + 1, last)
+        positions = [int(at) for at in await self._store.call(*span, "LIMIT", 0, size + 1)]
+        games = await self._games(positions[:size]) if positions else []
+        return Page(games, games[-1].cursor if len(positions) > size else "")
+
+    async def _games(self, positions: list[int]) -> list[FinishedGame]:
+        games, changes = await asyncio.gather(
+            self._results.at(positions), self._ratings.changes_at(positions)
+        )
+        voided = await self._results.are_voided(games)
+        for game, position, changed, void in zip(games, positions, changes, voided, strict=True):
+            game.cursor = _cursor(position)
+            game.replay_path = f"/#/replay/{game.game_id}"
+            game.voided = void
+            game.rating_changes.extend([] if void else changed)
+        return games
+
+
+def _cursor(position: int) -> str:
+    return page_token(_SCOPE, str(position))
+
+
+def _position(cursor: str) -> int | None:
+    text = page_position(_SCOPE, cursor)
+    if text is None:
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 16):
+        raise General.BAD_PAGE_TOKEN.error("That is not a position among the results.")
+    return int(text)

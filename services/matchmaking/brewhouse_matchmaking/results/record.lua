@@ -1,0 +1,29 @@
+#!lua flags=allow-oom
+-- Appends a game's result unless it is there already, and lists it where it belongs.
+-- KEYS: the results, their positions, the public results, the erased players.
+-- ARGV: the game id, its FinishedGame, 1 if it is public; then for each player their id, their
+-- history and their public history.
+local results, positions, public_results, erased = unpack(KEYS)
+local game, finished, public = ARGV[1], ARGV[2], ARGV[3] == '1'
+
+if redis.call('HEXISTS', positions, game) == 1 then
+  return 0
+end
+
+local position = redis.call('XLEN', results) + 1
+redis.call('XADD', results, position, 'game', finished)
+redis.call('HSET', positions, game, position)
+if public then
+  redis.call('ZADD', public_results, position, position)
+end
+for at = 4, #ARGV, 3 do
+  local player, history, public_history = unpack(ARGV, at, at + 2)
+  if redis.call('SISMEMBER', erased, player) == 0 then
+    redis.call('ZADD', history, position, position)
+    if public then
+      redis.call('ZADD', public_history, position, position)
+    end
+  end
+end
+redis.call('PUBLISH', results, '')
+return position

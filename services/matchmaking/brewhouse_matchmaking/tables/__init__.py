@@ -1,0 +1,1 @@
+"""Tables, where people choose whom they play with."""

@@ -1,0 +1,47 @@
+"""Games between one player and bots, which need no table."""
+
+from collections.abc import Sequence
+
+from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
+from brewhouse.runtime.ids import derived_id
+from brewhouse.runtime.reasons import ApiError, Code, General
+from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_HEURISTIC, BotLevel, GameSettings, Occupant
+from brewhouse_matchmaking.arguments import checked_bot_level
+from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
+
+
+async def create_bot_game(
+    engine: Engine,
+    player_id: str,
+    request_id: str,
+    opponents: Sequence[BotLevel.ValueType],
+    settings: GameSettings,
+) -> str:
+    levels = [checked_bot_level(level) for level in opponents] or [BOT_LEVEL_HEURISTIC]
+    if 1 + len(levels) not in PLAYER_COUNTS:
+        raise General.BAD_REQUEST.error("You can play against one, two or three bots.")
+    if settings.rated:
+        raise General.BAD_REQUEST.error("A game with a bot can't be rated.")
+
+    game_id = derived_id(f"bot-game/{player_id}/{request_id}")
+    # A repeat must get its game even if that was the last one that the player may have.
+    if not await _exists(engine, game_id, player_id):
+        await engine.create_game(
+            CreateGameRequest(
+                game_id=game_id,
+                settings=await engine.checked_settings(settings, player_id),
+                occupants=[Occupant(player_id=player_id), *(Occupant(bot_level=n) for n in levels)],
+            )
+        )
+    return game_id
+
+
+async def _exists(engine: Engine, game_id: str, player_id: str) -> bool:
+    try:
+        await engine.game(game_id, player_id)
+    except ApiError as error:
+        if error.code != Code.NOT_FOUND:
+            raise
+        return False
+    return True

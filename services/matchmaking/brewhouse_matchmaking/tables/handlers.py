@@ -1,0 +1,144 @@
+"""TableService."""
+
+from dataclasses import dataclass
+
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.ids import check_request_id, derived_id
+from brewhouse.runtime.reasons import General
+from brewhouse.runtime.store import Store
+from brewhouse.v1 import table_pb2 as api
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.arguments import checked_bot_level, checked_player_id, page_size
+from brewhouse_matchmaking.heartbeat import Heartbeat
+from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
+from brewhouse_matchmaking.reasons import TableReason
+from brewhouse_matchmaking.tables import seating
+from brewhouse_matchmaking.tables.bot_games import create_bot_game
+from brewhouse_matchmaking.tables.lobby import Lobby
+
+
+@dataclass(frozen=True)
+class TableHandlers:
+    store: Store
+    lobby: Lobby
+
+    async def create_bot_game(
+        self, request: api.CreateBotGameRequest, call: Call
+    ) -> api.CreateBotGameResponse:
+        check_request_id(request.request_id)
+        game_id = await create_bot_game(
+            self.lobby.engine,
+            call.caller.player_id,
+            request.request_id,
+            request.opponents,
+            request.settings,
+        )
+        return api.CreateBotGameResponse(game_id=game_id)
+
+    async def create_table(
+        self, request: api.CreateTableRequest, call: Call
+    ) -> api.CreateTableResponse:
+        check_request_id(request.request_id)
+        seat_count = request.seat_count or max(PLAYER_COUNTS)
+        if seat_count not in PLAYER_COUNTS:
+            raise General.BAD_REQUEST.error("A table has 2, 3 or 4 seats.")
+        table = await self.lobby.create(
+            call.caller.player_id, request.request_id, request.settings, seat_count
+        )
+        return api.CreateTableResponse(table=table)
+
+    async def get_table(self, request: api.GetTableRequest, call: Call) -> api.GetTableResponse:
+        table = await self.lobby.get(call.caller.player_id, request.table_id, request.invite_code)
+        return api.GetTableResponse(table=table)
+
+    async def watch_table(self, request: api.WatchTableRequest, call: Call) -> None:
+        player_id = call.caller.player_id
+        table = await self.lobby.get(player_id, request.table_id)
+        heartbeat, sent = Heartbeat(), table
+        with self.store.signals.listen(keys.table(table.id)) as change:
+            while True:
+                if heartbeat.due or table.version != sent.version:
+                    if player_id in seating.players_at(table):
+                        await self.lobby.tables.keep_open(table)
+                    await heartbeat.reply(call, api.WatchTableResponse(table=table))
+                unseated = seating.seat_of(sent, player_id) and not seating.seat_of(
+                    table, player_id
+                )
+                if unseated or table.state != api.TABLE_STATE_OPEN:
+                    return
+                await heartbeat.wait(change)
+                sent, table = table, await self.lobby.get(player_id, table.id)
+
+    async def list_tables(
+        self, request: api.ListTablesRequest, call: Call
+    ) -> api.ListTablesResponse:
+        size = page_size(request.page_size, default=20, most=100)
+        table_ids, next_token = await self.lobby.directory.listed(request.page_token, size)
+        tables = await self.lobby.tables.find_open(table_ids)
+        return api.ListTablesResponse(tables=tables, next_page_token=next_token)
+
+    async def list_my_tables(
+        self, request: api.ListMyTablesRequest, call: Call
+    ) -> api.ListMyTablesResponse:
+        return api.ListMyTablesResponse(tables=await self.lobby.of_player(call.caller.player_id))
+
+    async def join_table(self, request: api.JoinTableRequest, call: Call) -> api.JoinTableResponse:
+        player_id = call.caller.player_id
+        table = await self.lobby.get(player_id, request.table_id, request.invite_code)
+        agrees = request.agree_to_characters
+        return api.JoinTableResponse(
+            table=await self.lobby.join(player_id, table, agrees_to_characters=agrees)
+        )
+
+    async def leave_table(
+        self, request: api.LeaveTableRequest, call: Call
+    ) -> api.LeaveTableResponse:
+        player_id = call.caller.player_id
+        await self.lobby.act(
+            player_id, request.table_id, lambda stored: seating.leave(stored, player_id)
+        )
+        return api.LeaveTableResponse()
+
+    async def invite_to_table(
+        self, request: api.InviteToTableRequest, call: Call
+    ) -> api.InviteToTableResponse:
+        guest_id = checked_player_id(request.player_id)
+        await self.lobby.invite(call.caller.player_id, request.table_id, guest_id)
+        return api.InviteToTableResponse()
+
+    async def seat_bot(self, request: api.SeatBotRequest, call: Call) -> api.SeatBotResponse:
+        check_request_id(request.request_id)
+        player_id, level = call.caller.player_id, checked_bot_level(request.level)
+        seat_id = derived_id(f"bot-seat/{player_id}/{request.request_id}")
+        table = await self.lobby.act(
+            player_id,
+            request.table_id,
+            lambda stored: seating.seat_bot(stored, player_id, seat_id, level),
+        )
+        return api.SeatBotResponse(table=table)
+
+    async def remove_from_table(
+        self, request: api.RemoveFromTableRequest, call: Call
+    ) -> api.RemoveFromTableResponse:
+        player_id = call.caller.player_id
+        table = await self.lobby.act(
+            player_id,
+            request.table_id,
+            lambda stored: seating.remove(stored, player_id, request.seat_id),
+        )
+        return api.RemoveFromTableResponse(table=table)
+
+    async def start_table(
+        self, request: api.StartTableRequest, call: Call
+    ) -> api.StartTableResponse:
+        player_id = call.caller.player_id
+        table = await self.lobby.act(
+            player_id, request.table_id, lambda stored: seating.start(stored, player_id)
+        )
+        if not table.game_id:
+            raise TableReason.TABLE_CLOSED.error("The server can no longer make such a game.")
+        return api.StartTableResponse(table=table)
+
+    async def rematch(self, request: api.RematchRequest, call: Call) -> api.RematchResponse:
+        table = await self.lobby.rematch(call.caller.player_id, request.game_id)
+        return api.RematchResponse(table=table)

@@ -1,0 +1,168 @@
+"""What players do with tables, with the checks and notices that reach beyond one table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews, StoredTable
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.ids import derived_id, new_id
+from brewhouse.runtime.reasons import General
+from brewhouse.v1.game_pb2 import PHASE_OVER, Game
+from brewhouse.v1.game_setup_pb2 import GameSettings
+from brewhouse.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_OPEN, Table
+from brewhouse_matchmaking import notices
+from brewhouse_matchmaking.blocks import Blocks
+from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.reasons import TableReason
+from brewhouse_matchmaking.tables import seating
+from brewhouse_matchmaking.tables.directory import Directory, assign_code
+from brewhouse_matchmaking.tables.tables import Tables, not_found
+from brewhouse_matchmaking.transaction import Transaction
+
+
+@dataclass(frozen=True)
+class Lobby:
+    clock: Clock
+    engine: Engine
+    blocks: Blocks
+    tables: Tables
+    directory: Directory
+
+    async def create(
+        self, player_id: str, request_id: str, settings: GameSettings, seat_count: int
+    ) -> Table:
+        table_id = derived_id(f"table/{player_id}/{request_id}")
+        if known := await self.tables.find(table_id):
+            return known.table
+        settings = await self.engine.checked_settings(settings, player_id)
+
+        async def open_table(stored: StoredTable, transaction: Transaction) -> None:
+            if not stored.table.id:
+                stored.table.CopyFrom(self._new_table(table_id, player_id, settings, seat_count))
+                seating.join(stored, player_id, agrees_to_characters=settings.characters)
+                await assign_code(transaction, stored.table)
+
+        return await self.tables.change(table_id, open_table)
+
+    async def get(self, player_id: str, table_id: str, invite_code: str = "") -> Table:
+        if table_id and invite_code:
+            raise General.BAD_REQUEST.error("Give a table's id or its invite code, not both.")
+        if invite_code:
+            table_id = await self.directory.by_code(invite_code, player_id)
+        stored = await self.tables.find(table_id)
+        if stored is None or not (invite_code or seating.may_see(stored, player_id)):
+            raise not_found()
+        return stored.table
+
+    async def of_player(self, player_id: str) -> list[Table]:
+        tables = await self.tables.find_open(await self.directory.of_player(player_id))
+        return sorted(tables, key=lambda table: table.create_time_ms, reverse=True)
+
+    async def join(self, player_id: str, table: Table, *, agrees_to_characters: bool) -> Table:
+        """Seats a player at a table that `get` has let them see."""
+        if player_id not in seating.players_at(table):
+            if await self.blocks.has_blocked(table.host_player_id, player_id):
+                raise seating.not_welcome()
+            await self.engine.checked_settings(table.settings, player_id)
+
+        async def sit(stored: StoredTable, _transaction: Transaction) -> None:
+            if not stored.table.id:
+                raise not_found()
+            seating.join(stored, player_id, agrees_to_characters=agrees_to_characters)
+
+        return await self.tables.change(table.id, sit)
+
+    async def act(self, player_id: str, table_id: str, act: Callable[[StoredTable], None]) -> Table:
+        """Does something from `seating` that touches nothing but the table."""
+
+        async def edit(stored: StoredTable, _transaction: Transaction) -> None:
+            _require_visible(stored, player_id)
+            act(stored)
+
+        return await self.tables.change(table_id, edit)
+
+    async def withdraw(self, player_id: str) -> None:
+        """Takes a player away from every table that has not started."""
+
+        async def leave(stored: StoredTable, _transaction: Transaction) -> None:
+            if seating.is_gathering(stored):
+                seating.leave(stored, player_id)
+
+        for table_id in await self.directory.of_player(player_id):
+            await self.tables.change(table_id, leave)
+
+    async def invite(self, player_id: str, table_id: str, guest_id: str) -> None:
+        async def edit(stored: StoredTable, transaction: Transaction) -> None:
+            _require_visible(stored, player_id)
+            if seating.invite(stored, player_id, guest_id):
+                asks = MatchmakingNews.Invitation(table_id=table_id, from_player_id=player_id)
+                await self._tell(transaction, guest_id, player_id, MatchmakingNews(invitation=asks))
+
+        await self.tables.change(table_id, edit)
+
+    async def rematch(self, player_id: str, game_id: str) -> Table:
+        game = await self.engine.game(game_id, player_id)
+        _require_rematchable(game)
+        table_id = derived_id(f"rematch/{game.id}")
+        known = await self.tables.find(table_id)
+        if not (known and player_id in seating.players_at(known.table)):
+            await self.engine.checked_settings(game.settings, player_id)
+
+        async def offer_or_accept(stored: StoredTable, transaction: Transaction) -> None:
+            if seating.was_declined(stored, player_id):
+                return
+            if not stored.table.id or stored.table.state == TABLE_STATE_CLOSED:
+                stored.CopyFrom(StoredTable(table=self._rematch_table(table_id, player_id, game)))
+                offer = MatchmakingNews.RematchOffer(
+                    table_id=table_id, from_player_id=player_id, game_id=game.id
+                )
+                for other_id in {seat.player_id for seat in game.seats} - {"", player_id}:
+                    news = MatchmakingNews(rematch_offer=offer)
+                    await self._tell(transaction, other_id, player_id, news)
+            seating.accept_rematch(stored, player_id)
+
+        return await self.tables.change(table_id, offer_or_accept)
+
+    def _new_table(self, table_id: str, host_id: str, settings: GameSettings, seats: int) -> Table:
+        return Table(
+            id=table_id,
+            state=TABLE_STATE_OPEN,
+            host_player_id=host_id,
+            settings=settings,
+            seat_count=seats,
+            create_time_ms=self.clock(),
+        )
+
+    def _rematch_table(self, table_id: str, host_id: str, game: Game) -> Table:
+        table = self._new_table(table_id, host_id, game.settings, len(game.seats))
+        table.rematch_of_game_id = game.id
+        for seat in game.seats:
+            table.seats.add(
+                id=new_id(),
+                player_id=seat.player_id,
+                bot_level=seat.bot_level,
+                agrees_to_characters=game.settings.characters or not seat.player_id,
+                awaited=bool(seat.player_id),
+            )
+        return table
+
+    async def _tell(
+        self, transaction: Transaction, player_id: str, sender_id: str, news: MatchmakingNews
+    ) -> None:
+        if not await self.blocks.has_blocked(player_id, sender_id):
+            news.id, news.player_id, news.time_ms = new_id(), player_id, self.clock()
+            notices.post(transaction, news)
+
+
+def _require_visible(stored: StoredTable, player_id: str) -> None:
+    if not stored.table.id or not seating.may_see(stored, player_id):
+        raise not_found()
+
+
+def _require_rematchable(game: Game) -> None:
+    if not game.HasField("your_seat"):
+        raise TableReason.NO_REMATCH.error("Only a game's players can ask for a rematch.")
+    if game.phase != PHASE_OVER:
+        raise TableReason.NO_REMATCH.error("That game is not over yet.")
+    if game.tournament_id:
+        raise TableReason.NO_REMATCH.error("A tournament's game has no rematch.")

@@ -1,0 +1,193 @@
+"""What players may do at a table. Each function changes a StoredTable, and is safe to repeat."""
+
+from collections.abc import MutableSequence
+
+from brewhouse.internal.v1.matchmaking_pb2 import StoredTable
+from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.reasons import ApiError, General
+from brewhouse.v1.game_setup_pb2 import BotLevel
+from brewhouse.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_OPEN, Table, TableSeat
+from brewhouse_matchmaking.reasons import TableReason
+
+MOST_INVITATIONS = 20
+_MOST_REMEMBERED = 100
+
+
+def seat_of(table: Table, player_id: str) -> TableSeat | None:
+    return next((seat for seat in table.seats if seat.player_id == player_id), None)
+
+
+def players_at(table: Table) -> list[str]:
+    """Those who have taken their seats."""
+    return [seat.player_id for seat in table.seats if seat.player_id and not seat.awaited]
+
+
+def is_gathering(stored: StoredTable) -> bool:
+    """Whether its seats can still change."""
+    return stored.table.state == TABLE_STATE_OPEN and not stored.HasField("game")
+
+
+def characters_agreed(table: Table) -> bool:
+    return table.settings.characters and all(seat.agrees_to_characters for seat in table.seats)
+
+
+def may_see(stored: StoredTable, player_id: str) -> bool:
+    """Whether the table's id is enough for this player, without its code."""
+    return (
+        not stored.table.settings.private
+        or seat_of(stored.table, player_id) is not None
+        or player_id in stored.invited_player_ids
+        or player_id in stored.departed_player_ids
+        or player_id in stored.removed_player_ids
+    )
+
+
+def not_welcome() -> ApiError:
+    """The same for a removed player as for a blocked one, who is not to learn of the block."""
+    return TableReason.NOT_WELCOME.error("You can't join this table.")
+
+
+def join(stored: StoredTable, player_id: str, *, agrees_to_characters: bool) -> None:
+    table = stored.table
+    if table.rematch_of_game_id:
+        accept_rematch(stored, player_id)
+    elif seat := seat_of(table, player_id):
+        _require_not_closed(stored)
+        if is_gathering(stored):
+            seat.agrees_to_characters = agrees_to_characters
+    elif player_id in stored.removed_player_ids:
+        raise not_welcome()
+    else:
+        _free_seat(stored).MergeFrom(
+            TableSeat(id=new_id(), player_id=player_id, agrees_to_characters=agrees_to_characters)
+        )
+
+
+def leave(stored: StoredTable, player_id: str) -> None:
+    table = stored.table
+    seat = seat_of(table, player_id)
+    if seat is None or table.state == TABLE_STATE_CLOSED:
+        return
+    _require_gathering(stored)
+    _remember(stored.departed_player_ids, player_id)
+    if table.rematch_of_game_id:
+        table.state = TABLE_STATE_CLOSED
+        return
+    table.seats.remove(seat)
+    if not players_at(table):
+        table.state = TABLE_STATE_CLOSED
+    elif table.host_player_id == player_id:
+        table.host_player_id = players_at(table)[0]
+
+
+def invite(stored: StoredTable, player_id: str, guest_id: str) -> bool:
+    """Returns whether the guest has something new to be told."""
+    _require_ordinary(stored)
+    _require_gathering(stored)
+    if seat_of(stored.table, player_id) is None:
+        raise TableReason.NOT_AT_TABLE.error("Only a player at the table can invite others.")
+    if guest_id in stored.removed_player_ids:
+        _require_host(stored, player_id, "invite back a player who was removed")
+        stored.removed_player_ids.remove(guest_id)
+    elif guest_id in stored.invited_player_ids or seat_of(stored.table, guest_id):
+        return False
+    if len(stored.invited_player_ids) >= MOST_INVITATIONS:
+        message = f"A table can send at most {MOST_INVITATIONS} invitations."
+        raise TableReason.TOO_MANY_INVITATIONS.error(message)
+    stored.invited_player_ids.append(guest_id)
+    return True
+
+
+def seat_bot(stored: StoredTable, player_id: str, seat_id: str, level: BotLevel.ValueType) -> None:
+    if seat_id in stored.removed_seat_ids or any(seat.id == seat_id for seat in stored.table.seats):
+        return
+    _require_host(stored, player_id, "seat a bot")
+    if stored.table.settings.rated:
+        raise TableReason.TABLE_RATED.error("A bot can't sit at a rated table.")
+    _free_seat(stored).MergeFrom(TableSeat(id=seat_id, bot_level=level, agrees_to_characters=True))
+
+
+def remove(stored: StoredTable, player_id: str, seat_id: str) -> None:
+    _require_host(stored, player_id, "remove somebody")
+    seat = next((seat for seat in stored.table.seats if seat.id == seat_id), None)
+    if seat is None:
+        return
+    _require_gathering(stored)
+    if seat.player_id == player_id:
+        raise General.BAD_REQUEST.error("You can't remove yourself. Leave the table instead.")
+    if seat.player_id:
+        _remember(stored.removed_player_ids, seat.player_id)
+    else:
+        _remember(stored.removed_seat_ids, seat.id)
+    stored.table.seats.remove(seat)
+
+
+def start(stored: StoredTable, player_id: str) -> None:
+    _require_host(stored, player_id, "start the game")
+    _require_not_closed(stored)
+    if len(stored.table.seats) < 2:
+        raise TableReason.TABLE_NOT_READY.error("A game needs at least two seats taken.")
+    _promise_game(stored)
+
+
+def accept_rematch(stored: StoredTable, player_id: str) -> None:
+    seat = seat_of(stored.table, player_id)
+    if seat is None:
+        raise not_welcome()
+    _require_not_closed(stored)
+    seat.awaited = False
+    if not any(other.awaited for other in stored.table.seats):
+        _promise_game(stored)
+
+
+def was_declined(stored: StoredTable, player_id: str) -> bool:
+    """Whether somebody else turned down a rematch that this player had asked for."""
+    decliners = stored.departed_player_ids
+    return bool(decliners) and player_id not in decliners and player_id in players_at(stored.table)
+
+
+def _promise_game(stored: StoredTable) -> None:
+    if stored.HasField("game"):
+        return
+    stored.game.game_id = new_id()
+    stored.game.settings.CopyFrom(stored.table.settings)
+    stored.game.settings.characters = characters_agreed(stored.table)
+    for seat in stored.table.seats:
+        stored.game.occupants.add(player_id=seat.player_id, bot_level=seat.bot_level)
+
+
+def _free_seat(stored: StoredTable) -> TableSeat:
+    _require_gathering(stored)
+    if len(stored.table.seats) >= stored.table.seat_count:
+        raise TableReason.TABLE_FULL.error("Every seat at this table is taken.")
+    return stored.table.seats.add()
+
+
+def _remember(ids: MutableSequence[str], one: str) -> None:
+    if one not in ids:
+        ids.append(one)
+        del ids[:-_MOST_REMEMBERED]
+
+
+def _require_not_closed(stored: StoredTable) -> None:
+    if stored.table.state == TABLE_STATE_CLOSED:
+        raise TableReason.TABLE_CLOSED.error("This table has closed.")
+
+
+def _require_gathering(stored: StoredTable) -> None:
+    _require_not_closed(stored)
+    if not is_gathering(stored):
+        raise TableReason.TABLE_STARTED.error("This table's game has already started.")
+
+
+def _require_ordinary(stored: StoredTable) -> None:
+    if stored.table.rematch_of_game_id:
+        raise TableReason.TABLE_IS_REMATCH.error(
+            "A rematch keeps the same seats, and starts when everyone has accepted."
+        )
+
+
+def _require_host(stored: StoredTable, player_id: str, to_do: str) -> None:
+    _require_ordinary(stored)
+    if stored.table.host_player_id != player_id:
+        raise TableReason.NOT_THE_HOST.error(f"Only the table's host can {to_do}.")

@@ -1,0 +1,64 @@
+"""Optimistic transactions, so that decisions are made in Python and still take effect atomically.
+
+Redis's own WATCH ties up a connection for each transaction, and can't share a pipeline.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from brewhouse.runtime.reasons import General
+from brewhouse.runtime.store import Argument, Script, Store
+from brewhouse_matchmaking import keys
+
+_COMMIT = Script.beside(__file__, "commit.lua")
+_ATTEMPTS = 25
+
+_Outcome = TypeVar("_Outcome")
+
+
+class Transaction:
+    """Writes that happen together, and only if nothing that was read has changed since."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._reads: list[list[Argument]] = []
+        self._writes: list[Argument] = []
+        self._afterwards: list[Callable[[], None]] = []
+
+    async def read(self, *command: Argument) -> Any:
+        """Runs a command whose reply is one value or nil. It does not see pending writes."""
+        reply = await self._store.call(*command)
+        value = b"%d" % reply if isinstance(reply, int) else reply
+        self._reads.append([b"" if value is None else b"=" + value, len(command), *command])
+        return reply
+
+    def write(self, *command: Argument) -> None:
+        self._writes += [len(command), *command]
+
+    def announce(self, channel: str) -> None:
+        self.write("PUBLISH", channel, "")
+
+    def on_commit(self, callback: Callable[[], None]) -> None:
+        self._afterwards.append(callback)
+
+    async def commit(self) -> bool:
+        if self._writes:
+            reads = [word for read in self._reads for word in read]
+            words = [len(self._reads), *reads, *self._writes]
+            if not await self._store.run(_COMMIT, [keys.SLOT], words):
+                return False
+        for callback in self._afterwards:
+            callback()
+        return True
+
+
+async def transact(store: Store, decide: Callable[[Transaction], Awaitable[_Outcome]]) -> _Outcome:
+    """Runs `decide` and commits it, deciding afresh whenever somebody else got there first."""
+    for _ in range(_ATTEMPTS):
+        transaction = Transaction(store)
+        outcome = await decide(transaction)
+        if await transaction.commit():
+            return outcome
+    raise General.OVERLOADED.error(
+        "Too many changes are arriving at once. Try again.", retry_seconds=1
+    )
