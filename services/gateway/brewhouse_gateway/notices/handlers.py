@@ -1,0 +1,84 @@
+"""NoticeService and WebhookService."""
+
+from contextlib import aclosing
+
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.ids import check_request_id
+from brewhouse.runtime.pages import page_position, page_token
+from brewhouse.runtime.reasons import General
+from brewhouse.v1 import webhook_pb2 as api
+from brewhouse.v1.notice_pb2 import WatchNoticesRequest
+from brewhouse_gateway.notices.destinations import Destinations
+from brewhouse_gateway.notices.inboxes import Inboxes
+from brewhouse_gateway.notices.webhooks import Webhooks
+
+_DEFAULT_PAGE_SIZE = 50
+_LARGEST_PAGE_SIZE = 200
+
+
+class NoticeHandlers:
+    def __init__(self, inboxes: Inboxes) -> None:
+        self._inboxes = inboxes
+
+    async def watch_notices(self, request: WatchNoticesRequest, call: Call) -> None:
+        watch = self._inboxes.watch(call.caller.player_id, request.after_cursor, request.only_new)
+        async with aclosing(watch):
+            async for response in watch:
+                await call.reply(response)
+
+
+class WebhookHandlers:
+    def __init__(self, webhooks: Webhooks, destinations: Destinations) -> None:
+        self._webhooks = webhooks
+        self._destinations = destinations
+
+    async def set_webhook(
+        self, request: api.SetWebhookRequest, call: Call
+    ) -> api.SetWebhookResponse:
+        self._destinations.check_url(request.url)
+        await self._webhooks.set(call.caller.app_id, request.url)
+        return api.SetWebhookResponse(webhook=await self._webhooks.get(call.caller.app_id))
+
+    async def get_webhook(self, _: api.GetWebhookRequest, call: Call) -> api.GetWebhookResponse:
+        return api.GetWebhookResponse(webhook=await self._webhooks.get(call.caller.app_id))
+
+    async def delete_webhook(
+        self, _: api.DeleteWebhookRequest, call: Call
+    ) -> api.DeleteWebhookResponse:
+        await self._webhooks.delete(call.caller.app_id)
+        return api.DeleteWebhookResponse()
+
+    async def rotate_webhook_secret(
+        self, request: api.RotateWebhookSecretRequest, call: Call
+    ) -> api.RotateWebhookSecretResponse:
+        check_request_id(request.request_id)
+        await self._webhooks.rotate_secret(call.caller.app_id, request.request_id)
+        return api.RotateWebhookSecretResponse(webhook=await self._webhooks.get(call.caller.app_id))
+
+    async def list_deliveries(
+        self, request: api.ListDeliveriesRequest, call: Call
+    ) -> api.ListDeliveriesResponse:
+        state = request.state or api.DELIVERY_STATE_PENDING
+        if state not in api.DeliveryState.values():
+            raise General.BAD_REQUEST.error(f"There is no delivery state {state}.")
+        scope = f"deliveries/{call.caller.app_id}/{state}"
+        size = min(request.page_size or _DEFAULT_PAGE_SIZE, _LARGEST_PAGE_SIZE)
+        after = _place(page_position(scope, request.page_token))
+        deliveries, last = await self._webhooks.page(call.caller.app_id, state, size, after)
+        token = page_token(scope, f"{last[0]}/{last[1]}") if last else ""
+        return api.ListDeliveriesResponse(deliveries=deliveries, next_page_token=token)
+
+    async def retry_delivery(
+        self, request: api.RetryDeliveryRequest, call: Call
+    ) -> api.RetryDeliveryResponse:
+        delivery = await self._webhooks.retry(call.caller.app_id, request.notice_id)
+        return api.RetryDeliveryResponse(delivery=delivery)
+
+
+def _place(position: str | None) -> tuple[int, str] | None:
+    if position is None:
+        return None
+    made, _, notice_id = position.partition("/")
+    if not (made.isdecimal() and len(made) < 16):
+        raise General.BAD_PAGE_TOKEN.error("That page token did not come from this list.")
+    return int(made), notice_id

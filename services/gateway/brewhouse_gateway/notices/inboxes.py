@@ -1,0 +1,77 @@
+"""Each player's recent notices: a capped stream, whose entry ids are the cursors."""
+
+import re
+from collections.abc import AsyncGenerator
+
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.reasons import General
+from brewhouse.runtime.store import Script, Store, fields
+from brewhouse.v1.notice_pb2 import Notice, WatchNoticesResponse
+from brewhouse_gateway import keys
+
+MOST_NOTICES = 200
+
+_ADD = Script.beside(__file__, "add_notice.lua")
+_KEEP_MS = 30 * 24 * 3600 * 1000
+_HEARTBEAT_SECONDS = 15
+_START = "0-0"
+_CURSOR = re.compile("[0-9]{1,15}-[0-9]{1,15}")
+
+
+class Inboxes:
+    def __init__(
+        self, store: Store, clock: Clock, heartbeat_seconds: float = _HEARTBEAT_SECONDS
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._heartbeat_seconds = heartbeat_seconds
+
+    async def add(self, notice: Notice, app_id: str) -> None:
+        """Adding the same notice again changes nothing."""
+        inbox, now = keys.notices(notice.player_id), self._clock()
+        stored = (notice.id, notice.SerializeToString(), app_id)
+        await self._store.run(
+            _ADD,
+            (inbox, keys.notice_ids(notice.player_id)),
+            (*stored, now, now - _KEEP_MS, MOST_NOTICES, _KEEP_MS, inbox),
+        )
+
+    async def watch(
+        self, player_id: str, cursor: str, only_new: bool
+    ) -> AsyncGenerator[WatchNoticesResponse, None]:
+        """The notices after `cursor`, and heartbeats, for ever."""
+        if cursor and not _CURSOR.fullmatch(cursor):
+            raise General.BAD_REQUEST.error("That cursor did not come from this stream.")
+        inbox = keys.notices(player_id)
+        gap = False
+        if cursor not in ("", _START):
+            gap = not await self._store.call("XRANGE", inbox, cursor, cursor)
+        elif only_new and not cursor:
+            newest = await self._store.call("XREVRANGE", inbox, "+", "-", "COUNT", 1)
+            cursor = newest[0][0].decode() if newest else _START
+        cursor = cursor or _START
+        with self._store.signals.listen(inbox) as wakeup:
+            yield WatchNoticesResponse(cursor=cursor, gap=gap)
+            while True:
+                for position, notice in await self.read(player_id, cursor):
+                    cursor = position
+                    yield WatchNoticesResponse(notice=notice, cursor=cursor)
+                if not await wakeup.wait(self._heartbeat_seconds):
+                    yield WatchNoticesResponse(cursor=cursor)
+
+    async def read(self, player_id: str, cursor: str = _START) -> list[tuple[str, Notice]]:
+        entries = await self._store.call("XRANGE", keys.notices(player_id), f"({cursor}", "+")
+        return [
+            (position.decode(), Notice.FromString(fields(entry)[b"notice"]))
+            for position, entry in entries
+        ]
+
+    async def traces(self, player_id: str) -> tuple[set[str], list[str]]:
+        """The apps that were told of the player's notices, and the ids of those notices."""
+        entries = await self._store.call("XRANGE", keys.notices(player_id), "-", "+")
+        notice_ids = await self._store.call("ZRANGE", keys.notice_ids(player_id), 0, -1)
+        app_ids = {fields(entry)[b"app"].decode() for _, entry in entries} - {""}
+        return app_ids, [notice_id.decode() for notice_id in notice_ids]
+
+    async def erase(self, player_id: str) -> None:
+        await self._store.call("DEL", keys.notices(player_id), keys.notice_ids(player_id))

@@ -1,0 +1,88 @@
+"""Turns the other services' news into notices, one for each player that it concerns."""
+
+from brewhouse.internal.v1.engine_pb2 import GameNews
+from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
+from brewhouse.runtime.ids import derived_id
+from brewhouse.v1.notice_pb2 import Notice
+
+
+class UnknownNewsError(Exception):
+    """News from a later release. It stays in its outbox for a gateway that knows it."""
+
+
+def from_game_news(message: bytes) -> list[Notice]:
+    news = GameNews.FromString(message)
+    game = news.game
+    player_ids = [occupant.player_id for occupant in game.occupants if occupant.player_id]
+    match kind := news.WhichOneof("kind"):
+        case "created":
+            told = Notice(
+                match_found=Notice.MatchFound(
+                    game_id=game.game_id,
+                    deadline_time_ms=news.created.deadline_time_ms,
+                    tournament_id=game.tournament_id,
+                )
+            )
+        case "turn_passed":
+            player_ids = [news.turn_passed.player_id]
+            told = Notice(
+                your_turn=Notice.YourTurn(
+                    game_id=game.game_id,
+                    version=news.version,
+                    deadline_time_ms=news.turn_passed.deadline_time_ms,
+                )
+            )
+        case "ended":
+            told = Notice(game_over=Notice.GameOver(game_id=game.game_id, result=news.ended.result))
+        case _:
+            raise UnknownNewsError(f"Game {game.game_id} has news of an unknown kind.")
+    # The time tells apart two entries of one version, before and after a restore.
+    source = f"{game.game_id}/{news.version}/{news.time_ms}/{kind}"
+    return [_addressed(told, source, player_id, news.time_ms) for player_id in player_ids]
+
+
+def from_matchmaking_news(message: bytes) -> list[Notice]:
+    news = MatchmakingNews.FromString(message)
+    match news.WhichOneof("kind"):
+        case "invitation":
+            told = Notice(
+                invitation=Notice.Invitation(
+                    table_id=news.invitation.table_id, from_player_id=news.invitation.from_player_id
+                )
+            )
+        case "rematch_offer":
+            offer = news.rematch_offer
+            told = Notice(
+                rematch_offer=Notice.RematchOffer(
+                    table_id=offer.table_id,
+                    from_player_id=offer.from_player_id,
+                    game_id=offer.game_id,
+                )
+            )
+        case "pairing":
+            pairing = news.pairing
+            told = Notice(
+                pairing=Notice.Pairing(
+                    tournament_id=pairing.tournament_id,
+                    round=pairing.round,
+                    table=pairing.table,
+                    game_id=pairing.game_id,
+                    bye=pairing.table == 0,
+                )
+            )
+        case "tournament_invitation":
+            tournament_id = news.tournament_invitation.tournament_id
+            told = Notice(
+                tournament_invitation=Notice.TournamentInvitation(tournament_id=tournament_id)
+            )
+        case _:
+            raise UnknownNewsError(f"Matchmaking's news {news.id} is of an unknown kind.")
+    return [_addressed(told, news.id, news.player_id, news.time_ms)]
+
+
+def _addressed(told: Notice, source: str, player_id: str, time_ms: int) -> Notice:
+    notice = Notice(
+        id=derived_id(f"notice/{source}/{player_id}"), player_id=player_id, time_ms=time_ms
+    )
+    notice.MergeFrom(told)
+    return notice

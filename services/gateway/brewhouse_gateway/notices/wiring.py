@@ -1,0 +1,46 @@
+"""Builds notices and webhooks from their parts."""
+
+from brewhouse.runtime.calls import Route, bind
+from brewhouse.runtime.clock import system_clock as clock
+from brewhouse.runtime.outbox import ENGINE_OUTBOX, MATCHMAKING_OUTBOX, Consumer
+from brewhouse.runtime.process import Process
+from brewhouse.runtime.store import Store
+from brewhouse.v1 import notice_pb2, webhook_pb2
+from brewhouse_gateway.door.addresses import parse_networks
+from brewhouse_gateway.notices.courier import Courier
+from brewhouse_gateway.notices.destinations import Destinations
+from brewhouse_gateway.notices.handlers import NoticeHandlers, WebhookHandlers
+from brewhouse_gateway.notices.inboxes import Inboxes
+from brewhouse_gateway.notices.post_office import PostOffice
+from brewhouse_gateway.notices.sender import Sender
+from brewhouse_gateway.notices.webhooks import Webhooks
+from brewhouse_gateway.players.accounts import Accounts
+from brewhouse_gateway.settings import GatewaySettings
+
+
+def start_notices(
+    process: Process, settings: GatewaySettings, store: Store, accounts: Accounts
+) -> tuple[PostOffice, list[Route]]:
+    inboxes, webhooks = Inboxes(store, clock), Webhooks(store, clock)
+    post_office = PostOffice(accounts, inboxes, webhooks)
+    for outbox, take in (
+        (ENGINE_OUTBOX, post_office.take_game_news),
+        (MATCHMAKING_OUTBOX, post_office.take_matchmaking_news),
+    ):
+        process.spawn(f"{outbox.name} notices", Consumer(store, outbox, "notices", take).run)
+
+    networks = parse_networks(settings.webhook_networks)
+    destinations = Destinations(settings.webhook_allow_http, networks)
+
+    async def deliver_webhooks() -> None:
+        async with Sender(destinations, clock) as sender:
+            await Courier(store, webhooks, sender, clock).run()
+
+    process.spawn("webhooks", deliver_webhooks)
+
+    notice_service = notice_pb2.DESCRIPTOR.services_by_name["NoticeService"]
+    webhook_service = webhook_pb2.DESCRIPTOR.services_by_name["WebhookService"]
+    return post_office, [
+        *bind(notice_service, NoticeHandlers(inboxes)),
+        *bind(webhook_service, WebhookHandlers(webhooks, destinations)),
+    ]

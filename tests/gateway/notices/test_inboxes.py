@@ -1,0 +1,78 @@
+import asyncio
+from contextlib import aclosing
+
+import pytest
+
+from brewhouse.runtime.reasons import ApiError
+from brewhouse_gateway.notices.inboxes import MOST_NOTICES, Inboxes
+from tests.gateway.notices.parts import notice_for
+
+
+@pytest.fixture
+def inboxes(store, clock):
+    return Inboxes(store, clock, heartbeat_seconds=0.05)
+
+
+async def add(inboxes, count, player_id="ada"):
+    added = [notice_for(player_id, version) for version in range(count)]
+    await asyncio.gather(*(inboxes.add(notice, "") for notice in added))
+    return added
+
+
+async def until_quiet(inboxes, cursor="", only_new=False):
+    """The first message, and the notices up to the next heartbeat."""
+    async with aclosing(inboxes.watch("ada", cursor, only_new)) as watch:
+        first, rest = await anext(watch), []
+        while (message := await anext(watch)).HasField("notice"):
+            rest.append(message)
+    return first, rest
+
+
+async def test_resuming_after_any_cursor_gives_exactly_the_rest(inboxes):
+    added = await add(inboxes, 3)
+    await add(inboxes, 1, "somebody else")
+    first, messages = await until_quiet(inboxes)
+    for position, message in enumerate([first, *messages]):
+        again, rest = await until_quiet(inboxes, message.cursor)
+        assert [each.notice for each in rest] == added[position:]
+        assert not again.gap
+
+
+async def test_a_repeated_notice_is_kept_once(inboxes):
+    [notice] = await add(inboxes, 1)
+    await inboxes.add(notice, "")
+    assert len(await inboxes.read("ada")) == 1
+
+
+async def test_only_new_skips_the_past_and_its_cursor_misses_nothing(inboxes):
+    await add(inboxes, 2)
+    first, rest = await until_quiet(inboxes, only_new=True)
+    assert rest == []
+    later = await add(inboxes, 1)
+    _, rest = await until_quiet(inboxes, first.cursor, only_new=True)
+    assert [each.notice for each in rest] == later
+
+
+async def test_a_watcher_is_woken_without_waiting_for_a_heartbeat(store, clock):
+    inboxes = Inboxes(store, clock, heartbeat_seconds=3600)
+    async with aclosing(inboxes.watch("ada", "", False)) as watch:
+        await anext(watch)
+        for _ in range(3):
+            waiting = asyncio.ensure_future(anext(watch))
+            [notice] = await add(inboxes, 1)
+            assert (await waiting).notice == notice
+
+
+async def test_a_cursor_older_than_what_is_kept_is_told_of_the_gap(inboxes):
+    await add(inboxes, 1)
+    [(cursor, _)] = await inboxes.read("ada")
+    added = await add(inboxes, MOST_NOTICES + 1)
+    first, rest = await until_quiet(inboxes, cursor)
+    assert first.gap
+    assert [each.notice for each in rest] == added[1:]
+
+
+@pytest.mark.parametrize("cursor", ["+", "1", "1-1\n", "9" * 30 + "-0", "\u0661-\u0661"])
+async def test_a_made_up_cursor_is_refused(inboxes, cursor):
+    with pytest.raises(ApiError, match="cursor"):
+        await until_quiet(inboxes, cursor)
