@@ -1,6 +1,7 @@
 """How every command reaches a server: the --server option, and the saved sign-in."""
 
 import asyncio
+import hashlib
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -34,9 +35,12 @@ def home() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "brewhouse"
 
 
-def credential_file(server: str) -> CredentialFile:
+def credential_file(server: str, profile: str = "") -> CredentialFile:
     """Each server has a file of its own, so no token is ever sent to another."""
-    return CredentialFile(home() / "credentials" / f"{quote(server_url(server), safe='')}.json")
+    name = quote(server_url(server), safe="")
+    if profile:
+        name += "." + hashlib.sha256(os.fsencode(profile)).hexdigest()[:16]
+    return CredentialFile(home() / "credentials" / f"{name}.json")
 
 
 @asynccontextmanager
@@ -45,12 +49,16 @@ async def connect(
     *,
     signed_in: bool = False,
     fresh: bool = False,
+    profile: str = "",
     retry_seconds: float = _RETRY_SECONDS,
 ) -> AsyncIterator[Client]:
-    """A client with the saved sign-in, which `signed_in` insists on and `fresh` ignores."""
+    """A client with the saved sign-in, which `signed_in` insists on and `fresh` ignores.
+
+    A `profile` is a further sign-in, which lets two people play from one account on a machine.
+    """
     url = server_url(server)
-    file = credential_file(url)
-    token = None if fresh else _token_from_environment()
+    file = credential_file(url, profile)
+    token = None if fresh or profile else _token_from_environment()
     credential = token or (None if fresh else file.load())
     login = f"`brewhouse login --server {url}`"
     if signed_in and not credential:

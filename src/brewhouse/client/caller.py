@@ -17,6 +17,11 @@ from brewhouse.v1.player_pb2 import RefreshTokenRequest, RefreshTokenResponse
 T = TypeVar("T")
 
 _REFRESH_PATH = "/brewhouse.v1.PlayerService/RefreshToken"
+# These say who is calling by themselves, and an old token would only get them refused.
+_SIGN_IN_PATHS = {
+    f"/brewhouse.v1.PlayerService/{method}"
+    for method in ("RefreshToken", "CreateGuest", "CreateNonce", "SignIn", "SignInWithEntryCode")
+}
 _FIRST_DELAY_SECONDS = 0.05
 _LONGEST_DELAY_SECONDS = 2.0
 
@@ -48,7 +53,7 @@ class Caller:
         self.credential = credential
 
     async def unary(self, path: str, request: bytes) -> bytes:
-        signed = path != _REFRESH_PATH
+        signed = path not in _SIGN_IN_PATHS
         recovery = _Recovery(self)
         while True:
             credential = self.credential if signed else None

@@ -14,7 +14,14 @@ from brewhouse.client.methods import new_request_id
 from brewhouse.client.services import Services
 from brewhouse.client.updates import GameStream, Update
 from brewhouse.v1.actions_pb2 import Action
-from brewhouse.v1.game_pb2 import Game, PlayRequest, Presence, Refusal, SubmitActionRequest
+from brewhouse.v1.game_pb2 import (
+    Game,
+    GameSeat,
+    PlayRequest,
+    Presence,
+    Refusal,
+    SubmitActionRequest,
+)
 from brewhouse.v1.log_pb2 import Entry, Receipt
 
 _ANSWER_SECONDS = 10
@@ -39,6 +46,8 @@ class GameSession:
         """The log so far, from its first entry."""
         self.receipts: list[Receipt] = []
         """The receipt for joining, then the latest one kept, such as that for the last entry."""
+        self.entropy = secrets.token_bytes(32) if entropy is None else entropy
+        """This player's share of the draws. Empty if the seat had been taken earlier."""
         self.presence = Presence()
         """Who is connected, with `include_presence`."""
         self.restarts = 0
@@ -46,17 +55,17 @@ class GameSession:
         self._calls = services.game
         self._stream = stream
         self._opening = opening
-        self._entropy = secrets.token_bytes(32) if entropy is None else entropy
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
         game_id, include_text = self._opening.game_id, self._opening.include_text
         # The server must be bound to its seed before it learns our entropy.
         self.game = (await self._calls.get_game(game_id=game_id, include_text=include_text)).game
+        first = not any(seat.joined for seat in self._own_seat())
         try:
             joined = await self._calls.join_game(
                 game_id=game_id,
-                entropy=self._entropy,
+                entropy=self.entropy,
                 seed_commitment=self.game.seed_commitment,
                 include_text=include_text,
             )
@@ -64,9 +73,11 @@ class GameSession:
             # Too late to join: the game is over, or goes on without us. It can still be followed.
             if error.code is not StatusCode.FAILED_PRECONDITION or not await self._too_late():
                 raise
+            first = False
         else:
             self.game = joined.game
             self.receipts.append(joined.receipt)
+        self.entropy = self.entropy if first else b""
         self._following = asyncio.create_task(self._follow())
         self._following.add_done_callback(lambda _: self._changed.set())
         return self
@@ -125,10 +136,13 @@ class GameSession:
 
     async def _too_late(self) -> bool:
         await self._look_again()
+        over = self.game.HasField("result")
+        return any(over or seat.departure_reason for seat in self._own_seat())
+
+    def _own_seat(self) -> list[GameSeat]:
+        """One seat, or none for a spectator."""
         game = self.game
-        if not game.HasField("your_seat"):
-            return False
-        return game.HasField("result") or bool(game.seats[game.your_seat].departure_reason)
+        return [game.seats[game.your_seat]] if game.HasField("your_seat") else []
 
     def _has_whole_log(self) -> bool:
         return self.game.HasField("result") and len(self.entries) >= self.game.version

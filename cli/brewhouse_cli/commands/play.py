@@ -1,0 +1,99 @@
+"""`brewhouse play`: a game in the terminal."""
+
+import asyncio
+import shlex
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from brewhouse.client import Client
+from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings
+from brewhouse_cli.connection import SERVER_OPTION, connect
+from brewhouse_cli.stack.supervisor import Stack
+from brewhouse_cli.terminal_game import seating
+from brewhouse_cli.terminal_game.screen import new_console
+from brewhouse_cli.terminal_game.sitting import is_signed_in, sit
+
+app = typer.Typer(add_completion=False)
+
+_PATIENCE_SECONDS = 120
+
+
+class Level(StrEnum):
+    RANDOM = "random"
+    HEURISTIC = "heuristic"
+    SEARCH = "search"
+
+
+@app.command()
+def play(
+    server: Annotated[str | None, SERVER_OPTION] = None,
+    name: Annotated[
+        str, typer.Option(help="Play as a guest of this name, and not as the saved sign-in.")
+    ] = "",
+    players: Annotated[int, typer.Option(min=2, max=4, help="How many seats, with yours.")] = 2,
+    level: Annotated[Level, typer.Option(help="How well the bots play.")] = Level.HEURISTIC,
+    queue: Annotated[bool, typer.Option("--queue", help="Meet other people in the queue.")] = False,
+    invite: Annotated[
+        bool, typer.Option("--invite", help="Open a table, and get a code for your friends.")
+    ] = False,
+    join: Annotated[str, typer.Option(metavar="CODE", help="Join a friend's table.")] = "",
+    game: Annotated[
+        str, typer.Option(metavar="GAME_ID", help="Take your seat in a game that you are in.")
+    ] = "",
+    ruleset: Annotated[str, typer.Option(help="The cards and rules to use.")] = "standard",
+    characters: Annotated[
+        bool, typer.Option("--characters", help="Deal each seat a Character.")
+    ] = False,
+) -> None:
+    """Play in the terminal: against bots, unless you ask for people.
+
+    With no --server it starts a temporary one, which ends when you leave.
+    """
+    if sum(map(bool, (queue, invite, join, game))) > 1:
+        raise typer.BadParameter("Choose one of --queue, --invite, --join and --game.")
+    if (join or game) and not server:
+        raise typer.BadParameter("Say with --server where that game is.")
+    console = new_console()
+    settings = GameSettings(ruleset=ruleset, characters=characters)
+
+    async def find_game(client: Client) -> str:
+        if game:
+            return game.strip()
+        if join:
+            return await seating.as_guest(client, console, join, characters)
+        if invite:
+            return await seating.as_host(client, console, settings, players)
+        if queue:
+            return await seating.from_queue(client, console, settings, players)
+        bots = [BotLevel.Value(f"BOT_LEVEL_{level.name}")] * (players - 1)
+        return await seating.against_bots(client, settings, bots)
+
+    asyncio.run(_play(console, server, name.strip(), find_game))
+
+
+async def _play(
+    console: Console, server: str | None, name: str, find_game: Callable[[Client], Awaitable[str]]
+) -> None:
+    async with AsyncExitStack() as exits:
+        if server:
+            connection = connect(server, profile=name, retry_seconds=_PATIENCE_SECONDS)
+            client = await exits.enter_async_context(connection)
+        else:
+            with console.status("Starting a temporary server"):
+                stack = await exits.enter_async_context(Stack())
+            console.print(f"A temporary server is at {stack.http_url}.")
+            client = await exits.enter_async_context(Client(stack.http_url))
+        if not await is_signed_in(client):
+            await client.sign_in_as_guest(name)
+        game_id = await find_game(client)
+        way_back = "You have left, and the game has ended with its temporary server."
+        if server:
+            command = ["brewhouse", "play", "--server", client.server, "--game", game_id]
+            command += ["--name", name] if name else []
+            way_back = f"You have left. To come back, run: {shlex.join(command)}"
+        await sit(client, console, game_id, way_back)

@@ -1,0 +1,75 @@
+"""The ways into a game: against bots, through the queue, or at a table with a code."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
+
+from rich.console import Console
+
+from brewhouse.client import CallError, Client
+from brewhouse.errors import BrewhouseError
+from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings, TimeControl
+from brewhouse.v1.table_pb2 import Table
+from brewhouse_cli.terminal_game.pieces import plain
+
+_WITHDRAW_SECONDS = 2
+
+
+async def against_bots(
+    client: Client, settings: GameSettings, opponents: list[BotLevel.ValueType]
+) -> str:
+    """Bots don't mind waiting, so there is no clock, which only a private game may lack."""
+    relaxed = GameSettings(private=True, time_control=TimeControl(untimed=TimeControl.Untimed()))
+    relaxed.MergeFrom(settings)
+    return (await client.table.create_bot_game(opponents=opponents, settings=relaxed)).game_id
+
+
+async def from_queue(client: Client, console: Console, settings: GameSettings, seats: int) -> str:
+    reply = await client.matchmaking.create_ticket(player_counts=[seats], settings=settings)
+    console.print(f"Waiting in the queue for a game of {seats}. Ctrl-C leaves it.")
+    async with _on_leaving(lambda: client.matchmaking.cancel_ticket(ticket_id=reply.ticket.id)):
+        return await client.wait_for_match(reply.ticket)
+
+
+async def as_host(client: Client, console: Console, settings: GameSettings, seats: int) -> str:
+    private = GameSettings(private=True)
+    private.MergeFrom(settings)
+    table = (await client.table.create_table(settings=private, seat_count=seats)).table
+    console.print(plain(f"Your table's code is {table.invite_code}. The others run:"))
+    command = f"  brewhouse play --server {client.server} --join {table.invite_code} --name NAME"
+    console.print(plain(command + " --characters" * settings.characters), soft_wrap=True)
+    return await _wait_at(client, console, table)
+
+
+async def as_guest(client: Client, console: Console, code: str, characters: bool) -> str:
+    reply = await client.table.join_table(invite_code=code, agree_to_characters=characters)
+    return await _wait_at(client, console, reply.table)
+
+
+async def _wait_at(client: Client, console: Console, table: Table) -> str:
+    """Waits until the table's game starts. Its host starts it once every seat is taken."""
+    seated = 0
+    async with (
+        _on_leaving(lambda: client.table.leave_table(table_id=table.id)),
+        aclosing(client.table.watch_table(table_id=table.id)) as replies,
+    ):
+        async for reply in replies:
+            now = reply.table
+            if now.game_id:
+                return now.game_id
+            if seated != (seated := len(now.seats)):
+                console.print(f"{seated} of {now.seat_count} seats are taken.")
+            if seated == now.seat_count and now.host_player_id == client.player_id:
+                await client.table.start_table(table_id=table.id)
+    raise BrewhouseError("The table closed before its game started.")
+
+
+@asynccontextmanager
+async def _on_leaving(withdraw: Callable[[], Awaitable[object]]) -> AsyncIterator[None]:
+    """At Ctrl-C, keeps others from being seated with somebody who has gone."""
+    try:
+        yield
+    except asyncio.CancelledError:
+        with suppress(CallError, TimeoutError):
+            await asyncio.wait_for(withdraw(), _WITHDRAW_SECONDS)
+        raise

@@ -1,0 +1,54 @@
+import asyncio
+import random
+
+from brewhouse.client import Client
+from tests.support.proxy import Proxy
+from tests.support.waiting import wait_until
+
+
+def port_of(address):
+    return int(address.rpartition(":")[2])
+
+
+async def test_a_game_is_finished_through_cuts_expired_tokens_and_a_gateway_restart(start_stack):
+    stack = start_stack(settings={"BREWHOUSE_ACCESS_TOKEN_SECONDS": "2"})
+    restarted = asyncio.Event()
+
+    async def play(client, proxy, game_id):
+        chance, made, first_token = random.Random(proxy.port), [], client.credential.access_token
+        async with client.play(game_id) as session:
+            while game := await session.next_turn():
+                if len(made) == 10:
+                    # Nothing but the stream is open, so it is the stream that must refresh.
+                    await wait_until(lambda: client.credential.access_token != first_token)
+                if len(made) == 20 and not restarted.is_set():
+                    restarted.set()
+                    stack.gateways[0].kill()
+                    stack.gateways[0].start()
+                if len(made) % 8 == 3:
+                    proxy.drop_reply()
+                elif len(made) % 8 == 7:
+                    proxy.cut()
+                made.append(await session.act(game, chance.choice(game.legal_actions)))
+        return session, made
+
+    with Proxy(port_of(stack.http_url)) as http, Proxy(port_of(stack.grpc_address)) as grpc:
+        async with (
+            Client(http.address) as ada,
+            Client(http.address, grpc_address=grpc.address) as bo,
+        ):
+            tickets = []
+            for client in (ada, bo):
+                await client.sign_in_as_guest()
+                tickets.append((await client.matchmaking.create_ticket(player_counts=[2])).ticket)
+            game_id = await ada.wait_for_match(tickets[0])
+            outcomes = await asyncio.gather(play(ada, http, game_id), play(bo, grpc, game_id))
+            log = list((await ada.game.list_entries(game_id=game_id, page_size=1000)).entries)
+
+    assert restarted.is_set()
+    assert min(http.dropped_replies, grpc.dropped_replies) >= 3
+    for session, made in outcomes:
+        assert session.game.board.turn.round == 4
+        assert session.entries == log
+        mine = [entry for entry in log if entry.content.seat == session.game.your_seat]
+        assert made == [entry for entry in mine if entry.content.HasField("action")]

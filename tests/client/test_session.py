@@ -1,0 +1,63 @@
+import random
+
+import pytest
+
+from brewhouse.client import CallError
+from brewhouse.v1.actions_pb2 import Action
+
+pytestmark = pytest.mark.parametrize("grpc", [False, True], ids=["http", "grpc"])
+
+
+@pytest.fixture
+async def ada(new_guest, grpc):
+    return await new_guest(grpc=grpc)
+
+
+@pytest.fixture
+async def game_id(ada):
+    return (await ada.game.create_sandbox_game(seed=b"session")).game.id
+
+
+async def test_merged_views_are_those_that_the_server_gives_whole(ada, game_id):
+    chance = random.Random(1)
+    async with ada.play(game_id, entropy=bytes(16), include_text=True) as session:
+        while game := await session.next_turn():
+            whole = (await ada.game.get_game(game_id=game_id, include_text=True)).game
+            whole.server_time_ms = game.server_time_ms
+            assert game == whole
+            entry = await session.act(game, chance.choice(game.legal_actions))
+            assert entry.version == game.version + 1
+
+    pages = ada.game.list_entries.pages(game_id=game_id, page_size=40, include_text=True)
+    assert session.entries == [entry async for page in pages for entry in page.entries]
+    joining, latest = session.receipts
+    assert session.entries[joining.version - 1].content.join.entropy == bytes(16)
+    assert (latest.version, latest.hash) == (session.game.version, session.entries[-1].hash)
+
+
+async def test_an_illegal_action_raises_and_a_stale_one_is_asked_again(ada, game_id):
+    async with ada.play(game_id) as session:
+        game = await session.next_turn()
+        with pytest.raises(CallError) as refusal:
+            await session.act(game, Action(end_turn={}))
+        assert refusal.value.reason
+        assert await session.act(game, 0) is not None
+        assert await session.act(game, 0) is None
+        assert session.game.version > game.version
+
+
+async def test_a_seat_can_be_taken_again_even_after_the_end(ada, game_id):
+    async with ada.play(game_id) as first:
+        await first.resign()
+    async with ada.play(game_id) as second:
+        assert await second.next_turn() is None
+    assert (len(first.entropy), second.entropy) == (32, b"")
+    assert len(second.entries) == first.game.version
+
+
+async def test_a_log_that_is_shorter_than_remembered_is_followed_from_its_start(ada, game_id):
+    last = (await ada.game.resign_game(game_id=game_id)).game
+    restart, *updates = [update async for update in ada.follow(game_id, after_version=50)]
+    assert restart.restarted
+    assert [update.entry.version for update in updates] == list(range(1, last.version + 1))
+    assert updates[-1].game.result == last.result
