@@ -44,7 +44,7 @@ def _encode(kind: type[Message], data: bytes) -> bytes:
 
 
 # The spectators of a game all get the same bytes, one after another.
-_shared: Callable[[type[Message], bytes], bytes] = lru_cache(maxsize=64)(_encode)
+_shared: Callable[..., bytes] = lru_cache(maxsize=64)(_encode)
 
 
 def _check_depth(document: object) -> None:
