@@ -1,0 +1,119 @@
+"""Time one matching pass over 10,000 waiting tickets, and over ten times as many.
+
+A pass reads the pool from a real Redis, finds the tables, and claims them there durably. Asking the
+engine for the games comes afterwards, and is not timed. Exits 1 if a target is missed.
+"""
+
+import argparse
+import asyncio
+import gc
+import random
+import statistics
+import sys
+import time
+
+import uvloop
+
+from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
+from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.settings import RedisSettings
+from brewhouse.runtime.store import Store
+from brewhouse.v1.game_setup_pb2 import GameSettings
+from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_WAITING, Ticket
+from brewhouse_cli.stack.supervisor import Stack
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.blocks import Blocks
+from brewhouse_matchmaking.queue.matching_pass import run_pass
+from brewhouse_matchmaking.queue.pools import pool_name
+
+TICKETS = 10_000
+MOST_SECONDS = 1.0
+MOST_GROWTH = 15
+NOW_MS = 1_800_000_000_000
+WISHES = ([2], [3], [4], [2, 3], [3, 4], [2, 3, 4])
+
+
+async def fill(store: Store, settings: GameSettings, count: int) -> None:
+    """Tickets of every size that have waited up to a minute. One player in fifty blocks five."""
+    chance = random.Random(count)
+    players = [new_id() for _ in range(count)]
+    for first in range(0, count, 1000):
+        entries, deadlines = [], []
+        for player_id in players[first : first + 1000]:
+            made = NOW_MS - chance.randrange(60_000)
+            ticket = Ticket(
+                id=new_id(),
+                state=TICKET_STATE_WAITING,
+                player_counts=chance.choice(WISHES),
+                settings=settings,
+                create_time_ms=made,
+                queue_time_ms=made,
+            )
+            rating = round(chance.gauss(1500, 250)) if settings.rated else 0
+            stored = StoredTicket(ticket=ticket, player_id=player_id, rating=rating)
+            entries += [ticket.id, stored.SerializeToString()]
+            deadlines += [made + 90_000, ticket.id]
+        await store.call("HSET", keys.pool(pool_name(settings)), *entries)
+        await store.call("ZADD", keys.TICKET_DEADLINES, *deadlines)
+    blockers = players[::50]
+    await store.call("SADD", keys.BLOCKERS, *blockers)
+    await asyncio.gather(
+        *(store.call("SADD", keys.blocks(one), *chance.sample(players, 5)) for one in blockers)
+    )
+
+
+async def measure(store: Store, settings: GameSettings, count: int, repeats: int) -> float:
+    elapsed, cpu = [], []
+    for _ in range(repeats):
+        await store.on_each_primary("FLUSHALL")
+        await fill(store, settings, count)
+        gc.collect()
+        started, cpu_before = time.perf_counter(), await cpu_seconds(store)
+        report = await run_pass(store, Blocks(store), pool_name(settings), NOW_MS)
+        elapsed.append(time.perf_counter() - started)
+        cpu.append(await cpu_seconds(store) - cpu_before)
+    print(
+        f"{'rated' if settings.rated else 'casual':6} {count:>7,} tickets:"
+        f" {statistics.median(elapsed):6.3f} s elapsed, {statistics.median(cpu):6.3f} s of CPU,"
+        f" {len(report.claimed_game_ids):,} tables, {len(report.left_waiting)} left waiting"
+    )
+    return statistics.median(elapsed)
+
+
+async def cpu_seconds(store: Store) -> float:
+    """This process's and Redis's together."""
+    lines = (await store.call("INFO", "cpu")).decode().splitlines()
+    used = [line for line in lines if line.startswith(("used_cpu_sys:", "used_cpu_user:"))]
+    return time.process_time() + sum(float(line.partition(":")[2]) for line in used)
+
+
+async def run(redis: RedisSettings, repeats: int) -> bool:
+    met = True
+    async with Store(redis) as store:
+        for rated in (True, False):
+            settings = GameSettings(ruleset="standard", rated=rated)
+            small = await measure(store, settings, TICKETS, repeats)
+            large = await measure(store, settings, 10 * TICKETS, repeats)
+            print(f"       ten times the tickets took {large / small:.1f} times as long")
+            met = met and small < MOST_SECONDS and large <= MOST_GROWTH * small
+    return met
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
+    repeats = parser.parse_args().repeats
+    with Stack() as stack:
+        # Only its Redis is wanted: a running service would match the tickets first.
+        for service in stack.services:
+            service.kill()
+        redis = RedisSettings(
+            redis_addresses=stack.settings["BREWHOUSE_REDIS_ADDRESSES"],
+            redis_password=stack.settings["BREWHOUSE_REDIS_PASSWORD"],
+        )
+        if not uvloop.run(run(redis, max(repeats, 1))):
+            sys.exit(f"Missed: under {MOST_SECONDS:g} s, and at most {MOST_GROWTH} times as long.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+import pytest
+
+from brewhouse.runtime.peers import Peer
+from brewhouse.runtime.replicas import Replicas
+from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.parts import Parts
+from brewhouse_matchmaking.settings import MatchmakingSettings
+from tests.matchmaking.harness import Player, TurnedClock
+from tests.support.proxy import Proxy
+
+
+@pytest.fixture
+def turned_clock():
+    return TurnedClock()
+
+
+@pytest.fixture
+def engine_link(stack):
+    """The way to the shared stack's engine, which a test may break."""
+    with Proxy(int(stack.engines[0].grpc_address.rpartition(":")[2])) as proxy:
+        yield proxy
+
+
+@pytest.fixture
+async def engine_peer(stack, engine_link):
+    settings = MatchmakingSettings(
+        engine_addresses=[engine_link.address],
+        service_token=stack.settings["BREWHOUSE_SERVICE_TOKEN"],
+    )
+    async with Replicas(settings.engine_addresses, "engine") as engines:
+        yield Peer(engines, settings)
+
+
+@pytest.fixture
+def new_replica(store, engine_peer, turned_clock):
+    """Makes one more matchmaking on the same empty Redis and the same real engine."""
+    settings = MatchmakingSettings(engine_addresses=["unused:1"], service_token="x" * 32)
+    return lambda: Parts(settings, store, Engine(engine_peer), turned_clock)
+
+
+@pytest.fixture
+def parts(new_replica):
+    return new_replica()
+
+
+@pytest.fixture
+def players(parts):
+    return [Player(parts) for _ in range(5)]

@@ -1,0 +1,115 @@
+import pytest
+
+from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.pages import page_token
+from brewhouse.v1 import history_pb2 as api
+from tests.matchmaking.harness import Player, called_off, deliver, ended, refused
+
+
+@pytest.fixture
+def visitor(parts):
+    return Player(parts, "")
+
+
+def ids(games):
+    return [game.game_id for game in games]
+
+
+def news_ids(news):
+    return [item.game.game_id for item in news]
+
+
+def public_games(count):
+    return [ended(new_id(), new_id()) for _ in range(count)]
+
+
+async def test_a_history_gives_each_rating_change_and_replay_newest_first(parts, players):
+    ada, bo = players[:2]
+    games = [ended(ada.id, bo.id), ended(ada.id, "", rated=False), ended(bo.id, ada.id)]
+    await deliver(parts, *games, *public_games(1))
+
+    first = await ada.ask(api.ListPlayerGamesRequest(page_size=2))
+    rest = await ada.ask(api.ListPlayerGamesRequest(page_token=first.next_page_token))
+    lost, casual, won = *first.games, *rest.games
+    assert ids([won, casual, lost]) == news_ids(games)
+    assert not rest.next_page_token
+    assert (won.rating_changes[0].before, won.rating_changes[0].after) == (1500, 1566)
+    assert not casual.rating_changes
+    assert lost.rating_changes[1].before == 1566
+    assert lost.rating_changes[1].after == (await parts.ratings.of([ada.id]))[0].value
+    assert won.replay_path == f"/#/replay/{won.game_id}"
+
+
+async def test_a_private_game_is_listed_only_for_its_player_and_admins(parts, players, visitor):
+    ada = players[0]
+    await deliver(parts, ended(ada.id, players[1].id, private=True))
+    request = api.ListPlayerGamesRequest(player_id=ada.id)
+    callers = [ada, Player(parts, admin=True), players[2], visitor]
+    assert [len((await caller.ask(request)).games) for caller in callers] == [1, 1, 0, 0]
+    assert await visitor.ask(api.ListFinishedGamesRequest()) == api.ListFinishedGamesResponse()
+
+
+async def test_a_voided_game_is_marked_and_shows_no_rating_change(parts, visitor):
+    (game,) = public_games(1)
+    await deliver(parts, game)
+    await parts.ratings.void(game.game.game_id)
+    (listed,) = (await visitor.ask(api.ListFinishedGamesRequest())).games
+    assert listed.voided
+    assert not listed.rating_changes
+
+
+@pytest.mark.parametrize("newest_first", [False, True])
+async def test_the_public_list_has_each_finished_game_once(parts, visitor, newest_first):
+    games = public_games(5)
+    await deliver(parts, *games[:3], called_off(new_id(), time_ms=1), *games)
+
+    listed, request = [], api.ListFinishedGamesRequest(page_size=2, newest_first=newest_first)
+    for _ in range(3):
+        page = await visitor.ask(request)
+        listed += ids(page.games)
+        request.page_token = page.next_page_token
+    assert listed == news_ids(games)[:: -1 if newest_first else 1]
+    assert (page.total_size, page.next_page_token) == (5, "")
+
+
+async def test_the_feed_resumes_after_any_cursor_with_no_gap_or_repeat(parts, visitor):
+    games = public_games(130)
+    await deliver(parts, *games[:120])
+    async with visitor.watch(api.WatchFinishedGamesRequest(from_start=True)) as receive:
+        assert not (await receive()).HasField("game")
+        heard = [await receive() for _ in range(7)]
+
+    async with visitor.watch(
+        api.WatchFinishedGamesRequest(after_cursor=heard[-1].cursor)
+    ) as receive:
+        await receive()
+        heard += [await receive() for _ in range(113)]
+        await deliver(parts, ended(new_id(), new_id(), private=True), *games[110:])
+        heard += [await receive() for _ in range(10)]
+    assert ids(message.game for message in heard) == news_ids(games)
+    assert all(len(message.game.rating_changes) == 2 for message in heard)
+
+
+async def test_a_feed_from_now_on_can_resume_before_it_has_had_a_game(parts, visitor):
+    before, missed = public_games(2)
+    await deliver(parts, before)
+    async with visitor.watch(api.WatchFinishedGamesRequest()) as receive:
+        cursor = (await receive()).cursor
+    await deliver(parts, missed)
+    async with visitor.watch(api.WatchFinishedGamesRequest(after_cursor=cursor)) as receive:
+        await receive()
+        assert (await receive()).game.game_id == missed.game.game_id
+
+
+@pytest.mark.parametrize(
+    ("cursor", "reason"),
+    [
+        ("nonsense", "BAD_PAGE_TOKEN"),
+        (page_token("results", "-1"), "BAD_PAGE_TOKEN"),
+        (page_token("results", "9" * 30), "BAD_PAGE_TOKEN"),
+        (page_token("results", "7"), "FEED_REWOUND"),
+    ],
+)
+async def test_a_cursor_that_is_not_among_the_results_is_refused(visitor, cursor, reason):
+    with refused(reason):
+        await visitor.ask(api.WatchFinishedGamesRequest(after_cursor=cursor))

@@ -1,0 +1,80 @@
+import asyncio
+
+import pytest
+
+from brewhouse.internal.v1.engine_pb2 import RuleOnGameRequest, RuleOnGameResponse
+from brewhouse.v1 import table_pb2 as api
+from tests.matchmaking.harness import refused, sent_news
+
+
+@pytest.fixture
+def end_game(engine_peer):
+    return lambda game_id: engine_peer.ask(
+        RuleOnGameRequest(game_id=game_id, call_off={}), RuleOnGameResponse
+    )
+
+
+@pytest.fixture
+async def game_id(players, open_table, end_game):
+    """A game of the first two players that is over."""
+    table = await open_table(guests=1, ruleset="tabletop", rated=True)
+    game_id = (await players[0].ask(api.StartTableRequest(table_id=table.id))).table.game_id
+    await end_game(game_id)
+    return game_id
+
+
+async def rematch(player, game_id):
+    return (await player.ask(api.RematchRequest(game_id=game_id))).table
+
+
+async def test_one_call_each_gives_a_new_game_like_the_last(parts, players, game_id):
+    ada, bo = players[:2]
+    offered = await rematch(ada, game_id)
+    assert await rematch(ada, game_id) == offered
+    assert [seat.awaited for seat in offered.seats] == [False, True]
+    (news,) = await sent_news(parts.store)
+    assert (news.player_id, news.rematch_offer.game_id) == (bo.id, game_id)
+
+    accepted = await rematch(bo, game_id)
+    old, new = [await parts.engine.game(game, "") for game in (game_id, accepted.game_id)]
+    assert new.id != old.id
+    assert new.settings == old.settings
+    assert [seat.player_id for seat in new.seats] == [ada.id, bo.id]
+
+
+async def test_two_offers_at_once_are_an_agreement(players, game_id):
+    await asyncio.gather(*(rematch(player, game_id) for player in players[:2]))
+    games = {(await rematch(player, game_id)).game_id for player in players[:2]}
+    assert len(games) == 1
+    assert all(games)
+
+
+async def test_a_declined_offer_cannot_be_pressed_but_the_decliner_may_relent(
+    parts, players, game_id
+):
+    ada, bo = players[:2]
+    table = await rematch(ada, game_id)
+    await bo.ask(api.LeaveTableRequest(table_id=table.id))
+    assert (await rematch(ada, game_id)).state == api.TABLE_STATE_CLOSED
+    assert len(await sent_news(parts.store)) == 1
+
+    assert not (await rematch(bo, game_id)).game_id
+    assert (await ada.ask(api.JoinTableRequest(table_id=table.id))).table.game_id
+
+
+async def test_nobody_else_gets_a_seat_and_nobody_is_started_against_their_will(players, game_id):
+    table = await rematch(players[0], game_id)
+    with refused("NO_REMATCH"):
+        await rematch(players[2], game_id)
+    with refused("NOT_WELCOME"):
+        await players[2].ask(api.JoinTableRequest(table_id=table.id))
+    with refused("TABLE_IS_REMATCH"):
+        await players[0].ask(api.StartTableRequest(table_id=table.id))
+
+
+async def test_bots_accept_at_once_when_the_game_is_over(players, end_game):
+    game_id = (await players[0].ask(api.CreateBotGameRequest())).game_id
+    with refused("NO_REMATCH"):
+        await rematch(players[0], game_id)
+    await end_game(game_id)
+    assert (await rematch(players[0], game_id)).game_id not in ("", game_id)

@@ -1,0 +1,32 @@
+"""The whole way round: client, gateway, matchmaking, engine, and the engine's outbox."""
+
+from tests.support.waiting import wait_until
+
+
+async def test_a_rated_game_from_the_queue_reaches_ratings_history_feed_and_a_rematch(new_guest):
+    ada, bo = await new_guest("Ada"), await new_guest("Bo")
+    # A clock of its own keeps other tests' tickets out of this game.
+    settings = {"rated": True, "time_control": {"live": {"bank_seconds": 4321}}}
+    tickets = [
+        (await guest.matchmaking.create_ticket(player_counts=[2], settings=settings)).ticket
+        for guest in (ada, bo)
+    ]
+    game_id = await ada.wait_for_match(tickets[0])
+    for guest in (ada, bo):
+        await guest.game.join_game(game_id=game_id, entropy=bytes(16))
+    await bo.game.resign_game(game_id=game_id)
+
+    async def history():
+        return (await ada.history.list_player_games()).games
+
+    (game,) = await wait_until(history)
+    changes = [(change.player_id, change.after) for change in game.rating_changes]
+    assert changes == [(ada.player_id, 1566), (bo.player_id, 1434)]
+    assert (await bo.rating.get_ratings()).ratings[0].value == 1434
+    async for message in bo.history.watch_finished_games(from_start=True):
+        if message.game == game:
+            break
+
+    await bo.table.rematch(game_id=game_id)
+    again = (await ada.table.rematch(game_id=game_id)).table.game_id
+    assert (await bo.game.get_game(game_id=again)).game.settings == game.settings
