@@ -1,0 +1,78 @@
+"""One run of `brewhouse verify` over its files."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from brewhouse.record import NotARecordError, read_keys, read_receipts, read_records, verify_record
+from brewhouse.terminal import printable
+from brewhouse_cli.audit.findings import as_json, describe
+
+_NOT_A_RECORD = "not_a_record"
+_UNMATCHED = "unmatched_receipts"
+_TALLY_WORDS = {
+    "sound": "sound",
+    "unfinished": "unfinished",
+    "unsound": "not sound",
+    _NOT_A_RECORD: "not a record",
+}
+
+
+class Checker:
+    """Prints each finding as it is made, so a file of many games needs the memory of one."""
+
+    def __init__(self, keys: list[str], receipt_files: list[Path], as_json: bool) -> None:
+        self._keys = [key for given in keys for key in read_keys(given)]
+        by_file = {file: read_receipts(file) for file in receipt_files}
+        self._receipts = [kept for receipts in by_file.values() for kept in receipts]
+        self._unmatched = {
+            file: {kept.receipt.game_id for kept in receipts} for file, receipts in by_file.items()
+        }
+        self._as_json = as_json
+        self._verdicts: Counter[str] = Counter()
+        self._explained: set[str] = set()
+
+    def check(self, file: Path) -> None:
+        try:
+            for record in read_records(sys.stdin.buffer if str(file) == "-" else file):
+                self._match(record.game_id)
+                report = verify_record(record, keys=self._keys, receipts=self._receipts)
+                self._tell(file, as_json(report), describe(report))
+        except NotARecordError as error:
+            self._tell(file, {"verdict": _NOT_A_RECORD, "problem": str(error)}, [str(error)])
+
+    def finish(self) -> int:
+        """Sums up, and gives the exit status."""
+        # Otherwise a server could escape a receipt by giving its game another id.
+        for file in self._unmatched:
+            problem = "None of these receipts is for a game that was checked."
+            self._tell(file, {"verdict": _UNMATCHED, "problem": problem}, [problem])
+        verdicts = self._verdicts
+        if verdicts.total() - verdicts[_UNMATCHED] > 1 and not self._as_json:
+            counts = (
+                f"{verdicts[name]} {word}" for name, word in _TALLY_WORDS.items() if verdicts[name]
+            )
+            print(f"In all: {', '.join(counts)}.")
+        # A record that is shown to be wrong matters more than a file that is no record.
+        if verdicts["unsound"] or verdicts["unfinished"]:
+            return 1
+        return (
+            NotARecordError.exit_status if verdicts[_NOT_A_RECORD] else min(verdicts[_UNMATCHED], 1)
+        )
+
+    def _match(self, game_id: str) -> None:
+        self._unmatched = {file: ids for file, ids in self._unmatched.items() if game_id not in ids}
+
+    def _tell(self, file: Path, fields: dict[str, Any], lines: list[str]) -> None:
+        self._verdicts[fields["verdict"]] += 1
+        if self._as_json:
+            print(json.dumps({"file": str(file), **fields}))
+            return
+        print(printable(f"{file}: {lines[0]}"))
+        # Among many games, what is and isn't proven is spelled out only when it is news.
+        claims = {*fields.get("proven", ()), *fields.get("unproven", ())}
+        if not claims <= self._explained:
+            self._explained = claims
+            print("\n".join(lines[1:]))

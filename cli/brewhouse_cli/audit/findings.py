@@ -1,0 +1,71 @@
+"""A verifier's report, for a person or for a program."""
+
+from base64 import b64encode
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+
+from brewhouse.record import Report, Verdict
+from brewhouse.record.differences import shortened
+from brewhouse.terminal import printable
+from brewhouse.v1 import log_pb2
+
+_ENDINGS = {
+    log_pb2.END_REASON_SCORED: "Played to the end",
+    log_pb2.END_REASON_LAST_SEAT_LEFT: "Ended early, with too few players left",
+    log_pb2.END_REASON_NO_SHOW: "Called off, since a seat stayed empty",
+    log_pb2.END_REASON_CALLED_OFF: "Called off",
+}
+_DEPARTURES = {
+    log_pb2.DEPARTURE_REASON_RESIGNED: ", resigned",
+    log_pb2.DEPARTURE_REASON_OUT_OF_TIME: ", out of time",
+    log_pb2.DEPARTURE_REASON_NO_SHOW: ", never joined",
+}
+
+
+def describe(report: Report) -> list[str]:
+    """The verdict on the first line, then its details. Every line is safe to print."""
+    lines = [_headline(report), *(f"  {line}" for line in _outcome(report))]
+    for heading, claims in (("Proven", report.proven), ("Not proven", report.unproven)):
+        if claims:
+            lines += [f"  {heading}:", *(f"    - {claim}" for claim in claims)]
+    return [printable(line) for line in lines]
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    """Spelled as the API's JSON is, with nothing for a field that does not apply."""
+    fields = {
+        "verdict": report.verdict,
+        "gameId": report.game_id,
+        "version": report.version,
+        "hash": b64encode(report.hash).decode() if report.version else None,
+        "badVersion": report.bad_version,
+        "problem": report.problem,
+        "key": report.key and MessageToDict(report.key),
+        "result": report.result and MessageToDict(report.result),
+        "proven": report.proven,
+        "unproven": report.unproven,
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def _headline(report: Report) -> str:
+    game = f"game {shortened(report.game_id)}" if report.game_id else "the record"
+    if report.verdict is Verdict.SOUND:
+        return f"SOUND: {game}, {report.version} entries."
+    if report.verdict is Verdict.UNFINISHED:
+        return f"UNFINISHED: {game} has no end here, and no fault up to version {report.version}."
+    where = f" is wrong at version {report.bad_version}" if report.bad_version else " is damaged"
+    return f"NOT SOUND: {game}{where}. {report.problem}"
+
+
+def _outcome(report: Report) -> list[str]:
+    if report.result is None:
+        return []
+    standings = [
+        f"  {standing.rank}. Seat {standing.seat + 1} ({standing.player_id or 'a bot'}): "
+        f"{standing.score} VP{_DEPARTURES.get(standing.departure_reason, '')}"
+        for standing in report.result.standings
+    ]
+    rated = "rated" if report.result.rated else "unrated"
+    return [f"{_ENDINGS[report.result.reason]}; {rated}.", *standings]

@@ -1,0 +1,81 @@
+"""Adds the golden records that are missing: `python -m tests.record.make_golden`.
+
+It never replaces one. They stand for the records that people have saved, which must always verify.
+"""
+
+import gzip
+from functools import partial
+from pathlib import Path
+
+from brewhouse.rules import Character, actions
+from brewhouse.v1 import log_pb2
+from tests.record.games import JOIN_MS, Table
+
+FOLDER = Path(__file__).with_name("golden")
+
+
+def eventful_table(kind=Table):
+    """A game with a no-show, an outage, a flag fall, and every ruling that lets it go on."""
+    table = kind("pppb", play_on=True)
+    table.join(2, after=2_000)
+    table.do("add_time", None, 30, after=1_000, request_digest=bytes(8))
+    table.join(0, after=2_000, credit=500)
+    table.do("time_out", after=2 * JOIN_MS)
+    table.finish_turn().do("pause", after=300)
+    table.finish_turn().do("resume", after=90_000)
+    table.do("add_time", 0, 45, after=100)
+    table.play_until(lambda: table.game.state.round == 2, after=900)
+    table.play_until(lambda: table.game.next_actor == log_pb2.ACTOR_PLAYER)
+    table.do("mark_restore", after=3_600_000)
+    table.do("time_out", after=table.game.deadline_time_ms - table.now)
+    return table.finish()
+
+
+class _KeenTable(Table):
+    """Random play seldom affords a claim or empties the Potion deck, so these seats try to."""
+
+    def options(self):
+        legal, state = super().options(), self.game.state
+        if state.seats[state.to_act].character is Character.WARDEN:
+            thrifty = [each for each in legal if not isinstance(each, actions.Brew)]
+            claims = [each for each in legal if isinstance(each, actions.Claim)]
+            return claims or [each for each in thrifty if not getattr(each, "pay", None)]
+        keen = actions.Brew | actions.Drink | actions.Claim | actions.Reserve | actions.ScorchForest
+        village = {space.id for space in state.village}
+        homely = [
+            each for each in legal if isinstance(each, actions.Place) and each.space in village
+        ]
+        eager = [each for each in legal if isinstance(each, keen)]
+        return eager or (homely if homely and self.random.random() < 0.6 else legal)
+
+
+def _whole(ruleset, seats, characters, seed):
+    kind = _KeenTable if seats == 4 else Table
+    table = kind("p" * seats, ruleset=ruleset, characters=characters, seed=bytes([seed]) * 32)
+    return table.finish()
+
+
+def _ended_by(*command, **options):
+    table = Table(**options).deal().finish_turn()
+    table.do(*command, after=1_000)
+    return table
+
+
+GAMES = {
+    "standard-2": partial(_whole, "standard", 2, False, 0),
+    "standard-3": partial(_whole, "standard", 3, True, 0),
+    "standard-4": partial(_whole, "standard", 4, True, 0),
+    "tabletop-2": partial(_whole, "tabletop", 2, True, 0),
+    "tabletop-3": partial(_whole, "tabletop", 3, False, 0),
+    "tabletop-4": partial(_whole, "tabletop", 4, True, 0),
+    "eventful": eventful_table,
+    "resigned": partial(_ended_by, "resign", 1, control={"correspondence": {"days_per_turn": 3}}),
+    "called-off": partial(_ended_by, "call_off", control={"untimed": {}}),
+}
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    for name, play in GAMES.items():
+        if not (path := FOLDER / f"{name}.jsonl.gz").exists():
+            path.write_bytes(gzip.compress(play().record(), mtime=0))
+            print(f"Added {path.name}")

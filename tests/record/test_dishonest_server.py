@@ -1,0 +1,211 @@
+"""The server holds the signing key, so each forgery here has a whole chain and a good seal."""
+
+import pytest
+
+from brewhouse import rules
+from brewhouse.record import KeptReceipt, NotARecordError, Verdict, verify
+from brewhouse.record.chain import commit_to
+from brewhouse.record.referee import Referee
+from brewhouse.v1 import log_pb2
+from tests.record.games import (
+    BANK_MS,
+    KEY,
+    OTHER_KEY,
+    SEED,
+    Table,
+    entropy_of,
+    finished_table,
+    short_table,
+    signed_record,
+)
+
+OTHER_SEED = bytes(32)
+
+
+def resigned(table):
+    table.deal().do("resign", 0)
+    return table
+
+
+def forged(table, version, change):
+    """The table's record, signed afresh after `change` has edited one entry."""
+    contents = table.contents()
+    change(contents[version - 1])
+    return signed_record(table.ruleset, [content.SerializeToString() for content in contents])
+
+
+def assert_caught(record, version, words, **kept):
+    report = verify(record, keys=[KEY.public], **kept)
+    assert (report.verdict, report.bad_version) == (Verdict.UNSOUND, version), report.problem
+    assert words in report.problem
+    assert (report.result, report.proven) == (None, [])
+
+
+def test_the_forger_passes_when_it_changes_nothing():
+    assert verify(forged(finished_table(), 5, lambda entry: None), keys=[KEY.public]).sound
+
+
+@pytest.mark.parametrize("label", ["roll/3/1/8/0", "potion/5", "forest/4", "first-seat"])
+def test_one_loaded_draw_in_an_otherwise_perfect_game(label):
+    loaded_at = []
+
+    class Loaded(Referee):
+        def draw(self, drawn, sides):
+            if drawn == label:
+                loaded_at.append(self.game.version + 1)
+            return (super().draw(drawn, sides) + (drawn == label)) % sides
+
+    record = Table(referee=Loaded).finish().record()
+    assert_caught(record, loaded_at[0], "the seed, the entropy and the rules")
+
+
+def test_a_roll_changed_afterwards():
+    def change(entry):
+        faces = next(
+            event for event in entry.events if event.HasField("dice_rolled")
+        ).dice_rolled.faces
+        faces[0] = faces[0] % 3 + 1
+
+    assert_caught(forged(finished_table(), 3, change), 3, "diceRolled.faces[0]")
+
+
+def test_another_seed_revealed():
+    table = finished_table()
+    last = table.game.version
+    record = forged(table, last, lambda entry: setattr(entry.result, "seed", OTHER_SEED))
+    assert_caught(record, last, "committed to")
+
+
+def test_a_game_played_from_a_seed_that_was_not_committed_to():
+    table = resigned(Table(seed=OTHER_SEED, seed_commitment=commit_to(SEED)))
+    assert_caught(table.record(), 4, "committed to")
+    assert_caught(forged(table, 4, lambda entry: setattr(entry.result, "seed", SEED)), 3, "events")
+
+
+def test_seed_and_commitment_both_swapped_after_a_join():
+    record = resigned(Table(seed=OTHER_SEED)).record()
+    assert verify(record).sound
+    assert_caught(record, 2, "another history", receipts=[short_table().receipt(2)])
+
+
+def test_a_commitment_other_than_the_player_saw_even_with_a_receipt_to_match():
+    table = resigned(Table(seed=OTHER_SEED))
+    kept = KeptReceipt(table.receipt(2), entropy_of(0), commit_to(SEED))
+    assert_caught(table.record(), 2, "that you were shown", receipts=[kept])
+
+
+def test_a_players_entropy_changed_afterwards():
+    record = forged(short_table(), 2, lambda entry: setattr(entry.join, "entropy", bytes(16)))
+    assert_caught(record, 3, "the entropy")
+
+
+def test_a_players_entropy_changed_and_the_game_dealt_again():
+    table = Table()
+    table.do("join", 0, bytes(16), commit_to(SEED))
+    record = resigned(table).record()
+    assert verify(record).sound
+    assert_caught(record, 2, "another history", receipts=[short_table().receipt(2)])
+    assert_caught(record, 2, "you sent", receipts=[KeptReceipt(table.receipt(2), entropy_of(0))])
+
+
+@pytest.mark.parametrize("field", ["score", "rank"])
+def test_a_changed_standing(field):
+    table = finished_table()
+    last = table.game.version
+    record = forged(table, last, lambda entry: setattr(entry.result.standings[1], field, 1))
+    assert_caught(record, last, f"result.standings[1].{field} is 1")
+
+
+def test_an_illegal_action_slipped_in_with_the_events_that_it_would_give():
+    table = Table().deal().finish_turn()
+    version, cheat = table.game.version + 1, rules.actions.EndTurn()
+    table.game.legal_actions = lambda: [cheat]
+    table.move()
+    del table.game.legal_actions
+    assert_caught(table.finish().record(), version, "not legal here")
+
+
+def _gift(entry):
+    entry.events.add(points_gained={"seat": 0, "points": 3})
+
+
+def _end_early(entry):
+    entry.result.CopyFrom(short_table().game.result)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (_gift, "The events are not those"),
+        (lambda entry: entry.events.pop(), "The events are not those"),
+        (lambda entry: setattr(entry, "seat", 1 - entry.seat), "not your turn"),
+        (lambda entry: setattr(entry, "actor", log_pb2.ACTOR_STAND_IN), "actor"),
+        (lambda entry: setattr(entry, "version", 5), "version is 5"),
+        (lambda entry: setattr(entry, "charged_ms", 1), "clocks are wrong"),
+        (lambda entry: setattr(entry, "credited_ms", 1), "clocks are wrong"),
+        (lambda entry: setattr(entry, "time_ms", entry.time_ms - 1), "clocks are wrong"),
+        (lambda entry: setattr(entry, "time_ms", entry.time_ms + BANK_MS), "run out"),
+        (lambda entry: setattr(entry, "request_digest", b"a name"), "digest"),
+        (lambda entry: entry.timeout.SetInParent(), "No clock has run out"),
+        (lambda entry: entry.action.Clear(), "malformed"),
+        (lambda entry: entry.ClearField("action"), "no command"),
+        (lambda entry: entry.departures.add(seat=1, reason=1), "departures"),
+        (lambda entry: entry.MergeFromString(b"\x9a\x06\x01x"), "format does not have"),
+        (lambda entry: entry.events[0].MergeFromString(b"\x9a\x06\x01x"), "format does not have"),
+        (_end_early, "The result is not"),
+    ],
+)
+def test_any_other_lie_in_an_entry(change, words):
+    assert_caught(forged(short_table(), 4, change), 4, words)
+
+
+def test_play_after_the_end():
+    table = short_table()
+    extra = log_pb2.EntryContent(
+        version=table.game.version + 1, time_ms=table.now, call_off={}, result=table.game.result
+    )
+    record = signed_record(table.ruleset, [*table.payloads, extra.SerializeToString()])
+    assert_caught(record, table.game.version, "seal is missing")
+
+
+def test_other_cards_than_the_game_was_made_with():
+    record = signed_record(rules.builtin_rulesets()["tabletop"], short_table().payloads)
+    assert_caught(record, 1, "ruleset")
+
+
+def test_a_legal_but_different_history_is_caught_by_a_receipt_from_after_the_change():
+    true, false = short_table(), Table().deal()
+    made = true.contents()[3].action
+    game = false.game
+    false.do("act", game.seat_to_act, game.legal_actions()[-1])
+    assert false.contents()[3].action != made
+    record = false.finish().record()
+    assert verify(record, keys=[KEY.public], receipts=[true.receipt(3)]).sound
+    assert_caught(record, 4, "another history", receipts=[true.receipt(4)])
+    assert_caught(record, 5, "another history", receipts=[true.receipt(2), true.receipt(5)])
+
+
+def test_a_game_cut_back_and_called_off_is_caught_by_a_later_receipt():
+    table = Table().deal()
+    table.do("call_off")
+    assert_caught(
+        table.record(), 4, "receipt is for version 5", receipts=[short_table().receipt(5)]
+    )
+
+
+def test_a_strangers_key_passes_until_the_servers_is_pinned():
+    record = short_table().record(key=OTHER_KEY, keys=[KEY.public, OTHER_KEY.public])
+    assert verify(record).key == OTHER_KEY.public
+    assert_caught(record, short_table().game.version, "not one that you pinned")
+
+
+def test_a_player_cannot_frame_the_server_with_a_receipt_of_their_own_making():
+    receipt = OTHER_KEY.receipt(short_table().game.id, 2, bytes(32))
+    receipt.signature.key_id = KEY.id
+    assert_caught(short_table().record(), 2, "not signed by any key", receipts=[receipt])
+
+
+def test_a_rules_version_from_the_future_is_not_judged():
+    record = forged(short_table(), 1, lambda entry: setattr(entry.create, "rules_version", 99))
+    with pytest.raises(NotARecordError, match="Upgrade"):
+        verify(record)
