@@ -61,7 +61,8 @@ class Gateway(Service):
 
     @property
     def http_url(self) -> str:
-        return f"http://{join_address(self.host, self.http_port)}"
+        scheme = "https" if self.environment.get("BREWHOUSE_TLS_CERT_FILE") else "http"
+        return f"{scheme}://{join_address(self.host, self.http_port)}"
 
 
 class LocalRedis(Child):

@@ -1,0 +1,79 @@
+"""`brewhouse doctor`: what is wrong with a deployment, and what to do about it."""
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import AsyncIterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from brewhouse.client.client import server_url
+from brewhouse.terminal import printable
+from brewhouse_cli.connection import DEFAULT_SERVER, SERVER_OPTION
+from brewhouse_cli.doctor.findings import Finding, Verdict
+from brewhouse_cli.doctor.redis_checks import check_redis
+from brewhouse_cli.doctor.service_checks import check_gateway, check_internal_services
+from brewhouse_cli.doctor.setting_checks import check_settings
+from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
+
+app = typer.Typer(add_completion=False)
+
+_COLOURS = {Verdict.OK: "green", Verdict.WARN: "yellow", Verdict.FAIL: "bold red"}
+
+
+class Service(StrEnum):
+    ENGINE = "engine"
+    MATCHMAKING = "matchmaking"
+    GATEWAY = "gateway"
+
+
+@app.command()
+def doctor(
+    service: Annotated[
+        Service | None,
+        typer.Argument(help="Check as this service alone: a container has only its own secrets."),
+    ] = None,
+    data_dir: Annotated[
+        Path | None, typer.Option(help="Check the `brewhouse up` that runs on this folder.")
+    ] = None,
+    server: Annotated[str | None, SERVER_OPTION] = None,
+) -> None:
+    """Check the settings, Redis and the services, and say what to fix. Exits 1 on a failure.
+
+    It reads BREWHOUSE_* variables. With no service token among them, it looks in .brewhouse.
+    """
+    if data_dir is None and "BREWHOUSE_SERVICE_TOKEN" not in os.environ:
+        data_dir = DEFAULT_DATA_DIR if DEFAULT_DATA_DIR.is_dir() else None
+    if data_dir is not None:
+        os.environ.update(DataFolder(data_dir).running_settings())
+    url = server_url(server or os.environ.get("BREWHOUSE_SERVER") or DEFAULT_SERVER)
+    verdicts = asyncio.run(_show(_findings([service] if service else list(Service), url)))
+    print(f"{verdicts[Verdict.FAIL]} to fix, {verdicts[Verdict.WARN]} to consider.")
+    if verdicts[Verdict.FAIL]:
+        raise typer.Exit(1)
+
+
+async def _findings(services: list[Service], url: str) -> AsyncIterator[Finding]:
+    for finding in check_settings(services):
+        yield finding
+    for findings in (check_redis(), check_internal_services()):
+        async for finding in findings:
+            yield finding
+    if Service.GATEWAY in services:
+        yield await check_gateway(url)
+
+
+async def _show(findings: AsyncIterator[Finding]) -> Counter[Verdict]:
+    console = Console(soft_wrap=True)
+    verdicts = Counter[Verdict]()
+    async for verdict, sentence in findings:
+        verdicts[verdict] += 1
+        console.print(
+            Text.assemble((f"{verdict.value:<5}", _COLOURS[verdict]), printable(sentence))
+        )
+    return verdicts

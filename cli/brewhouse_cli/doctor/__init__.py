@@ -1,0 +1,1 @@
+"""Private: the checks behind `brewhouse doctor`."""

@@ -1,0 +1,130 @@
+"""Checks that Redis will keep what it is given."""
+
+import re
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from redis.exceptions import AuthenticationError, ResponseError
+
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.settings import Address, RedisSettings, SettingsError, load_settings
+from brewhouse.runtime.store import fields
+from brewhouse.runtime.store.connections import FAILURES, ask_once, new_connection
+from brewhouse.runtime.store.fitness import UnfitStoreError, _check_server
+from brewhouse.runtime.store.topology import Finder
+from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
+
+_NEARLY_FULL = 0.8
+
+Info = dict[str, str]
+
+
+async def check_redis() -> AsyncIterator[Finding]:
+    try:
+        settings = load_settings(RedisSettings)
+        primaries = (await Finder(settings).find()).primaries
+    except SettingsError:
+        yield warn("Redis was not checked; correct its settings first.")
+        return
+    except ApiError as error:
+        yield _unreachable("Redis", error.__cause__ or error)
+        return
+    for primary in primaries:
+        try:
+            info = await _info(settings, primary)
+            _check_server(info, settings.redis_mode)
+            yield await _persistence(settings, primary, info)
+        except UnfitStoreError as error:
+            yield fail(str(error))
+            continue
+        except FAILURES as error:
+            yield _unreachable(f"Redis at {primary}", error)
+            continue
+        yield _memory(primary, info)
+        replicas = list(_replicas(info))
+        yield _replication(settings, primary, len(replicas))
+        for replica in replicas:
+            yield await _check_replica(settings, replica)
+
+
+async def _check_replica(settings: RedisSettings, replica: Address) -> Finding:
+    """A failover would make it the primary, so it must be as safe as one."""
+    try:
+        info = await _info(settings, replica)
+        _check_server(info, settings.redis_mode)
+        return await _persistence(settings, replica, info)
+    except UnfitStoreError as error:
+        return fail(f"The replica at {replica}: {error}")
+    except FAILURES:
+        return warn(f"The replica at {replica} can't be reached from here; check its persistence.")
+
+
+async def _ask(settings: RedisSettings, address: Address, *command: str) -> Any:
+    connection = new_connection(settings, address)
+    return await ask_once(connection, settings.redis_timeout_seconds, *command)
+
+
+async def _info(settings: RedisSettings, address: Address) -> Info:
+    text = (await _ask(settings, address, "INFO")).decode(errors="replace")
+    return dict(re.findall(r"^(\w+):(.*?)\r$", text, re.MULTILINE))
+
+
+async def _persistence(settings: RedisSettings, address: Address, info: Info) -> Finding:
+    node = f"Redis at {address}"
+    if info.get("aof_enabled") != "1":
+        return fail(f"{node} would lose moves in a restart; set appendonly yes.")
+    if info.get("aof_last_write_status") != "ok":
+        return fail(f"{node} can't write to its disk; free some space there.")
+    try:
+        reply = await _ask(settings, address, "CONFIG", "GET", "appendfsync")
+        policy = fields(reply)[b"appendfsync"].decode()
+    except (ResponseError, KeyError):
+        return warn(f"{node} hides its configuration; see that it has appendfsync always.")
+    if policy != "always":
+        return fail(f"{node} has appendfsync {policy}, so a power cut loses moves; set always.")
+    return ok(f"{node} ({info['redis_version']}) syncs every write, and evicts nothing.")
+
+
+def _memory(address: Address, info: Info) -> Finding:
+    used, limit = int(info["used_memory"]), int(info.get("maxmemory", 0))
+    usage = f"Redis at {address} uses {used >> 20} MB"
+    if not limit:
+        return ok(f"{usage}, with no maxmemory.")
+    usage += f" of {limit >> 20}"
+    if used <= limit * _NEARLY_FULL:
+        return ok(f"{usage}.")
+    return (fail if used >= limit else warn)(f"{usage}; raise maxmemory, or archive sooner.")
+
+
+def _replicas(info: Info) -> Iterator[Address]:
+    for name, value in info.items():
+        if re.fullmatch(r"slave\d+", name):
+            replica = dict(part.split("=", 1) for part in value.split(","))
+            if replica["state"] == "online":
+                yield Address(replica["ip"], int(replica["port"]))
+
+
+def _replication(settings: RedisSettings, address: Address, count: int) -> Finding:
+    needed = settings.replicas_to_wait_for
+    state = f"Redis at {address} has {count} replica{'s' * (count != 1)}"
+    if count < needed:
+        return fail(
+            f"{state}, and writes wait for {needed}; start another, or lower "
+            "BREWHOUSE_REDIS_MIN_REPLICAS."
+        )
+    if count and not needed:
+        return warn(f"{state}, and a failover can lose moves; set BREWHOUSE_REDIS_MIN_REPLICAS.")
+    return ok(f"{state}, and writes wait for {needed}." if count else f"{state}.")
+
+
+def _unreachable(what: str, cause: BaseException) -> Finding:
+    if isinstance(cause, AuthenticationError):
+        return fail(
+            f"{what} refused the password; check BREWHOUSE_REDIS_PASSWORD, and with Sentinel, "
+            "BREWHOUSE_REDIS_SENTINEL_PASSWORD."
+        )
+    why = str(cause).rstrip(". ") or "no answer in time"
+    return fail(
+        f"{what} can't be used ({why}); start it, or correct BREWHOUSE_REDIS_ADDRESSES, "
+        "_MODE or _TLS."
+    )

@@ -1,0 +1,150 @@
+"""The manifests' own commands, settings, scripts and probes, run as local processes."""
+
+import asyncio
+import shutil
+
+import pytest
+import redis
+
+from brewhouse.client import Client
+from tests.deploy.local_pods import LocalCluster
+from tests.support.crowd import Crowd
+from tests.support.stacks import metric
+from tests.support.waiting import block_until, wait_until
+
+pytestmark = pytest.mark.deploy
+
+SERVICES = ("engine", "matchmaking", "gateway")
+
+
+@pytest.fixture(scope="module")
+def running_production(tmp_path_factory):
+    with LocalCluster("production", tmp_path_factory.mktemp("production")) as cluster:
+        cluster.apply()
+        yield cluster
+
+
+@pytest.fixture
+def production(running_production):
+    """Healthy again, whatever the last test did, and known to be by every Sentinel."""
+    cluster = running_production
+    for pod in cluster.pods.values():
+        pod.start()
+    block_until(lambda: settled(cluster), "the cluster to settle", ignoring=redis.RedisError)
+    return cluster
+
+
+def settled(cluster):
+    for pod in cluster.replicas("redis"):
+        watcher = sentinel(pod)
+        replicas, peers = (
+            watcher.sentinel_slaves("brewhouse"),
+            watcher.sentinel_sentinels("brewhouse"),
+        )
+        if [r.get("master-link-status") for r in replicas] != ["ok", "ok"] or len(peers) != 2:
+            return False
+        if any(each["is_sdown"] or each["is_disconnected"] for each in replicas + peers):
+            return False
+    return all(pod.passes("readinessProbe") for pod in cluster.pods.values())
+
+
+def node(pod):
+    return redis.Redis(pod.ip, password=pod.cluster.secrets["BREWHOUSE_REDIS_PASSWORD"], retry=None)
+
+
+def sentinel(pod):
+    password = pod.cluster.secrets["BREWHOUSE_REDIS_SENTINEL_PASSWORD"]
+    return redis.Redis(pod.ip, 26379, password=password, retry=None, decode_responses=True)
+
+
+def primary(cluster):
+    up = [pod for pod in cluster.replicas("redis") if pod.passes("readinessProbe")]
+    return next((pod for pod in up if node(pod).info()["role"] == "master"), None)
+
+
+def crowd(cluster):
+    gateway = cluster.pods["gateway-0"]
+    grpc_address = gateway.url("grpc").removeprefix("http://")
+    return Crowd(lambda: Client(gateway.url("http"), grpc_address=grpc_address))
+
+
+async def test_dev_passes_its_probes_and_plays_a_game(tmp_path):
+    with LocalCluster("dev", tmp_path) as cluster:
+        cluster.apply()
+        for pod in cluster.pods.values():
+            assert pod.passes("startupProbe")
+            assert pod.passes("livenessProbe")
+        async with crowd(cluster) as players:
+            pass
+        assert len(players.finished[0].result.standings) == 2
+
+
+def test_doctor_passes_inside_a_production_pod(production):
+    gateway = production.pods["gateway-0"]
+    command = ("brewhouse", "doctor", "gateway", "--server", gateway.url("http"))
+    doctor = gateway.containers["brewhouse"].run(*command)
+    assert doctor.returncode == 0, doctor.stdout + doctor.stderr
+    assert "2 replicas" in doctor.stdout
+
+
+def test_a_manual_failover_is_refused(production):
+    with pytest.raises(redis.exceptions.NoPermissionError):
+        sentinel(production.pods["redis-1"]).sentinel_failover("brewhouse")
+
+
+async def test_play_goes_on_without_the_primarys_pod_which_returns_as_a_replica(production):
+    old = primary(production)
+    async with crowd(production) as players:
+        await players.plays_on()
+        await asyncio.to_thread(old.kill)
+        await players.plays_on()
+        old.start()
+        await wait_until(lambda: old.passes("readinessProbe"), "the pod to return")
+    assert node(old).info()["role"] == "slave"
+    assert len(players.finished[0].result.standings) == 2
+
+
+def test_a_primary_that_returns_with_an_empty_volume_erases_nothing(production):
+    old = primary(production)
+    with node(old).client() as connection:
+        connection.set("kept", "yes")
+        assert connection.wait(2, 30_000) == 2
+    old.kill()
+    shutil.rmtree(old.volume("data"))
+    old.volume("data")
+    old.start()
+    block_until(lambda: old.passes("readinessProbe"), "the pod to return")
+    assert [node(pod).get("kept") for pod in production.replicas("redis")] == [b"yes"] * 3
+
+
+def test_a_redis_outage_fails_readiness_but_not_liveness_and_keeps_the_primary(production):
+    before = primary(production)
+    services = [pod for name in SERVICES for pod in production.replicas(name)]
+    for pod in production.replicas("redis"):
+        pod.kill()
+    block_until(lambda: not any(pod.passes("readinessProbe") for pod in services))
+    assert all(pod.passes("livenessProbe") and pod.passes("startupProbe") for pod in services)
+
+    for pod in production.replicas("redis"):
+        pod.start()
+    block_until(lambda: all(pod.passes("readinessProbe") for pod in services))
+    assert primary(production) is before
+
+
+async def test_new_replicas_behind_a_headless_service_get_traffic(production):
+    engine, matchmaker = production.scale_up("engine"), production.scale_up("matchmaking")
+    async with Client(production.pods["gateway-0"].url("http")) as client:
+
+        async def both_are_used():
+            await client.sign_in_as_guest("Ada")
+            game_id = (await client.table.create_bot_game(opponents=["BOT_LEVEL_RANDOM"])).game_id
+            await client.game.get_game(game_id=game_id)
+            return served(engine, "GameService/GetGame") and served(
+                matchmaker, "TableService/CreateBotGame"
+            )
+
+        await wait_until(both_are_used, "calls to reach the new pods")
+
+
+def served(pod, method):
+    return metric(pod, "brewhouse_calls_total", method=f"/brewhouse.v1.{method}", code="OK")

@@ -1,0 +1,55 @@
+"""Brewhouse works away from its checkout, with only the dependencies that it declares."""
+
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.support.tools import ROOT
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+PACKAGES = ("src", "services", "cli")
+
+
+def run(*command, cwd):
+    ran = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stdout[-3000:] + ran.stderr[-3000:]
+    return ran.stdout
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A folder with a new virtual environment, which both installs use in turn."""
+    folder = tmp_path_factory.mktemp("elsewhere")
+    run(sys.executable, "-m", "venv", "venv", cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(home):
+    # By way of the source distribution, so that a file missing from either is found.
+    run(sys.executable, "-m", "build", "--outdir", home / "dist", ROOT, cwd=home)
+    return next((home / "dist").glob("*.whl"))
+
+
+def install_and_run_the_demo(home, source):
+    run("venv/bin/pip", "uninstall", "--yes", "brewhouse", cwd=home)
+    run("venv/bin/pip", "install", "-c", ROOT / "constraints.txt", source, cwd=home)
+    assert "doctor" in run("venv/bin/brewhouse", "--help", cwd=home)
+    return run("venv/bin/brewhouse", "demo", cwd=home)
+
+
+def test_the_wheel_has_every_file_of_the_packages(wheel):
+    tracked = run("git", "ls-files", *PACKAGES, cwd=ROOT).splitlines()
+    inside = {path[path.index("brewhouse") :] for path in tracked if "brewhouse" in path}
+    assert inside - set(zipfile.ZipFile(wheel).namelist()) == set()
+
+
+def test_the_demo_runs_from_a_wheel(home, wheel):
+    assert "sound" in install_and_run_the_demo(home, wheel).lower()
+
+
+def test_the_demo_runs_from_a_git_url(home):
+    assert "sound" in install_and_run_the_demo(home, f"git+{ROOT.as_uri()}").lower()
