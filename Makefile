@@ -3,11 +3,12 @@
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadfile
 DEPLOY_TOOLS := .tools/deploy
+RELEASED_API := protos/released-api.binpb
 DEPENDENCIES := pyproject.toml constraints.txt
 
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
-.PHONY: protos settings-doc monitoring image-check
+.PHONY: protos api-check api-release settings-doc monitoring image-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,8 +24,10 @@ test: install ## Run the tests that need only Python and Redis
 test-slow: install ## Run the long tests: failovers, installing from a wheel
 	$(PYTEST) -m "slow and not (node or browser or deploy)" $(ARGS)
 
-test-node: install ## Run the tests that need Node
+test-node: install ## Run the tests that need Node, curl or jq
 	@scripts/require.sh npm "nodejs npm" node
+	@scripts/require.sh curl curl curl
+	@scripts/require.sh jq jq jq
 	$(BIN)/pytest -m "node and not browser" $(ARGS)
 
 test-browser: install ## Run the tests that need Chromium
@@ -40,13 +43,26 @@ lint: .venv/.development ## Check style, types, imports and protos
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
 	$(BIN)/python scripts/generate_protos.py --check
+	@$(MAKE) --no-print-directory api-check
 
 format: .venv/.development ## Fix what ruff can
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 
-protos: .venv/.development ## Regenerate the code for protos/
+protos: .venv/.development ## Regenerate the code for protos/, and the API's reference
 	$(BIN)/python scripts/generate_protos.py
+	$(BIN)/python scripts/generate_client_stubs.py
+	$(BIN)/python scripts/generate_api_docs.py
+	$(BIN)/python scripts/generate_error_docs.py
+
+api-check: .venv/.development ## Check that the released API holds, and its reference is current
+	$(BIN)/buf breaking --against $(RELEASED_API)
+	$(BIN)/python scripts/generate_client_stubs.py --check
+	$(BIN)/python scripts/generate_api_docs.py --check
+	$(BIN)/python scripts/generate_error_docs.py --check
+
+api-release: api-check ## Record the public API as released, so that all of it must keep working
+	$(BIN)/buf build --path protos/brewhouse/v1 --exclude-source-info -o $(RELEASED_API)
 
 settings-doc: .venv/.runtime ## Regenerate docs/settings.md
 	$(BIN)/python scripts/generate_settings_doc.py

@@ -18,9 +18,10 @@ HEAD = """\
 
 <!-- Written by scripts/generate_api_docs.py from protos/. Run `make protos` to renew it. -->
 
-Everything is in the package `brewhouse.v1`. Over HTTP, a call is `POST /brewhouse.v1.Service/Method`.
-JSON replies spell fields in lowerCamelCase, and requests may use either spelling. Start with the
-[client guide](client-guide.md); [errors.md](errors.md) lists every reason for a failure.
+Everything is in the package `brewhouse.v1`. Over HTTP, a call is
+`POST /brewhouse.v1.Service/Method`. JSON replies spell fields in lowerCamelCase, and requests may
+use either spelling. Start with the [client guide](client-guide.md); [errors.md](errors.md) lists
+every reason for a failure.
 """
 CALLERS = {
     access_pb2.ACCESS_ANYONE: "anyone",
