@@ -64,22 +64,26 @@ class Notice(_message.Message):
         GAME_ID_FIELD_NUMBER: _builtins.int
         VERSION_FIELD_NUMBER: _builtins.int
         DEADLINE_TIME_MS_FIELD_NUMBER: _builtins.int
+        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
         game_id: _builtins.str
         """The game."""
         version: _builtins.int
         """The version at which the move passed. Ignore the notice if you have seen a later one."""
         deadline_time_ms: _builtins.int
         """When the player's time runs out. Unset if no clock is running."""
+        tournament_id: _builtins.str
+        """The tournament that the game belongs to, if any."""
         def __init__(
             self,
             *,
             game_id: _builtins.str = ...,
             version: _builtins.int = ...,
             deadline_time_ms: _builtins.int = ...,
+            tournament_id: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_time_ms", b"deadline_time_ms", "game_id", b"game_id", "version", b"version"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_time_ms", b"deadline_time_ms", "game_id", b"game_id", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -91,8 +95,11 @@ class Notice(_message.Message):
 
         GAME_ID_FIELD_NUMBER: _builtins.int
         RESULT_FIELD_NUMBER: _builtins.int
+        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
         game_id: _builtins.str
         """The game."""
+        tournament_id: _builtins.str
+        """The tournament that the game belongs to, if any."""
         @_builtins.property
         def result(self) -> _log_pb2.Result:
             """How it ended."""
@@ -102,10 +109,11 @@ class Notice(_message.Message):
             *,
             game_id: _builtins.str = ...,
             result: _log_pb2.Result | None = ...,
+            tournament_id: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "result", b"result"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "result", b"result", "tournament_id", b"tournament_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

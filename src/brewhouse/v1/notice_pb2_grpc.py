@@ -48,7 +48,8 @@ class NoticeServiceServicer:
 
     def WatchNotices(self, request, context):
         """The caller's notices, each once, in the order that they were stored. It never ends by
-        itself. After any error, call it again with the last cursor that you got.
+        itself. After any error, call it again with the last cursor that you got. A device that is
+        limited to one tournament gets only that tournament's notices.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -35,7 +35,8 @@ class NoticeServiceStub:
     def __new__(cls, channel: _aio.Channel) -> NoticeServiceAsyncStub: ...
     WatchNotices: _grpc.UnaryStreamMultiCallable[_notice_pb2.WatchNoticesRequest, _notice_pb2.WatchNoticesResponse]
     """The caller's notices, each once, in the order that they were stored. It never ends by
-    itself. After any error, call it again with the last cursor that you got.
+    itself. After any error, call it again with the last cursor that you got. A device that is
+    limited to one tournament gets only that tournament's notices.
     """
 
 @_typing.type_check_only
@@ -45,7 +46,8 @@ class NoticeServiceAsyncStub(NoticeServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     WatchNotices: _aio.UnaryStreamMultiCallable[_notice_pb2.WatchNoticesRequest, _notice_pb2.WatchNoticesResponse]  # type: ignore[assignment]
     """The caller's notices, each once, in the order that they were stored. It never ends by
-    itself. After any error, call it again with the last cursor that you got.
+    itself. After any error, call it again with the last cursor that you got. A device that is
+    limited to one tournament gets only that tournament's notices.
     """
 
 class NoticeServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -58,7 +60,8 @@ class NoticeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_notice_pb2.WatchNoticesResponse], _abc.AsyncIterator[_notice_pb2.WatchNoticesResponse]]:
         """The caller's notices, each once, in the order that they were stored. It never ends by
-        itself. After any error, call it again with the last cursor that you got.
+        itself. After any error, call it again with the last cursor that you got. A device that is
+        limited to one tournament gets only that tournament's notices.
         """
 
 def add_NoticeServiceServicer_to_server(servicer: NoticeServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

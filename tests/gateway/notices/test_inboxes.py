@@ -1,9 +1,14 @@
 import asyncio
 from contextlib import aclosing
+from types import SimpleNamespace
 
 import pytest
 
+from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.tasks import stop_task
+from brewhouse.v1.notice_pb2 import Notice, WatchNoticesRequest
+from brewhouse_gateway.notices.handlers import NoticeHandlers
 from brewhouse_gateway.notices.inboxes import MOST_NOTICES, Inboxes
 from tests.gateway.notices.parts import notice_for
 
@@ -76,3 +81,19 @@ async def test_a_cursor_older_than_what_is_kept_is_told_of_the_gap(inboxes):
 async def test_a_made_up_cursor_is_refused(inboxes, cursor):
     with pytest.raises(ApiError, match="cursor"):
         await until_quiet(inboxes, cursor)
+
+
+async def test_a_device_limited_to_a_tournament_sees_only_its_notices(inboxes):
+    private, own = notice_for("ada"), notice_for("ada")
+    own.your_turn.tournament_id = "cup"
+    invitation = Notice(id="invitation", player_id="ada", invitation={"table_id": "table"})
+    for notice in (private, invitation, own):
+        await inboxes.add(notice, "")
+    replies = asyncio.Queue()
+    call = SimpleNamespace(
+        caller=Caller(player_id="ada", only_tournament_id="cup"), reply=replies.put
+    )
+    watch = asyncio.create_task(NoticeHandlers(inboxes).watch_notices(WatchNoticesRequest(), call))
+    sent = [await replies.get() for _ in range(4)]
+    await stop_task(watch)
+    assert [reply.notice for reply in sent if reply.HasField("notice")] == [own]

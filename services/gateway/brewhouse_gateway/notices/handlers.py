@@ -7,7 +7,7 @@ from brewhouse.runtime.ids import check_request_id
 from brewhouse.runtime.pages import page_position, page_token
 from brewhouse.runtime.reasons import General
 from brewhouse.v1 import webhook_pb2 as api
-from brewhouse.v1.notice_pb2 import WatchNoticesRequest
+from brewhouse.v1.notice_pb2 import Notice, WatchNoticesRequest
 from brewhouse_gateway.notices.destinations import Destinations
 from brewhouse_gateway.notices.inboxes import Inboxes
 from brewhouse_gateway.notices.webhooks import Webhooks
@@ -24,6 +24,8 @@ class NoticeHandlers:
         watch = self._inboxes.watch(call.caller.player_id, request.after_cursor, request.only_new)
         async with aclosing(watch):
             async for response in watch:
+                if not _may_show(response.notice, call.caller.only_tournament_id):
+                    response.ClearField("notice")
                 await call.reply(response)
 
 
@@ -73,6 +75,14 @@ class WebhookHandlers:
     ) -> api.RetryDeliveryResponse:
         delivery = await self._webhooks.retry(call.caller.app_id, request.notice_id)
         return api.RetryDeliveryResponse(delivery=delivery)
+
+
+def _may_show(notice: Notice, only_tournament_id: str) -> bool:
+    """A judge can issue an entry code, so its device may see nothing outside the event."""
+    kind = notice.WhichOneof("kind")
+    if not only_tournament_id or kind is None:
+        return True
+    return getattr(getattr(notice, kind), "tournament_id", "") == only_tournament_id
 
 
 def _place(position: str | None) -> tuple[int, str] | None:

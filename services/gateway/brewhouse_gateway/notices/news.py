@@ -30,10 +30,15 @@ def from_game_news(message: bytes) -> list[Notice]:
                     game_id=game.game_id,
                     version=news.version,
                     deadline_time_ms=news.turn_passed.deadline_time_ms,
+                    tournament_id=game.tournament_id,
                 )
             )
         case "ended":
-            told = Notice(game_over=Notice.GameOver(game_id=game.game_id, result=news.ended.result))
+            told = Notice(
+                game_over=Notice.GameOver(
+                    game_id=game.game_id, result=news.ended.result, tournament_id=game.tournament_id
+                )
+            )
         case _:
             raise UnknownNewsError(f"Game {game.game_id} has news of an unknown kind.")
     # The time tells apart two entries of one version, before and after a restore.
