@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from msgspec import inspect
 
 from brewhouse.rules.errors import RulesetError
 from brewhouse.rules.pieces import SEAT_COUNTS
@@ -12,7 +13,7 @@ from brewhouse.rules.schema import FORMAT, MAX_COST, Document
 from brewhouse.terminal import printable
 
 _CARD_KINDS = {"forests": "Forest", "potions": "Potion", "creatures": "Creature"}
-_CARD_PATH = re.compile(rf"({'|'.join(_CARD_KINDS)})\[(\d+)\]\.?(.*)")
+_CARD_PATH = re.compile(rf"({'|'.join(_CARD_KINDS)})\[(\d{{1,3}})\]\.?(.*)")
 _NAME_RULE = "expected up to 40 lower-case letters, digits, - and _"
 _PLAIN_WORDS = {
     "Object missing required field": "missing field",
@@ -71,26 +72,59 @@ def _faults(document: Document) -> Iterator[tuple[str, str]]:
 
 
 def _in_plain_words(error: msgspec.ValidationError) -> tuple[str, str]:
-    found = re.fullmatch(r"(.*?)(?: - at `\$\.?([\w.\[\]]*)`)?", str(error), re.DOTALL)
+    found = re.fullmatch(r"(.*?)(?: - at `\$\.?([\w.\[\]]{0,80})`)?", str(error), re.DOTALL)
     problem, path = (found[1], found[2] or "") if found else (str(error), "")
     if "matching regex" in problem:
         return path, _NAME_RULE
     for jargon, words in _PLAIN_WORDS.items():
         problem = problem.replace(jargon, words)
-    return path, problem[:200]
+    problem = problem[:200]
+    if problem.startswith("unknown value"):
+        steps = re.findall(r"\w+", path)
+        values = dict.fromkeys(_values_at(inspect.type_info(Document), steps))
+        problem += f"; expected one of {', '.join(values)}"
+    return path, problem
+
+
+def _values_at(kind: inspect.Type, steps: list[str]) -> Iterator[str]:
+    """The words that the schema allows at the end of a path."""
+    step, rest = steps[0] if steps else "", steps[1:]
+    match kind:
+        case inspect.LiteralType():
+            yield from map(str, kind.values)
+        case inspect.EnumType():
+            yield from map(str, kind.cls)
+        case inspect.StructType() if step == kind.tag_field:
+            yield str(kind.tag)
+        case inspect.StructType():
+            for field in kind.fields:
+                if field.name == step:
+                    yield from _values_at(field.type, rest)
+        case inspect.UnionType():
+            for option in kind.types:
+                yield from _values_at(option, steps)
+        case inspect.VarTupleType():
+            yield from _values_at(kind.item_type, rest)
+        case inspect.TupleType():
+            yield from _values_at(kind.item_types[int(step)], rest)
 
 
 def _error(tree: Any, path: str, problem: str) -> RulesetError:
     places = []
     if card := _CARD_PATH.fullmatch(path):
         cards, index, path = card[1], int(card[2]), card[3]
-        entry = tree[cards][index]
-        name = entry.get("name") if isinstance(entry, dict) else None
-        title = f' ("{name[:60]}")' if isinstance(name, str) else ""
-        places.append(f"{_CARD_KINDS[cards]} {index + 1}{title}")
+        places.append(f"{_CARD_KINDS[cards]} {index + 1}{_title(tree, cards, index)}")
     if path:
         # Cards are numbered from 1, so the items of their lists are too.
-        path = re.sub(r"\[(\d+)\]", lambda item: f"[{int(item[1]) + 1}]", path)
+        path = re.sub(r"\[(\d{1,3})\]", lambda item: f"[{int(item[1]) + 1}]", path)
         places.append(f"field `{path}`")
     sentence = f"{', '.join(places)}: {problem}." if places else f"{problem}."
     return RulesetError(printable(sentence[0].upper() + sentence[1:]))
+
+
+def _title(tree: Any, cards: str, index: int) -> str:
+    try:
+        name = tree[cards][index]["name"]
+    except (LookupError, TypeError):
+        return ""
+    return f' ("{name[:60]}")' if isinstance(name, str) else ""
