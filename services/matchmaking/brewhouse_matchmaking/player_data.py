@@ -8,6 +8,7 @@ from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.parts import Parts
 from brewhouse_matchmaking.queue.no_shows import no_show_times
+from brewhouse_matchmaking.tournaments.personal import PersonalData
 
 _GAMES_PER_PAGE = 500
 
@@ -32,6 +33,7 @@ class PlayerDataHandlers:
             ticket=await parts.tickets.poll_latest(player_id),
             tables=await parts.lobby.of_player(player_id),
             no_show_times_ms=await no_show_times(parts.store, player_id, parts.clock()),
+            tournaments=await PersonalData(parts.store, parts.clock).export(player_id),
         )
         export.MergeFrom(games)
         return export
@@ -51,6 +53,7 @@ class PlayerDataHandlers:
         await parts.ratings.erase(player_id)
         await parts.history.erase(player_id)
         await parts.blocks.erase(player_id)
+        await PersonalData(parts.store, parts.clock).erase(player_id)
         passing = (keys.latest_ticket, keys.kept_place, keys.no_shows, keys.wrong_codes)
         await parts.store.call("DEL", *(key(player_id) for key in passing))
         return api.ErasePlayerDataResponse()

@@ -18,6 +18,7 @@ from brewhouse_matchmaking.ratings.handlers import RatingHandlers
 from brewhouse_matchmaking.results.handlers import HistoryHandlers
 from brewhouse_matchmaking.settings import MatchmakingSettings
 from brewhouse_matchmaking.tables.handlers import TableHandlers
+from brewhouse_matchmaking.tournaments.wiring import Tournaments
 
 _DATA_FORMAT = 1
 
@@ -30,14 +31,17 @@ async def start(process: Process, settings: MatchmakingSettings) -> None:
 
     process.repeat("match", parts.matcher.sweep, every=1)
     process.repeat("start matches", parts.matches.start_overdue, every=1)
-    process.repeat("expire tickets", parts.tickets.expire_overdue, every=1)
     process.repeat("start tables", parts.tables.start_overdue, every=1)
     process.repeat("expire tables", parts.tables.close_idle, every=5)
     process.spawn("results", Consumer(store, ENGINE_OUTBOX, "matchmaking", parts.hear).run)
     process.spawn("ratings", parts.ratings.follow_results)
     process.repeat("rebuild ratings", parts.rebuilds.step, every=0.5)
 
-    await process.serve(Dispatcher(routes(parts), admit=trust_services(settings)))
+    tournaments = Tournaments(store, engines, parts.ratings, parts.clock)
+    tournaments.start(process)
+
+    every_route = [*routes(parts), *tournaments.routes()]
+    await process.serve(Dispatcher(every_route, admit=trust_services(settings)))
 
 
 def routes(parts: Parts) -> list[Route]:

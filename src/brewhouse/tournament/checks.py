@@ -3,11 +3,17 @@
 import math
 from collections.abc import Sequence
 
-from brewhouse.tournament.errors import ForbiddenError, InvalidError, UntimelyError
+from brewhouse.tournament.errors import (
+    ForbiddenError,
+    InvalidError,
+    UnknownVersionError,
+    UntimelyError,
+)
+from brewhouse.tournament.pairing import PAIRING_VERSION
 from brewhouse.tournament.pairing.layout import MAX_PLAYERS
 from brewhouse.tournament.rounds import contenders
 from brewhouse.tournament.settings import completed
-from brewhouse.tournament.state import Phase, State, Status, Table
+from brewhouse.tournament.state import FORMAT_VERSION, Phase, State, Status, Table
 from brewhouse.v1 import tournament_log_pb2 as log
 
 MAX_ENTRANTS = 2 * MAX_PLAYERS
@@ -34,6 +40,7 @@ def check(state: State, event: log.TournamentEvent) -> None:
         raise InvalidError("A tournament is created once, by its first entry.")
     match kind:
         case "created":
+            check_versions(event.created)
             if completed(event.created.settings) != event.created.settings:
                 raise InvalidError("The settings are incomplete.")
         case "judges_named":
@@ -67,6 +74,11 @@ def check(state: State, event: log.TournamentEvent) -> None:
             if not event.reason_digest:
                 raise InvalidError("Every ruling needs a reason.")
             _check_ruling(state, event.ruling)
+
+
+def check_versions(created: log.TournamentEvent.Created) -> None:
+    if (created.format_version, created.pairing_version) != (FORMAT_VERSION, PAIRING_VERSION):
+        raise UnknownVersionError
 
 
 def _check_entered(state: State, event: log.TournamentEvent) -> None:
@@ -158,6 +170,8 @@ def _check_ruling(state: State, ruling: log.Ruling) -> None:
                 )
         case "add_time":
             table = _table_in_play(state, ruling.add_time.table)
+            if state.settings.game.time_control.HasField("untimed"):
+                raise InvalidError("This tournament's games have no clocks.")
             if ruling.add_time.entrant not in (0, *table.entrants):
                 raise InvalidError(f"Entrant {ruling.add_time.entrant} is not at that table.")
             if not 1 <= ruling.add_time.seconds <= _MAX_ADDED_SECONDS:

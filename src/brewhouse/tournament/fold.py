@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable
 
+from brewhouse.tournament.checks import check_versions
 from brewhouse.tournament.errors import UnknownVersionError
-from brewhouse.tournament.pairing import PAIRING_VERSION
 from brewhouse.tournament.pairing.draws import Draws
 from brewhouse.tournament.rounds import contenders, next_is_knockout
-from brewhouse.tournament.state import FORMAT_VERSION, Entrant, Phase, Round, State, Status, Table
+from brewhouse.tournament.state import Entrant, Phase, Round, State, Status, Table
 from brewhouse.v1 import tournament_log_pb2 as log
-
-_TOO_NEW = "This tournament was written by a later release of Brewhouse."
 
 
 def evolve(state: State, event: log.TournamentEvent) -> None:
@@ -31,18 +29,19 @@ def evolve(state: State, event: log.TournamentEvent) -> None:
         case "started":
             _start(state, event.started.seed)
         case "paired":
-            _pair(state, event.paired)
+            _pair(state, event.paired, event.version)
         case "game_ended":
             table = state.rounds[-1].table(event.game_ended.table)
             table.game_ended = True
+            state.counted[event.game_ended.game_id] = list(event.game_ended.placings)
             _settle(state, table, event.game_ended.placings, event.time_ms)
         case "ruling":
-            _rule(state, event.ruling, event.time_ms)
+            _rule(state, event)
             state.rulings.append(event)
         case "finished":
             state.phase = Phase.FINISHED
         case _:
-            raise UnknownVersionError(_TOO_NEW)
+            raise UnknownVersionError
     state.version, state.time_ms = event.version, event.time_ms
     if event.request_digest:
         state.requests[event.actor_id, event.request_digest] = event
@@ -50,8 +49,7 @@ def evolve(state: State, event: log.TournamentEvent) -> None:
 
 def _create(state: State, event: log.TournamentEvent) -> None:
     created = event.created
-    if (created.format_version, created.pairing_version) != (FORMAT_VERSION, PAIRING_VERSION):
-        raise UnknownVersionError(_TOO_NEW)
+    check_versions(created)
     state.id, state.settings = created.tournament_id, created.settings
     state.name_digest = created.name_digest
     state.organiser_id, state.create_time_ms = event.actor_id, event.time_ms
@@ -103,10 +101,13 @@ def _start(state: State, seed: bytes) -> None:
     state.seeds = [entrant.number for entrant in by_rating]
 
 
-def _pair(state: State, paired: log.TournamentEvent.Paired) -> None:
+def _pair(state: State, paired: log.TournamentEvent.Paired, version: int) -> None:
     number = len(state.rounds) + 1
-    tables = [Table(number, at, list(seats.entrants)) for at, seats in enumerate(paired.tables, 1)]
-    round_ = Round(number, tables, list(paired.byes), next_is_knockout(state))
+    tables = [
+        Table(number, at, list(seats.entrants), version)
+        for at, seats in enumerate(paired.tables, 1)
+    ]
+    round_ = Round(number, version, tables, list(paired.byes), next_is_knockout(state))
     if round_.knockout:
         state.cut = state.cut or contenders(state)
         for beaten in set(state.playing()).difference(round_.entrants):
@@ -120,7 +121,8 @@ def _settle(state: State, table: Table, placings: Iterable[log.Placing], time_ms
     table.placings = sorted(placings, key=lambda p: table.entrants.index(p.entrant)) or None
 
 
-def _rule(state: State, ruling: log.Ruling, time_ms: int) -> None:
+def _rule(state: State, event: log.TournamentEvent) -> None:
+    ruling = event.ruling
     match ruling.WhichOneof("kind"):
         case "admit":
             _admit(state, ruling.admit)
@@ -132,19 +134,19 @@ def _rule(state: State, ruling: log.Ruling, time_ms: int) -> None:
             state.paused = ruling.HasField("pause")
         case "replay":
             table = state.rounds[-1].table(ruling.replay.table)
-            table.attempt += 1
+            table.attempt, table.opened_version = table.attempt + 1, event.version
             table.placings, table.ruled, table.game_ended = None, False, False
             state.phase = Phase.RUNNING
         case "set_result":
             table = state.round(ruling.set_result.round).table(ruling.set_result.table)
             table.ruled = True
-            _settle(state, table, ruling.set_result.placings, time_ms)
+            _settle(state, table, ruling.set_result.placings, event.time_ms)
         case "cancel":
             state.phase, state.paused = Phase.CANCELLED, False
         case "add_time" | "issue_code":
             pass
         case _:
-            raise UnknownVersionError(_TOO_NEW)
+            raise UnknownVersionError
 
 
 def _admit(state: State, admit: log.Ruling.Admit) -> None:

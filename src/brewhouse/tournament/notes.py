@@ -33,6 +33,11 @@ def name_digests(event: log.TournamentEvent) -> Iterator[bytes]:
     return filter(None, (event.created.name_digest, *(each.name_digest for each in newcomers)))
 
 
+def digests(event: log.TournamentEvent) -> Iterator[bytes]:
+    """Its names and its reason."""
+    return filter(None, (*name_digests(event), event.reason_digest))
+
+
 def name_key(name: str) -> str:
     """The same for two names that a reader would take for one person's."""
     return " ".join(unicodedata.normalize("NFC", name.casefold()).split())

@@ -30,17 +30,13 @@ def contenders(state: State) -> list[int]:
     return best[: state.settings.top_cut]
 
 
-def is_between_rounds(state: State) -> bool:
-    running = state.phase is Phase.RUNNING and not state.paused
-    return running and all(round_.is_complete for round_ in state.rounds[-1:])
-
-
-def next_round_time_ms(state: State) -> int | None:
-    """When the next round starts by itself, if it is going to."""
-    if not is_between_rounds(state):
+def next_step_time_ms(state: State) -> int | None:
+    """When the server is to pair the next round or end the tournament, if that is up to it."""
+    complete = all(round_.is_complete for round_ in state.rounds[-1:])
+    if state.phase is not Phase.RUNNING or state.paused or not complete:
         return None
-    if not state.rounds:
-        return state.time_ms
+    if not state.rounds or len(contenders(state)) < 2:
+        return 0
     if state.settings.manual_rounds:
         return None
     return state.last_result_time_ms + state.settings.break_seconds * 1000

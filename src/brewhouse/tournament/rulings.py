@@ -32,13 +32,19 @@ def coded_entrant(state: State, ruling: log.Ruling) -> int:
     return ruling.issue_code
 
 
+def subject(state: State, ruling: log.Ruling) -> int:
+    """The one entrant whom a ruling is about, or 0."""
+    named = ruling.admit.entrant or ruling.drop or ruling.disqualify or ruling.add_time.entrant
+    return named or coded_entrant(state, ruling)
+
+
 def _summary(state: State, ruling: log.Ruling, texts: Texts) -> str:
     def who(number: int) -> str:
         return f"{name_of(state.entrant(number), texts) or 'entrant'} (#{number})"
 
     match ruling.WhichOneof("kind"):
         case "admit":
-            return f"Admitted {who(ruling.admit.entrant or coded_entrant(state, ruling))}."
+            return f"Admitted {who(subject(state, ruling))}."
         case "drop":
             return f"Dropped {who(ruling.drop)}."
         case "disqualify":

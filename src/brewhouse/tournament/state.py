@@ -45,6 +45,8 @@ class Table:
     round: int
     number: int
     entrants: list[int]
+    opened_version: int
+    """The entry that started its latest game."""
     attempt: int = 1
     """Goes up each time the table is replayed."""
     placings: list[log.Placing] | None = None
@@ -60,6 +62,8 @@ class Table:
 @dataclass
 class Round:
     number: int
+    version: int
+    """The entry that paired it."""
     tables: list[Table]
     byes: list[int]
     knockout: bool
@@ -105,6 +109,8 @@ class State:
     """Those who entered the knockout, best seed first."""
 
     rounds: list[Round] = field(default_factory=list)
+    counted: dict[str, list[log.Placing]] = field(default_factory=dict)
+    """How each game ended, by its id, whatever was ruled afterwards."""
     last_result_time_ms: int = 0
     rulings: list[log.TournamentEvent] = field(default_factory=list)
     requests: dict[tuple[str, bytes], log.TournamentEvent] = field(default_factory=dict)
@@ -124,7 +130,7 @@ class State:
         return [entrant.number for entrant in self.entrants if entrant.status is Status.PLAYING]
 
     def open_tables(self) -> Iterator[Table]:
-        """The latest round's tables whose games are still being played."""
+        """The latest round's tables that wait for their games' results."""
         return (table for round_ in self.rounds[-1:] for table in round_.tables if table.is_playing)
 
     def game_id(self, table: Table, attempt: int | None = None) -> str:
@@ -136,6 +142,14 @@ class State:
         """Every game that the table has had, oldest first."""
         attempts = range(0 if self.settings.cardboard else table.attempt)
         return [self.game_id(table, attempt + 1) for attempt in attempts]
+
+    def games(self) -> dict[str, Table]:
+        """Every game so far, voided ones included, with its table."""
+        tables = (table for round_ in self.rounds for table in round_.tables)
+        return {game_id: table for table in tables for game_id in self.game_ids(table)}
+
+    def player_ids(self, table: Table) -> list[str]:
+        return [self.entrant(number).player_id for number in table.entrants]
 
     def is_judge(self, player_id: str) -> bool:
         return bool(player_id) and player_id in (self.organiser_id, *self.judge_ids)

@@ -4,7 +4,7 @@ from typing import cast
 
 from brewhouse.tournament.notes import Texts, name_of
 from brewhouse.tournament.pairing.layout import Pairing
-from brewhouse.tournament.rounds import next_round_time_ms
+from brewhouse.tournament.rounds import next_step_time_ms
 from brewhouse.tournament.settings import POINT, earned
 from brewhouse.tournament.standings import Line, standings
 from brewhouse.tournament.state import Round, State, Status, Table
@@ -24,20 +24,17 @@ def summary(state: State, texts: Texts) -> view.Tournament:
         create_time_ms=state.create_time_ms,
         player_count=sum(e.status in (Status.PLAYING, Status.ELIMINATED) for e in state.entrants),
         round_number=len(state.rounds),
-        next_round_time_ms=next_round_time_ms(state),
+        next_round_time_ms=next_step_time_ms(state) or 0,
     )
 
 
-def whole(state: State, texts: Texts) -> view.Tournament:
-    """Everything but the caller's own part."""
+def with_standings(state: State, texts: Texts) -> view.Tournament:
     tournament = summary(state, texts)
     lines = standings(state)
     ranked = {line.entrant.number for line in lines}
     others = [Line(state.entrant(number)) for number in state.line if number not in ranked]
     others.sort(key=lambda line: line.entrant.status)
     tournament.entrants.extend(_entrant(line, texts) for line in (*lines, *others))
-    if state.rounds:
-        tournament.round.CopyFrom(round_view(state, state.rounds[-1], texts))
     return tournament
 
 

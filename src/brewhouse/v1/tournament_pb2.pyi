@@ -488,19 +488,23 @@ class ImportRosterRequest(_message.Message):
 
         NAME_FIELD_NUMBER: _builtins.int
         RATING_FIELD_NUMBER: _builtins.int
+        NUMBER_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         """1 to 64 characters, and no other entrant's."""
         rating: _builtins.float
         """For seeding: higher is better."""
+        number: _builtins.int
+        """Its row in your file, for a fault's message. 0 means its place in `rows`."""
         def __init__(
             self,
             *,
             name: _builtins.str = ...,
             rating: _builtins.float | None = ...,
+            number: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "rating", b"rating"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "number", b"number", "rating", b"rating"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
         _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015

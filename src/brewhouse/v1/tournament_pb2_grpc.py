@@ -26,7 +26,9 @@ if _version_not_supported:
 
 
 class TournamentServiceStub:
-    """"Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+
+    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
     """
 
@@ -124,7 +126,9 @@ class TournamentServiceStub:
 
 
 class TournamentServiceServicer:
-    """"Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+
+    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
     """
 
@@ -346,7 +350,9 @@ def add_TournamentServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TournamentService:
-    """"Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+
+    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
     """
 

@@ -27,7 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TournamentServiceStub:
-    """"Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+
+    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
     """
 
@@ -76,7 +78,9 @@ class TournamentServiceStub:
 
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
-    """"Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+
+    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
     """
 
@@ -121,7 +125,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """The standings and every round's pairings, as files for a spreadsheet."""
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
-    """"Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+
+    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
     """
 

@@ -134,7 +134,7 @@ class Tournament(_message.Message):
     your_entrant: _builtins.int
     """The caller's entrant number, or 0."""
     your_game_id: _builtins.str
-    """The caller's game in the latest round, while it has no result."""
+    """The caller's game in the latest round, from when it can be joined until it has a result."""
     you_judge: _builtins.bool
     """Whether the caller may make rulings."""
     @_builtins.property
@@ -318,7 +318,7 @@ class TournamentRound(_message.Message):
         number: _builtins.int
         """Its number in the round."""
         game_id: _builtins.str
-        """Its latest game, which exists a moment after the round is paired. Empty on cardboard."""
+        """Its latest game. Empty on cardboard, and for the moment that it takes to make the game."""
         finished: _builtins.bool
         """Whether it has a result."""
         ruled: _builtins.bool

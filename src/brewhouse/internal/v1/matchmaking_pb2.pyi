@@ -8,6 +8,7 @@ from brewhouse.v1 import history_pb2 as _history_pb2
 from brewhouse.v1 import matchmaking_pb2 as _matchmaking_pb2
 from brewhouse.v1 import rating_pb2 as _rating_pb2
 from brewhouse.v1 import table_pb2 as _table_pb2
+from brewhouse.v1 import tournament_view_pb2 as _tournament_view_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -57,6 +58,7 @@ class ExportPlayerDataResponse(_message.Message):
     NO_SHOW_TIMES_MS_FIELD_NUMBER: _builtins.int
     GAMES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TOURNAMENTS_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     @_builtins.property
     def rating(self) -> _rating_pb2.Rating: ...
@@ -74,6 +76,10 @@ class ExportPlayerDataResponse(_message.Message):
     def games(self) -> _containers.RepeatedCompositeFieldContainer[_history_pb2.FinishedGame]:
         """Newest first."""
 
+    @_builtins.property
+    def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_view_pb2.Tournament]:
+        """Those that they entered, each with their own line as its only entrant."""
+
     def __init__(
         self,
         *,
@@ -84,10 +90,11 @@ class ExportPlayerDataResponse(_message.Message):
         no_show_times_ms: _abc.Iterable[_builtins.int] | None = ...,
         games: _abc.Iterable[_history_pb2.FinishedGame] | None = ...,
         next_page_token: _builtins.str = ...,
+        tournaments: _abc.Iterable[_tournament_view_pb2.Tournament] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rating", b"rating", "ticket", b"ticket"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocked_player_ids", b"blocked_player_ids", "games", b"games", "next_page_token", b"next_page_token", "no_show_times_ms", b"no_show_times_ms", "rating", b"rating", "tables", b"tables", "ticket", b"ticket"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocked_player_ids", b"blocked_player_ids", "games", b"games", "next_page_token", b"next_page_token", "no_show_times_ms", b"no_show_times_ms", "rating", b"rating", "tables", b"tables", "ticket", b"ticket", "tournaments", b"tournaments"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

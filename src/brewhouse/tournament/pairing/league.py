@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import cycle, islice
+from itertools import combinations, cycle, islice
 
 from brewhouse.tournament.pairing.designs import Round, design
 from brewhouse.tournament.pairing.draws import Draws
@@ -34,6 +34,13 @@ def schedule(players: int, table_size: int, rounds: int) -> Schedule:
     else:
         plan = _constructed_or_searched(players, table_size, rounds)
     return _with_rotated_seats(plan, table_size)
+
+
+def repeat_meetings(plan: Schedule) -> int:
+    """How many times two players meet who have met before."""
+    tables = [sorted(table) for tables in plan for table in tables]
+    pairs = [pair for table in tables for pair in combinations(table, 2)]
+    return len(pairs) - len(set(pairs))
 
 
 def _round_robin(players: int, rounds: int) -> list[Round]:

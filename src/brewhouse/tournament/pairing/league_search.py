@@ -110,7 +110,8 @@ class LeagueSearch:
         tables = self._rounds[round_]
         start = self._draws.below(len(tables))
 
-        best_change, best = 1 << 60, []
+        best_change = 1 << 60
+        best: list[int] = []
         for table in (tables[start:] + tables[:start])[: _PARTNERS // size + 1]:
             if table is home:
                 continue

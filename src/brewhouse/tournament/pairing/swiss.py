@@ -27,7 +27,7 @@ def _draft(players: list[int], history: History) -> list[Table]:
     """Straight down the list, with short tables for the lowest of those who have had fewest."""
     sizes = table_sizes(len(players), history.table_size)
     short_seats = sum(size for size in sizes if size < history.table_size)
-    short = sorted(reversed(players), key=lambda p: history.short_tables[p])[:short_seats]
-    tables = deal(sorted(players, key=lambda player: player in short), sizes)
     position = {player: index for index, player in enumerate(players)}
+    short = sorted(players, key=lambda p: (history.short_tables[p], -position[p]))[:short_seats]
+    tables = deal(sorted(players, key=lambda player: player in short), sizes)
     return sorted(tables, key=lambda table: position[table[0]])

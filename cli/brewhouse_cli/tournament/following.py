@@ -1,0 +1,167 @@
+"""Seeing how a tournament stands, and taking its files away."""
+
+import json
+import sys
+from contextlib import aclosing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from brewhouse.client import Client
+from brewhouse.terminal import printable
+from brewhouse.tournament.spreadsheets import pairings_csv, standings_csv
+from brewhouse.tournament.state import Phase
+from brewhouse.v1.tournament_view_pb2 import Tournament
+from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
+from brewhouse_cli.terminal_game.screen import new_console
+from brewhouse_cli.tournament.archiving import download_archive
+from brewhouse_cli.tournament.arguments import AsJson, CsvFile, Separator, TournamentId
+from brewhouse_cli.tournament.display import (
+    grid,
+    headline,
+    progress,
+    round_lines,
+    ruling_lines,
+    show,
+    standings_lines,
+)
+from brewhouse_cli.tournament.entering import save
+
+app = typer.Typer()
+
+_PANEL = "Following"
+
+
+@app.command("list", rich_help_panel=_PANEL)
+def list_tournaments(
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many.")] = 20,
+    as_json: AsJson = False,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """List the newest tournaments."""
+
+    async def work(client: Client) -> list[Tournament]:
+        found: list[Tournament] = []
+        async for page in client.tournament.list_tournaments.pages(page_size=min(limit, 50)):
+            found += page.tournaments
+            if len(found) >= limit:
+                break
+        return found[:limit]
+
+    found = run(server, work)
+    if as_json:
+        print(json.dumps({"tournaments": [MessageToDict(each) for each in found]}))
+    else:
+        rows = ((each.id, each.name, each.player_count, progress(each)) for each in found)
+        show(grid(("Id", "Name", "Players", ""), rows) or ["There is no tournament yet."])
+
+
+@app.command(rich_help_panel=_PANEL)
+def standings(
+    tournament_id: TournamentId,
+    as_json: AsJson = False,
+    csv: CsvFile = None,
+    separator: Separator = ",",
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Show the standings with their tiebreaks, or before the start, who has entered."""
+    now = run(server, lambda c: c.tournament.get_tournament(tournament_id=tournament_id)).tournament
+    if csv:
+        save(csv, standings_csv(now, separator))
+    elif as_json:
+        _print_json(now)
+    else:
+        show(headline(now), standings_lines(now))
+
+
+@app.command(rich_help_panel=_PANEL)
+def pairings(
+    tournament_id: TournamentId,
+    round_: Annotated[
+        int | None,
+        typer.Option(
+            "--round",
+            min=1,
+            max=1000,
+            metavar="N",
+            help="If not given, the latest, or for --csv all. A league shows later ones too.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    csv: CsvFile = None,
+    separator: Separator = ",",
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Show a round's tables and results."""
+
+    async def work(client: Client) -> None:
+        calls = client.tournament
+        if csv and not round_:
+            files = await calls.export_tournament_csv(
+                tournament_id=tournament_id, separator=separator
+            )
+            save(csv, files.pairings)
+            return
+        shown = (
+            await calls.get_tournament_round(tournament_id=tournament_id, round=round_ or 0)
+        ).round
+        if csv:
+            save(csv, pairings_csv([shown], separator))
+        elif as_json:
+            _print_json(shown)
+        else:
+            show(round_lines(shown))
+
+    run(server, work)
+
+
+@app.command(rich_help_panel=_PANEL)
+def watch(tournament_id: TournamentId, server: ServerOption = DEFAULT_SERVER) -> None:
+    """Show the round and the standings as they change, until the tournament ends."""
+
+    async def work(client: Client) -> None:
+        async with aclosing(
+            client.tournament.watch_tournament(tournament_id=tournament_id)
+        ) as news:
+            async for message in news:
+                if not message.HasField("tournament"):
+                    continue
+                now = message.tournament
+                new_console().clear()
+                tables = round_lines(now.round) if now.round_number else ()
+                show(headline(now), tables, standings_lines(now), [" "])
+                if Phase(now.phase) in (Phase.FINISHED, Phase.CANCELLED):
+                    return
+
+    run(server, work)
+
+
+@app.command(rich_help_panel=_PANEL)
+def rulings(
+    tournament_id: TournamentId, as_json: AsJson = False, server: ServerOption = DEFAULT_SERVER
+) -> None:
+    """List the rulings, and for a judge their reasons."""
+    reply = run(server, lambda c: c.tournament.list_rulings(tournament_id=tournament_id))
+    if as_json:
+        _print_json(reply)
+    else:
+        show(ruling_lines(reply.rulings) or ["There has been no ruling."])
+
+
+@app.command(rich_help_panel=_PANEL)
+def archive(
+    tournament_id: TournamentId,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A zip file.")],
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Save the signed stream and every game's record, for `brewhouse verify`."""
+    data, games = run(server, lambda client: download_archive(client, tournament_id))
+    save(output, data)
+    print(printable(f"Saved the tournament in {output}. Game records: {games}."), file=sys.stderr)
+
+
+def _print_json(message: Message) -> None:
+    print(json.dumps(MessageToDict(message, always_print_fields_with_no_presence=True)))

@@ -1,0 +1,42 @@
+"""Who is acting in a tournament."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from brewhouse.record.chain import request_digest
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.ids import check_request_id
+from brewhouse.tournament.state import State
+from brewhouse.v1.tournament_log_pb2 import TournamentEvent
+from brewhouse_matchmaking.tournaments.reasons import TournamentReason
+
+
+@dataclass(frozen=True)
+class Actor:
+    player_id: str
+    admin: bool = False
+
+    @classmethod
+    def of(cls, call: Call) -> Self:
+        return cls(call.caller.player_id, call.caller.admin)
+
+    def judges(self, state: State) -> bool:
+        return self.admin or state.is_judge(self.player_id)
+
+    def need_judge(self, state: State) -> None:
+        if not self.judges(state):
+            raise TournamentReason.TOURNAMENT_FORBIDDEN.error(
+                "Only the organiser or a judge may do that."
+            )
+
+    def event(self, what: TournamentEvent, request_id: str | None = None) -> TournamentEvent:
+        """The event, as this actor's word."""
+        what.actor_id, what.by_admin = self.player_id, self.admin
+        if request_id is not None:
+            what.request_digest = request_digest(request_id)
+        return what
+
+    def earlier(self, state: State, request_id: str) -> TournamentEvent | None:
+        """The event that this request has made already, if it has."""
+        check_request_id(request_id)
+        return state.requests.get((self.player_id, request_digest(request_id)))

@@ -1,0 +1,118 @@
+"""Getting into a tournament, and out of it."""
+
+from collections.abc import Sequence
+
+from brewhouse.names import checked_name
+from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.reasons import General
+from brewhouse.tournament.notes import name_key, name_of
+from brewhouse.tournament.roster.reader import Player
+from brewhouse.tournament.roster.sheet import RosterError
+from brewhouse.tournament.state import Entrant, Status
+from brewhouse.v1.tournament_log_pb2 import Newcomer, TournamentEvent
+from brewhouse_matchmaking.ratings.ratings import Ratings
+from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.codes import issue_code
+from brewhouse_matchmaking.tournaments.fold import Fold
+from brewhouse_matchmaking.tournaments.reasons import TournamentReason
+from brewhouse_matchmaking.tournaments.streams import Streams, keep_note
+from brewhouse_matchmaking.transaction import Transaction
+
+
+class Entrants:
+    def __init__(self, streams: Streams, ratings: Ratings) -> None:
+        self._streams = streams
+        self._ratings = ratings
+
+    async def register(self, tournament_id: str, actor: Actor, name: str) -> Fold:
+        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
+            event = actor.event(TournamentEvent())
+            known = fold.state.by_player_id.get(actor.player_id)
+            if known and known.status not in (Status.DROPPED, Status.DISQUALIFIED):
+                return None
+            [rating] = await self._ratings.of([actor.player_id])
+            newcomer = event.entered.newcomers.add(
+                player_id=actor.player_id, rating=rating.value if rating.game_count else None
+            )
+            _keep_name(transaction, tournament_id, newcomer, free_name(fold, name, known))
+            return event
+
+        return await self._streams.append(tournament_id, decide)
+
+    async def import_roster(
+        self, tournament_id: str, actor: Actor, request_id: str, players: Sequence[Player]
+    ) -> tuple[Fold, list[int]]:
+        """Also gives the players' entrant numbers."""
+
+        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
+            actor.need_judge(fold.state)
+            if actor.earlier(fold.state, request_id):
+                return None
+            event, taken = actor.event(TournamentEvent(), request_id), _names_in_use(fold)
+            for number, player in enumerate(players, len(fold.state.entrants) + 1):
+                if name_key(player.name) in taken:
+                    raise RosterError(f'Row {player.row}: "{player.name}" has entered already.')
+                newcomer = event.entered.newcomers.add(rating=player.rating)
+                enrol(transaction, tournament_id, newcomer, number, player.name)
+            return event
+
+        fold = await self._streams.append(tournament_id, decide)
+        event = actor.earlier(fold.state, request_id) or TournamentEvent()
+        entered = [fold.state.by_player_id[each.player_id] for each in event.entered.newcomers]
+        if [name_of(entrant, fold.texts) for entrant in entered] != [p.name for p in players]:
+            raise General.BAD_REQUEST.error("That request_id was used for something else.")
+        return fold, [entrant.number for entrant in entered]
+
+    async def check_in(self, tournament_id: str, actor: Actor, number: int) -> Fold:
+        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+            entrant = fold.state.entrant(number) if number else _own(fold, actor)
+            if entrant.player_id != actor.player_id:
+                actor.need_judge(fold.state)
+            if entrant.checked_in:
+                return None
+            return actor.event(TournamentEvent(checked_in=entrant.number))
+
+        return await self._streams.append(tournament_id, decide)
+
+    async def withdraw(self, tournament_id: str, actor: Actor) -> Fold:
+        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+            entrant = _own(fold, actor)
+            if entrant.status is Status.DROPPED:
+                return None
+            return actor.event(TournamentEvent(withdrew=entrant.number))
+
+        return await self._streams.append(tournament_id, decide)
+
+
+def enrol(
+    transaction: Transaction, tournament_id: str, newcomer: Newcomer, number: int, name: str
+) -> None:
+    """Gives a player with no account an id, and the code that will make it theirs."""
+    newcomer.player_id, newcomer.from_roster = new_id(), True
+    _keep_name(transaction, tournament_id, newcomer, name)
+    issue_code(transaction, tournament_id, number)
+
+
+def free_name(fold: Fold, typed: str, owner: Entrant | None = None) -> str:
+    """The name, if it is fit to show and nobody but `owner` has it."""
+    name = checked_name(typed)
+    if _names_in_use(fold).get(name_key(name), owner) is not owner:
+        raise TournamentReason.ENTRANT_NAME_TAKEN.error(f'Another entrant is called "{name}".')
+    return name
+
+
+def _keep_name(transaction: Transaction, tournament_id: str, newcomer: Newcomer, name: str) -> None:
+    newcomer.name_digest = keep_note(transaction, tournament_id, name)
+    transaction.write("SADD", keys.entered_by(newcomer.player_id), tournament_id)
+
+
+def _names_in_use(fold: Fold) -> dict[str, Entrant]:
+    return {name_key(name_of(entrant, fold.texts)): entrant for entrant in fold.state.entrants}
+
+
+def _own(fold: Fold, actor: Actor) -> Entrant:
+    entrant = fold.state.by_player_id.get(actor.player_id)
+    if entrant is None:
+        raise TournamentReason.TOURNAMENT_STATE.error("You have not entered this tournament.")
+    return entrant

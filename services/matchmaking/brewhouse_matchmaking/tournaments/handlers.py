@@ -1,0 +1,178 @@
+"""TournamentService, and the EntryCodeService that the gateway calls."""
+
+import asyncio
+from dataclasses import dataclass
+
+from brewhouse.internal.v1.tournament_codes_pb2 import SpendEntryCodeRequest, SpendEntryCodeResponse
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.reasons import General
+from brewhouse.tournament import views
+from brewhouse.tournament.roster.reader import Player, checked_players, read_roster
+from brewhouse.tournament.rulings import coded_entrant, ruling_record
+from brewhouse.v1 import tournament_pb2 as api
+from brewhouse.v1.tournament_view_pb2 import Tournament
+from brewhouse_matchmaking.arguments import page_size
+from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.codes import EntryCodes
+from brewhouse_matchmaking.tournaments.entrants import Entrants
+from brewhouse_matchmaking.tournaments.fold import Fold
+from brewhouse_matchmaking.tournaments.organising import Organising
+from brewhouse_matchmaking.tournaments.reading import Reading, seen_by
+from brewhouse_matchmaking.tournaments.reasons import as_api_errors
+from brewhouse_matchmaking.tournaments.streams import Streams
+
+
+@dataclass(frozen=True)
+class TournamentHandlers:
+    streams: Streams
+    organising: Organising
+    entrants: Entrants
+    codes: EntryCodes
+    reading: Reading
+
+    async def create_tournament(
+        self, request: api.CreateTournamentRequest, call: Call
+    ) -> api.CreateTournamentResponse:
+        fold = await self.organising.create(Actor.of(call), request)
+        return api.CreateTournamentResponse(tournament=_view(fold, call))
+
+    async def get_tournament(
+        self, request: api.GetTournamentRequest, call: Call
+    ) -> api.GetTournamentResponse:
+        fold = await self.streams.read(request.tournament_id)
+        return api.GetTournamentResponse(tournament=_view(fold, call))
+
+    async def watch_tournament(self, request: api.WatchTournamentRequest, call: Call) -> None:
+        await self.reading.watch(request.tournament_id, call)
+
+    async def list_tournaments(
+        self, request: api.ListTournamentsRequest, call: Call
+    ) -> api.ListTournamentsResponse:
+        size = page_size(request.page_size, default=20, most=50)
+        folds, token = await self.reading.newest(request.page_token, size)
+        page = api.ListTournamentsResponse(next_page_token=token)
+        for fold in folds:
+            summary = views.summary(fold.state, fold.texts)
+            page.tournaments.append(seen_by(Actor.of(call), fold, summary))
+        return page
+
+    async def get_tournament_round(
+        self, request: api.GetTournamentRoundRequest, call: Call
+    ) -> api.GetTournamentRoundResponse:
+        round_ = await self.reading.round(request.tournament_id, request.round)
+        return api.GetTournamentRoundResponse(round=round_)
+
+    async def register_for_tournament(
+        self, request: api.RegisterForTournamentRequest, call: Call
+    ) -> api.RegisterForTournamentResponse:
+        fold = await self.entrants.register(request.tournament_id, Actor.of(call), request.name)
+        return api.RegisterForTournamentResponse(tournament=_view(fold, call))
+
+    async def check_in(self, request: api.CheckInRequest, call: Call) -> api.CheckInResponse:
+        fold = await self.entrants.check_in(request.tournament_id, Actor.of(call), request.entrant)
+        return api.CheckInResponse(tournament=_view(fold, call))
+
+    async def withdraw_from_tournament(
+        self, request: api.WithdrawFromTournamentRequest, call: Call
+    ) -> api.WithdrawFromTournamentResponse:
+        fold = await self.entrants.withdraw(request.tournament_id, Actor.of(call))
+        return api.WithdrawFromTournamentResponse(tournament=_view(fold, call))
+
+    async def name_judges(
+        self, request: api.NameJudgesRequest, call: Call
+    ) -> api.NameJudgesResponse:
+        fold = await self.organising.name_judges(
+            request.tournament_id, Actor.of(call), request.player_ids
+        )
+        return api.NameJudgesResponse(tournament=_view(await self.streams.settled(fold), call))
+
+    async def invite_to_tournament(
+        self, request: api.InviteToTournamentRequest, call: Call
+    ) -> api.InviteToTournamentResponse:
+        await self.organising.invite(request.tournament_id, Actor.of(call), request.player_ids)
+        return api.InviteToTournamentResponse()
+
+    async def import_roster(
+        self, request: api.ImportRosterRequest, call: Call
+    ) -> api.ImportRosterResponse:
+        # Reading a workbook is costly, so a stranger is turned away first.
+        await self._as_judge(request.tournament_id, call)
+        with as_api_errors():
+            players = await asyncio.to_thread(_roster, request)
+        fold, numbers = await self.entrants.import_roster(
+            request.tournament_id, Actor.of(call), request.request_id, players
+        )
+        return api.ImportRosterResponse(codes=await self.codes.unused(fold, numbers))
+
+    async def list_entry_codes(
+        self, request: api.ListEntryCodesRequest, call: Call
+    ) -> api.ListEntryCodesResponse:
+        fold = await self._as_judge(request.tournament_id, call)
+        codes = await self.codes.unused(fold, sorted(fold.state.line))
+        return api.ListEntryCodesResponse(codes=codes)
+
+    async def start_round(
+        self, request: api.StartRoundRequest, call: Call
+    ) -> api.StartRoundResponse:
+        fold = await self.organising.start_round(
+            request.tournament_id, Actor.of(call), request.round
+        )
+        return api.StartRoundResponse(tournament=_view(await self.streams.settled(fold), call))
+
+    async def make_ruling(
+        self, request: api.MakeRulingRequest, call: Call
+    ) -> api.MakeRulingResponse:
+        actor = Actor.of(call)
+        fold, event = await self.organising.rule(actor, request)
+        fold = await self.streams.settled(fold)
+        codes = await self.codes.unused(
+            fold, filter(None, [coded_entrant(fold.state, event.ruling)])
+        )
+        return api.MakeRulingResponse(
+            tournament=_view(fold, call),
+            record=ruling_record(fold.state, event, fold.texts, with_reason=True),
+            code=next(iter(codes), None),
+        )
+
+    async def list_rulings(
+        self, request: api.ListRulingsRequest, call: Call
+    ) -> api.ListRulingsResponse:
+        fold = await self.streams.read(request.tournament_id)
+        state, judging = fold.state, Actor.of(call).judges(fold.state)
+        records = [ruling_record(state, e, fold.texts, with_reason=judging) for e in state.rulings]
+        return api.ListRulingsResponse(rulings=records)
+
+    async def export_tournament(
+        self, request: api.ExportTournamentRequest, call: Call
+    ) -> api.ExportTournamentResponse:
+        return await self.reading.export(request.tournament_id, Actor.of(call), request.page_token)
+
+    async def export_tournament_csv(
+        self, request: api.ExportTournamentCsvRequest, call: Call
+    ) -> api.ExportTournamentCsvResponse:
+        return await self.reading.csv(request.tournament_id, request.separator or ",")
+
+    async def spend_entry_code(
+        self, request: SpendEntryCodeRequest, call: Call
+    ) -> SpendEntryCodeResponse:
+        return await self.codes.spend(request.code, request.request_id)
+
+    async def _as_judge(self, tournament_id: str, call: Call) -> Fold:
+        fold = await self.streams.read(tournament_id)
+        Actor.of(call).need_judge(fold.state)
+        return fold
+
+
+def _view(fold: Fold, call: Call) -> Tournament:
+    return seen_by(Actor.of(call), fold, fold.view())
+
+
+def _roster(request: api.ImportRosterRequest) -> list[Player]:
+    if request.file and request.rows:
+        raise General.BAD_REQUEST.error("Send a file or rows, not both.")
+    if request.file:
+        return read_roster(request.file).players
+    return checked_players(
+        Player(row.number or number, row.name, row.rating if row.HasField("rating") else None)
+        for number, row in enumerate(request.rows, 1)
+    )

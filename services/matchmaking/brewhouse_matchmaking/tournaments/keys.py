@@ -1,0 +1,45 @@
+"""Every Redis key of tournaments. They are in the same Cluster slot as matchmaking's others."""
+
+_PREFIX = "mm:{mm}:tournaments:"
+
+ALL = f"{_PREFIX}all"
+"""Sorted set, read by name: `time:id` of each tournament."""
+DUE = f"{_PREFIX}due"
+"""Sorted set, and a channel: the tournaments that need the director, by when."""
+UNUSED_CODES = f"{_PREFIX}unused-codes"
+"""Hash: entry code to `tournament:entrant`."""
+
+
+def stream(tournament_id: str) -> str:
+    """Stream, and a channel: each TournamentEntry, with its version as its id."""
+    return f"{_PREFIX}stream:{tournament_id}"
+
+
+def head(tournament_id: str) -> str:
+    """Hash: the last `hash`, the version whose effects are `done`, and a count of `erasures`."""
+    return f"{_PREFIX}head:{tournament_id}"
+
+
+def notes(tournament_id: str) -> str:
+    """Hash: digest to TournamentNote."""
+    return f"{_PREFIX}notes:{tournament_id}"
+
+
+def codes(tournament_id: str) -> str:
+    """Hash: entrant to their latest entry code."""
+    return f"{_PREFIX}codes:{tournament_id}"
+
+
+def lease(tournament_id: str) -> str:
+    """String, expiring: exists while a director is at work on the tournament."""
+    return f"{_PREFIX}lease:{tournament_id}"
+
+
+def spent_code(code: str, request_digest: bytes) -> str:
+    """String, expiring: `tournament:entrant`, for a repeat of the request that used the code."""
+    return f"{_PREFIX}spent-code:{code}:{request_digest.hex()}"
+
+
+def entered_by(player_id: str) -> str:
+    """Set: the tournaments that hold the player's name."""
+    return f"{_PREFIX}entered-by:{player_id}"

@@ -1,0 +1,155 @@
+"""What the organiser and the judges do."""
+
+import asyncio
+import secrets
+from collections.abc import Iterable
+
+from brewhouse.names import checked_name
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.ids import check_request_id, derived_id
+from brewhouse.runtime.reasons import General
+from brewhouse.terminal import printable
+from brewhouse.tournament.checks import check_round_is_over
+from brewhouse.tournament.pairing import PAIRING_VERSION
+from brewhouse.tournament.rounds import contenders, pair_next_round
+from brewhouse.tournament.settings import completed
+from brewhouse.tournament.state import FORMAT_VERSION, Phase
+from brewhouse.v1.tournament_log_pb2 import Newcomer, Ruling, TournamentEvent
+from brewhouse.v1.tournament_pb2 import CreateTournamentRequest, MakeRulingRequest
+from brewhouse_matchmaking.arguments import checked_player_id
+from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.codes import issue_code, revoke_code
+from brewhouse_matchmaking.tournaments.entrants import enrol, free_name
+from brewhouse_matchmaking.tournaments.fold import Fold
+from brewhouse_matchmaking.tournaments.reasons import TournamentReason
+from brewhouse_matchmaking.tournaments.streams import Streams, keep_note
+from brewhouse_matchmaking.transaction import Transaction
+
+_SEED_BYTES = 32
+_LONGEST_REASON = 500
+
+
+class Organising:
+    def __init__(self, streams: Streams, engine: Engine, clock: Clock) -> None:
+        self._streams = streams
+        self._engine = engine
+        self._clock = clock
+
+    async def create(self, actor: Actor, request: CreateTournamentRequest) -> Fold:
+        check_request_id(request.request_id)
+        tournament_id = derived_id(f"tournament-of/{actor.player_id}/{request.request_id}")
+
+        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
+            if fold.entries:
+                return None
+            settings = completed(request.settings)
+            settings.game.CopyFrom(await self._engine.checked_settings(settings.game, ""))
+            transaction.write("ZADD", keys.ALL, 0, f"{self._clock():015}:{tournament_id}")
+            created = TournamentEvent.Created(
+                tournament_id=tournament_id,
+                format_version=FORMAT_VERSION,
+                pairing_version=PAIRING_VERSION,
+                settings=settings,
+                name_digest=keep_note(transaction, tournament_id, checked_name(request.name)),
+            )
+            return actor.event(TournamentEvent(created=created))
+
+        return await self._streams.append(tournament_id, decide, creating=True)
+
+    async def name_judges(self, tournament_id: str, actor: Actor, ids: Iterable[str]) -> Fold:
+        judges = TournamentEvent.Players(player_ids=dict.fromkeys(map(checked_player_id, ids)))
+
+        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+            actor.need_judge(fold.state)
+            if fold.state.judge_ids == list(judges.player_ids):
+                return None
+            return actor.event(TournamentEvent(judges_named=judges))
+
+        return await self._streams.append(tournament_id, decide)
+
+    async def invite(self, tournament_id: str, actor: Actor, ids: Iterable[str]) -> None:
+        guests = set(map(checked_player_id, ids))
+
+        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+            actor.need_judge(fold.state)
+            new = TournamentEvent.Players(player_ids=sorted(guests - fold.state.invited_ids))
+            return actor.event(TournamentEvent(invited=new)) if new.player_ids else None
+
+        await self._streams.append(tournament_id, decide)
+
+    async def start_round(self, tournament_id: str, actor: Actor, number: int) -> Fold:
+        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+            state = fold.state
+            actor.need_judge(state)
+            if not number:
+                raise General.BAD_REQUEST.error("Name the round to start. The first is 1.")
+            if number <= len(state.rounds):
+                return None
+            if number > len(state.rounds) + 1:
+                raise TournamentReason.TOURNAMENT_STATE.error(
+                    f"The next round is {len(state.rounds) + 1}, not {number}."
+                )
+            if state.phase is Phase.REGISTRATION:
+                # Drawn only now, so that nobody can choose their table by when they register.
+                started = TournamentEvent.Started(seed=secrets.token_bytes(_SEED_BYTES))
+                return actor.event(TournamentEvent(started=started))
+            return actor.event(await next_step(fold))
+
+        fold = await self._streams.append(tournament_id, decide)
+        return fold if fold.state.rounds else await self._streams.append(tournament_id, decide)
+
+    async def rule(self, actor: Actor, request: MakeRulingRequest) -> tuple[Fold, TournamentEvent]:
+        tournament_id, asked = request.tournament_id, _as_asked(request.ruling)
+
+        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
+            actor.need_judge(fold.state)
+            if actor.earlier(fold.state, request.request_id):
+                return None
+            event = actor.event(TournamentEvent(ruling=asked), request.request_id)
+            event.reason_digest = keep_note(transaction, tournament_id, _reason(request.reason))
+            if asked.admit.HasField("newcomer"):
+                number, name = len(fold.state.entrants) + 1, free_name(fold, request.name)
+                enrol(transaction, tournament_id, event.ruling.admit.newcomer, number, name)
+            elif asked.issue_code:
+                await revoke_code(transaction, tournament_id, asked.issue_code)
+                issue_code(transaction, tournament_id, asked.issue_code)
+            return event
+
+        fold = await self._streams.append(tournament_id, decide)
+        event = actor.earlier(fold.state, request.request_id)
+        if event is None or not event.HasField("ruling") or _as_asked(event.ruling) != asked:
+            raise General.BAD_REQUEST.error("That request_id was used for something else.")
+        return fold, event
+
+
+async def next_step(fold: Fold) -> TournamentEvent:
+    """The next round, or the end."""
+    check_round_is_over(fold.state)
+    if len(contenders(fold.state)) < 2:
+        return TournamentEvent(finished=TournamentEvent.Finished())
+    return TournamentEvent(paired=await asyncio.to_thread(pair_next_round, fold.state))
+
+
+def _as_asked(given: Ruling) -> Ruling:
+    """Only what a judge may choose, since the rest would stay in the chain for good."""
+    ruling = Ruling()
+    ruling.CopyFrom(given)
+    ruling.DiscardUnknownFields()
+    if given.admit.entrant:
+        ruling.admit.ClearField("newcomer")
+    elif given.HasField("admit"):
+        newcomer = given.admit.newcomer
+        rating = newcomer.rating if newcomer.HasField("rating") else None
+        ruling.admit.newcomer.CopyFrom(Newcomer(rating=rating, from_roster=True))
+    return ruling
+
+
+def _reason(typed: str) -> str:
+    reason = " ".join(typed.split())
+    if not 1 <= len(reason) <= _LONGEST_REASON or printable(reason) != reason:
+        raise General.BAD_REQUEST.error(
+            f"Every ruling needs a reason, of at most {_LONGEST_REASON} printable characters."
+        )
+    return reason

@@ -1,0 +1,122 @@
+"""What anyone may read of a tournament."""
+
+import asyncio
+
+from brewhouse.internal.v1.engine_pb2 import SignTournamentRequest, SignTournamentResponse
+from brewhouse.runtime.calls import Call
+from brewhouse.runtime.pages import page_position, page_token
+from brewhouse.runtime.peers import Peer
+from brewhouse.runtime.reasons import General
+from brewhouse.runtime.store import Store
+from brewhouse.tournament import notes, views
+from brewhouse.tournament.rounds import league_plan
+from brewhouse.tournament.spreadsheets import pairings_csv, standings_csv
+from brewhouse.tournament.state import Phase
+from brewhouse.v1 import tournament_pb2 as api
+from brewhouse.v1.tournament_log_pb2 import TOURNAMENT_FORMAT_LEAGUE, TournamentEvent
+from brewhouse.v1.tournament_view_pb2 import Tournament, TournamentRound
+from brewhouse_matchmaking.heartbeat import Heartbeat
+from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.fold import Fold
+from brewhouse_matchmaking.tournaments.reasons import TournamentReason, as_api_errors
+from brewhouse_matchmaking.tournaments.streams import Streams
+
+_EXPORT_PAGE_BYTES = 500_000
+# A watcher gets the whole view, so changes are merged for longer in a larger field.
+_MERGE_SECONDS, _MERGE_SECONDS_EACH = 0.05, 0.001
+
+
+def seen_by(actor: Actor, fold: Fold, shared: Tournament) -> Tournament:
+    """A copy of a view with the caller's own part added."""
+    state = fold.state
+    view = Tournament(you_judge=actor.judges(state))
+    view.MergeFrom(shared)
+    if entrant := state.by_player_id.get(actor.player_id):
+        view.your_entrant = entrant.number
+        for table in filter(fold.is_made, state.open_tables()):
+            if entrant.number in table.entrants and state.phase is Phase.RUNNING:
+                view.your_game_id = state.game_id(table)
+    return view
+
+
+class Reading:
+    def __init__(self, store: Store, streams: Streams, engine: Peer) -> None:
+        self._store = store
+        self._streams = streams
+        self._engine = engine
+
+    async def watch(self, tournament_id: str, call: Call) -> None:
+        # Nothing listens for a tournament that doesn't exist.
+        await self._streams.read(tournament_id)
+        shown, heartbeat = None, Heartbeat()
+        with self._store.signals.listen(keys.stream(tournament_id)) as change:
+            while True:
+                fold = await self._streams.read(tournament_id)
+                if shown != fold.stamp:
+                    shown = fold.stamp
+                    view = seen_by(Actor.of(call), fold, fold.view())
+                    await heartbeat.reply(call, api.WatchTournamentResponse(tournament=view))
+                elif heartbeat.due:
+                    await heartbeat.reply(call, api.WatchTournamentResponse())
+                await asyncio.sleep(_MERGE_SECONDS + _MERGE_SECONDS_EACH * len(fold.state.entrants))
+                await heartbeat.wait(change)
+
+    async def newest(self, token: str, size: int) -> tuple[list[Fold], str]:
+        before = page_position("tournaments", token)
+        start = "+" if before is None else f"({before}"
+        rows = await self._store.call(
+            "ZRANGE", keys.ALL, start, "-", "BYLEX", "REV", "LIMIT", 0, size + 1
+        )
+        names = [row.decode() for row in rows[:size]]
+        folds = await asyncio.gather(*(self._streams.read(name.split(":")[1]) for name in names))
+        return folds, page_token("tournaments", names[-1]) if len(rows) > size else ""
+
+    async def round(self, tournament_id: str, number: int) -> TournamentRound:
+        fold = await self._streams.read(tournament_id)
+        state = fold.state
+        number = number or len(state.rounds) or 1
+        if number <= len(state.rounds):
+            return fold.round_view(state.round(number))
+        league = state.settings.format == TOURNAMENT_FORMAT_LEAGUE
+        if league and state.phase is Phase.RUNNING and number <= state.settings.rounds:
+            plan = await asyncio.to_thread(league_plan, state)
+            return views.planned_round(state, number, plan[number - 1], fold.texts)
+        raise TournamentReason.ROUND_NOT_PAIRED.error(f"Round {number} has not been paired.")
+
+    async def export(
+        self, tournament_id: str, actor: Actor, token: str
+    ) -> api.ExportTournamentResponse:
+        fold = await self._streams.read(tournament_id)
+        scope = f"tournament/{tournament_id}"
+        after = page_position(scope, token) or "0"
+        if not (after.isdecimal() and len(after) < 10 and int(after) < len(fold.entries)):
+            raise General.BAD_PAGE_TOKEN.error("That page token is past the end of the stream.")
+        page, size = api.ExportTournamentResponse(), 0
+        digests = notes.digests if actor.judges(fold.state) else notes.name_digests
+        for entry in fold.entries[int(after) :]:
+            if size > _EXPORT_PAGE_BYTES:
+                page.next_page_token = page_token(scope, str(entry.version - 1))
+                return page
+            wanted = digests(TournamentEvent.FromString(entry.payload))
+            found = [fold.notes[digest] for digest in wanted if digest in fold.notes]
+            page.entries.append(entry)
+            page.notes.extend(found)
+            size += entry.ByteSize() + sum(note.ByteSize() for note in found)
+        request = SignTournamentRequest(
+            tournament_id=tournament_id, version=len(fold.entries), hash=fold.hash
+        )
+        signed = await self._engine.ask(request, SignTournamentResponse)
+        page.signature.CopyFrom(signed.signature)
+        page.key.CopyFrom(signed.key)
+        return page
+
+    async def csv(self, tournament_id: str, separator: str) -> api.ExportTournamentCsvResponse:
+        fold = await self._streams.read(tournament_id)
+        view = fold.view()
+        rounds = [fold.round_view(round_) for round_ in fold.state.rounds]
+        with as_api_errors():
+            return api.ExportTournamentCsvResponse(
+                standings=await asyncio.to_thread(standings_csv, view, separator),
+                pairings=await asyncio.to_thread(pairings_csv, rounds, separator),
+            )

@@ -1,0 +1,48 @@
+"""Puts the tournament parts together."""
+
+from brewhouse.internal.v1 import tournament_codes_pb2
+from brewhouse.runtime.calls import Route, bind
+from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.outbox import ENGINE_OUTBOX, Consumer
+from brewhouse.runtime.peers import Peer
+from brewhouse.runtime.process import Process
+from brewhouse.runtime.store import Store
+from brewhouse.v1 import tournament_pb2
+from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.ratings.ratings import Ratings
+from brewhouse_matchmaking.tournaments.codes import EntryCodes
+from brewhouse_matchmaking.tournaments.director import Director
+from brewhouse_matchmaking.tournaments.effects import Effects
+from brewhouse_matchmaking.tournaments.entrants import Entrants
+from brewhouse_matchmaking.tournaments.handlers import TournamentHandlers
+from brewhouse_matchmaking.tournaments.organising import Organising
+from brewhouse_matchmaking.tournaments.reading import Reading
+from brewhouse_matchmaking.tournaments.results import Results
+from brewhouse_matchmaking.tournaments.streams import Streams
+
+
+class Tournaments:
+    def __init__(self, store: Store, engine: Peer, ratings: Ratings, clock: Clock) -> None:
+        streams = Streams(store, clock)
+        self._store = store
+        self.results = Results(streams)
+        self.director = Director(
+            store, streams, Effects(store, engine, ratings, self.results), clock
+        )
+        self.handlers = TournamentHandlers(
+            streams,
+            Organising(streams, Engine(engine), clock),
+            Entrants(streams, ratings),
+            EntryCodes(store, streams),
+            Reading(store, streams, engine),
+        )
+
+    def routes(self) -> list[Route]:
+        public = tournament_pb2.DESCRIPTOR.services_by_name["TournamentService"]
+        internal = tournament_codes_pb2.DESCRIPTOR.services_by_name["EntryCodeService"]
+        return [*bind(public, self.handlers), *bind(internal, self.handlers)]
+
+    def start(self, process: Process) -> None:
+        results = Consumer(self._store, ENGINE_OUTBOX, "tournaments", self.results.take_news)
+        process.spawn("tournament results", results.run)
+        process.spawn("tournament director", self.director.run)

@@ -1,0 +1,137 @@
+"""A tournament's archive: a zip of its signed stream and its games' records."""
+
+import json
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
+from google.protobuf.message import DecodeError, Message
+
+from brewhouse.record.errors import NotARecordError
+from brewhouse.tournament.errors import TournamentError
+from brewhouse.v1.log_pb2 import PublicKey, Signature
+from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent, TournamentNote
+from brewhouse.v1.tournament_pb2 import ExportTournamentResponse
+
+Stream = ExportTournamentResponse
+"""Every page of an export, merged."""
+
+STREAM_FILE = "tournament.jsonl"
+_FORMAT, _VERSION = "brewhouse-tournament", 1
+_MAX_MEMBER_BYTES = 256 << 20
+_UNPACKING_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+)
+
+_M = TypeVar("_M", bound=Message)
+
+
+class DamagedError(TournamentError):
+    """An archive that is not as it was written."""
+
+
+def game_file(game_id: str) -> str:
+    return f"games/{game_id}.jsonl"
+
+
+def stream_text(stream: Stream) -> str:
+    """A header, then a line for each entry, then one for each note."""
+    header = {"format": _FORMAT, "formatVersion": _VERSION}
+    lines = [
+        {**header, "key": MessageToDict(stream.key), "signature": MessageToDict(stream.signature)}
+    ]
+    for entry in stream.entries:
+        event = MessageToDict(TournamentEvent.FromString(entry.payload))
+        lines.append({"event": event, "entry": MessageToDict(entry)})
+    lines += ({"note": MessageToDict(note)} for note in stream.notes)
+    return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+
+
+def is_archive(path: Path) -> bool:
+    """Whether it begins as a zip does. A pipe is left unread."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(4) == b"PK\x03\x04"
+    except OSError:
+        return False
+
+
+class Archive:
+    def __init__(self, packed: zipfile.ZipFile) -> None:
+        self._packed = packed
+        # Folders appear when someone unpacks an archive and packs it again.
+        names = [name for name in packed.namelist() if not name.endswith("/")]
+        self.names = set(names)
+        if STREAM_FILE not in self.names:
+            raise NotARecordError(f"It is a zip, but has no {STREAM_FILE}.")
+        if len(self.names) < len(names):
+            raise DamagedError("Two of its files have the same name.")
+
+    def read(self, name: str) -> bytes:
+        if self._packed.getinfo(name).file_size > _MAX_MEMBER_BYTES:
+            raise DamagedError(f"{name} is larger than any that Brewhouse writes.")
+        try:
+            with self._packed.open(name) as member:
+                return member.read(_MAX_MEMBER_BYTES)
+        except (*_UNPACKING_ERRORS, ValueError) as error:
+            raise DamagedError(f"{name} can't be unpacked.") from error
+
+    def stream(self) -> Stream:
+        stream = Stream()
+        for number, text in enumerate(self.read(STREAM_FILE).splitlines(), 1):
+            try:
+                _read_line(json.loads(text), stream, is_header=number == 1)
+            except (ValueError, TypeError, RecursionError, ParseError, DecodeError) as error:
+                raise DamagedError(f"Line {number} of {STREAM_FILE} is damaged.") from error
+        return stream
+
+
+@contextmanager
+def open_archive(path: Path) -> Iterator[Archive]:
+    try:
+        packed = zipfile.ZipFile(path)
+    except (*_UNPACKING_ERRORS, ValueError) as error:
+        raise NotARecordError("It is not a whole zip file.") from error
+    with packed:
+        yield Archive(packed)
+
+
+def _read_line(line: Any, stream: Stream, *, is_header: bool) -> None:
+    match line:
+        case {"format": kind, "formatVersion": version} if is_header and (kind, version) != (
+            _FORMAT,
+            _VERSION,
+        ):
+            raise NotARecordError("This release of Brewhouse can't read that kind of archive.")
+        case {"format": _, "formatVersion": _, "key": key, "signature": signature} if is_header:
+            stream.key.CopyFrom(_parsed(key, PublicKey()))
+            stream.signature.CopyFrom(_parsed(signature, Signature()))
+        case {"event": readable, "entry": fields}:
+            entry = _parsed(fields, TournamentEntry())
+            event = TournamentEvent.FromString(entry.payload)
+            event.DiscardUnknownFields()
+            if ParseDict(readable, TournamentEvent(), ignore_unknown_fields=True) != event:
+                raise DamagedError(f"Entry {entry.version} doesn't say what its payload says.")
+            stream.entries.append(entry)
+        case {"note": fields}:
+            stream.notes.append(_parsed(fields, TournamentNote()))
+        case _:
+            raise ValueError("no known kind of line")
+
+
+def _parsed(fields: Any, message: _M) -> _M:
+    if not isinstance(fields, dict):
+        raise TypeError("not an object")
+    return ParseDict(fields, message)
