@@ -36,6 +36,13 @@ async def test_a_game_that_a_player_never_joins_is_called_off(node, clock, redis
     assert (created.WhichOneof("kind"), ended.ended.absent_player_ids) == ("created", [BOB])
 
 
+async def test_resigning_before_the_deal_makes_nobody_else_absent(node, store):
+    game_id = await node.create()
+    await node.resign(game_id, ANN)
+
+    assert (await news_of(store, game_id))[-1].ended.absent_player_ids == [ANN]
+
+
 async def test_a_table_that_plays_on_gives_the_no_show_a_stand_in(node, clock, redis_server):
     game_id = await node.create(ANN, BOB, CAT, no_show_policy=NO_SHOW_POLICY_PLAY_ON)
     await node.join(game_id, ANN)

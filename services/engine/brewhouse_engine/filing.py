@@ -25,9 +25,7 @@ def filing(
 ) -> Filing:
     """For the entry that has just brought `game` from `last_phase`, with `last_seat` to act."""
     if game.result:
-        absent = [seat.player_id for seat in game.seats if not seat.joined]
-        ended = GameNews.Ended(result=game.result, absent_player_ids=absent)
-        return Filing(game.time_ms, 0, _news(game, GameNews(ended=ended)), Milestone.ENDED)
+        return Filing(game.time_ms, 0, ending_news(game), Milestone.ENDED)
 
     dealt = last_phase == PHASE_JOINING and game.phase == PHASE_PLAYING
     milestone = Milestone.SHOWN if dealt and not game.create.settings.private else None
@@ -41,6 +39,15 @@ def filing(
         turn = GameNews.TurnPassed(player_id=player_id, deadline_time_ms=game.deadline_time_ms)
         news = _news(game, GameNews(turn_passed=turn))
     return Filing(game.time_ms, game.deadline_time_ms, news, milestone)
+
+
+def ending_news(game: Game) -> bytes:
+    # When one player gives up before the deal, the others may merely not have joined yet.
+    if game.result and game.result.reason == log_pb2.END_REASON_NO_SHOW:
+        absent = [seat.player_id for seat in game.seats if seat.departure_version]
+    else:
+        absent = [seat.player_id for seat in game.seats if not seat.joined]
+    return _news(game, GameNews(ended=GameNews.Ended(result=game.result, absent_player_ids=absent)))
 
 
 def _needs_telling(game: Game, seat: int, audience: Audience) -> bool:

@@ -13,11 +13,12 @@ from brewhouse_engine.engine import Engine
 
 
 def routes(engine: Engine) -> list[Route]:
-    """The public methods are reached only through a gateway's link."""
+    """Gateways reach the public methods through their links; matchmaking calls a few directly."""
     games = Playing(engine), Reading(engine), Listing(engine), Streaming(engine)
     public = [
         *bind(game_pb2.DESCRIPTOR.services_by_name["GameService"], *games),
         *bind(game_admin_pb2.DESCRIPTOR.services_by_name["GameAdminService"], Admin(engine)),
     ]
     internal = bind(engine_pb2.DESCRIPTOR.services_by_name["EngineService"], Internal(engine))
-    return [engine.links.route(public), *internal]
+    unary = [route for route in public if not route.method.server_streaming]
+    return [engine.links.route(public), *unary, *internal]

@@ -333,7 +333,7 @@ class GameNews(_message.Message):
         def result(self) -> _log_pb2.Result: ...
         @_builtins.property
         def absent_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-            """The players who had not joined when it ended."""
+            """The players who never joined, or who had it called off by leaving before the deal."""
 
         def __init__(
             self,

@@ -24,7 +24,7 @@ async def wait_until_fit(store: Store, service: str, data_format: int) -> None:
     while True:
         try:
             for info in await server_infos(store):
-                _check_server(info, store.settings.redis_mode)
+                check_server(info, store.settings.redis_mode)
             await _claim_format(store, service, data_format)
         except ApiError as error:
             cause = error.__cause__ or error
@@ -54,7 +54,7 @@ async def server_infos(store: Store) -> list[dict[str, str]]:
     ]
 
 
-def _check_server(info: dict[str, str], mode: str) -> None:
+def check_server(info: dict[str, str], mode: str) -> None:
     if int(info["redis_version"].split(".")[0]) < _OLDEST_REDIS:
         raise UnfitStoreError(f"Redis {info['redis_version']} is too old; use 7.0 or newer.")
     if "maxmemory_policy" not in info:
