@@ -30,3 +30,21 @@ async def test_a_rated_game_from_the_queue_reaches_ratings_history_feed_and_a_re
     await bo.table.rematch(game_id=game_id)
     again = (await ada.table.rematch(game_id=game_id)).table.game_id
     assert (await bo.game.get_game(game_id=again)).game.settings == game.settings
+
+
+async def test_resigning_before_the_deal_is_a_no_show_and_the_other_keeps_their_place(new_guest):
+    dodger, slow = await new_guest("Dodger"), await new_guest("Slow")
+    wish = {"player_counts": [2], "settings": {"time_control": {"live": {"bank_seconds": 4322}}}}
+    first = (await slow.matchmaking.create_ticket(**wish)).ticket
+    await dodger.matchmaking.create_ticket(**wish)
+    game_id = await slow.wait_for_match(first)
+    await dodger.game.join_game(game_id=game_id, entropy=bytes(16))
+    await dodger.game.resign_game(game_id=game_id)
+    again = (await slow.matchmaking.create_ticket(**wish)).ticket
+
+    async def has_the_old_place():
+        ticket = (await slow.matchmaking.get_ticket(ticket_id=again.id)).ticket
+        return ticket.queue_time_ms == first.queue_time_ms
+
+    assert await wait_until(has_the_old_place)
+    await slow.matchmaking.cancel_ticket(ticket_id=again.id)

@@ -34,7 +34,7 @@ class Parts:
 
         self.tickets = Tickets(store, clock, life_ms=settings.ticket_seconds * 1000)
         self.matches = Matches(store, clock, engine)
-        self.matcher = Matcher(store, clock, engine, self.blocks, self.matches)
+        self.matcher = Matcher(store, clock, engine, self.blocks, self.tickets, self.matches)
 
         self.tables = Tables(store, clock, engine, idle_ms=settings.table_idle_seconds * 1000)
         directory = Directory(store, limit_guesses=settings.rate_limits)

@@ -14,7 +14,7 @@ def tables(seekers, *, now=0, blocks=None):
     """Each table as its players' names, with a star for each bot."""
     return [
         "".join(seated.player_id for seated in group.seekers) + "*" * group.bot_count
-        for group in find_groups(seekers, blocks or {}, now)
+        for group in find_groups(seekers, blocks or {}, now)[0]
     ]
 
 
@@ -82,10 +82,10 @@ def test_nobody_sits_twice_or_at_a_size_they_refuse_and_no_table_is_left_unmade(
     seekers = [
         seeker(str(at), *counts, at=at, rating=rating) for at, (counts, rating) in enumerate(wishes)
     ]
-    groups = find_groups(seekers, {}, now_ms=60_000)
+    groups, left = find_groups(seekers, {}, now_ms=60_000)
 
     seated = [one for group in groups for one in group.seekers]
     assert len(seated) == len(set(seated))
     assert all(len(group.seekers) in one.player_counts for group in groups for one in group.seekers)
-    left = set(seekers) - set(seated)
+    assert set(left) == set(seekers) - set(seated)
     assert all(sum(size in one.player_counts for one in left) < size for size in (2, 3, 4))

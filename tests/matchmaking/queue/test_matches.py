@@ -146,6 +146,13 @@ async def test_a_claimed_ticket_is_neither_expired_nor_replaced(parts, players):
     assert (await players[1].ask(api.GetMyTicketRequest())).ticket == newer
 
 
+async def test_tickets_that_ran_out_during_an_outage_are_not_matched_after_it(parts, players):
+    tickets = [await put_in_pool(parts, player) for player in players[:2]]
+    parts.clock.advance(600)
+    await parts.matcher.sweep()
+    assert (await players[0].poll(tickets[0])).state == api.TICKET_STATE_EXPIRED
+
+
 async def test_replicas_that_pass_together_seat_each_ticket_once(parts, new_replica):
     crowd = [Player(parts) for _ in range(12)]
     tickets = [await put_in_pool(parts, player) for player in crowd]

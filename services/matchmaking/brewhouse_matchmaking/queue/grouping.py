@@ -1,9 +1,12 @@
 """Decides who sits with whom, among tickets that ask for the same kind of game."""
 
 import math
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_UNSPECIFIED, BotLevel
 
 PLAYER_COUNTS = (2, 3, 4)
 
@@ -17,9 +20,8 @@ Blocks = Mapping[str, Collection[str]]
 """Whom each player has blocked."""
 
 
-@dataclass(frozen=True, slots=True)
-class Seeker:
-    """What the search needs to know of a waiting ticket."""
+class Seeker(NamedTuple):
+    """What a pass needs to know of a waiting ticket. A tuple, since it makes thousands."""
 
     ticket_id: str
     player_id: str
@@ -30,6 +32,7 @@ class Seeker:
     """The same for every casual ticket, which leaves only the order of arrival."""
     bots_time_ms: float = math.inf
     """From when it accepts bots."""
+    bot_level: BotLevel.ValueType = BOT_LEVEL_UNSPECIFIED
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,20 +50,21 @@ def window(waited_ms: int) -> float:
     return _FIRST_WINDOW * math.pow(2, max(waited_ms, 0) / _WINDOW_DOUBLES_EVERY_MS)
 
 
-def find_groups(seekers: Iterable[Seeker], blocks: Blocks, now_ms: int) -> list[Group]:
+def find_groups(
+    seekers: Iterable[Seeker], blocks: Blocks, now_ms: int
+) -> tuple[list[Group], list[Seeker]]:
     """Lets each ticket, oldest first, gather the largest table that it accepts.
 
-    Bots are the last resort: they complete only tables that players alone could not.
+    Bots are the last resort: they complete only tables that players alone could not. Returns the
+    tables, and the tickets that go on waiting.
     """
     waiting = sorted(seekers, key=lambda seeker: (seeker.queue_time_ms, seeker.ticket_id))
-    groups = list(_Search(waiting, blocks, now_ms).full_tables())
-    seated = {seeker.ticket_id for group in groups for seeker in group.seekers}
-    impatient = [
-        seeker
-        for seeker in waiting
-        if seeker.bots_time_ms <= now_ms and seeker.ticket_id not in seated
-    ]
-    return groups + list(_Search(impatient, blocks, now_ms).tables_with_bots())
+    search = _Search(waiting, blocks, now_ms)
+    groups = list(search.full_tables())
+    left = list(search.unseated())
+    impatient = [seeker for seeker in left if seeker.bots_time_ms <= now_ms]
+    groups += _Search(impatient, blocks, now_ms).tables_with_bots()
+    return groups, [seeker for seeker in left if seeker.bots_time_ms > now_ms]
 
 
 class _Search:
@@ -73,17 +77,16 @@ class _Search:
         self._seated: set[str] = set()
         # A plain dict is slow to iterate once its front has been deleted.
         self._free: dict[int, dict[int, OrderedDict[str, Seeker]]] = {
-            size: {} for size in PLAYER_COUNTS
+            size: defaultdict(OrderedDict) for size in PLAYER_COUNTS
         }
         for seeker in waiting:
             for size in seeker.player_counts:
-                band = self._free[size].setdefault(_band(seeker), OrderedDict())
-                band[seeker.ticket_id] = seeker
-        bands = [_band(seeker) for seeker in waiting]
+                self._free[size][_band(seeker)][seeker.ticket_id] = seeker
+        bands = [band for by_band in self._free.values() for band in by_band]
         self._band_span = max(bands, default=0) - min(bands, default=0)
 
     def full_tables(self) -> Iterator[Group]:
-        for first in self._unseated():
+        for first in self.unseated():
             for size in sorted(first.player_counts, reverse=True):
                 table = self._gather(first, size, window(self._now_ms - first.create_time_ms))
                 if len(table) == size:
@@ -91,12 +94,12 @@ class _Search:
                     break
 
     def tables_with_bots(self) -> Iterator[Group]:
-        for first in self._unseated():
+        for first in self.unseated():
             tables = {size: self._gather(first, size, math.inf) for size in first.player_counts}
             most_people = max(tables, key=lambda size: (len(tables[size]), -size))
             yield self._seat(tables[most_people], most_people)
 
-    def _unseated(self) -> Iterator[Seeker]:
+    def unseated(self) -> Iterator[Seeker]:
         return (seeker for seeker in self._waiting if seeker.ticket_id not in self._seated)
 
     def _gather(self, first: Seeker, size: int, reach: float) -> list[Seeker]:

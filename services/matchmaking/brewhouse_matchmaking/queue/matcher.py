@@ -1,19 +1,20 @@
 """Decides when pools are looked at: as a ticket arrives, and steadily as waits grow."""
 
 import asyncio
+from dataclasses import replace
 
 import structlog
 
 from brewhouse.runtime.clock import Clock
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.store import Store
-from brewhouse.v1.matchmaking_pb2 import Ticket
 from brewhouse_matchmaking import keys, metrics
 from brewhouse_matchmaking.blocks import Blocks
 from brewhouse_matchmaking.engine import Engine
 from brewhouse_matchmaking.queue.matches import Matches
 from brewhouse_matchmaking.queue.matching_pass import PassReport, run_pass
 from brewhouse_matchmaking.queue.pools import QUEUES, queue_label
+from brewhouse_matchmaking.queue.tickets import Tickets
 
 _log = structlog.get_logger()
 
@@ -24,12 +25,19 @@ _CALLER_WAITS_SECONDS = 1.0
 
 class Matcher:
     def __init__(
-        self, store: Store, clock: Clock, engine: Engine, blocks: Blocks, matches: Matches
+        self,
+        store: Store,
+        clock: Clock,
+        engine: Engine,
+        blocks: Blocks,
+        tickets: Tickets,
+        matches: Matches,
     ) -> None:
         self._store = store
         self._clock = clock
         self._engine = engine
         self._blocks = blocks
+        self._tickets = tickets
         self._matches = matches
         self._passing = asyncio.Lock()
         self._next_looks: dict[str, asyncio.Task[None]] = {}
@@ -49,7 +57,9 @@ class Matcher:
         await asyncio.wait([look], timeout=_CALLER_WAITS_SECONDS)
 
     async def sweep(self) -> None:
-        """Looks at every pool."""
+        """Looks at every pool, once the tickets of players who have gone are out of them."""
+        while await self._tickets.expire_overdue():
+            pass
         pools = [pool.decode() for pool in await self._store.call("SMEMBERS", keys.POOLS)]
         if pools:
             # With no engine a claim would only stop players from cancelling.
@@ -59,7 +69,7 @@ class Matcher:
             async with self._passing:
                 batch = pools[start : start + _POOLS_AT_ONCE]
                 reports += await asyncio.gather(*map(self._pass, batch))
-        self._measure([report.left_waiting for report in reports if report.left_waiting])
+        self._measure(reports)
         await self._matches.start_all(
             [game_id for report in reports for game_id in report.claimed_game_ids]
         )
@@ -80,13 +90,14 @@ class Matcher:
             claimed += report.claimed_game_ids
             if not report.lost_a_race:
                 break
-        return PassReport(claimed, report.left_waiting)
+        return replace(report, claimed_game_ids=claimed)
 
-    def _measure(self, pools: list[list[Ticket]]) -> None:
+    def _measure(self, reports: list[PassReport]) -> None:
         now = self._clock()
         waits: dict[str, list[int]] = {queue: [] for queue in QUEUES}
-        for tickets in pools:
-            waits[queue_label(tickets[0].settings)] += [now - t.create_time_ms for t in tickets]
+        for report in reports:
+            queue = queue_label(report.settings)
+            waits[queue] += [now - seeker.create_time_ms for seeker in report.left_waiting]
         for queue, waits_ms in waits.items():
             metrics.QUEUE_DEPTH.labels(queue).set(len(waits_ms))
             metrics.QUEUE_OLDEST_WAIT.labels(queue).set(max(waits_ms, default=0) / 1000)

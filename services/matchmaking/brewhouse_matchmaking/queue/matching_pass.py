@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from brewhouse.internal.v1.matchmaking_pb2 import StoredMatch, StoredTicket
 from brewhouse.runtime.ids import new_id
 from brewhouse.runtime.store import Argument, Script, Store
-from brewhouse.v1.matchmaking_pb2 import Ticket
+from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse_matchmaking import keys, metrics
 from brewhouse_matchmaking.blocks import Blocks
 from brewhouse_matchmaking.queue.grouping import Group, Seeker, find_groups
@@ -23,7 +23,9 @@ _MATCHES_PER_SCRIPT = 100
 @dataclass
 class PassReport:
     claimed_game_ids: list[str] = field(default_factory=list)
-    left_waiting: list[Ticket] = field(default_factory=list)
+    left_waiting: list[Seeker] = field(default_factory=list)
+    settings: GameSettings = field(default_factory=GameSettings)
+    """What the pool's tickets ask for."""
     lost_a_race: bool = False
     """Whether some table fell through, so that another pass may seat the rest of it."""
 
@@ -34,21 +36,17 @@ async def run_pass(store: Store, blocks: Blocks, pool: str, now_ms: int) -> Pass
         if not encoded:
             await _forget_if_empty(store, pool)
             return PassReport()
-        stored = [StoredTicket.FromString(ticket) for ticket in encoded]
-        seekers = [_seeker(one) for one in stored]
-        tickets = {one.ticket.id: one.ticket for one in stored}
+        settings = StoredTicket.FromString(encoded[0]).ticket.settings
+        seekers = [_seeker(StoredTicket.FromString(ticket)) for ticket in encoded]
         blocked = await blocks.of_each([seeker.player_id for seeker in seekers])
-        groups = find_groups(seekers, blocked, now_ms)
+        groups, left_waiting = find_groups(seekers, blocked, now_ms)
 
         claimed = []
         for start in range(0, len(groups), _MATCHES_PER_SCRIPT):
             batch = groups[start : start + _MATCHES_PER_SCRIPT]
-            matches = [_match(group, tickets[group.seekers[0].ticket_id]) for group in batch]
+            matches = [_match(group, settings) for group in batch]
             claimed += await _claim(store, pool, matches, now_ms)
-        for group in groups:
-            for seeker in group.seekers:
-                del tickets[seeker.ticket_id]
-        return PassReport(claimed, list(tickets.values()), len(claimed) < len(groups))
+        return PassReport(claimed, left_waiting, settings, len(claimed) < len(groups))
 
 
 def _seeker(stored: StoredTicket) -> Seeker:
@@ -62,13 +60,14 @@ def _seeker(stored: StoredTicket) -> Seeker:
         ticket.create_time_ms,
         stored.rating,
         ticket.create_time_ms + patience_ms,
+        ticket.bot_fill.level,
     )
 
 
-def _match(group: Group, oldest: Ticket) -> StoredMatch:
+def _match(group: Group, settings: GameSettings) -> StoredMatch:
     match = StoredMatch()
     match.game.game_id = new_id()
-    match.game.settings.CopyFrom(oldest.settings)
+    match.game.settings.CopyFrom(settings)
     for seeker in group.seekers:
         match.game.occupants.add(player_id=seeker.player_id)
         match.seats.add(
@@ -77,7 +76,7 @@ def _match(group: Group, oldest: Ticket) -> StoredMatch:
             queue_time_ms=seeker.queue_time_ms,
         )
     for _ in range(group.bot_count):
-        match.game.occupants.add(bot_level=oldest.bot_fill.level)
+        match.game.occupants.add(bot_level=group.seekers[0].bot_level)
         match.game.settings.rated = False
     return match
 

@@ -91,7 +91,9 @@ class Tickets:
                 transaction.read("ZSCORE", keys.TICKET_DEADLINES, ticket_id),
                 read_ticket(transaction, ticket_id),
             )
-            if stored and deadline and float(deadline) <= now:
+            if stored is None:
+                transaction.write("ZREM", keys.TICKET_DEADLINES, ticket_id)
+            elif deadline and float(deadline) <= now:
                 await finish(transaction, stored, matchmaking_pb2.TICKET_STATE_EXPIRED)
 
         await asyncio.gather(
