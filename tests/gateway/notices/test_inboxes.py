@@ -91,7 +91,9 @@ async def test_a_device_limited_to_a_tournament_sees_only_its_notices(inboxes):
         await inboxes.add(notice, "")
     replies = asyncio.Queue()
     call = SimpleNamespace(
-        caller=Caller(player_id="ada", only_tournament_id="cup"), reply=replies.put
+        caller=Caller(player_id="ada"),
+        credential=SimpleNamespace(only_tournament_id="cup"),
+        reply=replies.put,
     )
     watch = asyncio.create_task(NoticeHandlers(inboxes).watch_notices(WatchNoticesRequest(), call))
     sent = [await replies.get() for _ in range(4)]

@@ -8,6 +8,7 @@ from brewhouse.runtime.pages import page_position, page_token
 from brewhouse.runtime.reasons import General
 from brewhouse.v1 import webhook_pb2 as api
 from brewhouse.v1.notice_pb2 import Notice, WatchNoticesRequest
+from brewhouse_gateway.door.admitted_call import AdmittedCall
 from brewhouse_gateway.notices.destinations import Destinations
 from brewhouse_gateway.notices.inboxes import Inboxes
 from brewhouse_gateway.notices.webhooks import Webhooks
@@ -20,11 +21,11 @@ class NoticeHandlers:
     def __init__(self, inboxes: Inboxes) -> None:
         self._inboxes = inboxes
 
-    async def watch_notices(self, request: WatchNoticesRequest, call: Call) -> None:
+    async def watch_notices(self, request: WatchNoticesRequest, call: AdmittedCall) -> None:
         watch = self._inboxes.watch(call.caller.player_id, request.after_cursor, request.only_new)
         async with aclosing(watch):
             async for response in watch:
-                if not _may_show(response.notice, call.caller.only_tournament_id):
+                if not _may_show(response.notice, call.credential.only_tournament_id):
                     response.ClearField("notice")
                 await call.reply(response)
 
