@@ -36,6 +36,9 @@ WAYS_TO_SAVE = {
     "no last newline": lambda text: text.rstrip().encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n", " \n\n\t\n")).encode(),
     "keys reordered": lambda text: reordered(text).encode(),
+    "decimal points": lambda text: joined(
+        json.loads(x, parse_int=float) for x in text.splitlines()
+    ),
     "gzip": lambda text: gzip.compress(text.encode()),
     "gzip of utf-16 with crlf": lambda t: gzip.compress(t.replace("\n", "\r\n").encode("utf-16")),
     **{
@@ -74,7 +77,7 @@ def test_a_record_is_given_before_the_rest_of_the_file_is_read(record):
         (b'{\n  "format": "brewhouse-record"\n}', "jq -c"),
         (bytes(range(256)), "header"),
         (b"\x1f\x8b but no gzip", "gzip"),
-        (b"[" * 100_000, "header"),
+        (b"[" * 100_000, "a list"),
         (b"x" * (MAX_LINE_CHARACTERS + 1), "a line of over"),
         (gzip.compress(b"\n" * 10_000_000), "limit"),
         (b'{"format": "brewhouse-record", "formatVersion": 2}', "upgrade"),

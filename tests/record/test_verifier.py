@@ -69,6 +69,20 @@ def test_a_sandbox_game_a_restore_and_credit_are_owned_up_to():
         assert says(report.unproven, words)
 
 
+def test_entropy_kept_without_the_commitment_proves_the_rolls_only_on_condition():
+    kept = KeptReceipt(short_table().receipt(3), entropy_of(1))
+    assert says(verify(short_table().record(), receipts=[kept]).proven, "provided that")
+
+
+def test_a_receipt_for_a_move_that_a_restore_lost_fails_and_says_why():
+    table = Table().deal()
+    table.do("mark_restore")
+    table.do("resign", 0)
+    report = verify(table.record(), receipts=[short_table().receipt(4)])
+    assert (report.verdict, report.bad_version) == (Verdict.UNSOUND, 4)
+    assert "restored from a backup" in report.problem
+
+
 def test_a_game_outlives_the_key_that_it_began_under():
     table, keys = short_table(), [KEY.public, OTHER_KEY.public]
     record = table.record(key=OTHER_KEY, keys=keys)

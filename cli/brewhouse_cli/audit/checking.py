@@ -8,6 +8,7 @@ from typing import Any
 
 from brewhouse.record import NotARecordError, read_keys, read_receipts, read_records, verify_record
 from brewhouse.terminal import printable
+from brewhouse.tournament.archive import is_archive
 from brewhouse_cli.audit.findings import as_json, describe
 
 _NOT_A_RECORD = "not_a_record"
@@ -36,10 +37,10 @@ class Checker:
 
     def check(self, file: Path) -> None:
         try:
-            for record in read_records(sys.stdin.buffer if str(file) == "-" else file):
-                self._match(record.game_id)
-                report = verify_record(record, keys=self._keys, receipts=self._receipts)
-                self._tell(file, as_json(report), describe(report))
+            if is_archive(file):
+                self._check_archive(file)
+            else:
+                self._check_records(file)
         except NotARecordError as error:
             self._tell(file, {"verdict": _NOT_A_RECORD, "problem": str(error)}, [str(error)])
 
@@ -62,6 +63,26 @@ class Checker:
             NotARecordError.exit_status if verdicts[_NOT_A_RECORD] else min(verdicts[_UNMATCHED], 1)
         )
 
+    def _check_records(self, file: Path) -> None:
+        for record in read_records(sys.stdin.buffer if str(file) == "-" else file):
+            self._match(record.game_id)
+            report = verify_record(record, keys=self._keys, receipts=self._receipts)
+            lines, claims = describe(report), {*report.proven, *report.unproven}
+            # Among many games, the details come only where the claims differ from the last game's.
+            if claims == self._explained:
+                del lines[1:]
+            self._explained = claims or self._explained
+            self._tell(file, as_json(report), lines)
+
+    def _check_archive(self, file: Path) -> None:
+        # Pairing brings in a graph library, which a check of one game should not wait for.
+        from brewhouse_cli.tournament.verify import verify_archive
+
+        fields, lines, game_ids = verify_archive(file, self._keys, self._receipts)
+        for game_id in game_ids:
+            self._match(game_id)
+        self._tell(file, fields, lines)
+
     def _match(self, game_id: str) -> None:
         self._unmatched = {file: ids for file, ids in self._unmatched.items() if game_id not in ids}
 
@@ -69,10 +90,5 @@ class Checker:
         self._verdicts[fields["verdict"]] += 1
         if self._as_json:
             print(json.dumps({"file": str(file), **fields}))
-            return
-        print(printable(f"{file}: {lines[0]}"))
-        # Among many games, what is and isn't proven is spelled out only when it is news.
-        claims = {*fields.get("proven", ()), *fields.get("unproven", ())}
-        if not claims <= self._explained:
-            self._explained = claims
-            print("\n".join(lines[1:]))
+        else:
+            print(printable(f"{file}: {lines[0]}"), *lines[1:], sep="\n")

@@ -94,7 +94,7 @@ class Claims:
             )
             return
         claim = f"The seed was fixed before Seat {content.seat + 1}'s entropy was known"
-        if kept.entropy:
+        if kept.entropy and kept.seed_commitment:
             self.proven.append(f"{claim}, so the server alone could choose no roll.")
         else:
             self.proven.append(

@@ -90,8 +90,10 @@ def _is_header(line: str) -> bool:
 
 
 def _why_not_a_header(line: str) -> str:
-    if line.strip() in ("{", "["):
-        return "has JSON spread over many lines, where a record has one object a line (`jq -c`)"
+    if line.strip() == "{":
+        return "has JSON spread over many lines, where a record has one object a line (`jq -c .`)"
+    if line.lstrip().startswith("["):
+        return "starts with a list, where a record has one object a line (`jq -c '.[]'`)"
     return "does not start with a record's header"
 
 
@@ -192,8 +194,11 @@ def _only(fields: Any, known: set[str]) -> dict[str, Any]:
 
 def _count(fields: dict[str, Any], name: str) -> int:
     value = fields.get(name)
+    # Some tools write every number with a decimal point.
+    if type(value) is float and value.is_integer():
+        value = int(value)
     if type(value) is not int or not 0 < value < 1 << 32:
-        raise UnreadableError(f'has no "{name}" that counts from 1')
+        raise UnreadableError(f'has no whole number from 1 for "{name}"')
     return value
 
 

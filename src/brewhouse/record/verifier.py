@@ -165,7 +165,7 @@ class _Audit:
                 continue
             self._check_signed(kept.receipt)
             if kept.receipt.hash != entry.hash:
-                raise FaultError(
+                raise self._rewritten(
                     "The server signed your receipt for another history: "
                     "this entry, or one before it, has been changed since."
                 )
@@ -174,6 +174,11 @@ class _Audit:
             committed = self._record.entries[0].content.create.seed_commitment
             if kept.seed_commitment and kept.seed_commitment != committed:
                 raise FaultError("The commitment in the log is not the one that you were shown.")
+
+    def _rewritten(self, sentence: str, version: int | None = None) -> FaultError:
+        if any(entry.content.HasField("mark_restore") for entry in self._record.entries):
+            sentence += " The log says that it was restored from a backup, which can do this."
+        return FaultError(sentence, version)
 
     def _check_signed(self, receipt: Receipt) -> None:
         if not receipt_is_signed([*self._pinned, *self._record.keys], receipt):
@@ -188,7 +193,7 @@ class _Audit:
         for kept in self._receipts:
             if kept.receipt.version > game.version:
                 self._check_signed(kept.receipt)
-                raise FaultError(
+                raise self._rewritten(
                     f"The game ends here, but your receipt is for version {kept.receipt.version}.",
                     game.version,
                 )

@@ -1,10 +1,12 @@
 import io
 import json
 import sys
+import zipfile
 
 import pytest
 
 from brewhouse.record import KeptReceipt
+from brewhouse.tournament.archive import STREAM_FILE
 from tests.record.games import KEY, OTHER_KEY, Table, joined, parsed, short_table
 
 
@@ -86,3 +88,11 @@ def test_a_records_text_cannot_act_on_the_terminal_or_forge_a_line(brewhouse, sa
         assert ran.status == 0
         assert "\x1b" not in ran.out
         assert "\nSOUND" not in ran.out
+
+
+def test_a_zip_is_checked_as_a_tournaments_archive(brewhouse):
+    with zipfile.ZipFile("archive.zip", "w") as archive:
+        archive.writestr(STREAM_FILE, "damage")
+    ran = brewhouse("verify", "archive.zip")
+    assert ran.status == 1
+    assert "the tournament's archive is wrong" in ran.out
