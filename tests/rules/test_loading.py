@@ -119,6 +119,7 @@ def test_the_examples_in_the_manual_load_and_play(load):
         ("name", "My Rules", "Field `name`: expected up to 40 lower-case letters"),
         ("description", "a\nb", "Field `description`: can't hold control characters."),
         ("format", 2, "Field `format`: this release of Brewhouse reads only format 1."),
+        ("format", "1", "Field `format`: expected a whole number, got text."),
     ],
 )
 def test_a_fault_is_named_with_its_card_and_field(path, value, message):

@@ -27,3 +27,6 @@ def test_spaces_say_what_they_take_and_give():
     assert (herb.faces, herb.gives.herb, herb.unlimited) == ([pieces_pb2.FACE_LEAF], 1, False)
     assert (creature.choices, creature.HasField("gives")) == ([pieces_pb2.Choice.KIND_TRAIN], False)
     assert (message.day_spaces[0].faces, message.day_spaces[0].unlimited) == ([], True)
+    assert [space.faces for space in message.day_spaces if space.clears_elements] == [
+        [pieces_pb2.FACE_FIRE]
+    ]

@@ -32,7 +32,9 @@ _PLAIN_WORDS = {
 
 def checked(tree: Any) -> Document:
     """The document that parsed TOML or JSON describes, if games can be played with it."""
-    if isinstance(tree, dict) and tree.get("format", FORMAT) != FORMAT:
+    # A later format may have any shape, so this comes before the schema.
+    version = tree.get("format") if isinstance(tree, dict) else None
+    if isinstance(version, int) and version != FORMAT:
         raise _error(tree, "format", f"this release of Brewhouse reads only format {FORMAT}")
     try:
         document = msgspec.convert(tree, Document)

@@ -24,8 +24,8 @@ def tied_for_control(state: State, forest: ForestId, seat: Seat) -> bool:
 def _counting_dice(state: State, forest: ForestId) -> list[Seat | None]:
     """The owner of each stack's top die. Element dice count together, for None."""
     stacks = state.stacks
-    spaces = state.ruleset.forests[forest].spaces
-    return [state.owner(stacks[space.id][-1]) for space in spaces if space.id in stacks]
+    spaces = state.ruleset.forests[forest].space_ids
+    return [state.owner(stacks[space][-1]) for space in spaces if space in stacks]
 
 
 def _leaders(owners: list[Seat | None]) -> list[Seat | None]:

@@ -13,12 +13,11 @@ def roll(play: Resolution, seat: Seat, dice: Sequence[DieId], cause: Cause | Non
     """Rolls at the start of a round, or again for a `cause`."""
     state = play.state
     reroll = 0 if cause is None else state.rerolls + 1
-    forage_dice = state.dice_of(seat)[: state.ruleset.numbers.forage_dice]
     faces = tuple(
         pick(
             play.chance,
             f"roll/{state.round}/{seat}/{die}/{reroll}",
-            FORAGE_FACES if die in forage_dice else ELEMENT_FACES,
+            ELEMENT_FACES if state.owner(die) is None else FORAGE_FACES,
         )
         for die in dice
     )

@@ -258,7 +258,7 @@ def _lift(state: State, die: DieId, space: SpaceId) -> None:
 
 def _remove_forest(state: State, forest: ForestId) -> None:
     state.row = _without(state.row, forest)
-    spaces = [space.id for space in state.ruleset.forests[forest].spaces]
+    spaces = state.ruleset.forests[forest].space_ids
     state.scorched = state.scorched.difference(spaces)
     for space in spaces:
         state.aside += state.stacks.pop(space, ())

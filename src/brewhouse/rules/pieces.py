@@ -1,6 +1,7 @@
 """The game's vocabulary: faces, ingredients, seasons, and the choices that a seat can face."""
 
 from enum import StrEnum, auto
+from functools import cache
 from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
@@ -99,6 +100,7 @@ class Ingredients(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     berry: Amount = 0
 
     @staticmethod
+    @cache
     def of(ingredient: Ingredient, count: int = 1) -> "Ingredients":
         return Ingredients(**{ingredient: count})
 

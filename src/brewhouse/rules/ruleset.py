@@ -12,12 +12,14 @@ from brewhouse.rules.pieces import (
     FORAGE_FACES,
     ChoiceKind,
     CreatureId,
+    DieId,
     Face,
     ForestId,
     Ingredient,
     Ingredients,
     PotionId,
     Season,
+    Seat,
     SpaceId,
 )
 from brewhouse.rules.powers import Den, Power
@@ -49,6 +51,7 @@ class Forest(Struct, frozen=True):
     points: int
     min_players: int
     spaces: tuple[Space, ...]
+    space_ids: tuple[SpaceId, ...]
 
 
 class Potion(Struct, frozen=True):
@@ -94,6 +97,17 @@ class Ruleset:
             n: Potion(n, card.name, card.cost, card.points, ChoiceKind(card.power))
             for n, card in enumerate(document.potions, 1)
         }
+
+        self.village_space_ids = {False: _ids(self.day), True: _ids(self.night)}
+        """By whether it is Night."""
+        self.dens = {card.space.id: card.id for card in self.creatures.values() if card.space}
+        """The Creature that each space on a Creature is on."""
+
+    def owner(self, die: DieId) -> Seat | None:
+        """The seat whose colour a die has. An Element die has none."""
+        numbers = self.numbers
+        seat, index = divmod(die - 1, numbers.forage_dice + numbers.element_dice)
+        return seat if index < numbers.forage_dice else None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ruleset) and self.hash == other.hash
@@ -141,4 +155,10 @@ class Ruleset:
 
     def _forest(self, forest: ForestId, card: schema.ForestCard) -> Forest:
         spaces = tuple(self._add_forest_space(forest, *space) for space in card.spaces)
-        return Forest(forest, card.name, card.seasons, card.points, card.min_players, spaces)
+        return Forest(
+            forest, card.name, card.seasons, card.points, card.min_players, spaces, _ids(spaces)
+        )
+
+
+def _ids(spaces: Iterable[Space]) -> tuple[SpaceId, ...]:
+    return tuple(space.id for space in spaces)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from brewhouse.rules.pieces import (
-    FORAGE_FACES,
     SEAT_COUNTS,
     Character,
     Choice,
@@ -141,9 +140,7 @@ class State(Struct):
 
     def owner(self, die: DieId) -> Seat | None:
         """The seat whose colour a die has. An Element die has none."""
-        if self.faces[die] not in FORAGE_FACES:
-            return None
-        return (die - 1) // (self.ruleset.numbers.forage_dice + self.ruleset.numbers.element_dice)
+        return self.ruleset.owner(die)
 
     def die_showing(self, seat: Seat, face: Face) -> DieId:
         """The first of the dice in a seat's pool that show `face`."""

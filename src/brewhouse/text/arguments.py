@@ -1,12 +1,14 @@
 """Writes values as arguments that belong to no language. docs/text.md lists the forms."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from brewhouse.rules import Cause, ChoiceKind, Ingredient, Ingredients, Ruleset
 
 _INGREDIENTS = tuple(Ingredient)
 
 
+@lru_cache(maxsize=1 << 10)
 def ingredients(heap: Ingredients) -> str:
     return ",".join([f"{kind}:{count}" for kind in _INGREDIENTS if (count := heap.count(kind))])
 
@@ -18,6 +20,7 @@ def effect(gives: Ingredients, choices: Sequence[ChoiceKind], clears_elements: b
     return ";".join([*steps, *choices])
 
 
+@lru_cache(maxsize=1 << 10)
 def location(ruleset: Ruleset, space_id: int) -> str:
     space = ruleset.spaces[space_id]
     if space.forest is not None:

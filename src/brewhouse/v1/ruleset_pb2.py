@@ -26,7 +26,7 @@ from brewhouse.v1 import board_pb2 as brewhouse_dot_v1_dot_board__pb2
 from brewhouse.v1 import pieces_pb2 as brewhouse_dot_v1_dot_pieces__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62rewhouse/v1/ruleset.proto\x12\x0c\x62rewhouse.v1\x1a\x18\x62rewhouse/v1/board.proto\x1a\x19\x62rewhouse/v1/pieces.proto\"\x84\n\n\x07Ruleset\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12-\n\x07\x66orests\x18\x04 \x03(\x0b\x32\x1c.brewhouse.v1.Ruleset.Forest\x12-\n\x07potions\x18\x05 \x03(\x0b\x32\x1c.brewhouse.v1.Ruleset.Potion\x12\x31\n\tcreatures\x18\x06 \x03(\x0b\x32\x1e.brewhouse.v1.Ruleset.Creature\x12\x37\n\ncharacters\x18\x07 \x03(\x0b\x32#.brewhouse.v1.Ruleset.CharacterCard\x12/\n\nday_spaces\x18\x08 \x03(\x0b\x32\x1b.brewhouse.v1.Ruleset.Space\x12\x31\n\x0cnight_spaces\x18\t \x03(\x0b\x32\x1b.brewhouse.v1.Ruleset.Space\x12\x0e\n\x06rounds\x18\n \x01(\r\x12\x16\n\x0e\x63reature_limit\x18\x0b \x01(\r\x12\x15\n\rscorch_tokens\x18\x0c \x01(\r\x12\x13\n\x0bmarket_size\x18\r \x01(\r\x12#\n\x07scoring\x18\x0e \x03(\x0b\x32\x12.brewhouse.v1.Text\x1a\xc1\x01\n\x05Space\x12\n\n\x02id\x18\x01 \x01(\r\x12!\n\x05\x66\x61\x63\x65s\x18\x02 \x03(\x0e\x32\x12.brewhouse.v1.Face\x12\x11\n\tunlimited\x18\x03 \x01(\x08\x12(\n\x05gives\x18\x04 \x01(\x0b\x32\x19.brewhouse.v1.Ingredients\x12*\n\x07\x63hoices\x18\x05 \x03(\x0e\x32\x19.brewhouse.v1.Choice.Kind\x12 \n\x04text\x18\x06 \x01(\x0b\x32\x12.brewhouse.v1.Text\x1a\x9b\x01\n\x06\x46orest\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12%\n\x07seasons\x18\x03 \x03(\x0e\x32\x14.brewhouse.v1.Season\x12\x0e\n\x06points\x18\x04 \x01(\r\x12\x13\n\x0bmin_players\x18\x05 \x01(\r\x12+\n\x06spaces\x18\x06 \x03(\x0b\x32\x1b.brewhouse.v1.Ruleset.Space\x1a\xa7\x01\n\x06Potion\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\'\n\x04\x63ost\x18\x03 \x01(\x0b\x32\x19.brewhouse.v1.Ingredients\x12\x0e\n\x06points\x18\x04 \x01(\r\x12(\n\x05power\x18\x05 \x01(\x0e\x32\x19.brewhouse.v1.Choice.Kind\x12 \n\x04text\x18\x06 \x01(\x0b\x32\x12.brewhouse.v1.Text\x1a\xa7\x01\n\x08\x43reature\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12$\n\x06season\x18\x03 \x01(\x0e\x32\x14.brewhouse.v1.Season\x12\r\n\x05power\x18\x04 \x01(\t\x12 \n\x04text\x18\x05 \x01(\x0b\x32\x12.brewhouse.v1.Text\x12*\n\x05space\x18\x06 \x01(\x0b\x32\x1b.brewhouse.v1.Ruleset.Space\x1ak\n\rCharacterCard\x12*\n\tcharacter\x18\x01 \x01(\x0e\x32\x17.brewhouse.v1.Character\x12\x0c\n\x04name\x18\x02 \x01(\t\x12 \n\x04text\x18\x03 \x01(\x0b\x32\x12.brewhouse.v1.Textb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62rewhouse/v1/ruleset.proto\x12\x0c\x62rewhouse.v1\x1a\x18\x62rewhouse/v1/board.proto\x1a\x19\x62rewhouse/v1/pieces.proto\"\x9d\n\n\x07Ruleset\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12-\n\x07\x66orests\x18\x04 \x03(\x0b\x32\x1c.brewhouse.v1.Ruleset.Forest\x12-\n\x07potions\x18\x05 \x03(\x0b\x32\x1c.brewhouse.v1.Ruleset.Potion\x12\x31\n\tcreatures\x18\x06 \x03(\x0b\x32\x1e.brewhouse.v1.Ruleset.Creature\x12\x37\n\ncharacters\x18\x07 \x03(\x0b\x32#.brewhouse.v1.Ruleset.CharacterCard\x12/\n\nday_spaces\x18\x08 \x03(\x0b\x32\x1b.brewhouse.v1.Ruleset.Space\x12\x31\n\x0cnight_spaces\x18\t \x03(\x0b\x32\x1b.brewhouse.v1.Ruleset.Space\x12\x0e\n\x06rounds\x18\n \x01(\r\x12\x16\n\x0e\x63reature_limit\x18\x0b \x01(\r\x12\x15\n\rscorch_tokens\x18\x0c \x01(\r\x12\x13\n\x0bmarket_size\x18\r \x01(\r\x12#\n\x07scoring\x18\x0e \x03(\x0b\x32\x12.brewhouse.v1.Text\x1a\xda\x01\n\x05Space\x12\n\n\x02id\x18\x01 \x01(\r\x12!\n\x05\x66\x61\x63\x65s\x18\x02 \x03(\x0e\x32\x12.brewhouse.v1.Face\x12\x11\n\tunlimited\x18\x03 \x01(\x08\x12(\n\x05gives\x18\x04 \x01(\x0b\x32\x19.brewhouse.v1.Ingredients\x12*\n\x07\x63hoices\x18\x05 \x03(\x0e\x32\x19.brewhouse.v1.Choice.Kind\x12 \n\x04text\x18\x06 \x01(\x0b\x32\x12.brewhouse.v1.Text\x12\x17\n\x0f\x63lears_elements\x18\x07 \x01(\x08\x1a\x9b\x01\n\x06\x46orest\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12%\n\x07seasons\x18\x03 \x03(\x0e\x32\x14.brewhouse.v1.Season\x12\x0e\n\x06points\x18\x04 \x01(\r\x12\x13\n\x0bmin_players\x18\x05 \x01(\r\x12+\n\x06spaces\x18\x06 \x03(\x0b\x32\x1b.brewhouse.v1.Ruleset.Space\x1a\xa7\x01\n\x06Potion\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\'\n\x04\x63ost\x18\x03 \x01(\x0b\x32\x19.brewhouse.v1.Ingredients\x12\x0e\n\x06points\x18\x04 \x01(\r\x12(\n\x05power\x18\x05 \x01(\x0e\x32\x19.brewhouse.v1.Choice.Kind\x12 \n\x04text\x18\x06 \x01(\x0b\x32\x12.brewhouse.v1.Text\x1a\xa7\x01\n\x08\x43reature\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12$\n\x06season\x18\x03 \x01(\x0e\x32\x14.brewhouse.v1.Season\x12\r\n\x05power\x18\x04 \x01(\t\x12 \n\x04text\x18\x05 \x01(\x0b\x32\x12.brewhouse.v1.Text\x12*\n\x05space\x18\x06 \x01(\x0b\x32\x1b.brewhouse.v1.Ruleset.Space\x1ak\n\rCharacterCard\x12*\n\tcharacter\x18\x01 \x01(\x0e\x32\x17.brewhouse.v1.Character\x12\x0c\n\x04name\x18\x02 \x01(\t\x12 \n\x04text\x18\x03 \x01(\x0b\x32\x12.brewhouse.v1.Textb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,15 +34,15 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'brewhouse.v1.ruleset_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_RULESET']._serialized_start=98
-  _globals['_RULESET']._serialized_end=1382
+  _globals['_RULESET']._serialized_end=1407
   _globals['_RULESET_SPACE']._serialized_start=582
-  _globals['_RULESET_SPACE']._serialized_end=775
-  _globals['_RULESET_FOREST']._serialized_start=778
-  _globals['_RULESET_FOREST']._serialized_end=933
-  _globals['_RULESET_POTION']._serialized_start=936
-  _globals['_RULESET_POTION']._serialized_end=1103
-  _globals['_RULESET_CREATURE']._serialized_start=1106
-  _globals['_RULESET_CREATURE']._serialized_end=1273
-  _globals['_RULESET_CHARACTERCARD']._serialized_start=1275
-  _globals['_RULESET_CHARACTERCARD']._serialized_end=1382
+  _globals['_RULESET_SPACE']._serialized_end=800
+  _globals['_RULESET_FOREST']._serialized_start=803
+  _globals['_RULESET_FOREST']._serialized_end=958
+  _globals['_RULESET_POTION']._serialized_start=961
+  _globals['_RULESET_POTION']._serialized_end=1128
+  _globals['_RULESET_CREATURE']._serialized_start=1131
+  _globals['_RULESET_CREATURE']._serialized_end=1298
+  _globals['_RULESET_CHARACTERCARD']._serialized_start=1300
+  _globals['_RULESET_CHARACTERCARD']._serialized_end=1407
 # @@protoc_insertion_point(module_scope)

@@ -40,10 +40,13 @@ class Ruleset(_message.Message):
         GIVES_FIELD_NUMBER: _builtins.int
         CHOICES_FIELD_NUMBER: _builtins.int
         TEXT_FIELD_NUMBER: _builtins.int
+        CLEARS_ELEMENTS_FIELD_NUMBER: _builtins.int
         id: _builtins.int
         """What actions, events and stacks call it."""
         unlimited: _builtins.bool
         """Whether it takes any number of dice, side by side."""
+        clears_elements: _builtins.bool
+        """Whether it sets aside every Element die in the Forests."""
         @_builtins.property
         def faces(self) -> _containers.RepeatedScalarFieldContainer[_pieces_pb2.Face.ValueType]:
             """The faces printed on it: one symbol, a kind of die's three, or none for "any die"."""
@@ -69,10 +72,11 @@ class Ruleset(_message.Message):
             gives: _pieces_pb2.Ingredients | None = ...,
             choices: _abc.Iterable[_pieces_pb2.Choice.Kind.ValueType] | None = ...,
             text: _board_pb2.Text | None = ...,
+            clears_elements: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["gives", b"gives", "text", b"text"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "faces", b"faces", "gives", b"gives", "id", b"id", "text", b"text", "unlimited", b"unlimited"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "clears_elements", b"clears_elements", "faces", b"faces", "gives", b"gives", "id", b"id", "text", b"text", "unlimited", b"unlimited"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

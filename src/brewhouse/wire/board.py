@@ -4,24 +4,57 @@ Each part of a board is a pure function of a few small values, and cached by the
 two or three parts, so the others cost only a look-up.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
-from brewhouse.rules import Choice, Face, Holdings, Ruleset, Score, Season, State
+from brewhouse.rules import (
+    Character,
+    Choice,
+    Face,
+    Holdings,
+    Ingredients,
+    Ruleset,
+    Score,
+    Season,
+    State,
+)
 from brewhouse.rules.control import majority
+from brewhouse.rules.pieces import DieId, SpaceId
 from brewhouse.rules.scoring import score
 from brewhouse.v1 import board_pb2
 from brewhouse.v1.board_pb2 import Board
 from brewhouse.wire.mirror import plain
 
-_Die: TypeAlias = tuple[int, Face, int | None]
-"""An id, a face and an owner."""
-_Stack: TypeAlias = tuple[int, tuple[_Die, ...]]
+_Stack: TypeAlias = tuple[DieId, ...] | None
 
 _SEASONS = tuple(Season)
 _cached = lru_cache(maxsize=1 << 13)
+
+
+class _Pieces:
+    """A ruleset's spaces and a roll of the dice: what mostly stays the same for a whole round.
+
+    It hashes by identity, so the parts' cache keys need only name dice, not describe them.
+    """
+
+    def __init__(self, ruleset: Ruleset, faces: tuple[Face, ...]) -> None:
+        self.ruleset = ruleset
+        dice = [(die, face, ruleset.owner(die)) for die, face in enumerate(faces, 1)]
+        self.dice = {die[0]: _die(*die) for die in dice}
+        self.in_pool = {die[0]: _die_in_pool(*die) for die in dice}
+
+    def stacks(self, stacks: Iterable[tuple[SpaceId, _Stack]]) -> list[Board.Stack]:
+        return [
+            Board.Stack(space=space, dice=[self.dice[die] for die in stack])
+            for space, stack in stacks
+            if stack
+        ]
+
+
+_pieces = lru_cache(maxsize=1 << 12)(_Pieces)
 
 
 def encode_board(state: State) -> Board:
@@ -34,26 +67,18 @@ def board_parts(state: State) -> tuple[bytes, ...]:
     A part keeps its position all game, so those that differ from an earlier call's, joined, are a
     partial board for `brewhouse.boards.merge_board`.
     """
-    in_village: list[_Stack] = []
-    in_forests: dict[int, list[_Stack]] = {}
-    on_creatures: dict[int, _Stack] = {}
-    for space_id, dice in sorted(state.stacks.items()):
-        space, stack = state.ruleset.spaces[space_id], (space_id, _dice(state, dice))
-        if space.forest is not None:
-            in_forests.setdefault(space.forest, []).append(stack)
-        elif space.creature is not None:
-            on_creatures[space.creature] = stack
-        else:
-            in_village.append(stack)
-
+    ruleset, stack_on = state.ruleset, state.stacks.get
+    # Dice are first rolled in the order of their ids, and a dict keeps that order.
+    pieces = _pieces(ruleset, tuple(state.faces.values()))
+    village = ruleset.village_space_ids[state.night]
     return (
         _turn(state),
-        _village(state.night, tuple(in_village)),
+        _village(pieces, state.night, village, tuple(map(stack_on, village))),
         _market(state.market, state.revealed, len(state.potion_deck)),
         _piles(tuple([(state.shown.get(s), len(state.piles[s])) for s in _SEASONS])),
-        _supply(state.scorch_tokens, len(state.forest_deck), _dice(state, state.aside)),
-        *_forests(state, in_forests),
-        *_seats(state, on_creatures),
+        _supply(pieces, state.scorch_tokens, len(state.forest_deck), state.aside),
+        *_forests(state, pieces),
+        *_seats(state, pieces),
     )
 
 
@@ -64,11 +89,7 @@ def encode_hand(state: State, seat: int) -> board_pb2.Hand:
 
 
 def encode_score(score: Score) -> board_pb2.Score:
-    return board_pb2.Score(total=score.total, **plain(score))
-
-
-def _dice(state: State, dice: tuple[int, ...]) -> tuple[_Die, ...]:
-    return tuple([(die, state.faces[die], state.owner(die)) for die in dice])
+    return board_pb2.Score(total=score.total, **asdict(score))
 
 
 def _turn(state: State) -> bytes:
@@ -85,27 +106,28 @@ def _turn(state: State) -> bytes:
     )
 
 
-def _forests(state: State, stacks: dict[int, list[_Stack]]) -> list[bytes]:
-    scorched: dict[int | None, tuple[int, ...]] = {}
-    for space in sorted(state.scorched):
-        forest = state.ruleset.spaces[space].forest
-        scorched[forest] = (*scorched.get(forest, ()), space)
-    slots = state.dealt or (0,) * state.ruleset.numbers.row_size(len(state.seats))
-    return [
-        _forest(slot, forest, tuple(stacks.get(forest, ())), scorched.get(forest, ()))
-        if forest in state.row
-        else _forest(slot, None, (), ())
-        for slot, forest in enumerate(slots)
-    ]
+def _forests(state: State, pieces: _Pieces) -> list[bytes]:
+    ruleset, stack_on = state.ruleset, state.stacks.get
+    slots = state.dealt or (0,) * ruleset.numbers.row_size(len(state.seats))
+    parts = []
+    for slot, card in enumerate(slots):
+        if card in state.row:
+            spaces = ruleset.forests[card].space_ids
+            scorched = state.scorched and state.scorched.intersection(spaces)
+            parts.append(_forest(pieces, slot, card, tuple(map(stack_on, spaces)), scorched))
+        else:
+            parts.append(Board(forests=[Board.Forest(slot=slot)]).SerializeToString())
+    return parts
 
 
-def _seats(state: State, on_creatures: dict[int, _Stack]) -> list[bytes]:
+def _seats(state: State, pieces: _Pieces) -> list[bytes]:
+    dens = state.ruleset.dens
+    occupied = sorted(dens.keys() & state.stacks.keys())
     parts = []
     for seat, holdings in enumerate(state.seats):
-        cards = holdings.creatures + holdings.released if on_creatures else ()
-        stacks = tuple([on_creatures[card] for card in cards if card in on_creatures])
-        pool = _dice(state, holdings.pool)
-        parts.append(_seat(state.ruleset, seat, astuple(holdings), pool, stacks, state.over))
+        owned = holdings.creatures + holdings.released if occupied else ()
+        stacks = [(den, state.stacks[den]) for den in occupied if dens[den] in owned]
+        parts.append(_seat(pieces, seat, astuple(holdings), tuple(stacks), state.over))
     return parts
 
 
@@ -136,8 +158,11 @@ def _turn_part(
 
 
 @_cached
-def _village(night: bool, stacks: tuple[_Stack, ...]) -> bytes:
-    return Board(village=Board.Village(night=night, stacks=map(_stack, stacks))).SerializeToString()
+def _village(
+    pieces: _Pieces, night: bool, spaces: tuple[SpaceId, ...], stacks: tuple[_Stack, ...]
+) -> bytes:
+    village = Board.Village(night=night, stacks=pieces.stacks(zip(spaces, stacks, strict=True)))
+    return Board(village=village).SerializeToString()
 
 
 @_cached
@@ -156,64 +181,99 @@ def _piles(piles: tuple[tuple[int | None, int], ...]) -> bytes:
 
 
 @_cached
-def _supply(scorch_tokens: int, forests: int, aside: tuple[_Die, ...]) -> bytes:
-    supply = Board.Supply(
-        scorch_tokens=scorch_tokens, forest_deck_size=forests, set_aside=map(_die, aside)
-    )
+def _supply(pieces: _Pieces, scorch_tokens: int, forests: int, aside: tuple[DieId, ...]) -> bytes:
+    dice = [pieces.dice[die] for die in aside]
+    supply = Board.Supply(scorch_tokens=scorch_tokens, forest_deck_size=forests, set_aside=dice)
     return Board(supply=supply).SerializeToString()
 
 
 @_cached
 def _forest(
-    slot: int, card: int | None, stacks: tuple[_Stack, ...], scorched: tuple[int, ...]
+    pieces: _Pieces, slot: int, card: int, stacks: tuple[_Stack, ...], scorched: frozenset[SpaceId]
 ) -> bytes:
+    spaces = pieces.ruleset.forests[card].space_ids
     forest = Board.Forest(
         slot=slot,
-        forest=card or 0,
-        stacks=map(_stack, stacks),
-        scorched=scorched,
-        controller=majority([owner for _, (*_, (_, _, owner)) in stacks]),
+        forest=card,
+        stacks=pieces.stacks(zip(spaces, stacks, strict=True)),
+        scorched=sorted(scorched),
+        controller=majority([pieces.ruleset.owner(stack[-1]) for stack in stacks if stack]),
     )
     return Board(forests=[forest]).SerializeToString()
 
 
 @_cached
 def _seat(
-    ruleset: Ruleset,
+    pieces: _Pieces,
     seat: int,
     fields: tuple[Any, ...],
-    pool: tuple[_Die, ...],
-    stacks: tuple[_Stack, ...],
+    stacks: tuple[tuple[SpaceId, _Stack], ...],
     scored: bool,
 ) -> bytes:
+    """Nearly every move changes a seat, so this part is itself joined from cached fields."""
     holdings = Holdings(*fields)
-    hand_size, drunk_count = len(holdings.hand), len(holdings.drunk)
+    cards = _cards(
+        seat,
+        holdings.character,
+        len(holdings.hand),
+        len(holdings.drunk),
+        holdings.reserved,
+        holdings.creatures,
+        holdings.released,
+        holdings.forests,
+    )
     if not scored:
         holdings.hand = holdings.drunk = ()
-    message = Board.Seat(
+    pool = b"".join([pieces.in_pool[die] for die in holdings.pool])
+    tokens = _ingredients(holdings.ingredients) + _score(score(pieces.ruleset, holdings))
+
+    board = Board()
+    message = board.seats.add()
+    message.MergeFromString(cards + pool + tokens)
+    if stacks:
+        message.stacks.extend(pieces.stacks(stacks))
+    return board.SerializeToString()
+
+
+@_cached
+def _cards(
+    seat: int,
+    character: Character | None,
+    hand_size: int,
+    drunk_count: int,
+    reserved: tuple[int, ...],
+    creatures: tuple[int, ...],
+    released: tuple[int, ...],
+    forests: tuple[int, ...],
+) -> bytes:
+    return Board.Seat(
         seat=seat,
-        character=plain(holdings.character),
-        pool=map(_die, pool),
-        ingredients=plain(holdings.ingredients),
+        character=plain(character),
         hand_size=hand_size,
         drunk_count=drunk_count,
-        reserved=holdings.reserved,
-        creatures=holdings.creatures,
-        released=holdings.released,
-        forests=holdings.forests,
-        stacks=map(_stack, stacks),
-        score=encode_score(score(ruleset, holdings)),
-    )
-    return Board(seats=[message]).SerializeToString()
+        reserved=reserved,
+        creatures=creatures,
+        released=released,
+        forests=forests,
+    ).SerializeToString()
 
 
 @_cached
-def _stack(stack: _Stack) -> Board.Stack:
-    space, dice = stack
-    return Board.Stack(space=space, dice=map(_die, dice))
+def _ingredients(heap: Ingredients) -> bytes:
+    return Board.Seat(ingredients=plain(heap)).SerializeToString()
 
 
 @_cached
-def _die(die: _Die) -> Board.Die:
-    die_id, face, owner = die
-    return Board.Die(id=die_id, face=plain(face), seat=owner)
+def _score(points: Score) -> bytes:
+    return Board.Seat(score=encode_score(points)).SerializeToString()
+
+
+@_cached
+def _die(die: DieId, face: Face, owner: int | None) -> Board.Die:
+    """The message is shared, which is safe since a constructor copies what it is given."""
+    return Board.Die(id=die, face=plain(face), seat=owner)
+
+
+@_cached
+def _die_in_pool(die: DieId, face: Face, owner: int | None) -> bytes:
+    return Board.Seat(pool=[_die(die, face, owner)]).SerializeToString()

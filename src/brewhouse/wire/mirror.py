@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, TypeAlias, get_args, get_type_hints
 
 from google.protobuf.message import Message
@@ -31,6 +31,7 @@ def read(kind: type[Struct], message: Message) -> Any:
     return kind(*[reader(message) for reader in _readers(kind, message.DESCRIPTOR)])
 
 
+@lru_cache(maxsize=None, typed=True)
 def _enum_name(member: StrEnum) -> str:
     # `ChoiceKind` is `Choice.Kind` in the protos.
     return f"{type(member).__name__.removeprefix('Choice').upper()}_{member.name}"

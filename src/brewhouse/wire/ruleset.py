@@ -34,6 +34,7 @@ def _space(space: Space) -> Message.Space:
         gives=plain(space.gives) if space.gives.total else None,
         choices=plain(space.choices),
         text=text.space_text(space),
+        clears_elements=space.clears_elements,
     )
 
 
