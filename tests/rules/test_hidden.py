@@ -41,6 +41,14 @@ def test_12_2_the_deck_does_not_give_a_hand_away():
     assert one.state.seen_by(1) != another.state.seen_by(1)
 
 
+def test_12_2_nor_a_drunk_potion():
+    one, another = Table(), Table()
+    for table, name in [(one, "swap"), (another, "haste")]:
+        table.other.drunk = (table.hold(name, seat=1),)
+        table.other.hand = ()
+    assert one.state.seen_by(0) == another.state.seen_by(0)
+
+
 def test_12_2_everything_shows_once_the_game_is_over(table):
     potion = table.hold("swap", seat=1)
     for _ in range(4):

@@ -43,6 +43,13 @@ def test_6_1_a_brewed_potion_goes_to_the_hand_and_the_market_refills(table):
     assert table.state.market == (2, 3, 4, 5)
 
 
+def test_6_1_brewing_from_the_reserve_does_not_refill_a_short_market(table):
+    table.state.market, table.me.reserved = (2, 3, 4), (CHEAP,)
+    table.stock(berry=3)
+    table.do(BREW)
+    assert table.state.market == (2, 3, 4)
+
+
 def test_6_2_reserving_the_revealed_card_leaves_the_market_alone(table):
     start_reserving(table)
     assert table.legal() == [Reserve(potion) for potion in (1, 2, 3, 4, 5)]

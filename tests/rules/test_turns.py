@@ -8,6 +8,7 @@ from brewhouse.rules.actions import (
     EndTurn,
     Place,
     Release,
+    Scorch,
     SetAside,
     Take,
     TakeBack,
@@ -133,6 +134,14 @@ def test_3_6_a_creature_takes_no_part_in_the_placement_that_trains_it(table):
     table.place(LEAF, table.village(1))
     table.do(Train(errand), Take(HERB))
     assert (table.asked, table.me.ingredients) == (None, Ingredients(herb=1, berry=1))
+
+
+def test_3_6_a_new_creature_ignores_a_scorch_in_the_same_placement(table):
+    table.own("g")
+    embers = table.show("c")
+    table.place(LEAF, table.village(1))
+    table.do(Train(embers), Scorch(table.space(SPRING, 0)))
+    assert table.me.ingredients == Ingredients()
 
 
 def test_3_6_a_creature_released_during_a_placement_takes_no_further_part(table):
