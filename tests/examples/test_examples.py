@@ -1,0 +1,54 @@
+"""Each example plays a whole game, run as its instructions say."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+# `make test` needs only Python and Redis, so what needs more runs with the Node tests.
+needs_tools = pytest.mark.node
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+async def assert_it_finished_a_game(stack, output):
+    [game_id] = re.findall(r"Game (\w+) is over", output)
+    async with stack.client() as client:
+        game = (await client.game.get_game(game_id=game_id)).game
+    assert game.board.turn.round == 4
+    [mine] = [standing for standing in game.result.standings if standing.player_id]
+    assert not mine.departure_reason
+    assert f"{mine.rank}. me: {mine.score} VP" in output
+
+
+async def test_the_python_bot(stack):
+    await assert_it_finished_a_game(stack, run(sys.executable, EXAMPLES / "bot.py", stack.http_url))
+
+
+@needs_tools
+async def test_the_curl_script(stack):
+    await assert_it_finished_a_game(stack, run(EXAMPLES / "play.sh", stack.http_url))
+
+
+@needs_tools
+@pytest.mark.timeout(600)
+async def test_the_typescript_client(stack, tmp_path):
+    folder = tmp_path / "examples/typescript"
+    leave_out = shutil.ignore_patterns("node_modules", "gen")
+    shutil.copytree(EXAMPLES / "typescript", folder, ignore=leave_out)
+    shutil.copytree(ROOT / "protos", tmp_path / "protos")
+    shutil.copy(ROOT / "buf.yaml", tmp_path)
+    run("npm", "install", "--no-audit", "--no-fund", cwd=folder)
+    run("npm", "run", "generate", cwd=folder)
+    run("npm", "run", "check", cwd=folder)
+    output = run("npm", "run", "play", "--", stack.http_url, cwd=folder)
+    await assert_it_finished_a_game(stack, output)
