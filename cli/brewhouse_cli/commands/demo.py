@@ -8,6 +8,7 @@ import typer
 from brewhouse_cli.stack.supervisor import Stack
 from brewhouse_cli.terminal_game.exhibition import show_a_game
 from brewhouse_cli.terminal_game.screen import new_console
+from brewhouse_cli.tournament.demo import show_a_tournament
 
 app = typer.Typer(add_completion=False)
 
@@ -27,4 +28,7 @@ async def _demo(players: int, tournament: bool) -> None:
     console = new_console()
     console.print("Starting Redis, the engine, matchmaking and the gateway.")
     async with Stack(settings={"BREWHOUSE_RATE_LIMITS": "off"}) as stack:
-        await show_a_game(console, stack.http_url, stack.grpc_address, players)
+        if tournament:
+            await show_a_tournament(stack)
+        else:
+            await show_a_game(console, stack.http_url, stack.grpc_address, players)

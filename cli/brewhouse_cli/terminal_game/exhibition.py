@@ -15,7 +15,7 @@ from brewhouse.v1.ruleset_pb2 import Ruleset
 from brewhouse_cli.audit.findings import describe
 from brewhouse_cli.terminal_game.screen import Screen
 
-_NAMES = ("Bramble", "Juniper", "Sorrel", "Thistle")
+_NAMES = ("Hazel", "Juniper", "Sorrel", "Thistle")
 _HIGHLIGHTS = ("event.potion_brewed", "event.creature_trained", "event.forest_claimed")
 
 

@@ -26,8 +26,8 @@ async def against_bots(
 
 async def from_queue(client: Client, console: Console, settings: GameSettings, seats: int) -> str:
     reply = await client.matchmaking.create_ticket(player_counts=[seats], settings=settings)
-    console.print(f"Waiting in the queue for a game of {seats}. Ctrl-C leaves it.")
     async with _on_leaving(lambda: client.matchmaking.cancel_ticket(ticket_id=reply.ticket.id)):
+        console.print(f"Waiting in the queue for a game of {seats}. Ctrl-C leaves it.")
         return await client.wait_for_match(reply.ticket)
 
 

@@ -1,0 +1,100 @@
+"""`brewhouse play` and `brewhouse demo`, run as a person would run them."""
+
+import asyncio
+import re
+import shlex
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from brewhouse.record import read_receipts, verify
+from brewhouse.v1.log_pb2 import DEPARTURE_REASON_RESIGNED
+from brewhouse_cli.connection import connect
+
+BREWHOUSE = [sys.executable, "-m", "brewhouse_cli"]
+FIRST_CHOICES = "1\n" * 2000
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("BREWHOUSE_HOME", str(tmp_path))
+    return tmp_path
+
+
+def run(*arguments, typed="", status=0):
+    done = subprocess.run([*BREWHOUSE, *arguments], input=typed, capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stdout + done.stderr
+
+
+async def start(*arguments):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    return await asyncio.create_subprocess_exec(*BREWHOUSE, *arguments, **pipes)
+
+
+async def read_until(process, words):
+    return (await process.stdout.readuntil(words.encode())).decode()
+
+
+def test_a_game_is_left_resumed_and_finished_and_its_receipts_hold(stack, home):
+    options = ["--server", stack.http_url, "--name", "Ada :smile:", "--level", "random"]
+    output = run("play", *options, typed="help\ncards\n0\n\u00b2\n1\nback\n1\n1\nquit\n")
+    assert "Ada :smile: (you)" in output
+    assert "explain the cards" in output
+    assert output.count("That is not on the menu.") == 2
+
+    [way_back] = re.findall("To come back, run: brewhouse (.*)", output)
+    output = run(*shlex.split(way_back), typed=FIRST_CHOICES)
+    assert re.search(r"Place +Player +Potions", output)
+
+    [(record, receipts)] = re.findall(r"brewhouse verify (\S+) --receipt (\S+)", output)
+    joining, latest = read_receipts(receipts)
+    report = verify(home / record, receipts=[joining, latest])
+    assert report.sound
+    assert (len(joining.entropy), latest.receipt.version) == (32, report.version)
+
+
+async def test_a_friend_joins_by_code_and_resigns_while_the_host_is_choosing(stack, new_guest):
+    host = await start("play", "--server", stack.http_url, "--invite")
+    [code] = re.findall(r"code is (\S+)\.", await read_until(host, "The others run"))
+    friend = await new_guest()
+    table = (await friend.table.join_table(invite_code=code)).table
+    async for reply in friend.table.watch_table(table_id=table.id):
+        table = reply.table
+    async with friend.play(table.game_id) as session:
+        asked = asyncio.ensure_future(read_until(host, "or type help"))
+        await session.wait_until(lambda: session.game.HasField("board"))
+        while session.game.legal_actions:
+            await session.act(session.game, 0)
+        await asked
+        await session.resign()
+    output = (await host.stdout.read()).decode()
+    assert await host.wait() == 0
+    assert "Guest resigns." in output
+    assert session.game.result.standings[1].departure_reason == DEPARTURE_REASON_RESIGNED
+
+
+async def test_ctrl_c_leaves_the_queue(stack):
+    waiting = await start("play", "--server", stack.http_url, "--queue", "--players", "4")
+    await read_until(waiting, "Ctrl-C leaves it")
+    waiting.send_signal(signal.SIGINT)
+    await waiting.wait()
+    async with connect(stack.http_url, signed_in=True) as client:
+        assert "CANCELLED" in str((await client.matchmaking.get_my_ticket()).ticket)
+
+
+@pytest.mark.slow
+def test_with_no_server_it_starts_its_own():
+    output = run("play", "--players", "3", typed="resign\nyes\n")
+    assert "A temporary server is at" in output
+    assert "resigns." in output
+
+
+@pytest.mark.slow
+def test_the_demo_plays_a_game_and_verifies_it():
+    output = run("demo")
+    assert "Round 4 begins" in output
+    assert "\nSOUND: game" in output
