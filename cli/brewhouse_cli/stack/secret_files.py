@@ -1,13 +1,13 @@
 """Makes a deployment's secrets, and keeps settings in private files of NAME=value lines."""
 
-import os
 import secrets
-import tempfile
 from base64 import urlsafe_b64encode
 from collections.abc import Mapping
 from pathlib import Path
 
 from dotenv import dotenv_values
+
+from brewhouse.files import replacing
 
 SECRET_NAMES = (
     "BREWHOUSE_SERVICE_TOKEN",
@@ -38,14 +38,5 @@ def read_variables(file: Path) -> dict[str, str]:
 
 def write_privately(file: Path, text: str) -> None:
     """Replaces `file` in one durable step, with one that only its owner can read."""
-    descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-    with os.fdopen(descriptor, "w", encoding="utf-8") as out:
-        out.write(text)
-        out.flush()
-        os.fsync(descriptor)
-    Path(draft).replace(file)
-    folder = os.open(file.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    with replacing(file) as out:
+        out.write(text.encode())

@@ -11,7 +11,7 @@ from brewhouse.v1.game_pb2 import Presence, WatchGameResponse
 from brewhouse_engine import metrics
 from brewhouse_engine.api.link import LinkedCall
 from brewhouse_engine.framing import field
-from brewhouse_engine.storage.logs import StoredEntry
+from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.views import Views, entry_bytes
 
 # PlayResponse has the same numbers for these.

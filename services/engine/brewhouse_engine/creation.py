@@ -19,8 +19,9 @@ from brewhouse_engine.filing import opening_filing
 from brewhouse_engine.game_settings import complete_settings
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.settings import EngineSettings
+from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.storage.indexes import Indexes
-from brewhouse_engine.storage.logs import Logs, StoredEntry
+from brewhouse_engine.storage.logs import Logs
 from brewhouse_engine.storage.rulesets import Rulesets
 
 _SEED_BYTES = 32

@@ -12,6 +12,8 @@ from brewhouse.runtime.ids import new_id
 from brewhouse.runtime.store import Store
 from brewhouse_engine.access import Access
 from brewhouse_engine.api.link import Links
+from brewhouse_engine.archive.reading import ArchivedGames
+from brewhouse_engine.archive.shelf import Shelf
 from brewhouse_engine.bot_seats import BotSeats
 from brewhouse_engine.cache import Cache, LiveGame
 from brewhouse_engine.creation import Creator
@@ -40,8 +42,10 @@ class Engine:
         self.key = SigningKey(key_bytes(settings.signing_key))
         self.links = Links()
 
-        self.logs = logs = Logs(store, engine_id)
         self.rulesets = rulesets = Rulesets(store, offered)
+        self.shelf = Shelf(settings.archive_url) if settings.archive_url else None
+        self.archived = ArchivedGames(self.shelf, rulesets)
+        self.logs = logs = Logs(store, engine_id, self.archived.entries)
         self.indexes = indexes = Indexes(store)
         self.followers = Followers(store, engine_id, clock)
         self.schedule = schedule = Schedule(store, clock, lambda: self.links.count > 0)

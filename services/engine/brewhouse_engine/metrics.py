@@ -27,6 +27,7 @@ DEADLINE_LATENESS = Histogram(
 _CACHE_LOOKUPS = Counter("brewhouse_cache_lookups", "Uses of the cache of games.", ["result"])
 CACHE_HITS = _CACHE_LOOKUPS.labels("hit")
 CACHE_MISSES = _CACHE_LOOKUPS.labels("miss")
+ARCHIVINGS = Counter("brewhouse_archivings", "Attempts to archive a game.", ["result"])
 LIVE_GAMES = Gauge("brewhouse_live_games", "Unfinished games in the whole deployment.")
 BROKEN_GAMES = Gauge("brewhouse_broken_games", "Unfinished games whose log does not replay.")
 WATCHERS = Gauge("brewhouse_watchers", "Streams that follow a game on this engine.")

@@ -16,7 +16,8 @@ from brewhouse_engine.cache import LiveGame
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.replay import Replayer
 from brewhouse_engine.scribe import Scribe
-from brewhouse_engine.storage.logs import Logs, StoredEntry
+from brewhouse_engine.storage.entries import StoredEntry
+from brewhouse_engine.storage.logs import Logs
 
 MoveRequest = SubmitActionRequest | PlayRequest
 

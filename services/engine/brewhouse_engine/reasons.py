@@ -29,6 +29,7 @@ class GameReason(Reason):
     SANDBOX_OFF = Code.FAILED_PRECONDITION, "Run the server with `brewhouse up --sandbox`."
     GAME_BUSY = Code.UNAVAILABLE, "Repeat the call unchanged."
     LOG_TOO_NEW = Code.UNAVAILABLE, "Repeat the call. The server is being upgraded."
+    ARCHIVE_UNAVAILABLE = Code.UNAVAILABLE, "Repeat the call later. Only old games are affected."
     LOG_BROKEN = Code.DATA_LOSS, "Tell the operator, who can inspect the game and call it off."
 
 

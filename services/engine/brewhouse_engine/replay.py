@@ -11,8 +11,9 @@ from brewhouse.rules import RulesetError
 from brewhouse_engine import metrics
 from brewhouse_engine.cache import LiveGame
 from brewhouse_engine.reasons import GameReason, game_not_found
+from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.storage.indexes import Indexes
-from brewhouse_engine.storage.logs import Logs, StoredEntry
+from brewhouse_engine.storage.logs import Logs
 from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_engine.storage.schedule import Schedule
 

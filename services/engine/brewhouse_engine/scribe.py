@@ -14,8 +14,9 @@ from brewhouse_engine.cache import LiveGame
 from brewhouse_engine.filing import filing, server_is_to_move
 from brewhouse_engine.reasons import GameReason, refusal_error
 from brewhouse_engine.replay import Replayer
+from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.storage.indexes import Indexes
-from brewhouse_engine.storage.logs import Logs, StoredEntry
+from brewhouse_engine.storage.logs import Logs
 from brewhouse_engine.storage.schedule import Schedule
 from brewhouse_engine.views import deadline
 

@@ -7,6 +7,7 @@ from brewhouse.runtime.peers import trust_services
 from brewhouse.runtime.process import Process
 from brewhouse.runtime.settings import SettingsError
 from brewhouse_engine.api.routes import routes
+from brewhouse_engine.archive.archiver import ARCHIVE_SECONDS, Archiver
 from brewhouse_engine.census import CENSUS_SECONDS, take_census
 from brewhouse_engine.engine import Engine
 from brewhouse_engine.following import SWEEP_SECONDS
@@ -34,5 +35,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock = syste
     process.repeat("deadlines", engine.deadlines.step, every=BEAT_SECONDS)
     process.repeat("roll call", engine.followers.answer_roll_call, every=ROSTER_SECONDS)
     process.repeat("census", lambda: take_census(engine), every=CENSUS_SECONDS)
+    if engine.shelf:
+        process.repeat("archive", Archiver(engine, engine.shelf).step, every=ARCHIVE_SECONDS)
     await process.serve(Dispatcher(routes(engine), admit=trust_services(settings)))
     return engine

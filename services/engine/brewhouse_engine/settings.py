@@ -51,6 +51,14 @@ class EngineSettings(ServiceSettings):
     cached_games: int = Field(
         default=10_000, ge=1, description="How many unwatched games to keep in memory."
     )
+    archive_url: str | None = Field(
+        default=None,
+        description="Where finished games go: a folder that every engine shares, or "
+        "`s3://bucket/prefix`. Unset, they stay in Redis.",
+    )
+    archive_after_seconds: int = Field(
+        default=86_400, ge=0, description="How long a finished game stays in Redis first."
+    )
     search_bot_processes: int = Field(
         default=1, ge=1, le=64, description="How many search bots can think at once."
     )

@@ -13,7 +13,7 @@ from brewhouse.v1 import game_pb2, log_pb2
 from brewhouse.v1.board_pb2 import Text
 from brewhouse.v1.game_pb2 import Game as View
 from brewhouse_engine.framing import field
-from brewhouse_engine.storage.logs import StoredEntry
+from brewhouse_engine.storage.entries import StoredEntry
 
 PROMPTS = text.Catalogue(
     {"prompt.joining": "Waiting for the players to join.", "prompt.ended": "The game is over."}
@@ -88,12 +88,6 @@ def entry_bytes(entry: StoredEntry, ruleset: Ruleset, with_text: bool, with_payl
     if with_text:
         message.lines.extend(entry_lines(ruleset, log_pb2.EntryContent.FromString(entry.payload)))
     return message.SerializeToString() + field(message.CONTENT_FIELD_NUMBER, entry.payload)
-
-
-def raw_entry(entry: StoredEntry) -> log_pb2.Entry:
-    """An entry as it is stored, with nothing decoded."""
-    seal = log_pb2.Signature.FromString(entry.seal) if entry.seal else None
-    return log_pb2.Entry(version=entry.version, hash=entry.hash, payload=entry.payload, seal=seal)
 
 
 def summary(game: Game, at: Moment, player_id: str) -> game_pb2.GameSummary:

@@ -12,8 +12,9 @@ from brewhouse_engine.cache import LiveGame
 from brewhouse_engine.engine import Engine
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.replay import FOLD_FAILURES, fold_onto
-from brewhouse_engine.storage.logs import Filing, Milestone, StoredEntry
-from brewhouse_engine.views import raw_entry, summary
+from brewhouse_engine.storage.entries import StoredEntry
+from brewhouse_engine.storage.logs import Filing, Milestone
+from brewhouse_engine.views import summary
 
 
 class Admin:
@@ -26,7 +27,7 @@ class Admin:
         engine = self._engine
         async with engine.current(request.game_id):
             entries = await engine.logs.read(request.game_id)
-        response = game_admin_pb2.InspectGameResponse(entries=map(raw_entry, entries))
+        response = game_admin_pb2.InspectGameResponse(entries=map(StoredEntry.message, entries))
         good: Game | None = None
         try:
             good = await engine.replayer.start(entries[0])

@@ -13,7 +13,7 @@ from brewhouse_engine.engine import Engine
 from brewhouse_engine.framing import field
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.public_keys import published_keys
-from brewhouse_engine.views import Views, entry_bytes, raw_entry
+from brewhouse_engine.views import Views, entry_bytes
 
 _DEFAULT_PAGE_SIZE = 500
 _LARGEST_PAGE_SIZE = 1000
@@ -80,7 +80,7 @@ class Reading:
                 raise GameReason.GAME_NOT_OVER.error("The game has not finished yet.")
             entries = await engine.logs.read(live.id, last=game.version)
         keys = await published_keys(engine.store, engine.key)
-        lines = record_lines(game.state.ruleset, [raw_entry(entry) for entry in entries], keys)
+        lines = record_lines(game.state.ruleset, [entry.message() for entry in entries], keys)
         while chunk := "".join(islice(lines, _LINES_PER_EXPORT_MESSAGE)):
             await call.reply(game_pb2.ExportGameResponse(lines=chunk))
             # Decoding a whole game at once would hold up moves.

@@ -14,7 +14,7 @@ from brewhouse_engine.cache import LiveGame
 from brewhouse_engine.engine import Engine
 from brewhouse_engine.framing import field
 from brewhouse_engine.reasons import GameReason
-from brewhouse_engine.storage.logs import StoredEntry
+from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.views import Views, entry_bytes
 
 _Opening = WatchGameRequest | PlayRequest

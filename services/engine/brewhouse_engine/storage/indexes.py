@@ -44,6 +44,15 @@ class Indexes:
         dealt = [(int(time), id_) for reply in replies for id_, time in fields(reply).items()]
         return [game_id.decode() for _, game_id in sorted(dealt, reverse=True)[:count]]
 
+    async def games_in(self, partition: keys.Partition) -> tuple[set[str], set[str]]:
+        """The ids of every game that has ended, and of every other. It is for a store at rest."""
+        archived, finished, unfinished = await asyncio.gather(
+            self._store.call("SMEMBERS", partition.archived),
+            self._store.call("ZRANGE", partition.finished, 0, -1),
+            self._store.call("SMEMBERS", partition.unfinished),
+        )
+        return set(map(bytes.decode, archived + finished)), set(map(bytes.decode, unfinished))
+
     async def count_unfinished(self) -> int:
         counts = (self._store.call("SCARD", partition.unfinished) for partition in keys.PARTITIONS)
         return sum(await asyncio.gather(*counts))

@@ -1,6 +1,7 @@
 """Games' logs and seeds."""
 
 import time
+from collections.abc import Awaitable, Callable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -8,17 +9,12 @@ from brewhouse.runtime.outbox import ENGINE_OUTBOX
 from brewhouse.runtime.store import Argument, Script, Store
 from brewhouse_engine import metrics
 from brewhouse_engine.storage import keys
+from brewhouse_engine.storage.entries import StoredEntry
 
 _APPEND = Script.beside(__file__, "append.lua")
+_LEASE_FINISHED = Script.beside(__file__, "lease_finished.lua")
+_RETIRE = Script.beside(__file__, "retire.lua")
 _UNUSED_SEED_SECONDS = 3600
-
-
-class StoredEntry(NamedTuple):
-    version: int
-    payload: bytes
-    hash: bytes
-    seal: bytes = b""
-    """On a game's last entry, a serialized Signature."""
 
 
 class Milestone(StrEnum):
@@ -39,15 +35,25 @@ class Filing(NamedTuple):
 
 
 class Logs:
-    def __init__(self, store: Store, engine_id: str) -> None:
+    def __init__(
+        self,
+        store: Store,
+        engine_id: str,
+        read_archived: Callable[[str], Awaitable[list[StoredEntry]]],
+    ) -> None:
         self._store = store
         self._engine_id = engine_id
+        self._read_archived = read_archived
 
     async def read(
         self, game_id: str, first: int = 1, last: int | None = None
     ) -> list[StoredEntry]:
-        log = keys.partition_of(game_id).log(game_id)
-        reply = await self._store.call("XRANGE", log, first, "+" if last is None else last)
+        """From Redis, or from the archive if the game has moved there."""
+        partition = keys.partition_of(game_id)
+        end = "+" if last is None else last
+        reply = await self._store.call("XRANGE", partition.log(game_id), first, end)
+        if not reply and await self._store.call("SISMEMBER", partition.archived, game_id):
+            return (await self._read_archived(game_id))[first - 1 : last]
         return [StoredEntry(int(entry_id[:-2]), *values[1::2]) for entry_id, values in reply]
 
     async def exists(self, game_id: str) -> bool:
@@ -85,3 +91,17 @@ class Logs:
         appended = await self._store.run(_APPEND, used, arguments)
         metrics.APPEND_DURATION.observe(time.perf_counter() - started)
         return bool(appended)
+
+    async def lease_finished(
+        self, partition: keys.Partition, cutoff_ms: int, lease_ms: int, count: int
+    ) -> list[str]:
+        arguments = (cutoff_ms, lease_ms, count)
+        games = await self._store.run(_LEASE_FINISHED, (partition.finished,), arguments)
+        return [game_id.decode() for game_id in games]
+
+    async def retire(self, game_id: str, news: bytes = b"") -> None:
+        """Deletes a game whose copy in the archive has been checked."""
+        part = keys.partition_of(game_id)
+        own = part.log(game_id), part.seed(game_id), part.followers(game_id)
+        shared = part.archived, part.unfinished, part.finished, part.on_show, part.deadlines
+        await self._store.run(_RETIRE, (*own, *shared, part.outbox), (game_id, news))

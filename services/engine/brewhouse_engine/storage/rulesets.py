@@ -1,5 +1,6 @@
 """The rulesets on offer, and every ruleset that a game has ever pinned."""
 
+import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -30,6 +31,10 @@ class Rulesets:
             content = await self._store.call("GET", keys.ruleset(ruleset_hash))
             if content is None:
                 return None
+            self.learn(content)
+        return self._by_hash.get(ruleset_hash)
+
+    def learn(self, content: bytes) -> None:
+        if hashlib.sha256(content).digest() not in self._by_hash:
             ruleset = ruleset_from_content(content)
             self._by_hash[ruleset.hash] = ruleset
-        return self._by_hash.get(ruleset_hash)

@@ -9,6 +9,9 @@ from brewhouse.errors import BrewhouseError
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.store.store import Store
 
+RESTORING_KEY = "restoring"
+"""Exists from the start of a restore until it has succeeded."""
+
 _OLDEST_REDIS = 7
 _RETRY_SECONDS = 0.2
 
@@ -25,6 +28,8 @@ async def wait_until_fit(store: Store, service: str, data_format: int) -> None:
         try:
             for info in await server_infos(store):
                 check_server(info, store.settings.redis_mode)
+            if await store.call("EXISTS", RESTORING_KEY):
+                raise UnfitStoreError("A restore has not finished; run `brewhouse restore` again.")
             await _claim_format(store, service, data_format)
         except ApiError as error:
             cause = error.__cause__ or error

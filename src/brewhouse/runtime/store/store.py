@@ -1,7 +1,7 @@
 """Sends each command to the primary that holds its key."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from functools import cache
 from itertools import count
 from typing import Any, Self
@@ -70,13 +70,15 @@ class Store:
     async def publish(self, channel: str, message: bytes = b"") -> None:
         await self.call("PUBLISH", channel, message)
 
-    async def on_each_primary(self, *command: Argument) -> list[Any]:
-        primaries = (await self._find()).primaries
-        return [await self._execute(command, None, address) for address in primaries]
+    async def primaries(self) -> list[Address]:
+        return (await self._find()).primaries
 
-    async def scan(self, pattern: str) -> AsyncIterator[bytes]:
+    async def on_each_primary(self, *command: Argument) -> list[Any]:
+        return [await self._execute(command, None, address) for address in await self.primaries()]
+
+    async def scan(self, pattern: str) -> AsyncGenerator[bytes, None]:
         """Every key that matches, possibly more than once."""
-        for address in (await self._find()).primaries:
+        for address in await self.primaries():
             cursor = None
             while cursor != b"0":
                 command = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)

@@ -1,0 +1,1 @@
+"""Backups: a snapshot of Redis, with the keys that go with it."""

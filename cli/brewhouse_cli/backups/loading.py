@@ -1,0 +1,84 @@
+"""Copies a snapshot's keys into a Redis of any shape, by way of a scratch server that opens it."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from pydantic import SecretStr
+from redis.exceptions import ResponseError
+
+from brewhouse.errors import BrewhouseError
+from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.settings import RedisSettings
+from brewhouse.runtime.store import Store
+from brewhouse_cli.stack.child import Child
+from brewhouse_cli.stack.ports import LOOPBACK, free_port
+from brewhouse_cli.stack.redis_install import ensure_redis
+
+_KEYS_AT_ONCE = 200
+
+
+@asynccontextmanager
+async def running(redis: Child, port: int, password: str) -> AsyncIterator[Store]:
+    """Starts a local Redis, and stops it afterwards."""
+    settings = RedisSettings(
+        redis_mode="single",
+        redis_addresses=[f"{LOOPBACK}:{port}"],
+        redis_username=None,
+        redis_password=SecretStr(password),
+        redis_tls=False,
+        redis_min_replicas=0,
+        redis_timeout_seconds=600,
+    )
+    redis.start()
+    try:
+        async with Store(settings) as store:
+            await _until_loaded(redis, store)
+            yield store
+    finally:
+        await asyncio.to_thread(redis.stop)
+
+
+async def load_snapshot(snapshot: Path, target: Store) -> int:
+    """Returns how many keys it copied."""
+    port, password = free_port(), secrets.token_hex(16)
+    config = snapshot.with_suffix(".conf")
+    config.write_text(
+        f'bind {LOOPBACK}\nport {port}\nrequirepass {password}\nsave ""\n'
+        f'dir "{snapshot.parent}"\ndbfilename {snapshot.name}\n'
+    )
+    scratch = Child("scratch", [ensure_redis(), config], snapshot.with_suffix(".log"))
+    async with running(scratch, port, password) as source:
+        keys = list({key async for key in source.scan("*")})
+        for first in range(0, len(keys), _KEYS_AT_ONCE):
+            batch = keys[first : first + _KEYS_AT_ONCE]
+            await asyncio.gather(*(_copy(key, source, target) for key in batch))
+    return len(keys)
+
+
+async def _copy(key: bytes, source: Store, target: Store) -> None:
+    expiry, value = await asyncio.gather(source.call("PEXPIRETIME", key), source.call("DUMP", key))
+    if value is None:
+        return
+    try:
+        await target.call("RESTORE", key, max(expiry, 0), value, "REPLACE", "ABSTTL")
+    except ResponseError as refusal:
+        raise BrewhouseError(
+            f"Redis refused the data ({refusal}); this machine's redis-server must be the same "
+            "version as the one that is being filled."
+        ) from None
+
+
+async def _until_loaded(redis: Child, store: Store) -> None:
+    while redis.running:
+        try:
+            await store.call("EXISTS", "anything")
+        except ApiError:
+            await asyncio.sleep(0.1)
+        else:
+            return
+    raise BrewhouseError(
+        f"This machine's redis-server stopped; is it older than the backup? {redis.last_words()}"
+    )

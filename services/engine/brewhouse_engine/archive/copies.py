@@ -1,0 +1,37 @@
+"""An archived game is its record, gzipped, so `brewhouse verify` reads the archive as it is."""
+
+import gzip
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from brewhouse.record.errors import NotARecordError
+from brewhouse.record.reader import read_records
+from brewhouse.record.writer import record_lines
+from brewhouse.rules import Ruleset
+from brewhouse.v1.log_pb2 import PublicKey
+from brewhouse_engine.storage.entries import StoredEntry
+
+
+class Copy(NamedTuple):
+    ruleset_content: bytes
+    entries: list[StoredEntry]
+
+
+def pack(ruleset: Ruleset, entries: Sequence[StoredEntry], keys: list[PublicKey]) -> bytes:
+    lines = record_lines(ruleset, [entry.message() for entry in entries], keys)
+    return gzip.compress("".join(lines).encode(), mtime=0)
+
+
+def unpack(data: bytes) -> Copy | None:
+    """None unless `data` is the whole record of one finished game."""
+    try:
+        (record,) = read_records(data)
+    except (NotARecordError, ValueError):
+        return None
+    if record.damage or not record.entries or not record.entries[-1].HasField("seal"):
+        return None
+    entries = [
+        StoredEntry(entry.version, entry.payload, entry.hash, entry.seal.SerializeToString())
+        for entry in record.entries
+    ]
+    return Copy(record.ruleset_content, entries)

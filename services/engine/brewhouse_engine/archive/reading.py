@@ -1,0 +1,38 @@
+"""Reads archived games."""
+
+import asyncio
+from collections import OrderedDict
+
+from brewhouse_engine.archive.copies import unpack
+from brewhouse_engine.archive.shelf import Shelf
+from brewhouse_engine.reasons import GameReason
+from brewhouse_engine.storage.entries import StoredEntry
+from brewhouse_engine.storage.rulesets import Rulesets
+
+# One call reads a log several times, and a person who steps through a replay makes many calls.
+_REMEMBERED_GAMES = 100
+
+
+class ArchivedGames:
+    def __init__(self, shelf: Shelf | None, rulesets: Rulesets) -> None:
+        self._shelf = shelf
+        self._rulesets = rulesets
+        self._recent: OrderedDict[str, list[StoredEntry]] = OrderedDict()
+
+    async def entries(self, game_id: str) -> list[StoredEntry]:
+        """The log of a game that Redis lists as archived."""
+        if game_id in self._recent:
+            self._recent.move_to_end(game_id)
+            return self._recent[game_id]
+        data = await self._shelf.read(game_id) if self._shelf else None
+        if data is None:
+            raise GameReason.ARCHIVE_UNAVAILABLE.error("The archive that has the game is not here.")
+        copy = await asyncio.to_thread(unpack, data)
+        if copy is None:
+            raise GameReason.LOG_BROKEN.error("The game's copy in the archive is damaged.")
+        # Redis may have been restored from before the ruleset's first game.
+        self._rulesets.learn(copy.ruleset_content)
+        self._recent[game_id] = copy.entries
+        if len(self._recent) > _REMEMBERED_GAMES:
+            self._recent.popitem(last=False)
+        return copy.entries
