@@ -6,6 +6,9 @@ DEPLOY_TOOLS := .tools/deploy
 RELEASED_API := protos/released-api.binpb
 DEPENDENCIES := pyproject.toml constraints.txt
 
+# Without cached bytecode, each of the many processes that tests start takes seconds longer.
+unexport PYTHONDONTWRITEBYTECODE
+
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
 .PHONY: protos api-check api-release settings-doc monitoring image-check

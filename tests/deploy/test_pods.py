@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 
+import httpx
 import pytest
 import redis
 
@@ -101,6 +102,7 @@ async def test_play_goes_on_without_the_primarys_pod_which_returns_as_a_replica(
         old.start()
         await wait_until(lambda: old.passes("readinessProbe"), "the pod to return")
     assert node(old).info()["role"] == "slave"
+    assert players.rewinds == 0
     assert len(players.finished[0].result.standings) == 2
 
 
@@ -131,17 +133,26 @@ def test_a_redis_outage_fails_readiness_but_not_liveness_and_keeps_the_primary(p
     assert primary(production) is before
 
 
+def test_a_matchmaking_outage_leaves_the_gateway_in_rotation(production):
+    gateway = production.pods["gateway-0"]
+    for pod in production.replicas("matchmaking"):
+        pod.kill()
+    block_until(lambda: httpx.get(f"{gateway.ops_url}/readyz", trust_env=False).is_error)
+    assert gateway.passes("readinessProbe")
+
+
 async def test_new_replicas_behind_a_headless_service_get_traffic(production):
     engine, matchmaker = production.scale_up("engine"), production.scale_up("matchmaking")
-    async with Client(production.pods["gateway-0"].url("http")) as client:
+    url = production.pods["gateway-0"].url("http")
+    async with Client(url) as ada, Client(url) as bo:
 
         async def both_are_used():
-            await client.sign_in_as_guest("Ada")
-            game_id = (await client.table.create_bot_game(opponents=["BOT_LEVEL_RANDOM"])).game_id
-            await client.game.get_game(game_id=game_id)
-            return served(engine, "GameService/GetGame") and served(
-                matchmaker, "TableService/CreateBotGame"
-            )
+            for client in (ada, bo):
+                await client.sign_in_as_guest("Player")
+                ticket = (await client.matchmaking.create_ticket(player_counts=[2])).ticket
+            await bo.game.get_game(game_id=await bo.wait_for_match(ticket))
+            looked = served(engine, "GameService/GetGame")
+            return looked and served(matchmaker, "MatchmakingService/CreateTicket")
 
         await wait_until(both_are_used, "calls to reach the new pods")
 

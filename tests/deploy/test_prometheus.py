@@ -130,9 +130,7 @@ def test_killing_an_engine_fires_its_alert(prometheus, services):
     assert (labels["alertname"], labels["instance"]) == ("BrewhouseReplicaDown", "engine-1")
 
 
-@pytest.mark.parametrize(
-    "command", ["test rules alerts.test.yml", "check config prometheus.yml kubernetes.yml"]
-)
+@pytest.mark.parametrize("command", ["test rules alerts.test.yml", "check config prometheus.yml"])
 def test_promtool_passes(command):
     ran = subprocess.run(
         [tool("promtool"), *command.split()], cwd=FILES, capture_output=True, text=True

@@ -20,6 +20,7 @@ class Crowd:
         self._pairs = []
         self.moves = [0] * len(new_clients)
         self.finished = []
+        self.rewinds = 0  # times that the server had lost an entry that a player had seen
 
     async def __aenter__(self):
         self._queue = asyncio.Lock()
@@ -71,4 +72,5 @@ class Crowd:
                     self.moves[number] += 1
                 if not self._leaving:
                     await asyncio.sleep(self._think_seconds)
+        self.rewinds += session.restarts
         return session.game

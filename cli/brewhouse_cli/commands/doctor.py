@@ -20,6 +20,8 @@ from brewhouse_cli.doctor.redis_checks import check_redis
 from brewhouse_cli.doctor.service_checks import check_gateway, check_internal_services
 from brewhouse_cli.doctor.setting_checks import check_settings
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
+from brewhouse_cli.stack.secret_files import SECRET_NAMES
+from brewhouse_cli.stack.supervisor import WIRING
 
 app = typer.Typer(add_completion=False)
 
@@ -45,12 +47,10 @@ def doctor(
 ) -> None:
     """Check the settings, Redis and the services, and say what to fix. Exits 1 on a failure.
 
-    It reads BREWHOUSE_* variables. With no service token among them, it looks in .brewhouse.
+    It reads BREWHOUSE_* variables. If none names a Redis or a secret, it looks in .brewhouse.
     """
-    if data_dir is None and "BREWHOUSE_SERVICE_TOKEN" not in os.environ:
-        data_dir = DEFAULT_DATA_DIR if DEFAULT_DATA_DIR.is_dir() else None
-    if data_dir is not None:
-        os.environ.update(DataFolder(data_dir).running_settings())
+    if data_dir or not any(name.startswith((*WIRING, *SECRET_NAMES)) for name in os.environ):
+        os.environ.update(DataFolder(data_dir or DEFAULT_DATA_DIR).running_settings())
     url = server_url(server or os.environ.get("BREWHOUSE_SERVER") or DEFAULT_SERVER)
     verdicts = asyncio.run(_show(_findings([service] if service else list(Service), url)))
     print(f"{verdicts[Verdict.FAIL]} to fix, {verdicts[Verdict.WARN]} to consider.")

@@ -10,7 +10,7 @@ from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.settings import Address, RedisSettings, SettingsError, load_settings
 from brewhouse.runtime.store import fields
 from brewhouse.runtime.store.connections import FAILURES, ask_once, new_connection
-from brewhouse.runtime.store.fitness import UnfitStoreError, _check_server
+from brewhouse.runtime.store.fitness import UnfitStoreError, check_server
 from brewhouse.runtime.store.topology import Finder
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
 
@@ -32,7 +32,7 @@ async def check_redis() -> AsyncIterator[Finding]:
     for primary in primaries:
         try:
             info = await _info(settings, primary)
-            _check_server(info, settings.redis_mode)
+            check_server(info, settings.redis_mode)
             yield await _persistence(settings, primary, info)
         except UnfitStoreError as error:
             yield fail(str(error))
@@ -51,7 +51,7 @@ async def _check_replica(settings: RedisSettings, replica: Address) -> Finding:
     """A failover would make it the primary, so it must be as safe as one."""
     try:
         info = await _info(settings, replica)
-        _check_server(info, settings.redis_mode)
+        check_server(info, settings.redis_mode)
         return await _persistence(settings, replica, info)
     except UnfitStoreError as error:
         return fail(f"The replica at {replica}: {error}")

@@ -20,7 +20,7 @@ _SECONDS = 5
 
 # Reads that change nothing. Unlike the health check, they are refused without the service token.
 _GUARDED_CALLS = {
-    "engine": "/brewhouse.v1.GameService/GetGame",
+    "engine": "/brewhouse.internal.v1.EngineService/CheckSettings",
     "matchmaking": "/brewhouse.v1.MatchmakingService/GetTicket",
 }
 

@@ -19,6 +19,8 @@ spec:
         - name: brewhouse
           image: brewhouse
           args: [engine]
+          readinessProbe:
+            httpGet: {path: /readyz, port: ops}
           resources:
             requests: {cpu: 500m, memory: 384Mi}
             limits: {cpu: "2", memory: 1Gi}

@@ -48,7 +48,7 @@ spec:
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: ops, containerPort: 9100}
-          # Only /readyz depends on Redis, so an outage there restarts no pod.
+          # Only readiness depends on Redis, so an outage there restarts no pod.
           startupProbe:
             httpGet: {path: /healthz, port: ops}
             periodSeconds: 2
@@ -61,7 +61,6 @@ spec:
           # Twenty seconds outlasts a Redis failover, so clients get UNAVAILABLE from a gateway,
           # and not an error page from the ingress.
           readinessProbe:
-            httpGet: {path: /readyz, port: ops}
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 4

@@ -28,6 +28,9 @@ spec:
                 secretKeyRef: {name: brewhouse-secrets, key: BREWHOUSE_TOKEN_KEYS}
           ports:
             - {name: http, containerPort: 8080}
+          readinessProbe:
+            # Games in progress need no matchmaking, so its outage must not close the door.
+            httpGet: {path: "/readyz?exclude=matchmaking", port: ops}
 ---
 apiVersion: v1
 kind: Service

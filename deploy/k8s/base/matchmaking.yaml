@@ -19,6 +19,8 @@ spec:
         - name: brewhouse
           image: brewhouse
           args: [matchmaking]
+          readinessProbe:
+            httpGet: {path: /readyz, port: ops}
           resources:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {cpu: "1", memory: 512Mi}

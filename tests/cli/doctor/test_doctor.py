@@ -3,6 +3,7 @@ import os
 import pytest
 from typer.testing import CliRunner
 
+from brewhouse.errors import BrewhouseError
 from brewhouse_cli.doctor.findings import Verdict
 from brewhouse_cli.doctor.redis_checks import check_redis
 from brewhouse_cli.doctor.setting_checks import check_settings
@@ -90,3 +91,9 @@ def test_it_tells_another_token_from_a_service_that_is_down(environment, stack):
     assert ran.exit_code == 1
     assert "has another BREWHOUSE_SERVICE_TOKEN" in ran.stdout
     assert ran.stdout.count(f"{nowhere} doesn't answer") == 2
+
+
+def test_with_nothing_set_and_nothing_running_it_says_so(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(BrewhouseError, match="No Brewhouse is running"):
+        doctor()
