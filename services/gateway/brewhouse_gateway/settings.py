@@ -90,7 +90,7 @@ class GatewaySettings(ServiceSettings):
         default=2_000, ge=1, description="How many nonces and entry codes one address may try."
     )
     player_streams: int = Field(
-        default=20, ge=1, description="How many streams one player may have open."
+        default=50, ge=1, description="How many streams one player may have open."
     )
     address_streams: int = Field(
         default=1_000, ge=1, description="How many streams one address may have open, signed out."

@@ -51,7 +51,7 @@ class StreamWatch:
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
-        sweep_time = loop.time() + _SWEEP_SECONDS
+        sweep_time = loop.time()
         with self._store.signals.subscribe(keys.CREDENTIALS_CHANGED, self._doubt):
             while True:
                 await self._wakeup.wait(sweep_time - loop.time())

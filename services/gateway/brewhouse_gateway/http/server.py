@@ -19,14 +19,15 @@ from brewhouse_gateway.settings import GatewaySettings
 # Longer than a load balancer's usual minute, or it would send requests down closing connections.
 _IDLE_SECONDS = 75
 _REQUEST_SECONDS = 60
+_UNANSWERED_MS = 30_000
 _SLICE = 4096
 
 
 class _BoundedProtocol(HttpToolsProtocol):
     """On its own, uvicorn takes headers of any size, and waits for a request for ever."""
 
-    _head_bytes: int | None = 0
-    """None while a body is being read."""
+    _head_bytes = 0
+    """Read since the last piece of a body, so trailers count too."""
     _patience: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: Any) -> None:
@@ -42,17 +43,16 @@ class _BoundedProtocol(HttpToolsProtocol):
         # In slices, so that a body that arrives with its headers is not counted among them.
         for start in range(0, len(data), _SLICE):
             piece = data[start : start + _SLICE]
-            if self._head_bytes is not None:
-                if self._head_bytes >= LARGEST_HEAD:
-                    self.send_400_response("The request's headers are too large.")
-                self._head_bytes += len(piece)
+            if self._head_bytes >= LARGEST_HEAD:
+                self.send_400_response("The request's headers are too large.")
+            self._head_bytes += len(piece)
             if self.transport.is_closing():
                 return
             super().data_received(piece)
 
-    def on_headers_complete(self) -> None:
-        self._head_bytes = None
-        super().on_headers_complete()
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
         self._head_bytes = 0
@@ -113,6 +113,11 @@ class HttpServer:
 def _listen(address: Address) -> socket.socket:
     family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
     try:
-        return socket.create_server(address, family=family, dualstack_ipv6=address.host == "::")
+        listener = socket.create_server(address, family=family, dualstack_ipv6=address.host == "::")
     except OSError:
         raise BrewhouseError(f"Can't listen on {address}; is that port in use?") from None
+    # A phone that loses its network never hangs up, and its streams would count against it for a
+    # quarter of an hour. With this, the first heartbeat that goes unanswered ends them.
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNANSWERED_MS)
+    return listener

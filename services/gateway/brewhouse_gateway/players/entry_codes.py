@@ -5,10 +5,9 @@ from brewhouse.internal.v1.tournament_codes_pb2 import (
     SpendEntryCodeRequest,
     SpendEntryCodeResponse,
 )
-from brewhouse.names import MAX_NAME_LENGTH, BadNameError, checked_name
 from brewhouse.runtime.peers import Peer
 from brewhouse.v1.player_pb2 import ROLE_PLAYER
-from brewhouse_gateway.players.accounts import Accounts, guest_name
+from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import Devices, Tokens
 from brewhouse_gateway.reasons import AccountReason
 
@@ -30,7 +29,7 @@ class EntryCodes:
             tokens = await self._devices.sign_up(
                 StoredAccount(
                     id=entrant.player_id,
-                    display_name=_display_name(entrant.name),
+                    display_name=entrant.name,
                     app_id=app_id,
                     roster_tournament_id=entrant.tournament_id,
                 )
@@ -66,10 +65,3 @@ def _belongs_to_roster(account: StoredAccount, tournament_id: str) -> bool:
         and account.role == ROLE_PLAYER
         and not (account.identities or account.owned_app_ids)
     )
-
-
-def _display_name(roster_name: str) -> str:
-    try:
-        return checked_name(roster_name[:MAX_NAME_LENGTH])
-    except BadNameError:
-        return guest_name()

@@ -1,0 +1,97 @@
+"""`brewhouse login` and `brewhouse admin`, as a person types them."""
+
+import re
+
+import pytest
+
+from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
+from brewhouse.runtime.outbox import MATCHMAKING_OUTBOX
+from brewhouse.runtime.outbox.outboxes import set_aside_key
+from brewhouse.v1.player_pb2 import GetAccountRequest
+from tests.gateway.stage import private_game
+
+
+@pytest.fixture
+def run(brewhouse):
+    async def output_of(*arguments, status=0):
+        ran = await brewhouse(*arguments)
+        assert ran.status == status, ran.output
+        return ran.output
+
+    return output_of
+
+
+@pytest.fixture
+async def admin_id(run, stack):
+    player_id = id_in(await run("login", "--name", "Operator"))
+    assert "needs the role of admin" in await run("admin", "staff", status=1)
+    assert "now an admin" in await run(
+        "admin", "appoint", player_id, "--data-dir", stack.folder.path
+    )
+    return player_id
+
+
+def id_in(output):
+    return re.search(r"\b[a-z2-7]{24}\b", output)[0]
+
+
+async def test_login_keeps_one_account_until_told_otherwise(run, wire):
+    assert "brewhouse login" in await run("admin", "staff", status=1)
+    first = id_in(await run("login", "--name", "Ada"))
+    assert f"as Bea ({first})" in await run("login", "--name", "Bea")
+    assert "--new" in await run("login", "--entry-code", "ANY", status=1)
+    assert "control character" in await run("login", "--new", "--name", "A\tB", status=1)
+    token = (await run("login", "--token")).strip()
+    assert (await wire.value(GetAccountRequest(), token)).account.player.id == first
+
+    assert "Signed out" in await run("login", "--sign-out")
+    assert (await wire.ask(GetAccountRequest(), token)).reason == "TOKEN_REVOKED"
+    second = id_in(await run("login"))
+    assert len({first, second, id_in(await run("login", "--new"))}) == 3
+
+
+async def test_an_admin_deals_with_a_report(run, cast, admin_id):
+    rude, reporter = await cast.player("[bold]Rude"), await cast.player()
+    report = await reporter.player.report_player(player_id=rude.player_id, comment="Look\x1b[2J")
+    listed = await run("admin", "reports", "--about", rude.player_id)
+    assert "[bold]Rude" in listed
+    assert r"Look\x1b[2J" in listed
+
+    await run("admin", "reset-name", rude.player_id)
+    await run("admin", "ban", rude.player_id, "--reason", "Names")
+    shown = await run("admin", "player", rude.player_id)
+    assert "Rude" not in shown
+    assert "yes: Names" in shown
+    await run("admin", "unban", rude.player_id)
+    await run("admin", "close-report", report.report_id)
+    assert report.report_id not in await run("admin", "reports")
+
+    await run("admin", "grant", reporter.player_id, "organiser")
+    assert re.search(f"organiser +{reporter.player_id}", await run("admin", "staff"))
+    acts = (await run("admin", "acts", "--last", 7)).splitlines()
+    assert re.search(f"{admin_id} +OK +SetRole", acts[1])
+    assert re.search(f"the operator +OK +SetRole .*{admin_id}", acts[7])
+
+
+async def test_an_admin_looks_after_games_apps_ratings_and_messages(run, cast, admin_id):
+    player = await cast.player()
+    game_id = await private_game(player)
+    assert f"{player.player_id}, not joined" in await run("admin", "game", game_id)
+    assert "is called off" in await run("admin", "call-off", game_id)
+    assert "call off" in await run("admin", "game", game_id)
+    assert game_id not in await run("admin", "broken-games")
+    assert re.search("Ratings changed +0", await run("admin", "rebuild-ratings"))
+
+    app = (await player.app.register_app(display_name="App")).app
+    await run("admin", "revoke-app", app.id)
+    assert not (await player.app.list_apps()).apps[0].keys
+
+    news = MatchmakingNews(id="n", player_id=player.player_id, invitation={"table_id": "stuck"})
+    entry = ("m", news.SerializeToString(), "group", "notices", "problem", "It broke")
+    await cast.store.call("XADD", set_aside_key(MATCHMAKING_OUTBOX.streams[0]), "*", *entry)
+    message_id = re.search(r"(\S+) .*It broke", await run("admin", "set-aside"))[1]
+    await run("admin", "retry", message_id)
+    assert "No message with that id" in await run("admin", "retry", message_id, status=1)
+    async for message in player.notice.watch_notices():
+        if "stuck" in str(message):
+            break

@@ -1,0 +1,44 @@
+import pytest
+
+from brewhouse.runtime.settings import SettingsError, load_settings
+from brewhouse_gateway.settings import GatewaySettings
+from brewhouse_gateway.tls import grpc_credentials
+
+NEEDED = {
+    "SERVICE_TOKEN": "s" * 32,
+    "TOKEN_KEYS": "k" * 32,
+    "ENGINE_ADDRESSES": "127.0.0.1:1",
+    "MATCHMAKING_ADDRESSES": "127.0.0.1:2",
+}
+
+
+@pytest.fixture
+def load(monkeypatch):
+    def with_variables(**changes):
+        for name, value in (NEEDED | changes).items():
+            monkeypatch.setenv(f"BREWHOUSE_{name}", value)
+        return load_settings(GatewaySettings)
+
+    return with_variables
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("TOKEN_KEYS", "k" * 32 + ",short-secret"),
+        ("TRUSTED_PROXIES", "ingress"),
+        ("CORS_ORIGINS", "https://own.example/"),
+        ("OIDC_ISSUERS", "http://id.example"),
+        ("PLAYER_STREAMS", "0"),
+        ("TLS_KEY_FILE", __file__),
+    ],
+)
+def test_a_wrong_setting_is_named_and_its_value_is_not(load, name, value):
+    with pytest.raises(SettingsError, match=f"BREWHOUSE_{name}") as caught:
+        load(**{name: value})
+    assert value not in str(caught.value)
+
+
+def test_files_that_are_no_certificate_are_refused_at_start(load):
+    with pytest.raises(SettingsError, match="PEM"):
+        grpc_credentials(load(TLS_CERT_FILE=__file__, TLS_KEY_FILE=__file__))
