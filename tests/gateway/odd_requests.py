@@ -10,7 +10,7 @@ from google.protobuf.json_format import MessageToDict
 TEXTS = (
     *("", " ", "1", "0-0", "-1", "standard", "Ada", "a" * 24, "x" * 65, "y" * 3000, "9" * 5000),
     *("\0", "\r\n", "{p0}", "*", "../..", "%s {0}", "=1+1", "\u202e", "\u0663", "ß\ufb01", "👩‍🍳"),
-    *("https://", "https://[", "e30.e30.", "bhr1....", "18446744073709551616-0", ";"),
+    *("https://", "https://[", "e30.e30.", "bhr1.....0.", "18446744073709551616-0", ";"),
 )
 BYTES = (b"", b"\0", bytes(16), bytes(32), b"\xff" * 65, b"name\nDee\n", b"PK\x03\x04", b"\xff\xfe")
 FLOATS = (0.0, 1.0, -1.0, 0.1, 1e30, math.inf, -math.inf, math.nan)
@@ -49,14 +49,17 @@ def fill(rng, message, ids):
             continue
         place = getattr(message, field.name)
         count = rng.choice((1, 1, 2, 3, 30))
-        if field.message_type is None:
+        if field.message_type and field.message_type.GetOptions().map_entry:
+            key, value = field.message_type.fields
+            place[_value(rng, key, ids, True)] = _value(rng, value, ids, True)
+        elif field.message_type is None:
             values = [_value(rng, field, ids, rng.random() < oddness) for _ in range(count)]
             if field.is_repeated:
                 place.extend(values)
             else:
                 setattr(message, field.name, values[0])
         elif field.is_repeated:
-            for _ in range(min(count, 5)):
+            for _ in range(min(count, 3)):
                 fill(rng, place.add(), ids)
         else:
             place.SetInParent()

@@ -15,9 +15,9 @@ WEEK_MS = 7 * 86_400_000
 
 
 class Desk:
-    def __init__(self, store, clock):
+    def __init__(self, store, clock, key=OLD_KEY):
         self.accounts = Accounts(store)
-        self.access_tokens = AccessTokens([OLD_KEY], 900, clock)
+        self.access_tokens = AccessTokens([key], 900, clock)
         self.devices = Devices(self.accounts, self.access_tokens, clock)
 
     async def sign_up(self, **fields):
@@ -96,10 +96,33 @@ async def test_a_stolen_old_token_signs_a_lasting_accounts_device_out(desk):
 
 async def test_a_forged_token_signs_nobody_out(desk):
     real = await desk.sign_up(identities=[{"issuer": "https://id.example", "subject": "1"}])
-    public_part = real["refresh_token"].rsplit(".", 2)[0]
+    public_part = real["refresh_token"].rsplit(".", 4)[0]
     with refused("REFRESH_TOKEN_INVALID"):
-        await desk.devices.refresh(f"{public_part}.guess.guess")
+        await desk.devices.refresh(f"{public_part}.guess.guess.0.guess")
     await desk.refresh(real)
+
+
+async def test_a_token_from_after_a_backup_works_once_that_backup_is_restored(desk, store):
+    first = await desk.sign_up()
+    key = f"gateway:account:{first['player'].id}"
+    backup = await store.call("GET", key)
+    second = await desk.refresh(first)
+    third = await desk.refresh(second)
+    await store.call("SET", key, backup)
+
+    fourth = await desk.refresh(third)
+    assert (await desk.refresh(third))["refresh_token"] == fourth["refresh_token"]
+    start, _generation, seal = second["refresh_token"].rsplit(".", 2)
+    for stale in (first["refresh_token"], second["refresh_token"], f"{start}.99.{seal}"):
+        with refused("REFRESH_TOKEN_INVALID"):
+            await desk.devices.refresh(stale)
+    await desk.use(await desk.refresh(fourth))
+
+
+async def test_replacing_every_key_signs_nobody_out(desk, store, clock):
+    tokens = await desk.refresh(await desk.sign_up())
+    rekeyed = Desk(store, clock, NEW_KEY)
+    await rekeyed.use(await rekeyed.refresh(tokens))
 
 
 async def test_signing_out_ends_one_device_or_all(desk):
@@ -138,7 +161,7 @@ async def test_no_secret_is_stored(desk, store):
     second = await desk.refresh(first)
     stored = await store.call("GET", f"gateway:account:{first['player'].id}")
     for tokens in (first, second):
-        for secret in tokens["refresh_token"].split(".")[-2:]:
+        for secret in tokens["refresh_token"].split(".")[3:5]:
             assert secret.encode() not in stored
 
 

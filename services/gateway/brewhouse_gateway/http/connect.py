@@ -17,7 +17,8 @@ from brewhouse.runtime.methods import Method
 from brewhouse.runtime.tasks import stop_task
 from brewhouse.v1.game_pb2 import GetRulesetRequest
 from brewhouse_gateway.http.errors import TranslateErrors
-from brewhouse_gateway.http.json_messages import from_json, to_json
+from brewhouse_gateway.http.json_requests import from_json
+from brewhouse_gateway.http.json_responses import to_json
 from brewhouse_gateway.limits.sizes import LARGEST_REQUEST, check_size
 from brewhouse_gateway.reasons import DoorReason
 

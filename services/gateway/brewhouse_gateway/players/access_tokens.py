@@ -47,6 +47,14 @@ class AccessTokens:
             raise DoorReason.TOKEN_EXPIRED.error("The access token has expired.")
         return claims
 
+    def seal(self, text: str) -> str:
+        """Shows later, while its key is still listed, that this server wrote `text`."""
+        return _seal(next(iter(self._keys.values())), text)
+
+    def is_sealed(self, text: str, seal: str) -> bool:
+        seals = (_seal(key, text).encode() for key in self._keys.values())
+        return any(hmac.compare_digest(genuine, seal.encode()) for genuine in seals)
+
     def _verify(self, token: str) -> Claims:
         try:
             key = self._keys[jwt.get_unverified_header(token)["kid"]]
@@ -58,3 +66,8 @@ class AccessTokens:
                 "That is not this server's access token."
             ) from None
         return Claims(claims["sub"], claims["sid"], claims["gen"], claims["exp"] * 1000)
+
+
+def _seal(key: bytes, text: str) -> str:
+    # A JWT's signed part has no space, so a seal can never pass for a token's signature.
+    return hmac.digest(key, f"seal {text}".encode(), "sha256").hex()[:32]

@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import re
 import secrets
 from typing import NamedTuple, Self, TypedDict
 
@@ -36,13 +37,21 @@ class _RefreshToken(NamedTuple):
     device_id: str
     family: str
     secret: str
+    generation: int = 0
+    seal: str = ""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        prefix, *parts = text.split(".")
-        if prefix != _PREFIX or len(parts) != len(cls._fields):
-            raise _invalid()
-        return cls(*parts)
+        match text.split("."):
+            case [prefix, player_id, device_id, family, secret, generation, seal] if (
+                prefix == _PREFIX and re.fullmatch("[0-9]{1,9}", generation)
+            ):
+                return cls(player_id, device_id, family, secret, int(generation), seal)
+        raise _invalid()
+
+    @property
+    def unsealed(self) -> str:
+        return ".".join(map(str, (_PREFIX, *self[:-1])))
 
     def successor(self, salt: bytes) -> Self:
         """It takes both this token, which only the client has, and the server's salt."""
@@ -136,6 +145,12 @@ class Devices:
         )
 
     def _rotate(self, device: StoredDevice, token: _RefreshToken) -> None:
+        # Restoring a backup rewinds the account, and leaves its player with a later token. The seal
+        # counts only then, so that retiring a key signs nobody out.
+        if token.generation > device.generation and self._access_tokens.is_sealed(
+            token.unsealed, token.seal
+        ):
+            device.generation, device.secret_hash = token.generation, secret_hash(token.secret)
         if not matches(token.secret, device.secret_hash):
             return
         device.salt = secrets.token_bytes(16)
@@ -150,10 +165,11 @@ class Devices:
 
     def _tokens(self, account: StoredAccount, token: _RefreshToken) -> Tokens:
         generation = account.devices[token.device_id].generation
+        unsealed = token._replace(generation=generation).unsealed
         return Tokens(
             player=player_view(account),
             access_token=self._access_tokens.issue(account.id, token.device_id, generation),
-            refresh_token=".".join((_PREFIX, *token)),
+            refresh_token=f"{unsealed}.{self._access_tokens.seal(unsealed)}",
             expires_in_seconds=self._access_tokens.lifetime_seconds,
         )
 

@@ -1,8 +1,6 @@
-"""Turns a request's JSON into protobuf's bytes, and a response's bytes into JSON."""
+"""Turns a request's JSON into protobuf's bytes."""
 
 import json
-from collections.abc import Callable
-from functools import lru_cache
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
@@ -12,7 +10,6 @@ from brewhouse.terminal import printable
 from brewhouse_gateway.limits.sizes import DEEPEST_JSON
 
 _LONGEST_EXPLANATION = 200
-_LARGEST_SHARED = 64 << 10
 
 
 def from_json(kind: type[Message], text: bytes) -> bytes:
@@ -32,19 +29,6 @@ def from_json(kind: type[Message], text: bytes) -> bytes:
     except (json_format.ParseError, ValueError, TypeError, OverflowError, SystemError) as error:
         raise _refusal(f"That is not a {kind.DESCRIPTOR.name}", error) from None
     return request.SerializeToString()
-
-
-def to_json(kind: type[Message], data: bytes) -> bytes:
-    return _shared(kind, data) if len(data) <= _LARGEST_SHARED else _encode(kind, data)
-
-
-def _encode(kind: type[Message], data: bytes) -> bytes:
-    document = json_format.MessageToDict(kind.FromString(data))
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
-
-
-# The spectators of a game all get the same bytes, one after another.
-_shared: Callable[..., bytes] = lru_cache(maxsize=64)(_encode)
 
 
 def _check_depth(document: object) -> None:
