@@ -11,6 +11,7 @@ import random
 import statistics
 import sys
 import time
+from typing import NamedTuple
 
 import uvloop
 
@@ -31,6 +32,11 @@ MOST_SECONDS = 1.0
 MOST_GROWTH = 15
 NOW_MS = 1_800_000_000_000
 WISHES = ([2], [3], [4], [2, 3], [3, 4], [2, 3, 4])
+
+
+class Timing(NamedTuple):
+    elapsed: float
+    cpu: float
 
 
 async def fill(store: Store, settings: GameSettings, count: int) -> None:
@@ -62,7 +68,7 @@ async def fill(store: Store, settings: GameSettings, count: int) -> None:
     )
 
 
-async def measure(store: Store, settings: GameSettings, count: int, repeats: int) -> float:
+async def measure(store: Store, settings: GameSettings, count: int, repeats: int) -> Timing:
     elapsed, cpu = [], []
     for _ in range(repeats):
         await store.on_each_primary("FLUSHALL")
@@ -72,12 +78,13 @@ async def measure(store: Store, settings: GameSettings, count: int, repeats: int
         report = await run_pass(store, Blocks(store), pool_name(settings), NOW_MS)
         elapsed.append(time.perf_counter() - started)
         cpu.append(await cpu_seconds(store) - cpu_before)
+    timing = Timing(statistics.median(elapsed), statistics.median(cpu))
     print(
         f"{'rated' if settings.rated else 'casual':6} {count:>7,} tickets:"
-        f" {statistics.median(elapsed):6.3f} s elapsed, {statistics.median(cpu):6.3f} s of CPU,"
+        f" {timing.elapsed:6.3f} s elapsed, {timing.cpu:6.3f} s of CPU,"
         f" {len(report.claimed_game_ids):,} tables, {len(report.left_waiting)} left waiting"
     )
-    return statistics.median(elapsed)
+    return timing
 
 
 async def cpu_seconds(store: Store) -> float:
@@ -94,8 +101,9 @@ async def run(redis: RedisSettings, repeats: int) -> bool:
             settings = GameSettings(ruleset="standard", rated=rated)
             small = await measure(store, settings, TICKETS, repeats)
             large = await measure(store, settings, 10 * TICKETS, repeats)
-            print(f"       ten times the tickets took {large / small:.1f} times as long")
-            met = met and small < MOST_SECONDS and large <= MOST_GROWTH * small
+            growth, cpu_growth = large.elapsed / small.elapsed, large.cpu / small.cpu
+            print(f"  ten times the tickets: {growth:.1f} times as long, {cpu_growth:.1f} in CPU")
+            met = met and small.elapsed < MOST_SECONDS and growth <= MOST_GROWTH
     return met
 
 

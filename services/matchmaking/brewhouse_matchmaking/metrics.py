@@ -2,6 +2,8 @@
 
 from prometheus_client import Counter, Gauge, Histogram
 
+from brewhouse_matchmaking.queue.pools import QUEUES
+
 QUEUE_DEPTH = Gauge(
     "brewhouse_queue_tickets",
     "Waiting tickets in the whole deployment; take the max over replicas.",
@@ -33,3 +35,9 @@ UNRATED_RESULTS = Gauge(
     "brewhouse_ratings_backlog_results",
     "Recorded results that the ratings have yet to take in; take the max over replicas.",
 )
+
+# A series that first appears with its first event hides that event from `rate`.
+for _queue in QUEUES:
+    QUEUE_WAIT.labels(_queue)
+for _outcome in ("matched", "cancelled", "replaced", "expired", "failed"):
+    TICKETS_ENDED.labels(_outcome)

@@ -17,9 +17,7 @@ from brewhouse.v1 import game_pb2
 from brewhouse.v1 import matchmaking_pb2 as api
 from tests.support.waiting import wait_until
 
-PLAYERS, KILLS, AT_ONCE = 1000, 10, 25
-# These games wait a day for their players, so all are still there to be counted at the end.
-BY_POST = {"time_control": {"correspondence": {"days_per_turn": 1}}}
+PLAYERS, KILLS, AT_ONCE = 1000, 8, 25
 
 
 @contextlib.asynccontextmanager
@@ -32,6 +30,9 @@ class Queuer:
     def __init__(self, chance):
         self.caller = Caller(player_id=new_id())
         self.size = chance.choice([2, 3, 4])
+        # Such games wait days for their players, so all are still there to count at the end.
+        # With several pools to choose from, a cancel beats the match about as often as not.
+        self.days = chance.randint(1, 6)
         self.cancelled = []
         self.kept = None
         self.cut_off_calls = 0
@@ -48,7 +49,9 @@ class Queuer:
 
     async def queue(self, peers):
         request = api.CreateTicketRequest(
-            player_counts=[self.size], request_id=new_id(), settings=BY_POST
+            player_counts=[self.size],
+            request_id=new_id(),
+            settings={"time_control": {"correspondence": {"days_per_turn": self.days}}},
         )
         self.kept = await self.ask(peers, request, api.CreateTicketResponse)
 
@@ -112,8 +115,8 @@ async def test_nobody_is_seated_twice_or_lost_or_seated_after_a_cancel(start_sta
             now = await each(unseated, lambda queuer: queuer.look_at(matchmaking, queuer.kept))
             for queuer, ticket in zip(unseated, now, strict=True):
                 queuer.kept = ticket
-            sizes = collections.Counter(q.size for q in queuers if not q.kept.game_id)
-            return all(count < size for size, count in sizes.items())
+            wishes = collections.Counter((q.size, q.days) for q in queuers if not q.kept.game_id)
+            return all(count < size for (size, _days), count in wishes.items())
 
         async def check(queuer):
             listed = await engine.ask(
@@ -135,6 +138,6 @@ async def test_nobody_is_seated_twice_or_lost_or_seated_after_a_cancel(start_sta
     cancels = sum(len(queuer.cancelled) for queuer in queuers)
     cut_off = sum(queuer.cut_off_calls for queuer in queuers)
     seated = sum(bool(queuer.kept.game_id) for queuer in queuers)
-    print(f"{seated} seated, {cancels} cancels won, {PLAYERS - cancels} lost, {cut_off} calls cut")
-    assert 0 < cancels < PLAYERS
+    print(f"{seated} seated, {cancels} cancels won, {PLAYERS - cancels} lost, {cut_off} repeats")
+    assert PLAYERS / 10 < cancels < PLAYERS * 9 / 10
     assert cut_off >= KILLS

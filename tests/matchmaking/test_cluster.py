@@ -1,0 +1,35 @@
+"""The scripts reach keys that they don't declare, which a Cluster allows only within one slot."""
+
+import pytest
+
+from brewhouse.runtime.store import Store
+from brewhouse.v1.history_pb2 import ListPlayerGamesRequest
+from brewhouse.v1.table_pb2 import CreateTableRequest, InviteToTableRequest, JoinTableRequest
+from tests.matchmaking.harness import deliver, ended, finish_rebuilds, matched, sent_news
+from tests.support.redis_servers import RedisCluster
+
+
+@pytest.fixture
+async def store(tmp_path):
+    with RedisCluster(tmp_path) as cluster:
+        async with Store(cluster.settings) as store:
+            yield store
+
+
+@pytest.mark.slow
+async def test_every_script_runs_on_a_cluster(parts, players):
+    ada, bo = players[:2]
+    ticket = await ada.queue()
+    await bo.queue()
+    assert await matched(ada, ticket)
+
+    table = (await ada.ask(CreateTableRequest())).table
+    await ada.ask(InviteToTableRequest(table_id=table.id, player_id=bo.id))
+    assert len(await sent_news(parts.store)) == 1
+    assert len((await bo.ask(JoinTableRequest(invite_code=table.invite_code))).table.seats) == 2
+
+    games = [ended(bo.id, ada.id), ended(ada.id, bo.id)]
+    await deliver(parts, *games)
+    await parts.ratings.void(games[0].game.game_id)
+    await finish_rebuilds(parts)
+    assert (await ada.ask(ListPlayerGamesRequest())).games[0].rating_changes[0].after == 1566
