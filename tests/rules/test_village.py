@@ -51,7 +51,7 @@ def test_5_3_by_day_the_second_space_may_train(table):
 
 
 @pytest.mark.parametrize(
-    ("by_night", "face", "berries"), [(False, LEAF, 2), (False, WATER, 3), (True, STONE, 1)]
+    ("by_night", "face", "berries"), [(False, LEAF, 3), (False, WATER, 3), (True, STONE, 1)]
 )
 def test_5_3_the_spaces_that_give_berries(table, by_night, face, berries):
     table.state.night = by_night
