@@ -1,7 +1,6 @@
 """`brewhouse simulate`: many games between bots, with no server."""
 
 import json
-import math
 import os
 import sys
 from contextlib import redirect_stdout
@@ -75,8 +74,6 @@ def simulate(
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Play many games between bots, with no server, and sum them up."""
-    if math.isnan(think_seconds):
-        raise typer.BadParameter("It must be a number.", param_hint="--think-seconds")
     with redirect_stdout(sys.stderr):
         entrants = [find_entrant(name, think_seconds, playouts) for name in bots or ["random"]]
     report = run(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from statistics import fmean
 
 from brewhouse.bots import worth
 from brewhouse.bots.contest import ELEMENT, EMPTY, SCORCHED, Contest, Top
@@ -17,17 +18,25 @@ from brewhouse.rules import (
     actions,
 )
 from brewhouse.rules.choices import answers
-from brewhouse.rules.pieces import FORAGE_FACES, DieId, PotionId, Seat, SpaceId
+from brewhouse.rules.pieces import (
+    FORAGE_FACES,
+    DieId,
+    ForestId,
+    PotionId,
+    Seat,
+    SpaceId,
+    faces_of_die_showing,
+)
 from brewhouse.rules.placing import replaces_a_die, reward_of
 from brewhouse.rules.scorching import scorchable_in
 
 _NOT_NOW = -100.0
 """For what is better done at another point of the turn."""
 
-_SAVED_FOR_LATER = {Face.FIRE: 1.0, Face.WIND: 0.6, Face.WATER: 0.8}
+_SAVED_FOR_LATER = {Face.FIRE: 1.1, Face.WIND: 2.0, Face.WATER: 0.9}
 """An Element die can go almost anywhere, so it loses less by waiting than a Forage die does."""
-_ELEMENT_DIE = {Face.WATER: 2.6, Face.WIND: 2.4, Face.FIRE: 2.2}
-_MINOR_CHOICE = 0.1
+_ELEMENT_DIE = {Face.WATER: 3.3, Face.WIND: 6.0, Face.FIRE: 2.0}
+_MINOR_CHOICE = 0.2
 _BEFORE_PLACING = (ChoiceKind.CHANGE, ChoiceKind.REROLL)
 
 
@@ -53,8 +62,11 @@ class _Appraisal:
         self.creatures = state.active_creatures(seat)
         self.contest = Contest(state, seat)
         self.turns = worth.turns_left(state, seat)
-        self.stock = worth.stock_worth(self.holdings.ingredients, self.turns)
+        self.each = worth.ingredient_worth(state.ruleset)
+        self.stock = worth.stock_worth(self.holdings.ingredients, self.turns, self.each)
+        self._moves: dict[tuple[DieId, ForestId | None], float] = {}
         self._choices: dict[ChoiceKind, float] = {}
+        self._faces = _ELEMENT_DIE.copy()
 
     def gain(self, action: Action) -> float:
         state, seat = self.state, self.seat
@@ -62,7 +74,7 @@ class _Appraisal:
             case actions.Place():
                 return self._placing(action)
             case actions.Move(die, space):
-                return self.contest.gain({**self._lifting(die), space: self.contest.colour(die)})
+                return self._moving(die, space)
             case actions.Brew(potion, payment):
                 return self._brewing(potion, payment)
             case actions.Drink(potion):
@@ -88,7 +100,7 @@ class _Appraisal:
             case actions.TurnDie(face, to_face):
                 return self._face(to_face) - self._face(face)
             case actions.Reroll(dice):
-                return sum([worth.DIE - self._face(state.faces[die]) for die in dice])
+                return sum([self._rerolling(state.faces[die]) for die in dice])
             case actions.SetAside(die):
                 return self.contest.gain(self._lifting(die))
             case actions.TakeBack(die):
@@ -134,12 +146,20 @@ class _Appraisal:
         extra = sum([card.power.extra_harvest(seasons) for card in self.creatures])
         return Ingredients.of(space.ingredient, extra)
 
+    def _moving(self, die: DieId, space: SpaceId) -> float:
+        # A Move gives no reward, so all the spaces of a Forest are alike.
+        key = die, self.state.ruleset.spaces[space].forest
+        if key not in self._moves:
+            tops = self._lifting(die) | {space: self.contest.colour(die)}
+            self._moves[key] = self.contest.gain(tops)
+        return self._moves[key]
+
     def _brewing(self, potion: PotionId, payment: Ingredients) -> float:
         if not self.state.placed:
             return _NOT_NOW
         points = self.state.ruleset.potions[potion].points
         tips = sum([card.power.points_for_brew() for card in self.creatures])
-        left = worth.stock_worth(self.holdings.ingredients - payment, self.turns - 1)
+        left = worth.stock_worth(self.holdings.ingredients - payment, self.turns - 1, self.each)
         return points + tips + worth.UNDRUNK_POTION + left - self.stock
 
     def _drinking(self, potion: PotionId) -> float:
@@ -160,7 +180,8 @@ class _Appraisal:
         return self._choices[kind]
 
     def _getting(self, change: Ingredients) -> float:
-        return worth.stock_worth(self.holdings.ingredients + change, self.turns) - self.stock
+        stock = self.holdings.ingredients + change
+        return worth.stock_worth(stock, self.turns, self.each) - self.stock
 
     def _shortfall(self, potion: PotionId) -> int:
         cost, stock = self.state.ruleset.potions[potion].cost, self.holdings.ingredients
@@ -168,11 +189,14 @@ class _Appraisal:
 
     def _face(self, face: Face) -> float:
         """Roughly what a die in the pool is worth, showing this face."""
-        if face not in FORAGE_FACES:
-            return _ELEMENT_DIE[face]
-        openings = [space for space in self.state.empty_forest_spaces() if face in space.faces]
-        claims = [self.contest.gain({space.id: self.seat}) for space in openings]
-        return 1.0 + max(claims, default=0.0)
+        if face not in self._faces:
+            openings = [space for space in self.state.empty_forest_spaces() if face in space.faces]
+            claims = [self.contest.gain({space.id: self.seat}) for space in openings]
+            self._faces[face] = max(claims, default=0.0)
+        return self._faces[face]
+
+    def _rerolling(self, face: Face) -> float:
+        return fmean(map(self._face, faces_of_die_showing(face))) - self._face(face)
 
     def _lifting(self, die: DieId) -> dict[SpaceId, Top]:
         space = self.state.space_of(die)

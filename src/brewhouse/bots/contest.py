@@ -15,9 +15,9 @@ ELEMENT, EMPTY, SCORCHED = -3, -2, -1
 Tally: TypeAlias = tuple[int, ...]
 """How many of a Forest's spaces show each `Top`."""
 
-_DOUBT = 0.3
-_DOUBT_FOR_EACH_DIE = 0.05
-_DOUBT_FOR_EACH_OPENING = 0.06
+_DOUBT = 0.8
+_DOUBT_FOR_EACH_DIE = 0.18
+_DOUBT_FOR_EACH_OPENING = 0.05
 _PRESSURE = 0.1
 
 

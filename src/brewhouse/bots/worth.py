@@ -1,42 +1,46 @@
-"""Estimates, in VP, of what a seat's holdings will have earned by the end of the game."""
+"""Estimates, in VP, of what a seat's holdings will have earned by the end of the game.
+
+The weights here, in `contest` and in `appraisal` were fitted together by self-play, and rounded.
+"""
 
 from functools import lru_cache
 
-from brewhouse.rules import Creature, Forest, Holdings, Ingredients, State, scores
+from brewhouse.rules import Creature, Forest, Holdings, Ingredients, Ruleset, State, scores
 from brewhouse.rules.pieces import Seat
 
-DIE = 2.2
+DIE = 5.0
 """One more placement."""
-UNDRUNK_POTION = 0.8
+UNDRUNK_POTION = 1.6
 """A Potion's power, while there is time to use it."""
-RESERVED_POTION = 0.2
+RESERVED_POTION = 0.4
 
-_BREWED_INGREDIENT = 0.8
+_THRIFT = 0.9
+"""An ingredient is worth a little less than it makes in an average Potion, or none is brewed."""
 _SPARE_INGREDIENT = 0.33
-_INGREDIENTS_BREWED_IN_A_TURN = 2.5
+_INGREDIENTS_BREWED_IN_A_TURN = 3.0
 _BERRY_PREMIUM = 0.12
-_GLUT = 0.025
+_GLUT = 0.04
 """Potions ask for a mixture, so each ingredient of a kind is worth less than the one before."""
 _MOST_OF_A_KIND = 8
 
 _POWER_IN_A_ROUND = {
-    "kinship": 0.7,
+    "kinship": 0.8,
     "solitude": 0.1,
     "embers": 0.1,
-    "ripen": 0.3,
-    "den": 0.6,
-    "wildfire": 0.2,
+    "ripen": 0.2,
+    "den": 0.3,
+    "wildfire": 0.3,
     "bonfire": 0.3,
-    "gust": 0.2,
-    "harvest": 0.7,
-    "errand": 1.3,
-    "homecoming": 0.6,
-    "taster": 2.0,
+    "gust": 0.4,
+    "harvest": 1.5,
+    "errand": 0.9,
+    "homecoming": 0.3,
+    "taster": 3.5,
     "mentor": 1.3,
-    "feast": 1.6,
-    "tribute": 1.0,
+    "feast": 0.7,
+    "tribute": 0.4,
 }
-_CHANCE_TO_PAIR_IN_A_ROUND = 0.12
+_CHANCE_TO_PAIR_IN_A_ROUND = 0.05
 
 
 def turns_left(state: State, seat: Seat) -> int:
@@ -47,10 +51,18 @@ def turns_left(state: State, seat: Seat) -> int:
     return later + len(state.seats[seat].pool) + this_turn
 
 
+@lru_cache(maxsize=32)
+def ingredient_worth(ruleset: Ruleset) -> float:
+    potions = ruleset.potions.values()
+    cost = sum(card.cost.total for card in potions)
+    return _THRIFT * sum(card.points + UNDRUNK_POTION for card in potions) / max(cost, 1)
+
+
 @lru_cache(maxsize=1 << 14)
-def stock_worth(stock: Ingredients, turns: int) -> float:
+def stock_worth(stock: Ingredients, turns: int, each: float) -> float:
+    """With `turns` left to brew in, and an `ingredient_worth` of `each`."""
     brewed = min(stock.total, turns * _INGREDIENTS_BREWED_IN_A_TURN)
-    worth = brewed * _BREWED_INGREDIENT + (stock.total - brewed) * _SPARE_INGREDIENT
+    worth = brewed * each + (stock.total - brewed) * _SPARE_INGREDIENT
     if not turns:
         return worth
     glut = sum(min(n, _MOST_OF_A_KIND) * n for n in (stock.herb, stock.shroom, stock.crystal))
@@ -101,7 +113,9 @@ def prospects(state: State) -> list[float]:
     return [
         score.total
         - score.ingredients
-        + stock_worth(holdings.ingredients, turns_left(state, seat))
+        + stock_worth(
+            holdings.ingredients, turns_left(state, seat), ingredient_worth(state.ruleset)
+        )
         + UNDRUNK_POTION * len(holdings.hand)
         + sum([power_worth(state, seat, card) for card in state.active_creatures(seat)])
         for seat, (score, holdings) in enumerate(zip(points, state.seats, strict=True))

@@ -1,0 +1,171 @@
+"""Measures the bots' strength and the cards' balance, and fails if a target is missed.
+
+It prints the tables of docs/bots.md and docs/balance.md. Every figure follows from the seed.
+"""
+
+import argparse
+import math
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+
+from brewhouse.bots import HeuristicBot
+from brewhouse.rules import Action, Ruleset, State, builtin_rulesets, load_ruleset
+from brewhouse.rules.actions import Place
+from brewhouse.rules.pieces import SEAT_COUNTS
+from brewhouse_cli.simulation.entrants import Entrant, find_entrant
+from brewhouse_cli.simulation.plan import Plan
+from brewhouse_cli.simulation.report import Report, WinRate
+from brewhouse_cli.simulation.run import run
+
+LEAST_SHARE_OF_POINTS = 0.15
+LEAST_SHARE_OF_FORESTS = 0.30
+MOST_VILLAGE_WINS = 0.10
+LEAST_HEURISTIC_WINS = 0.95
+LEAST_SEARCH_WINS = 0.65
+MOST_SECONDS_A_MOVE = 1.0
+
+SOURCES = {
+    "Potions": ("potions",),
+    "Forests": ("forests",),
+    "Creatures and their VP tokens": ("creatures", "tokens"),
+}
+
+
+class VillageBot(HeuristicBot):
+    """The heuristic, except that it never places a die in a Forest."""
+
+    def choose(self, state: State, actions: Sequence[Action]) -> Action:
+        spaces = state.ruleset.spaces
+        allowed = [a for a in actions if not (isinstance(a, Place) and spaces[a.space].forest)]
+        return super().choose(state, allowed)
+
+
+def bot(name: str, playouts: int = 0) -> Entrant:
+    # With no time limit the playouts alone end a search, so a busy machine changes no result.
+    return find_entrant(name, math.inf, playouts)
+
+
+def measure(
+    ruleset: Ruleset, games: int, players: int, *bots: Entrant, characters: bool = False
+) -> Report:
+    # A seed for each player count keeps the columns of a table independent.
+    report = run(Plan(games, players, bots, [ruleset], [players], [characters]))
+    if report.games < games:
+        raise KeyboardInterrupt
+    return report
+
+
+def strength(ruleset: Ruleset, playouts: int) -> Iterator[str]:
+    """Prints how each level does against the one below, and yields the targets missed."""
+    rows = []
+    for stronger, weaker, games, target in (
+        ("heuristic", "random", 1000, LEAST_HEURISTIC_WINS),
+        ("search", "heuristic", 400, LEAST_SEARCH_WINS),
+    ):
+        report = measure(ruleset, games, 2, bot(stronger, playouts), bot(weaker))
+        winner, loser = report.bots
+        longest = report.timing.longest_move_seconds[stronger]
+        rows.append(
+            (
+                f"{stronger} against {weaker}",
+                f"{games:,}",
+                percent(winner.wins),
+                f"{winner.mean_score:.0f} to {loser.mean_score:.0f}",
+                f"{report.timing.cpu_seconds / games:.2f} s",
+                f"{longest:.2f} s",
+            )
+        )
+        if winner.wins.rate < target:
+            yield f"{stronger} won {winner.wins.rate:.1%} against {weaker}"
+        if longest > MOST_SECONDS_A_MOVE:
+            yield f"{stronger} took {longest:.2f} s over a move"
+    show(("Match", "Games", "Wins", "Mean scores", "CPU a game", "Longest move"), rows)
+
+
+def cards(ruleset: Ruleset, games: int) -> Iterator[str]:
+    """Prints how games among heuristic players go, and yields the targets missed."""
+    reports = [measure(ruleset, games, players, bot("heuristic")) for players in SEAT_COUNTS]
+    columns = [f"{players} players" for players in SEAT_COUNTS]
+
+    rows = [("Mean score", *(f"{report.bots[0].mean_score:.0f}" for report in reports))]
+    for name, sources in SOURCES.items():
+        shares = [report.share_of_points(*sources) for report in reports]
+        rows.append((name, *(f"{share:.1%}" for share in shares)))
+        if min(shares) < LEAST_SHARE_OF_POINTS:
+            yield f"{name} gave {min(shares):.1%} of the points"
+    rows.append(("Leftovers", *(f"{r.share_of_points('ingredients'):.1%}" for r in reports)))
+    claimed = [report.forests_claimed / report.forests_dealt for report in reports]
+    rows.append(("Forests claimed", *(f"{share:.1%}" for share in claimed)))
+    if min(claimed) < LEAST_SHARE_OF_FORESTS:
+        yield f"{min(claimed):.1%} of the Forests were claimed"
+    show(("Points", *columns), rows)
+
+    uses = [report.rulesets[0].village for report in reports]
+    show(
+        ("Dice a game", *columns),
+        [(space, *(f"{use[space] / games:.2f}" for use in uses)) for space in uses[0]],
+    )
+
+    places = [{row.place: percent(row.wins) for row in r.wins_by_turn_order} for r in reports]
+    show(
+        ("Turn order", *columns),
+        [(str(place), *(wins.get(place, "") for wins in places)) for place in places[-1]],
+    )
+
+    characters = [
+        measure(ruleset, games, players, bot("heuristic"), characters=True).wins_by_character
+        for players in SEAT_COUNTS
+    ]
+    show(
+        ("Character", *columns),
+        [
+            (name.title(), *(percent(wins[name]) if name in wins else "" for wins in characters))
+            for name in characters[-1]
+        ],
+    )
+
+
+def village(ruleset: Ruleset) -> Iterator[str]:
+    report = measure(ruleset, 1000, 2, Entrant("village", VillageBot), bot("heuristic"))
+    homebody, rival = report.bots
+    print(
+        f"The Village-only bot wins {percent(homebody.wins)} of {report.games:,} games, "
+        f"scoring {homebody.mean_score:.0f} to {rival.mean_score:.0f}.\n"
+    )
+    if homebody.wins.rate >= MOST_VILLAGE_WINS:
+        yield f"the Village-only bot won {homebody.wins.rate:.1%}"
+
+
+def percent(wins: WinRate) -> str:
+    return f"{wins.rate:.1%} ({100 * wins.low:.1f} to {100 * wins.high:.1f})"
+
+
+def show(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    for row in (headings, ["---", *["--:"] * (len(headings) - 1)], *rows):
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=("bots", "cards", "village"), help="one part")
+    parser.add_argument("--ruleset", default="standard", help="a built-in name or a TOML file")
+    parser.add_argument("--games", type=int, default=400, help="for each column about the cards")
+    parser.add_argument("--playouts", type=int, default=3, help="the search bot's, for a move")
+    arguments = parser.parse_args()
+    if arguments.games < 1:
+        parser.error("--games must be 1 or more")
+    ruleset = builtin_rulesets().get(arguments.ruleset) or load_ruleset(arguments.ruleset)
+    print(f"Ruleset {ruleset.name}, hash {ruleset.hash.hex()[:12]}\n")
+    parts = {
+        "bots": strength(ruleset, arguments.playouts),
+        "cards": cards(ruleset, arguments.games),
+        "village": village(ruleset),
+    }
+    misses = [miss for name in parts if arguments.only in (None, name) for miss in parts[name]]
+    if misses:
+        sys.exit(f"Missed: {'; '.join(misses)}.")
+
+
+if __name__ == "__main__":
+    main()
