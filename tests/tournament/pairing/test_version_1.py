@@ -10,9 +10,9 @@ from tests.tournament.desk import KNOCKOUT, LEAGUE, SWISS, Desk
 DIGESTS = {
     (SWISS, 11, 2, 6): "734a826f4d07188e",
     (SWISS, 203, 2, 4): "1eb11b404432d0fd",
-    (SWISS, 11, 3, 5): "7e1bf3ea1ae05958",
-    (SWISS, 14, 4, 4): "4391278ae1d56ade",
-    (SWISS, 37, 4, 7): "602a4741c943824c",
+    (SWISS, 11, 3, 5): "9d37f92c9583ec2c",
+    (SWISS, 14, 4, 4): "2c636bd7d9369a67",
+    (SWISS, 37, 4, 7): "a18a8c64cf797426",
     (SWISS, 5, 4, 5): "e68a2920450d5364",
     (LEAGUE, 9, 2, 9): "ae570775b2b51682",
     (LEAGUE, 15, 3, 7): "393498513c869e88",

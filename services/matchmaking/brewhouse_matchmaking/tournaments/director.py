@@ -1,6 +1,8 @@
 """Moves tournaments on: carries out what their streams call for, and pairs rounds that are due."""
 
 import asyncio
+import os
+import socket
 
 import structlog
 
@@ -80,9 +82,9 @@ class Director:
 
     async def _under_lease(self, tournament_id: str) -> None:
         """After a failure the lease is left to run out, which spaces the attempts."""
-        lease = keys.lease(tournament_id)
+        lease, holder = keys.lease(tournament_id), f"{socket.gethostname()}:{os.getpid()}"
         try:
-            if await self._store.call("SET", lease, "", "NX", "PX", _LEASE_MS):
+            if await self._store.call("SET", lease, holder, "NX", "PX", _LEASE_MS):
                 renewing = asyncio.create_task(self._renew(lease))
                 try:
                     await self.direct(tournament_id)

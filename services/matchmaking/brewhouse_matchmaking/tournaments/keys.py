@@ -31,7 +31,7 @@ def codes(tournament_id: str) -> str:
 
 
 def lease(tournament_id: str) -> str:
-    """String, expiring: exists while a director is at work on the tournament."""
+    """String, expiring: `host:process` of the director that is at work on the tournament."""
     return f"{_PREFIX}lease:{tournament_id}"
 
 

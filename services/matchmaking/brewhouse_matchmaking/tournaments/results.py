@@ -1,13 +1,19 @@
 """Takes each game's result into its tournament, once."""
 
+import structlog
+
 from brewhouse.internal.v1.engine_pb2 import GameNews
+from brewhouse.runtime.reasons import ApiError
 from brewhouse.tournament.placings import placings_of
 from brewhouse.tournament.state import Phase
 from brewhouse.v1.log_pb2 import Result
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse_matchmaking.tournaments.fold import Fold
+from brewhouse_matchmaking.tournaments.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.streams import Streams
 from brewhouse_matchmaking.transaction import Transaction
+
+_log = structlog.get_logger()
 
 
 class Results:
@@ -16,8 +22,15 @@ class Results:
 
     async def take_news(self, message: bytes) -> None:
         news = GameNews.FromString(message)
-        if news.game.tournament_id and news.HasField("ended"):
+        if not (news.game.tournament_id and news.HasField("ended")):
+            return
+        try:
             await self.record(news.game.tournament_id, news.game.game_id, news.ended.result)
+        except ApiError as error:
+            # A restore can leave a game without its tournament, and no retry brings that back.
+            if error.reason != TournamentReason.TOURNAMENT_NOT_FOUND.name:
+                raise
+            _log.warning("result of an unknown tournament", game_id=news.game.game_id)
 
     async def record(self, tournament_id: str, game_id: str, result: Result) -> None:
         """Does nothing for a game that has counted, or that a ruling has overtaken."""

@@ -19,7 +19,7 @@ def swiss_round(points: Mapping[int, int], history: History, draws: Draws) -> Pa
     costs = Costs(history, lambda a, b: (level[a] - level[b]) ** 2)
 
     tables = cheapest_tables(_draft(players, history), players, costs, draws)
-    tables.sort(key=lambda table: sorted(-points[player] for player in table))
+    tables.sort(key=lambda table: sorted((points[p] for p in table), reverse=True), reverse=True)
     return history.pairing(tables, players)
 
 

@@ -9,11 +9,13 @@ from brewhouse.tournament.roster.sheet import RosterError, Row, find_header
 _SEPARATORS = ",;\t|"
 # A list with one column has no separator, so a comma in it belongs to the name.
 _NONE = "\x1f"
+# What is left around a list that was copied from a chat.
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*(\r\n|\r|\n)', re.IGNORECASE)
 
 
 def delimited_rows(text: str, name_column: str | None) -> list[Row]:
-    text = text.rstrip("\0\x1a")
+    text = _FENCE.sub("", text.rstrip("\0\x1a"))
     declared = _DECLARATION.match(text)
     if declared and declared[1] not in '" \r':
         separator, text = declared[1], "\n" + text[declared.end() :]

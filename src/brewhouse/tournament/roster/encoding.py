@@ -42,7 +42,7 @@ def _certain(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if b"\0" in data.rstrip(b"\0"):
+    if data.rstrip(b"\0").count(0) * 16 > len(data):
         return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     try:
         data.decode()

@@ -1,6 +1,7 @@
 """A column of ratings, with a decimal point or a decimal comma."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from brewhouse.tournament.roster.sheet import Cell, RosterError, Unreadable
@@ -36,7 +37,9 @@ def _readings(row: int, cell: Cell) -> dict[str, float]:
         raise RosterError(f"Row {row}: the rating is {cell.what}. Type it as a number.")
     if not isinstance(cell, str):
         return dict.fromkeys(_WITH_MARK, float(cell))
-    text = re.sub(r"[\s'\u2019]", "", cell.casefold()).replace("\u2212", "-")
+    text = re.sub(r"[\s'\u2019]", "", unicodedata.normalize("NFKC", cell).casefold()).replace(
+        "\u2212", "-"
+    )
     if _MISSING.fullmatch(text):
         return {}
     found = {

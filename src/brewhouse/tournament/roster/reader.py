@@ -1,5 +1,6 @@
 """From a file's bytes to its players, or to a message that names the row at fault."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from brewhouse.tournament.roster.sheet import Header, RosterError, Row, Unreadab
 from brewhouse.tournament.roster.workbook import workbook_rows
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SUMMARY = re.compile(r"((grand )?totals?|sum|average|count)( players)?(:.*| \d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,13 @@ def read_roster(
     body = [row for row in rows[header.row.number :] if _is_entry(row, header)]
     if not data.startswith(_ZIP):
         _check_widths(body, header)
-    return Roster(checked_players(_players(body, header)), guess)
+    players = checked_players(_players(body, header))
+    if len(players) > 1 and _SUMMARY.fullmatch(players[-1].name):
+        raise RosterError(
+            f'Row {players[-1].row}: "{players[-1].name}" looks like a sum of the rows above. '
+            "Delete the row, or if it is a player's, move it up."
+        )
+    return Roster(players, guess)
 
 
 def checked_players(players: Iterable[Player]) -> list[Player]:

@@ -1,0 +1,43 @@
+"""Changes an archive, as someone who wanted other standings might."""
+
+import zipfile
+
+from brewhouse.record.chain import GENESIS, chain_hash
+from brewhouse.tournament.archive import STREAM_FILE, open_archive, stream_text
+from brewhouse.v1.tournament_log_pb2 import TournamentEvent
+
+
+def repacked(path, change):
+    """A copy of the archive, after `change` has been at its dictionary of files."""
+    with zipfile.ZipFile(path) as source:
+        files = {name: source.read(name) for name in source.namelist()}
+    change(files)
+    copy = path.with_name("changed.zip")
+    with zipfile.ZipFile(copy, "w") as target:
+        for name, data in files.items():
+            target.writestr(name, data)
+    return copy
+
+
+def rewritten(path, kind, change, key=None):
+    """A copy with the last event of a kind changed and the chain mended, and signed if we can."""
+    with open_archive(path) as archive:
+        stream = archive.stream()
+    events = [TournamentEvent.FromString(entry.payload) for entry in stream.entries]
+    change([event for event in events if event.HasField(kind)][-1])
+    head = GENESIS
+    for entry, event in zip(stream.entries, events, strict=True):
+        entry.payload = event.SerializeToString()
+        head = entry.hash = chain_hash(head, entry.payload)
+    if key:
+        stream.key.CopyFrom(key.public)
+        tournament_id = events[0].created.tournament_id
+        stream.signature.CopyFrom(key.sign_tournament(tournament_id, len(events), head))
+    return repacked(path, lambda files: files.update({STREAM_FILE: stream_text(stream)}))
+
+
+def swap_first_and_last(event):
+    placings = sorted(event.game_ended.placings, key=lambda placing: placing.rank)
+    first, last = placings[0], placings[-1]
+    first.rank, last.rank = last.rank, first.rank
+    first.score += 1

@@ -1,0 +1,123 @@
+import asyncio
+import shutil
+
+import pytest
+
+from brewhouse.record import NotARecordError
+from brewhouse.record.signing import SigningKey
+from brewhouse.tournament.archive import STREAM_FILE
+from brewhouse.tournament.audit import audit_archive
+from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
+from tests.tournament.event import Event
+from tests.tournament.forgery import repacked, rewritten, swap_first_and_last
+
+FORGER = SigningKey(bytes(32))
+
+
+@pytest.fixture(scope="module")
+def _played(stack, tmp_path_factory):
+    async def play():
+        async with Event(stack) as event:
+            await event.create(table_size=2, rounds=1)
+            await event.enter_roster(4)
+            tables = await event.start_round()
+            await event.rule("A lost phone.", issue_code=1)
+            for table in tables:
+                await event.join(table)
+                await event.concede(table)
+            await event.until(lambda view: view.phase == TOURNAMENT_PHASE_FINISHED)
+            return await event.save_archive(tmp_path_factory.mktemp("archive") / "event.zip")
+
+    return asyncio.run(play())
+
+
+@pytest.fixture
+def archive(_played, tmp_path):
+    return shutil.copy(_played, tmp_path / "event.zip")
+
+
+def games(files):
+    return [name for name in files if name != STREAM_FILE]
+
+
+def in_stream(old, new):
+    return lambda files: files.update({STREAM_FILE: files[STREAM_FILE].replace(old, new, 1)})
+
+
+def without_lines(word):
+    def change(files):
+        lines = files[STREAM_FILE].splitlines(keepends=True)
+        files[STREAM_FILE] = b"".join(line for line in lines if word not in line)
+
+    return change
+
+
+def swap_games(files):
+    first, second = games(files)
+    files[first], files[second] = files[second], files[first]
+
+
+def change_a_game(files):
+    files[games(files)[0]] = files[games(files)[0]].replace(b'"rank":2', b'"rank":1')
+
+
+def test_an_untouched_archive_is_sound_with_its_own_key_pinned_and_no_other(archive):
+    findings = audit_archive(archive)
+    assert (findings.problem, len(findings.games)) == ("", 2)
+    assert audit_archive(archive, keys=[findings.key]).problem == ""
+    assert "didn't pin" in audit_archive(archive, keys=[FORGER.public]).problem
+
+
+def test_an_erased_name_leaves_it_sound(archive):
+    findings = audit_archive(repacked(archive, without_lines(b"Player 2")))
+    assert findings.problem == ""
+    assert "Player 2" not in findings.texts.values()
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        (in_stream(b'"rank":2', b'"rank":1'), "doesn't say what its payload says"),
+        (in_stream(b"Player 2", b"Player 9"), "not as it was recorded"),
+        (in_stream(b"A lost phone.", b"Cheating."), "not as it was recorded"),
+        (in_stream(b'{"note":{', b'{"note":[{'), "is damaged"),
+        (without_lines(b'"issueCode"'), "chain is broken"),
+        (without_lines(b'"finished"'), "signature"),
+        (without_lines(b"{"), "no entries"),
+        (lambda files: files.pop(games(files)[0]), "is missing"),
+        (lambda files: files.update({"standings.csv": b""}), "no part of this tournament"),
+        (swap_games, "another game"),
+        (change_a_game, "is not sound"),
+    ],
+)
+def test_an_edit_is_found(archive, change, problem):
+    assert problem in audit_archive(repacked(archive, change)).problem
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "problem"),
+    [
+        ("game_ended", swap_first_and_last, "did not end as the tournament counted"),
+        ("paired", lambda event: event.paired.tables.reverse(), "not what the seed gives"),
+        ("ruling", lambda event: setattr(event, "actor_id", "x"), "Only the organiser or a judge"),
+        ("created", lambda event: setattr(event.created.settings, "rounds", 2), "ends exactly"),
+        ("created", lambda e: setattr(e.created.settings.game, "rated", True), "settings"),
+        ("finished", lambda event: setattr(event, "time_ms", 1), "before the previous"),
+    ],
+)
+def test_even_whoever_holds_the_key_cannot_sign_a_false_stream(archive, kind, change, problem):
+    assert "signature" in audit_archive(rewritten(archive, kind, change)).problem
+    assert problem in audit_archive(rewritten(archive, kind, change, FORGER)).problem
+
+
+def test_what_this_release_cannot_judge_is_no_record(archive):
+    def later(event):
+        event.created.pairing_version = 2
+
+    with pytest.raises(NotARecordError, match="later release"):
+        audit_archive(rewritten(archive, "created", later, FORGER))
+    with pytest.raises(NotARecordError, match="has no tournament"):
+        audit_archive(repacked(archive, lambda files: files.pop(STREAM_FILE)))
+    archive.write_bytes(archive.read_bytes()[:-30])
+    with pytest.raises(NotARecordError, match="not a whole zip"):
+        audit_archive(archive)
