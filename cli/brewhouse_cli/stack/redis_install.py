@@ -35,9 +35,9 @@ def ensure_redis() -> Path:
     if found := _find():
         return found
     problem = f"could not be installed (see {log_file})" if tried else "is not on PATH"
-    command = "brew install redis" if sys.platform == "darwin" else "sudo apt install redis-server"
+    advice = "brew install redis" if sys.platform == "darwin" else "sudo apt install redis-server"
     raise BrewhouseError(
-        f"Redis {_OLDEST_MAJOR_VERSION} or newer {problem}; install it with `{command}`."
+        f"Redis {_OLDEST_MAJOR_VERSION} or newer {problem}; install it with `{advice}`."
     )
 
 
