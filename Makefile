@@ -11,7 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
-.PHONY: protos api-check api-release settings-doc monitoring image-check
+.PHONY: chaos protos api-check api-release settings-doc monitoring image-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -38,6 +38,9 @@ test-browser: install ## Run the tests that need Chromium
 
 test-deploy: install $(DEPLOY_TOOLS)/.installed ## Check the manifests, the alerts and S3 archives
 	$(PYTEST) -m deploy $(ARGS)
+
+chaos: install ## Play 200 games through 50 faults, and audit them (ARGS="--help")
+	$(BIN)/python -m tests.chaos $(ARGS)
 
 lint: .venv/.development ## Check style, types, imports and protos
 	$(BIN)/ruff check

@@ -8,7 +8,7 @@ from brewhouse.runtime.store import Script, Store
 from brewhouse.runtime.store.fitness import UnfitStoreError, wait_until_fit
 from tests.support.engines import refused
 from tests.support.proxy import Proxy
-from tests.support.redis_servers import RedisCluster, RedisNode, SentinelGroup
+from tests.support.redis_servers import SENTINEL_GROUP, RedisCluster, RedisNode, SentinelGroup
 from tests.support.waiting import wait_until
 
 
@@ -105,6 +105,21 @@ async def test_a_sentinel_failover_keeps_every_answered_write(tmp_path, incremen
                 assert await eventually(lambda: store.call("GET", "count")) == b"10"
                 assert await eventually(lambda: store.run(increment, ["other"]))
                 assert await wakeup.wait(60)
+
+
+@pytest.mark.slow
+async def test_a_primary_that_is_being_replaced_is_not_used_though_it_answers(tmp_path):
+    with SentinelGroup(tmp_path, replicas=2, down_after_ms=60_000) as group:
+        old = group.primary
+        for replica in group.replicas:
+            replica.pause()
+        # With no replica answering, the failover stays under way.
+        group.sentinels[-1].client.sentinel_failover(SENTINEL_GROUP)
+
+        async with Store(group.settings) as store:
+            with refused("STORE_UNAVAILABLE"):
+                await store.primaries()
+        assert old.is_primary
 
 
 @pytest.mark.slow

@@ -91,7 +91,7 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     END_REASON_SCORED: _EndReason.ValueType  # 1
     """All four rounds were played."""
     END_REASON_LAST_SEAT_LEFT: _EndReason.ValueType  # 2
-    """Every seat but one left; each standing says why."""
+    """Every seat but one left, or only bots stayed. Each standing says why."""
     END_REASON_NO_SHOW: _EndReason.ValueType  # 3
     """Called off, since a player did not take their seat."""
     END_REASON_CALLED_OFF: _EndReason.ValueType  # 4
@@ -104,7 +104,7 @@ END_REASON_UNSPECIFIED: EndReason.ValueType  # 0
 END_REASON_SCORED: EndReason.ValueType  # 1
 """All four rounds were played."""
 END_REASON_LAST_SEAT_LEFT: EndReason.ValueType  # 2
-"""Every seat but one left; each standing says why."""
+"""Every seat but one left, or only bots stayed. Each standing says why."""
 END_REASON_NO_SHOW: EndReason.ValueType  # 3
 """Called off, since a player did not take their seat."""
 END_REASON_CALLED_OFF: EndReason.ValueType  # 4
@@ -537,7 +537,7 @@ class Result(_message.Message):
     reason: Global___EndReason.ValueType
     """Why it ended."""
     rated: _builtins.bool
-    """Whether it counts for ratings."""
+    """Whether it counts for ratings. A game that was never dealt, or was restored, does not."""
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
         """Best first, and in seat order within a rank. Empty if the game was called off."""

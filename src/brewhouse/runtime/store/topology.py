@@ -1,5 +1,6 @@
 """Finds which primary holds each key."""
 
+import asyncio
 from bisect import bisect_right
 from typing import Any, NamedTuple
 
@@ -7,10 +8,11 @@ from redis.crc import key_slot
 from redis.exceptions import RedisError
 
 from brewhouse.runtime.settings import Address, RedisSettings
-from brewhouse.runtime.store.commands import Argument, as_bytes
+from brewhouse.runtime.store.commands import Argument, as_bytes, fields
 from brewhouse.runtime.store.connections import FAILURES, ask_once, new_connection, unavailable
 
 _DISCOVERY_SECONDS = 1.0
+_BEING_REPLACED = {b"o_down", b"failover_in_progress"}
 
 
 class Shard(NamedTuple):
@@ -31,7 +33,7 @@ class Topology:
 
 
 class Finder:
-    """Asks the Sentinels, or the Cluster's nodes, in turn."""
+    """Asks the Sentinels, or the Cluster's nodes."""
 
     def __init__(self, settings: RedisSettings) -> None:
         self._settings = settings
@@ -39,29 +41,47 @@ class Finder:
         self._to_ask = list(self._seeds)
 
     async def find(self) -> Topology:
-        if self._settings.redis_mode == "single":
-            return Topology([Shard(0, self._seeds[0])])
-        ask = self._ask_sentinel if self._settings.redis_mode == "sentinel" else self._ask_node
+        match self._settings.redis_mode:
+            case "single":
+                return Topology([Shard(0, self._seeds[0])])
+            case "sentinel":
+                try:
+                    return Topology([Shard(0, await self._ask_sentinels())])
+                except FAILURES as error:
+                    raise unavailable(error) from error
         cause: BaseException | None = None
         for _ in range(len(self._to_ask)):
             # Each search starts with another, so that one stale answer can't hold us for ever.
             address = self._to_ask.pop(0)
             self._to_ask.append(address)
             try:
-                return await ask(address)
+                return await self._ask_node(address)
             except FAILURES as error:
                 cause = error
         raise unavailable(cause)
 
-    async def _ask_sentinel(self, address: Address) -> Topology:
-        name = self._settings.redis_sentinel_name
-        found = await self._ask(address, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", name, sentinel=True)
-        if not found:
-            raise RedisError(f"the Sentinel at {address} watches no primary named {name!r}")
-        primary = Address(found[0].decode(), int(found[1]))
+    async def _ask_sentinels(self) -> Address:
+        """Every Sentinel is asked, since only the one that leads a failover knows of it at first.
+
+        A primary that comes back while it is being replaced may still have a replica, and would
+        acknowledge writes that are about to be thrown away.
+        """
+        question = ("SENTINEL", "MASTER", self._settings.redis_sentinel_name)
+        replies = await asyncio.gather(
+            *(self._ask(address, *question, sentinel=True) for address in self._seeds),
+            return_exceptions=True,
+        )
+        views = [fields(reply) for reply in replies if not isinstance(reply, BaseException)]
+        if not views:
+            raise replies[0]
+        primary = _address_in(max(views, key=lambda view: int(view[b"config-epoch"])))
+        flags = [set(view[b"flags"].split(b",")) for view in views if _address_in(view) == primary]
+        doubters = sum(b"s_down" in each for each in flags)
+        if doubters > len(self._seeds) / 2 or any(each & _BEING_REPLACED for each in flags):
+            raise RedisError(f"the Sentinels are replacing {primary}")
         if (await self._ask(primary, "ROLE"))[0] != b"master":
             raise RedisError(f"{primary} is not a primary yet")
-        return Topology([Shard(0, primary)])
+        return primary
 
     async def _ask_node(self, address: Address) -> Topology:
         shards, nodes = [], []
@@ -81,3 +101,7 @@ class Finder:
     async def _ask(self, address: Address, *command: Argument, sentinel: bool = False) -> Any:
         connection = new_connection(self._settings, address, sentinel=sentinel)
         return await ask_once(connection, _DISCOVERY_SECONDS, *command)
+
+
+def _address_in(view: dict[bytes, bytes]) -> Address:
+    return Address(view[b"ip"].decode(), int(view[b"port"]))

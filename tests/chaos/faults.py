@@ -1,0 +1,111 @@
+"""The faults. Each blocks until what it broke is whole again."""
+
+import signal
+import time
+
+import redis
+
+from tests.support.redis_servers import SentinelGroup
+from tests.support.waiting import block_until
+
+
+class Faults:
+    def __init__(self, stack, servers, doors, chance):
+        self._stack = stack
+        self._servers = servers
+        self._doors = doors
+        self._chance = chance
+        self._sentinel = isinstance(servers, SentinelGroup)
+
+    def plan(self, count):
+        """Every kind comes once before any comes again."""
+        kinds = [
+            self.kill_an_engine,
+            self.kill_a_matchmaker,
+            self.kill_a_gateway,
+            self.restart_the_primary,
+            self.fail_over,
+            self.pause_the_replicas,
+            self.drop_connections,
+        ]
+        planned = []
+        while len(planned) < count:
+            planned += self._chance.sample(kinds, len(kinds))
+        return planned[:count]
+
+    def kill_an_engine(self):
+        self._kill(self._stack.engines)
+
+    def kill_a_matchmaker(self):
+        self._kill(self._stack.matchmakers)
+
+    def kill_a_gateway(self):
+        self._kill(self._stack.gateways)
+
+    def restart_the_primary(self):
+        primary, _ = self._shard()
+        primary.kill()
+        primary.start()
+        self._wait_for_replication()
+
+    def fail_over(self):
+        """The worst kind: the primary goes on alone for a moment, and then dies."""
+        primary, replicas = self._shard()
+        for replica in replicas:
+            replica.pause()
+        primary.client.client_kill_filter(_type="replica")
+        time.sleep(0.8)
+        primary.kill()
+        for replica in replicas:
+            replica.resume()
+        heir = block_until(
+            lambda: next((one for one in replicas if one.is_primary), None), "an heir"
+        )
+        if self._sentinel:
+            block_until(lambda: self._servers.primary is heir, "the Sentinels to name the heir")
+        primary.start()
+        if self._sentinel:
+            # The Sentinels would do this themselves, ten seconds later.
+            primary.client.replicaof("127.0.0.1", heir.port)
+        self._wait_for_replication()
+
+    def pause_the_replicas(self):
+        _, replicas = self._shard()
+        paused = self._chance.sample(replicas, self._chance.randint(1, len(replicas)))
+        for replica in paused:
+            replica.pause()
+        time.sleep(1.5)
+        for replica in paused:
+            replica.resume()
+
+    def drop_connections(self):
+        for door in self._doors:
+            for proxy in door:
+                proxy.cut()
+        primary, _ = self._shard()
+        for kind in ("pubsub", "normal"):
+            primary.client.client_kill_filter(_type=kind)
+
+    def _kill(self, replicas):
+        victim = self._chance.choice(replicas)
+        pid = victim.pid
+        victim.send_signal(signal.SIGKILL)
+        block_until(lambda: victim.pid != pid, "the supervisor to restart it")
+
+    def _shard(self):
+        if self._sentinel:
+            return self._servers.primary, self._servers.replicas
+        primary = self._chance.choice(self._servers.primaries)
+        return primary, self._servers.replicas_of(primary)
+
+    def _wait_for_replication(self):
+        nodes = self._servers.nodes
+        primaries = 1 if self._sentinel else 3
+
+        def whole():
+            links = [node.client.info("replication").get("master_link_status") for node in nodes]
+            return (links.count(None), links.count("up")) == (primaries, len(nodes) - primaries)
+
+        block_until(whole, "every replica to be back", ignoring=redis.RedisError)
+        if not self._sentinel:
+            self._servers.wait_until_healthy()
