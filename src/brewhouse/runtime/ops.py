@@ -1,6 +1,6 @@
 """The private HTTP port that Prometheus scrapes and Kubernetes probes."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
 
 from aiohttp import web
@@ -12,7 +12,7 @@ from brewhouse.runtime.settings import Address
 
 @asynccontextmanager
 async def serve_ops(
-    address: Address, problems: Callable[[], Awaitable[list[str]]]
+    address: Address, problems: Callable[[Collection[str]], Awaitable[list[str]]]
 ) -> AsyncIterator[None]:
     async def metrics(_request: web.Request) -> web.Response:
         headers = {"content-type": CONTENT_TYPE_PLAIN_0_0_4}
@@ -21,8 +21,8 @@ async def serve_ops(
     async def alive(_request: web.Request) -> web.Response:
         return web.Response(text="alive\n")
 
-    async def ready(_request: web.Request) -> web.Response:
-        found = await problems()
+    async def ready(request: web.Request) -> web.Response:
+        found = await problems(request.query.getall("exclude", []))
         return web.Response(status=503 if found else 200, text="\n".join(found or ["ready"]) + "\n")
 
     disable_created_metrics()  # type: ignore[no-untyped-call]

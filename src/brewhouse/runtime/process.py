@@ -4,7 +4,7 @@ import asyncio
 import gc
 import signal
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from typing import TypeVar
 
@@ -91,11 +91,12 @@ class Process:
         self._servers.append(server)
         self._exits.push_async_callback(server.stop, 0)
 
-    async def problems(self) -> list[str]:
-        """Why the service can't do its work right now."""
+    async def problems(self, exclude: Collection[str] = ()) -> list[str]:
+        """Why the service can't do its work right now, leaving out the checks that are named."""
         if self._not_serving:
             return [self._not_serving]
-        found = await asyncio.gather(*(_problem(*check) for check in self._checks.items()))
+        checks = [(name, check) for name, check in self._checks.items() if name not in exclude]
+        found = await asyncio.gather(*(_problem(*check) for check in checks))
         return [problem for problem in found if problem]
 
     async def run(self, start: Step, stop: asyncio.Event) -> None:
