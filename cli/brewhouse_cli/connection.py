@@ -69,6 +69,8 @@ async def connect(
     ) as client:
         try:
             yield client
+        except UnicodeEncodeError as error:
+            raise not_text(error) from error
         except CallError as error:
             if error.code is not StatusCode.UNAUTHENTICATED or fresh or token:
                 raise
@@ -83,6 +85,11 @@ def run(server: str, work: Callable[[Client], Awaitable[T]], *, signed_in: bool 
             return await work(client)
 
     return asyncio.run(connected())
+
+
+def not_text(error: UnicodeEncodeError) -> BrewhouseError:
+    """For an argument whose bytes are not UTF-8, which no request can carry."""
+    return BrewhouseError(f"{error.object!r} can't be written in {error.encoding.upper()}.")
 
 
 def _token_from_environment() -> Credential | None:

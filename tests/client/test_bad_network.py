@@ -1,5 +1,8 @@
 import asyncio
 import random
+import shutil
+
+import pytest
 
 from brewhouse.client import Client
 from tests.support.proxy import Proxy
@@ -52,3 +55,35 @@ async def test_a_game_is_finished_through_cuts_expired_tokens_and_a_gateway_rest
         assert session.entries == log
         mine = [entry for entry in log if entry.content.seat == session.game.your_seat]
         assert made == [entry for entry in mine if entry.content.HasField("action")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("grpc", [False, True], ids=["http", "grpc"])
+async def test_a_session_starts_again_when_the_server_goes_back_to_a_copy(
+    start_stack, tmp_path, grpc
+):
+    stack = start_stack(tmp_path / "data")
+    live, copy = tmp_path / "data" / "redis", tmp_path / "copy"
+
+    async def with_redis_stopped(work):
+        for child in (stack.engines[0], stack.redis):
+            child.kill()
+        work()
+        for child in (stack.redis, stack.engines[0]):
+            child.start()
+        await stack.ready()
+
+    async with stack.client(grpc=grpc, retry_seconds=170) as ada:
+        await ada.sign_in_as_guest()
+        game_id = (await ada.game.create_sandbox_game()).game.id
+        async with ada.play(game_id) as session:
+            await session.next_turn()
+            await with_redis_stopped(lambda: shutil.copytree(live, copy))
+            for _ in range(20):
+                await session.act(await session.next_turn(), 0)
+            await with_redis_stopped(lambda: (shutil.rmtree(live), copy.rename(live)))
+            while game := await session.next_turn():
+                await session.act(game, len(game.legal_actions) - 1)
+        log = (await ada.game.list_entries(game_id=game_id, page_size=1000)).entries
+    assert session.restarts == 1
+    assert session.entries == list(log)

@@ -7,11 +7,14 @@ from aiohttp.test_utils import TestServer as LoopbackServer
 from grpc import StatusCode
 
 from brewhouse.client import CallError, Client, Credential, CredentialFile
+from brewhouse.client.caller import Caller
 from brewhouse.client.client import server_url
 from brewhouse.errors import BrewhouseError
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_RANDOM
 from brewhouse.v1.table_pb2 import CreateBotGameRequest
+from tests.support.certificates import self_signed
 from tests.support.proxy import Proxy
+from tests.support.stacks import metric
 
 either_protocol = pytest.mark.parametrize("grpc", [False, True], ids=["http", "grpc"])
 
@@ -68,9 +71,12 @@ async def test_a_server_of_another_kind_is_named_as_such(body):
 async def test_calls_that_are_refused_together_share_one_refresh(stack, new_guest, grpc):
     ada = await new_guest()
     stale = Credential("stale", ada.credential.refresh_token, ada.player_id)
+    refreshes = {"method": "/brewhouse.v1.PlayerService/RefreshToken"}
+    before = metric(stack.gateways[0], "brewhouse_calls_total", **refreshes)
     async with stack.client(grpc=grpc, credential=stale) as client:
         replies = await asyncio.gather(*(client.player.get_account() for _ in range(5)))
     assert {reply.account.player.id for reply in replies} == {ada.player_id}
+    assert metric(stack.gateways[0], "brewhouse_calls_total", **refreshes) == before + 1
 
 
 async def test_a_device_that_was_signed_out_is_told_so_and_can_sign_in_again(new_guest):
@@ -127,3 +133,33 @@ async def test_waiting_ends_with_an_error_when_the_ticket_does(new_guest):
     await ada.matchmaking.cancel_ticket(ticket_id=ticket.id)
     with pytest.raises(CallError, match="cancelled"):
         await ada.wait_for_match(ticket)
+
+
+@pytest.mark.slow
+async def test_tls_works_over_both_protocols_with_a_private_authority(start_stack, tmp_path):
+    certificate, key = self_signed(tmp_path)
+    files = {"BREWHOUSE_TLS_CERT_FILE": str(certificate), "BREWHOUSE_TLS_KEY_FILE": str(key)}
+    stack = start_stack(settings=files)
+    server = stack.http_url.replace("http://", "https://")
+    for address in (None, stack.grpc_address):
+        trust = certificate.read_bytes()
+        async with Client(server, grpc_address=address, root_certificates=trust) as client:
+            assert (await client.sign_in_as_guest("Ada")).display_name == "Ada"
+    async with Client(server) as client:
+        with pytest.raises(CallError, match="isn't trusted"):
+            await client.sign_in_as_guest()
+
+
+async def test_a_refusal_with_a_delay_is_waited_out_if_there_is_time():
+    class Limited:
+        calls = 0
+
+        async def unary(self, *_):
+            self.calls += 1
+            if self.calls < 3:
+                raise CallError(StatusCode.RESOURCE_EXHAUSTED, "Wait.", retry_after_seconds=0.01)
+            return b"reply"
+
+    assert await Caller(Limited(), None, None, retry_seconds=60).unary("/", b"") == b"reply"
+    with pytest.raises(CallError, match="Wait"):
+        await Caller(Limited(), None, None, retry_seconds=0).unary("/", b"")

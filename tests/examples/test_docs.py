@@ -30,6 +30,7 @@ def test_the_first_game_with_curl(stack, tmp_path):
     assert "SOUND: game" in output
 
 
+@pytest.mark.slow
 def test_the_python_client_in_the_guide(stack):
     code = code_in("client-guide.md", "python").replace("http://127.0.0.1:8080", stack.http_url)
     output = subprocess.check_output([sys.executable, "-c", code], text=True)

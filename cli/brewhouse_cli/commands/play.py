@@ -12,7 +12,7 @@ from rich.console import Console
 
 from brewhouse.client import Client
 from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings
-from brewhouse_cli.connection import SERVER_OPTION, connect
+from brewhouse_cli.connection import SERVER_OPTION, connect, not_text
 from brewhouse_cli.stack.supervisor import Stack
 from brewhouse_cli.terminal_game import seating
 from brewhouse_cli.terminal_game.screen import new_console
@@ -45,6 +45,10 @@ def play(
     game: Annotated[
         str, typer.Option(metavar="GAME_ID", help="Take your seat in a game that you are in.")
     ] = "",
+    next_game: Annotated[
+        bool,
+        typer.Option("--next", help="Play your next game, as in a tournament, once there is one."),
+    ] = False,
     ruleset: Annotated[str, typer.Option(help="The cards and rules to use.")] = "standard",
     characters: Annotated[
         bool, typer.Option("--characters", help="Deal each seat a Character.")
@@ -54,9 +58,9 @@ def play(
 
     With no --server it starts a temporary one, which ends when you leave.
     """
-    if sum(map(bool, (queue, invite, join, game))) > 1:
-        raise typer.BadParameter("Choose one of --queue, --invite, --join and --game.")
-    if (join or game) and not server:
+    if sum(map(bool, (queue, invite, join, game, next_game))) > 1:
+        raise typer.BadParameter("Choose one of --queue, --invite, --join, --game and --next.")
+    if (join or game or next_game) and not server:
         raise typer.BadParameter("Say with --server where that game is.")
     console = new_console()
     settings = GameSettings(ruleset=ruleset, characters=characters)
@@ -64,6 +68,8 @@ def play(
     async def find_game(client: Client) -> str:
         if game:
             return game.strip()
+        if next_game:
+            return await seating.next_game(client, console)
         if join:
             return await seating.as_guest(client, console, join, characters)
         if invite:
@@ -73,7 +79,10 @@ def play(
         bots = [BotLevel.Value(f"BOT_LEVEL_{level.name}")] * (players - 1)
         return await seating.against_bots(client, settings, bots)
 
-    asyncio.run(_play(console, server, name.strip(), find_game))
+    try:
+        asyncio.run(_play(console, server, name.strip(), find_game))
+    except UnicodeEncodeError as error:
+        raise not_text(error) from error
 
 
 async def _play(

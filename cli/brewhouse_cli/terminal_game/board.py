@@ -89,7 +89,7 @@ def _forests(board: Board, ruleset: Ruleset, names: Sequence[str]) -> Renderable
             Text.assemble(f"{card.points} VP, ", series(map(pieces.season, card.seasons), "/")),
         ]
         if slot.HasField("controller"):
-            about.append(Text.assemble(seat_name(names, slot.controller), " controls it"))
+            about.append(Text.assemble(seat_name(names, slot.controller), " leads"))
         table.add_row(series(about, "\n"), *(_forest_space(slot, each) for each in card.spaces))
     return table
 

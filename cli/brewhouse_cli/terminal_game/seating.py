@@ -1,4 +1,4 @@
-"""The ways into a game: against bots, through the queue, or at a table with a code."""
+"""The ways into a game: against bots, through the queue, at a table, or when called."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -44,6 +44,20 @@ async def as_host(client: Client, console: Console, settings: GameSettings, seat
 async def as_guest(client: Client, console: Console, code: str, characters: bool) -> str:
     reply = await client.table.join_table(invite_code=code, agree_to_characters=characters)
     return await _wait_at(client, console, reply.table)
+
+
+async def next_game(client: Client, console: Console) -> str:
+    """The unfinished game that needs the player most, or else the next one that is made."""
+    waiting = False
+    # The stream is opened first, so that no game can come between a look and the wait.
+    async with aclosing(client.notice.watch_notices(only_new=True)) as notices:
+        while True:
+            await anext(notices)
+            if games := (await client.game.list_my_games()).games:
+                return games[0].id
+            if not waiting:
+                console.print("You have no game yet. Waiting for one.")
+            waiting = True
 
 
 async def _wait_at(client: Client, console: Console, table: Table) -> str:

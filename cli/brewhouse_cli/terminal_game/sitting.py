@@ -42,6 +42,7 @@ async def sit(client: Client, console: Console, game_id: str, way_back: str) -> 
             out = bool(game.seats and game.seats[game.your_seat].departure_reason)
             if not game.HasField("result"):
                 farewell = "The game goes on without you." if out else way_back
+                console.line()
                 console.print(plain(farewell), soft_wrap=True)
         if not game.HasField("result"):
             return

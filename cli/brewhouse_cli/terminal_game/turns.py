@@ -39,6 +39,7 @@ class Turns:
         self._keyboard = Keyboard()
         self._told = max(0, session.game.version - _RECAP_ENTRIES)
         self._drawn_turn = 0
+        self._awaited_turn = 0
 
     async def play(self) -> None:
         """Until the game is over, or the person has no more part in it."""
@@ -64,7 +65,14 @@ class Turns:
                     return None
                 if game.legal_actions:
                     return game
+                self._say_who_is_awaited(game)
             await self._next_change()
+
+    def _say_who_is_awaited(self, game: Game) -> None:
+        turn = game.board.turn
+        if turn.number != self._awaited_turn and game.seats[turn.seat_to_act].player_id:
+            self._awaited_turn = turn.number
+            self._screen.say(f"Waiting for Seat {turn.seat_to_act + 1}.", "dim")
 
     async def _next_change(self) -> None:
         session = self._session
@@ -109,7 +117,8 @@ class Turns:
         self._keyboard.forget_typing()
         while True:
             self._show_menu(menu)
-            answer = await self._ask(f"Choose 1 to {len(menu)}, or type help")
+            other = "help" if menu is top else "back"
+            answer = await self._ask(f"Choose 1 to {len(menu)}, or type {other}")
             if answer == "resign":
                 if await self._ask("Give up this game? Type yes") in ("y", "yes"):
                     await self._session.resign()

@@ -26,7 +26,7 @@ _FIRST_DELAY_SECONDS = 0.05
 _LONGEST_DELAY_SECONDS = 2.0
 
 
-def is_passing(error: CallError) -> bool:
+def _is_passing(error: CallError) -> bool:
     """Whether the same call may succeed if it is simply made again later."""
     if error.code is StatusCode.RESOURCE_EXHAUSTED:
         return error.retry_after_seconds is not None
@@ -110,15 +110,21 @@ class _Recovery:
 
     async def after(self, error: CallError, used: Credential | None) -> None:
         """Returns when the call is worth making again, and raises `error` if it never will be."""
-        if error.code is StatusCode.UNAUTHENTICATED:
-            if not used or not used.refresh_token or self._just_refreshed:
-                raise error
+        if error.code is StatusCode.UNAUTHENTICATED and used and used.refresh_token:
+            if self._just_refreshed:
+                # A phone that sleeps between the refresh and the call outlives the new token too.
+                if error.reason != "TOKEN_EXPIRED":
+                    raise error
+                await self._back_off(error)
             await self._caller.refresh(used)
             self._just_refreshed = True
-            return
-        if not is_passing(error):
+        elif _is_passing(error):
+            self._just_refreshed = False
+            await self._back_off(error)
+        else:
             raise error
-        self._just_refreshed = False
+
+    async def _back_off(self, error: CallError) -> None:
         now = time.monotonic()
         if self._give_up_at is None:
             self._give_up_at = now + self._caller.retry_seconds

@@ -73,8 +73,12 @@ async def locked(file: CredentialFile) -> AsyncIterator[None]:
     """Holds off other processes, since the server takes a reused refresh token for a theft."""
     import fcntl  # Here, so that the rest of the client also imports where there is none.
 
-    file.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with file.path.with_suffix(".lock").open("w") as lock:
+    try:
+        file.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = file.path.with_suffix(".lock").open("w")
+    except OSError as error:
+        raise BrewhouseError(f"Can't write beside {file.path}: {error.strerror}.") from error
+    with lock:
         while True:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

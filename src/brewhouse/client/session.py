@@ -179,15 +179,27 @@ class GameSession:
         return reply.entry
 
     async def _look_again(self) -> None:
+        before = self.game
         reply = await self._calls.get_game(
             game_id=self.game.id, include_text=self._opening.include_text
         )
+        if self.game is before:
+            # Nothing raced this reply, so even an older version is the truth, as after a restore.
+            self.game = reply.game
         self._see(reply.game)
 
     async def _follow(self) -> None:
+        connection = 1
         async with aclosing(self._stream.updates()) as updates:
             async for update in updates:
                 self._apply(update)
+                if update.game and connection != self._stream.connections:
+                    connection = self._stream.connections
+                    # A restore may have lost what only a reply had told us.
+                    if update.game.version < self.game.version:
+                        await self._look_again()
+        if not self.game.HasField("result"):
+            raise CallError(StatusCode.DATA_LOSS, "The game's stream ended without a result.")
 
     def _apply(self, update: Update) -> None:
         if update.restarted:

@@ -57,6 +57,7 @@ class GameStream:
     """
 
     def __init__(self, caller: Caller, opening: PlayRequest, *, playing: bool = False) -> None:
+        self.connections = 0
         self._caller = caller
         self._opening = opening
         self._playing = playing
@@ -97,6 +98,7 @@ class GameStream:
             del self._answers[version]
 
     async def _open(self, token: str) -> AsyncGenerator[Update, None]:
+        self.connections += 1
         transport = self._caller.transport
         opening = self._opening.SerializeToString()
         if self._playing and isinstance(transport, GrpcTransport):

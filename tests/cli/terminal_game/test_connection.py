@@ -47,3 +47,9 @@ async def test_a_token_in_the_environment_is_used_instead(stack, new_guest, monk
     monkeypatch.setenv("BREWHOUSE_TOKEN", f"{ada.credential.access_token}\n")
     async with connect(stack.http_url, signed_in=True) as client:
         assert (await client.player.get_account()).account.player.id == ada.player_id
+
+
+async def test_an_argument_that_is_not_utf_8_gets_a_sentence(stack):
+    with pytest.raises(BrewhouseError, match="can't be written in UTF-8"):
+        async with connect(stack.http_url) as client:
+            await client.game.get_game(game_id="\udcff")

@@ -86,6 +86,20 @@ async def test_ctrl_c_leaves_the_queue(stack):
         assert "CANCELLED" in str((await client.matchmaking.get_my_ticket()).ticket)
 
 
+async def test_next_waits_until_the_player_has_a_game(stack):
+    waiting = await start("play", "--server", stack.http_url, "--next")
+    await read_until(waiting, "Waiting for one")
+    async with connect(stack.http_url, signed_in=True) as client:
+        game_id = (await client.game.create_sandbox_game()).game.id
+    output, _ = await waiting.communicate(b"quit\n")
+    assert f"--game {game_id}" in output.decode()
+
+
+@pytest.mark.slow
+def test_the_demo_shows_a_tournament():
+    assert "Every result is that of a sound game" in run("demo", "--tournament")
+
+
 @pytest.mark.slow
 def test_with_no_server_it_starts_its_own():
     output = run("play", "--players", "3", typed="resign\nyes\n")

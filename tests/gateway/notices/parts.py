@@ -27,9 +27,10 @@ def notice_for(player_id, version=1):
 class Receiver:
     """Keeps each request, and answers as `status` and `headers` say once `answering` is set."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
+        self._tls = tls
         self.port = free_port()
-        self.url = f"http://{LOOPBACK}:{self.port}/hooks"
+        self.url = f"{'https' if tls else 'http'}://{LOOPBACK}:{self.port}/hooks"
         self.status = 204
         self.headers = {}
         self.answering = asyncio.Event()
@@ -49,7 +50,7 @@ class Receiver:
         app.router.add_route("*", "/{path:.*}", self._receive)
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, LOOPBACK, self.port).start()
+        await web.TCPSite(self._runner, LOOPBACK, self.port, ssl_context=self._tls).start()
 
     async def stop(self):
         self.answering.set()

@@ -1,20 +1,26 @@
 import asyncio
 import contextlib
+import ssl
 from ipaddress import ip_network
 
 import pytest
 from standardwebhooks import WebhookVerificationError
 
 from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.store import Store
 from brewhouse.runtime.tasks import stop_task
 from brewhouse.v1.webhook_pb2 import DELIVERY_STATE_DELIVERED as DELIVERED
 from brewhouse.v1.webhook_pb2 import DELIVERY_STATE_FAILED as FAILED
 from brewhouse.v1.webhook_pb2 import DELIVERY_STATE_PENDING as PENDING
+from brewhouse.v1.webhook_pb2 import Delivery
 from brewhouse_gateway.notices import courier
 from brewhouse_gateway.notices.destinations import Destinations
+from brewhouse_gateway.notices.inboxes import Inboxes
 from brewhouse_gateway.notices.sender import Sender
 from brewhouse_gateway.notices.webhooks import Webhooks
-from tests.gateway.notices.parts import notice_for
+from tests.gateway.notices.parts import Receiver, notice_for
+from tests.support.certificates import self_signed
+from tests.support.redis_servers import RedisCluster
 from tests.support.waiting import wait_until
 
 APP = "app"
@@ -139,6 +145,35 @@ async def test_a_delivery_that_was_given_up_can_be_sent_again(
     await tried(webhooks, DELIVERED)
     with pytest.raises(ApiError, match="no such delivery"):
         await webhooks.retry("other", notice.id)
+
+
+async def test_a_certificate_that_nobody_vouches_for_gets_nothing(
+    webhooks, start_courier, tmp_path
+):
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(*self_signed(tmp_path))
+    async with Receiver(tls) as receiver:
+        await queue(webhooks, receiver)
+        start_courier()
+        [delivery] = await tried(webhooks, PENDING)
+    assert "certificate" in delivery.last_problem
+    assert receiver.requests == []
+
+
+@pytest.mark.slow
+async def test_notices_and_deliveries_work_on_a_cluster(tmp_path, clock, receiver):
+    with RedisCluster(tmp_path, replicas=1) as cluster:
+        async with Store(cluster.settings) as store:
+            webhooks, inboxes = Webhooks(store, clock), Inboxes(store, clock)
+            [notice] = await queue(webhooks, receiver)
+            await inboxes.add(notice, APP)
+            [parcel], _ = await webhooks.take(APP, 5, 1000)
+            await webhooks.record(APP, Delivery(notice=parcel.delivery.notice, state=FAILED))
+            assert (await webhooks.retry(APP, notice.id)).state == PENDING
+            assert await inboxes.traces("ada") == ({APP}, [notice.id])
+            await inboxes.erase("ada")
+            await webhooks.delete(APP)
+            assert await webhooks.backlogs() == {}
 
 
 def test_the_delay_doubles_up_to_an_hour():
