@@ -192,8 +192,11 @@ class Container(Child):
                     value = re.sub(r"\$\((\w+)\)", lambda found: variables[found[1]], text)
                 case {"valueFrom": {"fieldRef": {"fieldPath": path}}}:
                     value = fields[path]
+                case {"valueFrom": {"secretKeyRef": {"name": "brewhouse-secrets", "key": key}}}:
+                    value = pod.cluster.secrets[key]
                 case _:
-                    value = pod.cluster.secrets[variable["valueFrom"]["secretKeyRef"]["key"]]
+                    assert variable["valueFrom"]["secretKeyRef"]["optional"]
+                    continue
             variables[variable["name"]] = value
         path = [Path(sys.executable).parent, ensure_redis().parent, os.environ["PATH"]]
         image = {"PATH": os.pathsep.join(map(str, path)), "RESOLV_MULTI": "on"}

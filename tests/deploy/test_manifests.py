@@ -50,13 +50,14 @@ def test_the_generated_secrets_are_the_ones_that_pods_ask_for(cluster, tmp_path)
     create = ("create", "secret", "generic", "brewhouse-secrets", f"--from-env-file={file}")
     made = json.loads(cluster.kubectl("-n", "brewhouse", *create, "-o", "json").stdout)
     asked = {
-        (reference["name"], reference["key"])
+        reference["key"]
         for pod in pods("production").values()
         for container in pod["spec"]["containers"]
         for variable in container["env"]
         if (reference := variable.get("valueFrom", {}).get("secretKeyRef"))
+        and reference["name"] == made["metadata"]["name"]
     }
-    assert asked == {("brewhouse-secrets", key) for key in made["data"]}
+    assert asked == made["data"].keys()
 
 
 @pytest.mark.parametrize("overlay", OVERLAYS)

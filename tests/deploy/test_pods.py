@@ -1,7 +1,11 @@
 """The manifests' own commands, settings, scripts and probes, run as local processes."""
 
 import asyncio
+import os
 import shutil
+import subprocess
+import sys
+import zipfile
 
 import httpx
 import pytest
@@ -86,6 +90,13 @@ def test_doctor_passes_inside_a_production_pod(production):
     doctor = gateway.containers["brewhouse"].run(*command)
     assert doctor.returncode == 0, doctor.stdout + doctor.stderr
     assert "2 replicas" in doctor.stdout
+
+
+def test_a_backup_needs_only_the_secrets_and_the_primarys_port(production, tmp_path):
+    variables = production.secrets | {"BREWHOUSE_REDIS_ADDRESSES": f"{primary(production).ip}:6379"}
+    command = [sys.executable, "-m", "brewhouse_cli", "backup", tmp_path / "backup.zip"]
+    subprocess.run(command, env=os.environ | variables, check=True)
+    assert "manifest.json" in zipfile.ZipFile(tmp_path / "backup.zip").namelist()
 
 
 def test_a_manual_failover_is_refused(production):

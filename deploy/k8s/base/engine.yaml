@@ -28,6 +28,13 @@ spec:
             - name: BREWHOUSE_SIGNING_KEY
               valueFrom:
                 secretKeyRef: {name: brewhouse-secrets, key: BREWHOUSE_SIGNING_KEY}
+            # For an archive on S3.
+            - name: AWS_ACCESS_KEY_ID
+              valueFrom:
+                secretKeyRef: {name: brewhouse-archive, key: AWS_ACCESS_KEY_ID, optional: true}
+            - name: AWS_SECRET_ACCESS_KEY
+              valueFrom:
+                secretKeyRef: {name: brewhouse-archive, key: AWS_SECRET_ACCESS_KEY, optional: true}
 ---
 # Headless: callers look the name up every few seconds, and connect to each pod.
 apiVersion: v1

@@ -80,6 +80,12 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: Redis has fewer replicas than it had within the last day.
+        - alert: BrewhouseArchivingFails
+          expr: sum(rate(brewhouse_archivings_total{result="failed"}[10m])) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: Finished games can't be archived, and stay in Redis.
         - alert: BrewhouseBackgroundWorkFailing
           expr: sum by (job, loop) (rate(brewhouse_loop_failures_total[5m])) > 0
           for: 15m

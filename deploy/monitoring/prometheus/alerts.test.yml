@@ -169,16 +169,16 @@ tests:
               summary: Redis has fewer replicas than it had within the last day.
   - interval: 1m
     input_series:
-      - series: 'brewhouse_loop_failures_total{job="brewhouse-engine",loop="archive"}'
+      - series: 'brewhouse_loop_failures_total{job="brewhouse-engine",loop="deadlines"}'
         values: 0x24 3x6 3+1x30
     alert_rule_test:
       - {alertname: BrewhouseBackgroundWorkFailing, eval_time: 29m}
       - alertname: BrewhouseBackgroundWorkFailing
         eval_time: 55m
         exp_alerts:
-          - exp_labels: {severity: warning, job: brewhouse-engine, loop: archive}
+          - exp_labels: {severity: warning, job: brewhouse-engine, loop: deadlines}
             exp_annotations:
-              summary: The archive loop of brewhouse-engine keeps failing.
+              summary: The deadlines loop of brewhouse-engine keeps failing.
   - interval: 1m
     input_series:
       - series: 'brewhouse_outbox_lag_seconds{outbox="engine",group="notices"}'
@@ -227,3 +227,17 @@ tests:
           - exp_labels: {severity: info}
             exp_annotations:
               summary: A webhook has been undelivered for over an hour.
+  - interval: 1m
+    input_series:
+      - series: 'brewhouse_archivings_total{result="archived"}'
+        values: 0+60x60
+      - series: 'brewhouse_archivings_total{result="failed"}'
+        values: 0x5 1x25 1+1x30
+    alert_rule_test:
+      - {alertname: BrewhouseArchivingFails, eval_time: 29m}
+      - alertname: BrewhouseArchivingFails
+        eval_time: 55m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Finished games can't be archived, and stay in Redis.

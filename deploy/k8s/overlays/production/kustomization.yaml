@@ -17,3 +17,4 @@ configMapGenerator:
     # Your settings, from docs/settings.md. A change here rolls the services.
     literals:
       - BREWHOUSE_LOG_LEVEL=info
+      # - BREWHOUSE_ARCHIVE_URL=s3://bucket/brewhouse
