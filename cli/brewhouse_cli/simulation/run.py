@@ -3,7 +3,8 @@
 import signal
 import sys
 import time
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -31,13 +32,24 @@ def run(plan: Plan) -> Report:
     )
     started = time.process_time()
     # What a bot prints must not end up among the results.
-    with progress, redirect_stdout(sys.stderr):
+    with suppress(KeyboardInterrupt), progress, redirect_stdout(sys.stderr):
         for fixture in progress.track(plan.fixtures(), plan.games, description="Playing"):
-            try:
-                game = play(fixture)
-            except KeyboardInterrupt:
-                if not tally.games:
-                    raise
-                break
-            tally.add(game)
+            game = play(fixture)
+            with _ctrl_c_held_back():
+                tally.add(game)
+    if not tally.games:
+        raise KeyboardInterrupt
     return report_of(tally, time.process_time() - started)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """So that no game is half counted."""
+    pressed = []
+    usual = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
