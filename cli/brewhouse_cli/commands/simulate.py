@@ -34,7 +34,7 @@ _DEALT = {Characters.OFF: [False], Characters.ON: [True], Characters.BOTH: [True
 
 @app.command()
 def simulate(
-    games: Annotated[int, typer.Option(min=1, max=10**9, help="How many games to play.")] = 600,
+    games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = 600,
     bots: Annotated[
         list[str] | None,
         typer.Option(

@@ -48,7 +48,8 @@ class Plan:
                 self.player_counts, self.rulesets, self.characters
             )
         ]
-        for number, (ruleset, characters, orders) in enumerate(islice(cycle(mixes), self.games), 1):
+        numbers = range(1, self.games + 1)
+        for number, (ruleset, characters, orders) in zip(numbers, cycle(mixes), strict=False):
             # No two games share their luck, which is what the confidence intervals assume.
             seed = Random(f"{self.seed}/{number}").getrandbits(64)
             yield Fixture(number, ruleset, characters, next(orders), seed)
