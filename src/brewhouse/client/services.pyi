@@ -74,6 +74,7 @@ class _GameService:
     resign_game = _unary(game_pb2.ResignGameRequest, game_pb2.ResignGameResponse)
     watch_game = _stream(game_pb2.WatchGameRequest, game_pb2.WatchGameResponse)
     list_entries = _unary(game_pb2.ListEntriesRequest, game_pb2.ListEntriesResponse)
+    list_scores = _unary(game_pb2.ListScoresRequest, game_pb2.ListScoresResponse)
     get_receipt = _unary(game_pb2.GetReceiptRequest, game_pb2.GetReceiptResponse)
     export_game = _stream(game_pb2.ExportGameRequest, game_pb2.ExportGameResponse)
     list_my_games = _unary(game_pb2.ListMyGamesRequest, game_pb2.ListMyGamesResponse)
