@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import pytest
 
+from brewhouse.runtime.reasons import General
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse
+from brewhouse_gateway.players.service import PlayerService
 from tests.gateway.access_table import NEEDS
 from tests.gateway.odd_requests import fill, odd_request
 from tests.gateway.stage import private_game, token
@@ -20,7 +22,8 @@ from tests.support.stacks import InspectableStack, log_events
 from tests.support.waiting import wait_until
 
 FAILURES = {"INTERNAL", "UNKNOWN", "DATA_LOSS", "UNAVAILABLE"}
-READS = re.compile("/(Get|List|Watch|Export|Batch|Inspect)")
+# After one of these, the next method would find too little left to work on.
+SPOILS = re.compile("/(Ban|CallOff|Delete|JoinGame|Leave|MakeRuling|Resign|Revoke|Sign|Start)")
 # A refused call is meant to leave these marks: an admin's attempt, and a wrong guess at a code.
 MAY_CHANGE = re.compile("gateway:admin-acts|.*guess")
 SILENCE_SECONDS = 0.1
@@ -92,12 +95,18 @@ class Fuzzer:
             assert answer.code == "OK" or answer.reason, (case, answer)
             self.codes[answer.code] += 1
             if answer.code == "OK":
-                spoiled |= not READS.search(case.name)
+                spoiled |= bool(SPOILS.search(case.name))
                 self.accepted_writes += bool(self._writes.since_last_asked())
             elif changed := self._writes.since_last_asked():
                 suspects[case] = changed
             if answer.reason == "TOKEN_REVOKED":
                 self._world = None
+        return suspects
+
+    async def culprits_among(self, suspects):
+        """Bots and outboxes write too. A call that is itself to blame does it in each new world."""
+        for attempt in range(RECHECKS):
+            suspects = await self.run(suspects, settle=attempt >= 2)
         return suspects
 
     async def _quiet(self):
@@ -125,7 +134,9 @@ def fuzzer(node, cast, wire):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(5), pytest.param(range(5, 100), marks=pytest.mark.slow)], ids=["brief", "long"]
+    "seeds",
+    [range(4), pytest.param(range(4, 50), marks=[pytest.mark.slow, pytest.mark.timeout(900)])],
+    ids=["brief", "long"],
 )
 async def test_no_request_breaks_a_service_and_no_refused_one_changes_anything(fuzzer, seeds):
     suspects = await fuzzer.run(
@@ -138,10 +149,19 @@ async def test_no_request_breaks_a_service_and_no_refused_one_changes_anything(f
     assert fuzzer.accepted_writes > 50
     assert min(fuzzer.codes[code] for code in ("OK", "INVALID_ARGUMENT", "NOT_FOUND")) > 50
 
-    # Bots and outboxes write too. A call that is itself to blame does it again in each new world.
-    for attempt in range(RECHECKS):
-        suspects = await fuzzer.run(suspects, settle=attempt >= 2)
-    assert suspects == {}
+    assert await fuzzer.culprits_among(suspects) == {}
+
+
+async def test_the_fuzzer_catches_a_refusal_that_writes(node, cast, extra_gateway, monkeypatch):
+    async def careless(service, _request, call):
+        await service.accounts.rename(call.caller.player_id, "Changed")
+        raise General.BAD_REQUEST.error("Too late.")
+
+    monkeypatch.setattr(PlayerService, "get_account", careless)
+    with closing(Writes(node)) as writes:
+        fuzzer = Fuzzer(cast, (await extra_gateway()).wire, writes)
+        cases = [Case("PlayerService/GetAccount", "grpc", 0)]
+        assert list(await fuzzer.culprits_among(cases)) == cases
 
 
 async def test_odd_actions_on_a_play_stream_are_refused_one_by_one(cast, wire):

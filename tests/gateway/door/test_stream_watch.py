@@ -5,7 +5,7 @@ import pytest
 from brewhouse.v1.game_pb2 import PlayRequest, WatchGameRequest
 from brewhouse.v1.history_pb2 import WatchFinishedGamesRequest
 from brewhouse.v1.notice_pb2 import WatchNoticesRequest
-from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_PLAYER, GetAccountRequest
+from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_PLAYER, GetAccountRequest, RefreshTokenRequest
 from brewhouse_gateway.door import stream_watch
 from brewhouse_gateway.players.accounts import Accounts
 from tests.gateway.stage import private_game, token
@@ -42,7 +42,17 @@ async def test_signing_out_on_one_replica_ends_every_kind_of_stream_on_another(c
 async def test_a_stream_ends_when_its_token_expires(cast, wire, extra_gateway):
     player = await cast.player(gateway=await extra_gateway(access_token_seconds=1))
     answers = wire.open(WatchNoticesRequest(), token(player))
-    assert await ending(answers) == "TOKEN_EXPIRED"
+    async with asyncio.timeout(30):
+        assert await ending(answers) == "TOKEN_EXPIRED"
+
+
+async def test_tokens_and_revocations_hold_on_a_gateway_that_starts_later(cast, extra_gateway):
+    staying, leaving = await cast.player(), await cast.player()
+    await leaving.player.sign_out(all_devices=True)
+    wire = (await extra_gateway()).wire
+    await wire.value(GetAccountRequest(), token(staying))
+    await wire.value(RefreshTokenRequest(refresh_token=staying.credential.refresh_token), "stale")
+    assert (await wire.ask(GetAccountRequest(), token(leaving))).reason == "TOKEN_REVOKED"
 
 
 async def test_a_ban_a_lost_role_and_a_revoked_key_each_end_their_stream(cast, wire):
