@@ -65,19 +65,17 @@ def standings_lines(tournament: Tournament) -> list[str]:
 
 
 def round_lines(round_: TournamentRound) -> list[str]:
+    def points(seat: TournamentRound.Seat) -> str:
+        return "" if round_.knockout else figure(seat.points)
+
     rows: list[Sequence[object]] = []
     for table in round_.tables:
         for at, seat in enumerate(table.seats):
-            points = "" if round_.knockout else figure(seat.points)
-            result = (seat.rank or "forfeit", seat.score or "", points)
-            first = (table.number, table.game_id, _table_note(table)) if at == 0 else ("", "", "")
-            player = (seat.entrant, _name(seat.name))
-            rows.append(
-                (first[0], *player, *(result if table.finished else ("", "", "")), *first[1:])
-            )
-    rows += (
-        ("bye", s.entrant, _name(s.name), "", "", figure(s.points), "", "") for s in round_.byes
-    )
+            number, *about = ("", "", "") if at else (table.number, table.game_id, _remark(table))
+            result = (seat.rank or "forfeit", seat.score or "", points(seat))
+            shown = result if table.finished else ("", "", "")
+            rows.append((number, seat.entrant, _name(seat.name), *shown, *about))
+    rows += (("bye", s.entrant, _name(s.name), "", "", points(s), "", "") for s in round_.byes)
     final = len(round_.tables) == 1 and not round_.byes
     kind = (", the final" if final else ", knockout") if round_.knockout else ""
     title = f"Round {round_.number}{kind}{', as planned' if round_.planned else ''}"
@@ -118,7 +116,7 @@ def _note(tournament: Tournament, line: Entrant) -> str:
     return ", ".join(notes).lower()
 
 
-def _table_note(table: TournamentRound.Table) -> str:
+def _remark(table: TournamentRound.Table) -> str:
     if table.needs_ruling:
         return "called off: needs a ruling"
     if table.ruled and table.game_id:

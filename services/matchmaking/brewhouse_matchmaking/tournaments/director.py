@@ -3,10 +3,12 @@
 import asyncio
 import os
 import socket
+from functools import partial
 
 import structlog
 
 from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.metrics import LOOP_FAILURES
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.store import Store
 from brewhouse.runtime.tasks import stop_task
@@ -17,7 +19,9 @@ from brewhouse_matchmaking.tournaments.effects import Effect, Effects
 from brewhouse_matchmaking.tournaments.fold import Fold
 from brewhouse_matchmaking.tournaments.organising import next_step
 from brewhouse_matchmaking.tournaments.streams import Streams
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_matchmaking.transaction import Transaction, transact
+
+LOOP_NAME = "tournament director"
 
 _LOOK_ANYWAY_SECONDS = 0.5
 _LEASE_MS = 3000
@@ -60,8 +64,7 @@ class Director:
             for entry in fold.entries[done:]:
                 event = TournamentEvent.FromString(entry.payload)
                 await _carry_out(list(self._effects.of(fold.state, event)))
-                await self._store.call("HSET", head, "done", entry.version)
-                await self._store.publish(keys.stream(tournament_id), b"")
+                await transact(self._store, partial(_mark_done, tournament_id, entry.version))
 
             # This commits only on a pass that found the stream unchanged and nothing to do.
             if (due_ms := next_step_time_ms(fold.state)) is None:
@@ -91,14 +94,24 @@ class Director:
                 finally:
                     await stop_task(renewing)
         except ApiError as error:
+            LOOP_FAILURES.labels(LOOP_NAME).inc()
             _log.warning("tournament held up", tournament_id=tournament_id, problem=error.message)
         except Exception:
+            LOOP_FAILURES.labels(LOOP_NAME).inc()
             _log.exception("tournament failed to move on", tournament_id=tournament_id)
 
     async def _renew(self, lease: str) -> None:
         while True:
             await asyncio.sleep(_LEASE_MS / 3000)
             await self._store.call("PEXPIRE", lease, _LEASE_MS)
+
+
+async def _mark_done(tournament_id: str, version: int, transaction: Transaction) -> None:
+    """Never backwards, though a director that outlived its lease may be far behind."""
+    head = keys.head(tournament_id)
+    if int(await transaction.read("HGET", head, "done") or 0) < version:
+        transaction.write("HSET", head, "done", version)
+        transaction.announce(keys.stream(tournament_id))
 
 
 async def _carry_out(effects: list[Effect]) -> None:

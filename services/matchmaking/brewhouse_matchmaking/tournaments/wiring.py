@@ -11,7 +11,7 @@ from brewhouse.v1 import tournament_pb2
 from brewhouse_matchmaking.engine import Engine
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
-from brewhouse_matchmaking.tournaments.director import Director
+from brewhouse_matchmaking.tournaments.director import LOOP_NAME, Director
 from brewhouse_matchmaking.tournaments.effects import Effects
 from brewhouse_matchmaking.tournaments.entrants import Entrants
 from brewhouse_matchmaking.tournaments.handlers import TournamentHandlers
@@ -45,4 +45,4 @@ class Tournaments:
     def start(self, process: Process) -> None:
         results = Consumer(self._store, ENGINE_OUTBOX, "tournaments", self.results.take_news)
         process.spawn("tournament results", results.run)
-        process.spawn("tournament director", self.director.run)
+        process.spawn(LOOP_NAME, self.director.run)

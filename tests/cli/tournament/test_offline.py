@@ -1,0 +1,35 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.tournament.desk import repeats
+
+
+def test_roster_prints_the_players(brewhouse):
+    Path("r.csv").write_bytes("sep=;\r\nNAME;Rating\r\nZoë;1500,5\r\n007;\r\n".encode("cp1252"))
+    ran = brewhouse("tournament", "roster", "r.csv", "--json")
+    assert json.loads(ran.out) == {"players": [{"name": "Zoë", "rating": 1500.5}, {"name": "007"}]}
+    assert "read as cp1252" in ran.err
+
+
+@pytest.mark.parametrize(("file", "fault"), [("r.csv", "r.csv: Row 3"), ("none", "Can't read")])
+def test_a_roster_with_a_fault_prints_no_players(brewhouse, file, fault):
+    Path("r.csv").write_text("Name\nAnn\nAnn\n")
+    ran = brewhouse("tournament", "roster", file, "--json")
+    assert (ran.status, ran.out) == (1, "")
+    assert fault in ran.err
+
+
+def test_schedule_numbers_players_from_one(brewhouse):
+    options = ("--players", 15, "--table-size", 3, "--rounds", 7, "--json")
+    rounds = json.loads(brewhouse("tournament", "schedule", *options).out)["rounds"]
+    assert [sorted(p for table in r for p in table) for r in rounds] == [list(range(1, 16))] * 7
+    assert repeats(rounds) == 0
+
+
+def test_a_printed_schedule_shows_byes_and_owns_up_to_repeats(brewhouse):
+    out = brewhouse("tournament", "schedule", "--players", 3, "--table-size", 2, "--rounds", 4).out
+    byes = [line.split()[1] for line in out.splitlines() if line.startswith("bye")]
+    assert byes == ["1", "2", "3", "1"]
+    assert out.endswith("Repeat meetings: 1.\n")
