@@ -1,0 +1,1 @@
+"""Private: a load of real games, for `brewhouse load` and the benchmarks."""

@@ -1,0 +1,101 @@
+"""Guests who play over native gRPC."""
+
+from asyncio import InvalidStateError
+from typing import Any, NoReturn
+
+import grpc
+
+from brewhouse.client import CallError
+from brewhouse.client.errors import code_numbered, no_answer
+from brewhouse.client.over_grpc import GrpcTransport
+from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, SubmitActionRequest
+from brewhouse_cli.load.seat import CALL_SECONDS, GAME_SERVICE, Seat, Target
+
+
+class _BareTransport(GrpcTransport):
+    """Gives out gRPC's own calls, which cost half of what the client's resuming streams do."""
+
+    def start(self, path: str, authorization: str, request: bytes | None = None) -> Any:
+        metadata = (("authorization", authorization),)
+        method: Any = self._channel.unary_stream if request else self._channel.stream_stream
+        return method(path)(request, metadata=metadata)
+
+    async def raise_end(self, call: Any) -> NoReturn:
+        """Raises what a call that should have gone on has ended with."""
+        try:
+            while isinstance(await call.read(), bytes):
+                pass
+        except grpc.aio.AioRpcError as error:
+            raise self._translate(error) from None
+        raise no_answer(self._address, "a stream ended before its game")
+
+
+class _GrpcSeat(Seat):
+    def __init__(self, target: Target) -> None:
+        tls = target.server.startswith("https:")
+        self._transport = _BareTransport(target.grpc_address, CALL_SECONDS, tls, None)
+        super().__init__(self._transport)
+        self._call: Any = None
+
+    async def read(self) -> None:
+        try:
+            data = await self._call.read()
+        except grpc.aio.AioRpcError:
+            data = None
+        if not isinstance(data, bytes):
+            await self._transport.raise_end(self._call)
+        self.received_bytes += len(data)
+        # WatchGame's messages have the same encoding.
+        update = PlayResponse.FromString(data)
+        game = update.game
+        if version := game.version:
+            self.version, self.choices = version, len(game.legal_actions)
+            self.over = game.HasField("result")
+        elif update.HasField("refusal"):
+            status = update.refusal.status
+            raise CallError(code_numbered(status.code), status.message, status.reason)
+
+    def _opening(self, after_version: int) -> bytes:
+        opening = PlayRequest(game_id=self.game_id, after_version=after_version, changes_only=True)
+        return opening.SerializeToString()
+
+    def _hang_up(self) -> None:
+        if self._call is not None:
+            self._call.cancel()
+
+
+class PlaySeat(_GrpcSeat):
+    """Acts and listens on one Play stream."""
+
+    async def act(self, index: int) -> None:
+        version = self.version
+        action = PlayRequest(expected_version=version, request_id=str(version), action_index=index)
+        await self._write(action.SerializeToString())
+
+    async def _open(self, after_version: int) -> None:
+        self._call = self._transport.start(GAME_SERVICE + "Play", self._authorization)
+        await self._write(self._opening(after_version))
+
+    async def _write(self, request: bytes) -> None:
+        try:
+            await self._call.write(request)
+        except (grpc.aio.BaseError, grpc.aio.AioRpcError, InvalidStateError):
+            await self._transport.raise_end(self._call)
+
+
+class UnarySeat(_GrpcSeat):
+    """Acts with SubmitAction, and listens with WatchGame."""
+
+    async def act(self, index: int) -> None:
+        action = SubmitActionRequest(
+            game_id=self.game_id,
+            expected_version=self.version,
+            request_id=str(self.version),
+            action_index=index,
+        )
+        reply = await self._caller.unary(GAME_SERVICE + "SubmitAction", action.SerializeToString())
+        self.received_bytes += len(reply)
+
+    async def _open(self, after_version: int) -> None:
+        path, opening = GAME_SERVICE + "WatchGame", self._opening(after_version)
+        self._call = self._transport.start(path, self._authorization, opening)

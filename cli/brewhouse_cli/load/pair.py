@@ -1,0 +1,140 @@
+"""Two guests who play one game after another."""
+
+import asyncio
+import random
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from grpc import StatusCode
+
+from brewhouse.client import CallError
+from brewhouse.v1.game_setup_pb2 import GameSettings
+from brewhouse_cli.load.pace import Pace
+from brewhouse_cli.load.seat import Seat
+from brewhouse_cli.load.tally import Tally
+
+_BACK_OFF_SECONDS = 1.0
+_ENTROPY_BYTES = 16
+
+
+class Pair:
+    """Their tables are private and unrated, so no real player sees them or meets them."""
+
+    def __init__(self, host: Seat, guest: Seat, pace: Pace, tally: Callable[[], Tally]) -> None:
+        self.guests = 0
+        """How many accounts it has made and not deleted."""
+        self._seats = host, guest
+        self._pace = pace
+        self._tally = tally
+        self._game_id = ""
+        self._joined = False
+        self._table_request = ""
+        self._connected = False
+
+    async def sit_down(self, head_start: int) -> None:
+        """Signs in and starts a game, and plays some moves of it without waiting for the pace."""
+        for seat in self._seats:
+            await seat.sign_in()
+            self.guests += 1
+        await self._connect()
+        for _ in range(head_start):
+            await self._move(time.perf_counter())
+            await self._connect()
+
+    async def play(self) -> None:
+        """Never returns. After a failure it waits, as a client should, and goes on."""
+        while True:
+            started = time.perf_counter()
+            try:
+                if not self._connected:
+                    await self._connect()
+                started = await self._pace.wait()
+                await self._move(started)
+            except CallError as error:
+                # A stream's token runs out every quarter of an hour, and resuming is routine.
+                if error.reason != "TOKEN_EXPIRED":
+                    self._tally().fail(error, time.perf_counter() - started)
+                    delay = error.retry_after_seconds or _BACK_OFF_SECONDS
+                    await asyncio.sleep(delay * random.uniform(1, 2))
+                if error.reason != "OVERLOADED" or not self._can_move():
+                    self._connected = False
+                if error.code in (StatusCode.NOT_FOUND, StatusCode.FAILED_PRECONDITION):
+                    self._forget_game()
+
+    async def leave(self) -> None:
+        """Deleting an account also resigns its game."""
+        for seat in self._seats[: self.guests]:
+            with suppress(CallError):
+                await seat.api.player.delete_account()
+                self.guests -= 1
+
+    async def close(self) -> None:
+        for seat in self._seats:
+            await seat.close()
+
+    async def _move(self, started: float) -> None:
+        host, guest = self._seats
+        mover, other = (host, guest) if host.choices else (guest, host)
+        version = mover.version + 1
+        await mover.act(random.randrange(mover.choices))
+        while mover.version < version:
+            await mover.read()
+        while other.version < version:
+            await other.read()
+
+        tally = self._tally()
+        tally.moves += 1
+        tally.latency.add(time.perf_counter() - started)
+        tally.received_bytes += host.received_bytes + guest.received_bytes
+        host.received_bytes = guest.received_bytes = 0
+        if mover.over:
+            tally.games += 1
+            self._forget_game()
+        elif not self._can_move():
+            self._connected = False
+
+    def _can_move(self) -> bool:
+        host, guest = self._seats
+        return host.version == guest.version and bool(host.choices or guest.choices)
+
+    async def _connect(self) -> None:
+        """Leaves both players with a stream on a game in which one of them can move."""
+        while not self._connected:
+            self._game_id = self._game_id or await self._new_game()
+            for seat in self._seats:
+                await seat.follow(self._game_id, await self._enter(seat))
+            self._joined = True
+            host, guest = self._seats
+            while not (self._can_move() or host.over or guest.over):
+                await (host if host.version <= guest.version else guest).read()
+            if host.over or guest.over:
+                self._forget_game()
+            else:
+                self._connected = True
+
+    async def _enter(self, seat: Seat) -> int:
+        """The game's version. Either call also refreshes a token that has run out."""
+        if self._joined:
+            return (await seat.api.game.get_game(game_id=self._game_id)).game.version
+        entropy = secrets.token_bytes(_ENTROPY_BYTES)
+        reply = await seat.api.game.join_game(game_id=self._game_id, entropy=entropy)
+        seat.received_bytes += reply.ByteSize()
+        return reply.game.version
+
+    async def _new_game(self) -> str:
+        host, guest = (seat.api.table for seat in self._seats)
+        # The id outlives a failure, so that trying again finds the same table.
+        self._table_request = self._table_request or secrets.token_hex(8)
+        made = await host.create_table(
+            request_id=self._table_request, seat_count=2, settings=GameSettings(private=True)
+        )
+        table = made.table
+        if not table.game_id:
+            table = (await guest.join_table(invite_code=table.invite_code)).table
+        return table.game_id or (await host.start_table(table_id=table.id)).table.game_id
+
+    def _forget_game(self) -> None:
+        self._game_id = self._table_request = ""
+        self._joined = self._connected = False

@@ -1,0 +1,67 @@
+"""One guest of a load, with a connection of its own."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from brewhouse.client import Credential
+from brewhouse.client.caller import Caller
+from brewhouse.client.services import Services
+from brewhouse.client.transport import Transport
+
+CALL_SECONDS = 15
+GAME_SERVICE = "/brewhouse.v1.GameService/"
+
+
+class Target(NamedTuple):
+    server: str
+    grpc_address: str
+
+
+class Seat(ABC):
+    """It reads no more of a view than it needs to move, so that the load costs little to make.
+
+    Nothing is retried here: every failure is a CallError, for the load to count.
+    """
+
+    def __init__(self, transport: Transport) -> None:
+        self._caller = Caller(transport, None, None, retry_seconds=0)
+        self.api = Services(self._caller)
+        self.game_id = ""
+        self.version = 0
+        self.choices = 0
+        """How many legal actions the latest view has."""
+        self.over = False
+        self.received_bytes = 0
+
+    @property
+    def _authorization(self) -> str:
+        credential = self._caller.credential
+        return f"Bearer {credential.access_token}" if credential else ""
+
+    async def sign_in(self) -> None:
+        reply = await self.api.player.create_guest(display_name="Load")
+        self._caller.adopt(Credential(reply.access_token, reply.refresh_token, reply.player.id))
+
+    async def follow(self, game_id: str, after_version: int) -> None:
+        """Opens the game's stream, in place of any earlier one."""
+        self._hang_up()
+        self.game_id, self.version, self.choices, self.over = game_id, 0, 0, False
+        await self._open(after_version)
+
+    async def close(self) -> None:
+        self._hang_up()
+        await self._caller.transport.close()
+
+    @abstractmethod
+    async def act(self, index: int) -> None:
+        """Sends one of the latest view's legal actions."""
+
+    @abstractmethod
+    async def read(self) -> None:
+        """Takes in the stream's next message."""
+
+    @abstractmethod
+    async def _open(self, after_version: int) -> None: ...
+
+    @abstractmethod
+    def _hang_up(self) -> None: ...
