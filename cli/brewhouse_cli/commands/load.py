@@ -83,9 +83,8 @@ async def _run(
 ) -> tuple[Summary | None, bool]:
     """The summary, if play began, and whether a signal cut it short."""
     async with Games(target, count, via) as games:
-        _say(
-            f"Starting {count:,} games at {target.server if via is Via.JSON else target.grpc_address}."
-        )
+        address = target.server if via is Via.JSON else target.grpc_address
+        _say(f"Starting {count:,} games at {address}.")
         playing = asyncio.create_task(_play(games, count, seconds, rate))
         loop = asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):

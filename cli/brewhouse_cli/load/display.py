@@ -22,7 +22,8 @@ def progress(now: Summary, before: Summary | None, seconds: int) -> str:
 def report(summary: Summary, rate: float) -> Iterator[str]:
     busy = summary.client_cpu_seconds / summary.seconds
     failures = ", ".join(f"{n:,} {printable(reason)}" for reason, n in summary.failures.items())
-    yield f"Moves     {summary.moves:,} in {summary.seconds:.1f} s, {summary.moves_per_second:,.0f} a second"
+    speed = f"{summary.moves_per_second:,.0f} a second"
+    yield f"Moves     {summary.moves:,} in {summary.seconds:.1f} s, {speed}"
     yield f"Games     {summary.finished_games:,} played to the end"
     if summary.moves:
         yield f"Latency   {_percentiles(summary.latency_ms)}, until both players have the move"

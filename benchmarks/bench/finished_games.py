@@ -1,0 +1,97 @@
+"""What a finished four-player game takes: memory in Redis, and time to rebuild."""
+
+import asyncio
+import secrets
+import statistics
+from contextlib import AsyncExitStack
+from itertools import pairwise
+
+from benchmarks.bench.ours import connect_store, metric, new_stack
+from benchmarks.bench.runs import Figures, spread
+from brewhouse.bots import built_in_bot
+from brewhouse.client import Client
+from brewhouse.errors import BrewhouseError
+from brewhouse.record.game import Game
+from brewhouse.rules import builtin_rulesets
+from brewhouse.runtime.store import Store
+from brewhouse.v1.log_pb2 import END_REASON_SCORED
+from brewhouse_cli.stack.supervisor import Stack
+from brewhouse_engine.storage import keys
+
+_SEATS = 4
+_OUTBOX_SECONDS = 3
+
+
+async def finished_games(count: int = 50) -> Figures:
+    async with new_stack() as stack, connect_store(stack) as store, AsyncExitStack() as exits:
+        clients = [Client(stack.http_url, grpc_address=stack.grpc_address) for _ in range(_SEATS)]
+        for client in clients:
+            await (await exits.enter_async_context(client)).sign_in_as_guest("Bench")
+        before = await _all_keys_bytes(store)
+        games = await asyncio.gather(*(_play(clients, seed) for seed in range(count)))
+        await asyncio.sleep(_OUTBOX_SECONDS)
+        logs = [await _key_bytes(store, keys.partition_of(one.id).log(one.id)) for one in games]
+        rest = (await _all_keys_bytes(store) - before - sum(logs)) / count
+        rebuilds = await _rebuild_ms(stack, clients[0], [game.id for game in games])
+    return {
+        "redis_kb_per_game": round((statistics.median(logs) + rest) / 1000, 1),
+        "finished_game": {
+            "games": count,
+            "entries": spread([game.version for game in games]),
+            "log_kb": spread([size / 1000 for size in logs]),
+            "other_keys_kb": round(rest / 1000, 1),
+            "rebuild_ms": spread(rebuilds),
+        },
+    }
+
+
+async def _play(clients: list[Client], seed: int) -> Game:
+    """Heuristic bots play as four signed-in players, whose entries are larger than a bot seat's."""
+    host, *guests = clients
+    table = (await host.table.create_table()).table
+    for guest in guests:
+        await guest.table.join_table(table_id=table.id)
+    game_id = (await host.table.start_table(table_id=table.id)).table.game_id
+    seats = {}
+    for client in clients:
+        joined = await client.game.join_game(game_id=game_id, entropy=secrets.token_bytes(32))
+        seats[joined.game.your_seat] = client
+
+    first, *rest = (await host.game.list_entries(game_id=game_id, include_payload=True)).entries
+    game = Game(first.payload, builtin_rulesets()["standard"])
+    for entry in rest:
+        game.apply(entry.payload)
+    bot = built_in_bot("heuristic", seed, 0)
+    while (seat := game.seat_to_act) is not None:
+        actions = game.legal_actions()
+        reply = await seats[seat].game.submit_action(
+            game_id=game_id,
+            expected_version=game.version,
+            action_index=actions.index(bot.choose(game.state.seen_by(seat), actions)),
+            include_payload=True,
+        )
+        game.apply(reply.entry.payload)
+    if not game.result or game.result.reason != END_REASON_SCORED:
+        raise BrewhouseError(f"Game {game_id} was not played to scoring.")
+    return game
+
+
+async def _rebuild_ms(stack: Stack, client: Client, game_ids: list[str]) -> list[float]:
+    """As a newly started engine times it, with the read from Redis."""
+    (engine,) = stack.engines
+    engine.kill()
+    engine.start()
+    await asyncio.to_thread(stack.wait_ready)
+    totals = [metric(engine, "brewhouse_replay_duration_seconds_sum")]
+    for game_id in game_ids:
+        await client.game.get_game(game_id=game_id)
+        totals.append(metric(engine, "brewhouse_replay_duration_seconds_sum"))
+    return [(after - before) * 1000 for before, after in pairwise(totals)]
+
+
+async def _all_keys_bytes(store: Store) -> int:
+    return sum([await _key_bytes(store, key) for key in {key async for key in store.scan("*")}])
+
+
+async def _key_bytes(store: Store, key: str | bytes) -> int:
+    return await store.call("MEMORY", "USAGE", key, "SAMPLES", 0) or 0

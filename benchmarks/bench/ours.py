@@ -1,0 +1,76 @@
+"""Brewhouse as `brewhouse up` runs it, and loads for it."""
+
+import http.client
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+
+from prometheus_client.parser import text_string_to_metric_families
+from pydantic import SecretStr
+
+from benchmarks.bench.runs import GAMES_AT_ONCE, MOVES_IN_A_GAME, Contender
+from brewhouse.runtime.settings import RedisSettings
+from brewhouse.runtime.store import Store
+from brewhouse_cli.load.games import Games, Via
+from brewhouse_cli.load.seat import Target
+from brewhouse_cli.load.tally import Summary, Tally
+from brewhouse_cli.stack.members import Service
+from brewhouse_cli.stack.ports import LOOPBACK
+from brewhouse_cli.stack.supervisor import Stack
+
+_LIMITS = (
+    "PLAYER_CALLS_PER_MINUTE",
+    "ADDRESS_CALLS_PER_MINUTE",
+    "ADDRESS_GUESTS_PER_HOUR",
+    "ADDRESS_STREAMS",
+)
+
+
+def new_stack(**settings: str) -> Stack:
+    """As shipped, with rate limits that are checked but too high to refuse."""
+    limits = {f"BREWHOUSE_{name}": str(10**9) for name in _LIMITS}
+    shipped = {"BREWHOUSE_RATE_LIMITS": "on", "BREWHOUSE_LOG_LEVEL": "info"}
+    return Stack(settings=limits | shipped | settings)
+
+
+def connect_store(stack: Stack) -> Store:
+    variables = stack.settings
+    return Store(
+        RedisSettings(
+            redis_addresses=[variables["BREWHOUSE_REDIS_ADDRESSES"]],
+            redis_password=SecretStr(variables["BREWHOUSE_REDIS_PASSWORD"]),
+        )
+    )
+
+
+def metric(service: Service, name: str) -> float:
+    """The sum of a service's samples with that name."""
+    with closing(http.client.HTTPConnection(LOOPBACK, service.ops_port, timeout=60)) as connection:
+        connection.request("GET", "/metrics")
+        families = text_string_to_metric_families(connection.getresponse().read().decode())
+    return sum(one.value for family in families for one in family.samples if one.name == name)
+
+
+class Ours(Contender):
+    def __init__(self, stack: Stack, games: Games) -> None:
+        super().__init__(stack.children)
+        self.games = games
+
+    async def play(self, rate: float, seconds: float) -> Summary:
+        games = self.games
+        games.tally = Tally()
+        games.pace.set(rate)
+        await games.play_for(seconds)
+        games.pace.set(0)
+        return games.tally.summary()
+
+
+@asynccontextmanager
+async def ours(
+    stack: Stack,
+    count: int = GAMES_AT_ONCE,
+    via: Via = Via.PLAY,
+    most_head_start: int = MOVES_IN_A_GAME,
+) -> AsyncIterator[Ours]:
+    async with Games(Target(stack.http_url, stack.grpc_address), count, via) as games:
+        await games.sit_down(most_head_start)
+        yield Ours(stack, games)

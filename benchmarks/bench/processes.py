@@ -1,0 +1,46 @@
+"""What processes have used, read from Linux's /proc."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from brewhouse_cli.stack.child import Child
+
+_TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
+_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+# Positions in /proc/PID/stat, counted from the field after the command's name.
+_PARENT, _CPU_TICKS, _RESIDENT_PAGES = 1, slice(11, 15), 21
+
+
+def cpu_seconds(children: Iterable[Child]) -> dict[str, float]:
+    """User and system time by name, with that of all descendants, living or dead."""
+    return {
+        name: sum(int(ticks) for stat in family for ticks in stat[_CPU_TICKS]) / _TICKS_A_SECOND
+        for name, family in _families(children)
+    }
+
+
+def resident_bytes(children: Iterable[Child]) -> dict[str, int]:
+    """By name, without descendants: a fork of Redis shares its parent's pages."""
+    return {
+        name: int(family[0][_RESIDENT_PAGES]) * _PAGE_BYTES for name, family in _families(children)
+    }
+
+
+def gained(before: Mapping[str, float], after: Mapping[str, float]) -> dict[str, float]:
+    return {name: after[name] - before[name] for name in after}
+
+
+def _families(children: Iterable[Child]) -> Iterator[tuple[str, list[list[str]]]]:
+    stats, offspring = {}, defaultdict(list)
+    for path in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            stat = stats[int(path.name)] = (path / "stat").read_text().rpartition(")")[2].split()
+            offspring[int(stat[_PARENT])].append(int(path.name))
+    for child in children:
+        pids = [child.pid or 0]
+        for pid in pids:
+            pids.extend(offspring[pid])
+        yield child.name.removesuffix("-1"), [stats[pid] for pid in pids]

@@ -1,0 +1,76 @@
+"""One timed run of a system, and the figures of several."""
+
+import statistics
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from benchmarks.bench.processes import cpu_seconds, gained
+from brewhouse.errors import BrewhouseError
+from brewhouse_cli.load.tally import Summary
+from brewhouse_cli.stack.child import Child
+
+Figures: TypeAlias = dict[str, Any]
+
+GAMES_AT_ONCE = 50
+MOVES_IN_A_GAME = 130
+"""About what two random players of Brew make. The peer's games are given the same length."""
+
+
+@dataclass(frozen=True)
+class Run:
+    load: Summary
+    server_cpu_seconds: dict[str, float]
+
+    def per_move_us(self, seconds: float) -> float:
+        return seconds * 1e6 / self.load.moves
+
+
+class Contender(ABC):
+    """Servers with a load that stays connected, and is paused between runs."""
+
+    def __init__(self, servers: Sequence[Child]) -> None:
+        self.servers = servers
+
+    @abstractmethod
+    async def play(self, rate: float, seconds: float) -> Summary: ...
+
+    async def run(self, rate: float, seconds: float) -> Run:
+        before = cpu_seconds(self.servers)
+        load = await self.play(rate, seconds)
+        if load.failures or not load.moves:
+            raise BrewhouseError(f"A run made {load.moves} moves, with failures: {load.failures}")
+        return Run(load, gained(before, cpu_seconds(self.servers)))
+
+
+def spread(values: Sequence[float]) -> dict[str, float]:
+    figures = {"median": statistics.median(values), "min": min(values), "max": max(values)}
+    return {name: round(value, 2) for name, value in figures.items()}
+
+
+def sum_up(runs: Sequence[Run]) -> Figures:
+    first = runs[0]
+    return {
+        "runs": len(runs),
+        "moves_per_second": spread([run.load.moves_per_second for run in runs]),
+        "cpu_us_per_move": spread(
+            [run.per_move_us(sum(run.server_cpu_seconds.values())) for run in runs]
+        ),
+        "cpu_us_per_move_by_process": {
+            name: spread([run.per_move_us(run.server_cpu_seconds[name]) for run in runs])
+            for name in first.server_cpu_seconds
+        },
+        "client_cpu_us_per_move": spread(
+            [run.per_move_us(run.load.client_cpu_seconds) for run in runs]
+        ),
+        "latency_ms": {
+            name: spread([run.load.latency_ms[name] for run in runs])
+            for name in first.load.latency_ms
+        },
+        "bytes_per_client_move": spread([run.load.bytes_per_client_move for run in runs]),
+        "moves_per_game": round(
+            sum(run.load.moves for run in runs)
+            / max(1, sum(run.load.finished_games for run in runs))
+        ),
+    }
