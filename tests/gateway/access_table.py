@@ -44,6 +44,7 @@ GameService
     ListLiveGames           anyone
     ListMyGames             player
     ListRulesets            anyone
+    ListScores              anyone      NOT_FOUND
     Play                    player      NOT_FOUND
     ResignGame              player      NOT_FOUND
     SubmitAction            player      NOT_FOUND
