@@ -71,6 +71,11 @@ class GameServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_game__pb2.ListEntriesRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_game__pb2.ListEntriesResponse.FromString,
                 _registered_method=True)
+        self.ListScores = channel.unary_unary(
+                '/brewhouse.v1.GameService/ListScores',
+                request_serializer=brewhouse_dot_v1_dot_game__pb2.ListScoresRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_game__pb2.ListScoresResponse.FromString,
+                _registered_method=True)
         self.GetReceipt = channel.unary_unary(
                 '/brewhouse.v1.GameService/GetReceipt',
                 request_serializer=brewhouse_dot_v1_dot_game__pb2.GetReceiptRequest.SerializeToString,
@@ -165,6 +170,14 @@ class GameServiceServicer:
 
     def ListEntries(self, request, context):
         """A game's log, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListScores(self, request, context):
+        """How the scores of a finished game grew, for a chart. FAILED_PRECONDITION while the game goes
+        on, since they count hidden Potions.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -265,6 +278,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.ListEntries,
                     request_deserializer=brewhouse_dot_v1_dot_game__pb2.ListEntriesRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_game__pb2.ListEntriesResponse.SerializeToString,
+            ),
+            'ListScores': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListScores,
+                    request_deserializer=brewhouse_dot_v1_dot_game__pb2.ListScoresRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_game__pb2.ListScoresResponse.SerializeToString,
             ),
             'GetReceipt': grpc.unary_unary_rpc_method_handler(
                     servicer.GetReceipt,
@@ -498,6 +516,33 @@ class GameService:
             '/brewhouse.v1.GameService/ListEntries',
             brewhouse_dot_v1_dot_game__pb2.ListEntriesRequest.SerializeToString,
             brewhouse_dot_v1_dot_game__pb2.ListEntriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListScores(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.GameService/ListScores',
+            brewhouse_dot_v1_dot_game__pb2.ListScoresRequest.SerializeToString,
+            brewhouse_dot_v1_dot_game__pb2.ListScoresResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -55,6 +55,10 @@ class GameServiceStub:
     """
     ListEntries: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListEntriesRequest, _game_pb2.ListEntriesResponse]
     """A game's log, oldest first."""
+    ListScores: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListScoresRequest, _game_pb2.ListScoresResponse]
+    """How the scores of a finished game grew, for a chart. FAILED_PRECONDITION while the game goes
+    on, since they count hidden Potions.
+    """
     GetReceipt: _grpc.UnaryUnaryMultiCallable[_game_pb2.GetReceiptRequest, _game_pb2.GetReceiptResponse]
     """A signed receipt for any version so far."""
     ExportGame: _grpc.UnaryStreamMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]
@@ -103,6 +107,10 @@ class GameServiceAsyncStub(GameServiceStub):
     """
     ListEntries: _aio.UnaryUnaryMultiCallable[_game_pb2.ListEntriesRequest, _game_pb2.ListEntriesResponse]  # type: ignore[assignment]
     """A game's log, oldest first."""
+    ListScores: _aio.UnaryUnaryMultiCallable[_game_pb2.ListScoresRequest, _game_pb2.ListScoresResponse]  # type: ignore[assignment]
+    """How the scores of a finished game grew, for a chart. FAILED_PRECONDITION while the game goes
+    on, since they count hidden Potions.
+    """
     GetReceipt: _aio.UnaryUnaryMultiCallable[_game_pb2.GetReceiptRequest, _game_pb2.GetReceiptResponse]  # type: ignore[assignment]
     """A signed receipt for any version so far."""
     ExportGame: _aio.UnaryStreamMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]  # type: ignore[assignment]
@@ -190,6 +198,16 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_game_pb2.ListEntriesResponse, _abc.Awaitable[_game_pb2.ListEntriesResponse]]:
         """A game's log, oldest first."""
+
+    @_abc_1.abstractmethod
+    def ListScores(
+        self,
+        request: _game_pb2.ListScoresRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.ListScoresResponse, _abc.Awaitable[_game_pb2.ListScoresResponse]]:
+        """How the scores of a finished game grew, for a chart. FAILED_PRECONDITION while the game goes
+        on, since they count hidden Potions.
+        """
 
     @_abc_1.abstractmethod
     def GetReceipt(

@@ -3,14 +3,15 @@
 import asyncio
 from itertools import islice
 
+from brewhouse import rules, wire
 from brewhouse.record.referee import Moment
 from brewhouse.record.writer import record_lines
 from brewhouse.runtime.calls import Call
 from brewhouse.runtime.pages import page_position, page_token
 from brewhouse.runtime.reasons import General
 from brewhouse.v1 import game_pb2
+from brewhouse.wire.framing import field
 from brewhouse_engine.engine import Engine
-from brewhouse_engine.framing import field
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.public_keys import published_keys
 from brewhouse_engine.views import Views, entry_bytes
@@ -30,7 +31,7 @@ class Reading:
             seat = await engine.access.seat_or_spectator(live, call.caller)
             game = live.game
             if _version(request.at_version, game.version) == game.version:
-                views = Views(game, await engine.moment(game))
+                views = Views(game, await engine.moment(game), live.audience.table)
                 return field(number, views.whole(seat, request.include_text))
         earlier = await engine.replayer.at_version(request.game_id, request.at_version)
         return field(
@@ -58,6 +59,26 @@ class Reading:
             )
             for entry in entries
         )
+
+    async def list_scores(
+        self, request: game_pb2.ListScoresRequest, call: Call
+    ) -> game_pb2.ListScoresResponse:
+        engine = self._engine
+        async with engine.current(request.game_id) as live:
+            await engine.access.seat_or_spectator(live, call.caller)
+            if not live.game.result:
+                raise GameReason.GAME_NOT_OVER.error("The game has not finished yet.")
+            first, *later = await engine.logs.read(live.id)
+        game = await engine.replayer.start(first)
+        response, before = game_pb2.ListScoresResponse(), None
+        for entry in later:
+            game.apply(entry.payload)
+            if game.state.round and (scores := rules.scores(game.state)) != before:
+                response.steps.add(version=game.version, scores=map(wire.encode_score, scores))
+                before = scores
+                # Scoring a whole game at once would hold up moves.
+                await asyncio.sleep(0)
+        return response
 
     async def get_receipt(
         self, request: game_pb2.GetReceiptRequest, call: Call
