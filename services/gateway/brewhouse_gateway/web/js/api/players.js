@@ -1,0 +1,59 @@
+// Names for player ids and bots, and signing in under one.
+import { redraw } from "../shell/screen.js";
+import { call } from "./calls.js";
+import { accessToken, keepPlayer, keepSession, me } from "./session.js";
+
+const LARGEST_BATCH = 200;
+
+export const BOTS = {
+  BOT_LEVEL_RANDOM: { name: "Sprout", skill: "easy" },
+  BOT_LEVEL_HEURISTIC: { name: "Bramble", skill: "medium" },
+  BOT_LEVEL_SEARCH: { name: "Old Oak", skill: "hard" },
+};
+
+const names = new Map();
+const wanted = [];
+
+/** A player's name. One that isn't known yet is fetched, and the page is drawn again. */
+export function playerName(id) {
+  if (!names.has(id)) {
+    names.set(id, "…");
+    if (wanted.push(id) === 1) queueMicrotask(fetchWanted);
+  }
+  return names.get(id);
+}
+
+/** The names of those in a game's or a table's seats. Bots of one level are numbered. */
+export function seatNames(seats) {
+  return seats.map((seat) => {
+    if (seat.playerId) return playerName(seat.playerId);
+    const alike = seats.filter((other) => other.botLevel === seat.botLevel);
+    const name = `${BOTS[seat.botLevel]?.name ?? "A"} bot`;
+    return alike.length > 1 ? `${name} ${alike.indexOf(seat) + 1}` : name;
+  });
+}
+
+/** Signs in as a new guest, or renames the signed-in player if the name is another. */
+export async function signInAs(typed) {
+  const displayName = typed.trim();
+  if (!(await accessToken())) {
+    keepSession(await call("PlayerService/CreateGuest", { displayName }));
+  } else if (displayName && displayName !== me().displayName) {
+    keepPlayer((await call("PlayerService/RenamePlayer", { displayName })).player);
+  }
+  names.set(me().id, me().displayName);
+}
+
+async function fetchWanted() {
+  const playerIds = wanted.splice(0, LARGEST_BATCH);
+  if (wanted.length) queueMicrotask(fetchWanted);
+  try {
+    const { players = [] } = await call("PlayerService/BatchGetPlayers", { playerIds });
+    for (const id of playerIds) names.set(id, "A former player");
+    for (const player of players) names.set(player.id, player.displayName);
+    redraw();
+  } catch {
+    // The next drawing asks again.
+    for (const id of playerIds) names.delete(id);
+  }
+}

@@ -1,0 +1,44 @@
+// Waiting in the queue.
+import { call, follow } from "../api/calls.js";
+import { doing } from "../shell/forms.js";
+import { noticeView } from "../shell/frame.js";
+import { goTo, html, setTitle } from "../shell/screen.js";
+import { settingsWords } from "./settings.js";
+
+const ENDINGS = {
+  TICKET_STATE_CANCELLED: "You have left the queue.",
+  TICKET_STATE_REPLACED: "You have queued again somewhere else.",
+  TICKET_STATE_EXPIRED: "You were away for a while, and lost your place in the queue.",
+};
+
+export async function queuePage(visit) {
+  const { ticket } = await call("MatchmakingService/GetMyTicket", {}, visit.signal);
+  if (!ticket) throw new Error("You are not in the queue.");
+  const request = { ticketId: ticket.id };
+  let leaving = false;
+  const hear = ({ ticket: { state, gameId } }) => {
+    if (gameId) goTo(`/game/${gameId}`, { replace: true });
+    else if (state !== "TICKET_STATE_WAITING" && !leaving) {
+      visit.fail(new Error(ENDINGS[state] ?? "The server can no longer make such a game."));
+    }
+  };
+  const leave = doing(async () => {
+    leaving = true;
+    await call("MatchmakingService/CancelTicket", request, visit.signal);
+    goTo("/", { replace: true });
+  });
+  follow("MatchmakingService/WatchTicket", () => request, hear, visit.signal).catch(visit.fail);
+  setTitle("In the queue");
+  return () => html`
+    <div class="waiting">
+      ${noticeView(
+        "Looking for players…",
+        html`
+          <p>${ticket.playerCounts.join(" or ")} players · ${settingsWords(ticket.settings)}</p>
+          <p class="quiet">Keep this page open, and the game will start by itself.</p>
+          <button @click=${leave}>Leave the queue</button>
+        `,
+      )}
+    </div>
+  `;
+}

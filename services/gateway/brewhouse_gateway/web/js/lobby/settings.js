@@ -1,0 +1,76 @@
+// The choices that are made before a game: its form fields, and its settings in words.
+import { BOTS } from "../api/players.js";
+import { me } from "../api/session.js";
+import { checkField, selectField, textField } from "../shell/forms.js";
+import { html } from "../shell/screen.js";
+import { capitalised, counted } from "../shell/words.js";
+
+const CLOCKS = {
+  relaxed: ["30 min, +30 s a turn", { live: { bankSeconds: 1800, incrementSeconds: 30 } }],
+  usual: ["15 min, +15 s a turn", { live: { bankSeconds: 900, incrementSeconds: 15 } }],
+  quick: ["5 min, +5 s a turn", { live: { bankSeconds: 300, incrementSeconds: 5 } }],
+  daily: ["1 day a turn", { correspondence: { daysPerTurn: 1 } }],
+  none: ["No clock (a private game)", { untimed: {} }],
+};
+
+export const SEAT_COUNTS = [2, 3, 4].map((count) => [count, `${count} players`]);
+
+export const BOT_CHOICES = Object.entries(BOTS).map(([level, { name, skill }]) => [
+  level,
+  `${name} (${skill})`,
+]);
+
+export const nameField = () =>
+  textField("Your name", "name", {
+    value: me()?.displayName ?? "",
+    required: false,
+    hint: "Any name you like",
+  });
+
+export function settingsFields(rulesets, { clock = "usual", publicOnly = false } = {}) {
+  const clocks = Object.entries(CLOCKS).filter(([key]) => !(publicOnly && key === "none"));
+  return html`
+    <div class="pair">
+      ${selectField(
+        "Clock",
+        "clock",
+        clocks.map(([key, [words]]) => [key, words]),
+        clock,
+      )}
+      ${selectField(
+        "Rules",
+        "ruleset",
+        rulesets.map(({ name }) => [name, capitalised(name)]),
+        "standard",
+      )}
+    </div>
+    ${checkField("Characters: each player gets a special ability", "characters")}
+  `;
+}
+
+export const settingsFrom = (values) => ({
+  ruleset: values.ruleset,
+  characters: Boolean(values.characters),
+  timeControl: CLOCKS[values.clock][1],
+  rated: Boolean(values.rated),
+  private: Boolean(values.private) || values.clock === "none",
+});
+
+function clockWords({ live, correspondence } = {}) {
+  if (correspondence) return `${counted(correspondence.daysPerTurn, "day")} a turn`;
+  if (!live) return "no clock";
+  const { bankSeconds, incrementSeconds } = live;
+  const bank = bankSeconds % 60 ? `${bankSeconds} s` : `${bankSeconds / 60} min`;
+  return incrementSeconds ? `${bank} +${incrementSeconds} s` : bank;
+}
+
+export function settingsWords(settings = {}) {
+  const parts = [
+    capitalised(settings.ruleset ?? "standard"),
+    clockWords(settings.timeControl),
+    settings.characters && "Characters",
+    settings.rated && "rated",
+    settings.private && "private",
+  ];
+  return parts.filter(Boolean).join(" · ");
+}

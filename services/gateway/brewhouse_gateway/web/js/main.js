@@ -1,0 +1,76 @@
+// Starts the client, and shows the page that the address names.
+import { guidePage } from "./guide.js";
+import { lobbyPage } from "./lobby/lobby-page.js";
+import { queuePage } from "./lobby/queue-page.js";
+import { invitationPage, tablePage } from "./lobby/table-page.js";
+import { gamePage } from "./play/game-page.js";
+import { replayPage } from "./replay/replay-page.js";
+import { frame, problemView } from "./shell/frame.js";
+import { drawNow, redraw, setScreen } from "./shell/screen.js";
+import { closeSheet } from "./shell/sheet.js";
+import { tournamentPage } from "./tournament/tournament-page.js";
+import { tournamentsPage } from "./tournament/tournaments-page.js";
+
+// A page takes a `visit` and the parts of its address, and gives the function that draws it.
+const ROUTES = [
+  [/^\/?$/, lobbyPage],
+  [/^\/queue$/, queuePage],
+  [/^\/join\/([^/]+)$/, invitationPage],
+  [/^\/table\/([\w-]+)$/, tablePage],
+  [/^\/game\/([\w-]+)$/, gamePage],
+  [/^\/replay\/([\w-]+)(?:\/(\d+))?$/, replayPage],
+  [/^\/tournaments$/, tournamentsPage],
+  [/^\/enter\/([\w-]+)$/, tournamentsPage],
+  [/^\/tournament\/([\w-]+)(\/projector)?$/, tournamentPage],
+  [/^\/how-to-play$/, guidePage],
+];
+
+let leaving = new AbortController();
+
+async function showPage() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  let view = null;
+  const visit = {
+    signal,
+    /** Replaces the page with the reason why it can't go on. */
+    fail(error) {
+      if (signal.aborted) return;
+      view = () => problemView(error.message);
+      redraw();
+    },
+  };
+
+  closeSheet();
+  document.title = "Brewhouse";
+  setScreen(() => frame(view?.()));
+  drawNow();
+  scrollTo(0, 0);
+
+  const path = location.hash.slice(1);
+  const [pattern, page] = ROUTES.find(([each]) => each.test(path)) ?? [];
+  try {
+    if (!page) throw new Error("There is no such page.");
+    const drawPage = await page(visit, ...pattern.exec(path).slice(1));
+    view ??= drawPage;
+    redraw();
+  } catch (error) {
+    visit.fail(error);
+  }
+}
+
+// The second click of a double click would land on whatever the first one brought up.
+function dropRepeatedClick(event) {
+  if (event.detail > 1 && event.target.closest("button:not([data-repeats]), dialog")) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
+addEventListener("click", dropRepeatedClick, { capture: true });
+addEventListener("hashchange", () => {
+  showPage();
+  document.querySelector("main").focus({ preventScroll: true });
+});
+showPage();

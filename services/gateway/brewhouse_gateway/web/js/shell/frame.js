@@ -1,0 +1,69 @@
+// What is around every page.
+import { connectionState } from "../api/calls.js";
+import { load, save } from "../api/saved.js";
+import { icon } from "../board/pieces.js";
+import { html, nothing } from "./screen.js";
+import { sheetIsOpen, sheetView } from "./sheet.js";
+import { toastView } from "./toast.js";
+
+const CONNECTION_WORDS = { live: "Live", reconnecting: "Reconnecting…", idle: "" };
+const LINKS = [
+  ["#/", "Play"],
+  ["#/tournaments", "Tournaments"],
+  ["#/how-to-play", "How to play"],
+];
+
+const root = document.documentElement;
+root.dataset.theme = load("theme") ?? "";
+
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const other = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+  root.dataset.theme = other === system ? "" : other;
+  save("theme", root.dataset.theme);
+}
+
+const link = ([href, words]) => html`
+  <a href=${href} aria-current=${(location.hash || "#/") === href ? "page" : nothing}>${words}</a>
+`;
+
+export function frame(page) {
+  const connection = connectionState();
+  return html`
+    <header class="top">
+      <a class="brand" href="#/" aria-label="Brewhouse"
+        ><img src="art/cauldron.svg" alt="" /><span>Brewhouse</span></a
+      >
+      <nav aria-label="Pages">${LINKS.map(link)}</nav>
+      <span class="connection ${connection}" role="status">${CONNECTION_WORDS[connection]}</span>
+      <button class="round" aria-label="Switch between light and dark" @click=${switchTheme}>
+        ${icon("theme")}
+      </button>
+    </header>
+    <main tabindex="-1">${page ?? waitingView("Warming the cauldron…")}</main>
+    ${sheetView()} ${sheetIsOpen() ? nothing : toastView()}
+  `;
+}
+
+/** A page that is one short message. */
+export const noticeView = (title, body) => html`
+  <section class="notice panel">
+    <img src="art/cauldron.svg" alt="" />
+    <h1>${title}</h1>
+    ${body}
+  </section>
+`;
+
+export const waitingView = (words) => html`
+  <div class="notice waiting">
+    <img src="art/cauldron.svg" alt="" />
+    <p>${words}</p>
+  </div>
+`;
+
+export const problemView = (message) =>
+  noticeView(
+    "This path leads nowhere",
+    html`<p>${message}</p>
+      <a class="button primary" href="#/">Back to the lobby</a>`,
+  );

@@ -1,0 +1,84 @@
+// A player's own part in a tournament: registering, checking in and finding their table.
+import { signInAs } from "../api/players.js";
+import { me } from "../api/session.js";
+import { ask, doing, submitting, textField } from "../shell/forms.js";
+import { html, nothing } from "../shell/screen.js";
+import { named, word } from "../shell/words.js";
+import { entrantName, phaseOf } from "./describe.js";
+import { entryCodeForm } from "./tournaments-page.js";
+
+const OUT_OF_THE_FIELD = {
+  waiting: "You are on the waiting list.",
+  absent: "You had not checked in by the start. A judge can still admit you.",
+  dropped: "You have left this tournament.",
+  disqualified: "You have been disqualified.",
+  eliminated: "You are out. Well played!",
+};
+
+function joiningView(desk) {
+  const register = submitting(async ({ name }) => {
+    const wasSignedIn = me();
+    if (!wasSignedIn) await signInAs(name);
+    await desk.act("RegisterForTournament", { name }).finally(() => wasSignedIn || desk.watch());
+  });
+  return html`
+    <form class="joined" @submit=${register}>
+      ${textField("Your name in the standings", "name", { value: me()?.displayName ?? "" })}<button
+        class="primary"
+      >
+        Register
+      </button>
+    </form>
+    ${entryCodeForm()}
+  `;
+}
+
+function whereYouStand(tournament, entrant, table) {
+  const status = word(entrant.status);
+  if (status in OUT_OF_THE_FIELD) return OUT_OF_THE_FIELD[status];
+  if (phaseOf(tournament) === "registration") {
+    return entrant.checkedIn
+      ? "You are checked in. Your table will show here."
+      : "You have a place. Check in when you are here.";
+  }
+  return table && !table.finished
+    ? `You are at table ${table.number}.`
+    : "Wait here for the next round.";
+}
+
+export function entryView(desk) {
+  const { tournament } = desk;
+  const phase = phaseOf(tournament);
+  if (phase !== "registration" && phase !== "running") return nothing;
+  const { yourEntrant, yourGameId, entrants = [], round } = tournament;
+  const entrant = entrants.find(({ number }) => number === yourEntrant);
+  const status = word(entrant?.status);
+  if (!entrant || (status === "dropped" && phase === "registration")) {
+    return tournament.youJudge && phase === "running"
+      ? nothing
+      : html`<section class="panel entry" aria-label="Take part">${joiningView(desk)}</section>`;
+  }
+  const table = round?.tables?.find(({ seats }) =>
+    seats.some((seat) => seat.entrant === yourEntrant),
+  );
+  const inField = status === "playing" || status === "waiting";
+  const withdraw = () =>
+    ask(
+      "Withdraw?",
+      () => html`<p>Once it has started, only a judge can bring you back.</p>`,
+      "Yes, withdraw",
+      () => desk.act("WithdrawFromTournament"),
+    );
+  return html`
+    <section class="panel entry ${yourGameId ? "called" : ""}" aria-label="Your part">
+      <p role="status">
+        <b>${named(entrantName(entrant))}:</b> ${whereYouStand(tournament, entrant, table)}
+      </p>
+      <div class="row">
+        ${yourGameId && html`<a class="button primary large" href="#/game/${yourGameId}">Go to my table</a>`}
+        ${inField && phase === "registration" && !entrant.checkedIn ? html`<button class="primary" @click=${doing(() => desk.act("CheckIn"))}>Check in</button>` : nothing}
+        ${inField ? html`<button @click=${withdraw}>Withdraw</button>` : nothing}
+      </div>
+    </section>
+  `;
+}

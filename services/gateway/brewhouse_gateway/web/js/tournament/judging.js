@@ -1,0 +1,79 @@
+// The organiser's and the judges' controls.
+import { newRequestId, toBase64 } from "../api/bytes.js";
+import { me } from "../api/session.js";
+import { ask, doing, textField } from "../shell/forms.js";
+import { html, nothing } from "../shell/screen.js";
+import { showCodes } from "./codes.js";
+import { phaseOf } from "./describe.js";
+import { effect, rulingButton } from "./rulings.js";
+
+const LARGEST_ROSTER_BYTES = 1 << 20;
+
+function askForRoster(desk) {
+  const fields = () => html`
+    <p>
+      A CSV or Excel file with a <b>name</b> column and, if you like, a <b>rating</b> column. Each
+      player gets an entry code.
+    </p>
+    <label class="field"
+      >Roster file<input type="file" name="file" accept=".csv,.tsv,.txt,.xlsx" required
+    /></label>
+  `;
+  ask("Upload a roster", fields, "Enter these players", async ({ file }) => {
+    if (file.size > LARGEST_ROSTER_BYTES) throw new Error("A roster can be at most 1 MiB.");
+    const bytes = toBase64(new Uint8Array(await file.arrayBuffer()));
+    const { codes } = await desk.act("ImportRoster", { requestId: newRequestId(), file: bytes });
+    return () => showCodes(codes);
+  });
+}
+
+function playersButton(desk, title, method, current = []) {
+  const fields = () => html`
+    <p>Players find their id on the Tournaments page.</p>
+    ${textField("Player ids, with commas between", "ids", { value: current.join(", "), required: false })}
+  `;
+  const send = ({ ids }) => desk.act(method, { playerIds: ids.split(/[\s,]+/).filter(Boolean) });
+  return html`<button @click=${() => ask(title, fields, "Save", send)}>${title}</button>`;
+}
+
+function runningControls(desk) {
+  const pause = desk.tournament.paused
+    ? rulingButton(desk, "Resume", effect("The clocks start again."), () => ({ resume: {} }))
+    : rulingButton(desk, "Pause", effect("Every clock stops, and the next round waits."), () => ({
+        pause: {},
+      }));
+  return [
+    pause,
+    rulingButton(desk, "Admit a latecomer", textField("Name", "name"), () => ({
+      admit: { newcomer: {} },
+    })),
+  ];
+}
+
+export function judgingView(desk) {
+  const { tournament } = desk;
+  const phase = phaseOf(tournament);
+  if (!tournament.youJudge || (phase !== "registration" && phase !== "running")) return nothing;
+  const round = (tournament.roundNumber ?? 0) + 1;
+  const unfinished = tournament.round?.tables?.some((table) => !table.finished) ?? false;
+  const listCodes = doing(async () => showCodes((await desk.act("ListEntryCodes")).codes));
+  return html`
+    <section class="panel" aria-labelledby="judging">
+      <header><h2 id="judging">Judge's desk</h2></header>
+      <div class="row">
+        <button
+          class="primary"
+          ?disabled=${unfinished}
+          @click=${doing(() => desk.act("StartRound", { round }))}
+        >
+          Start round ${round}
+        </button>
+        ${phase === "running" ? runningControls(desk) : html`<button @click=${() => askForRoster(desk)}>Upload a roster</button>`}
+        <button @click=${listCodes}>Entry codes</button>
+        ${playersButton(desk, "Invite players", "InviteToTournament")}
+        ${tournament.organiserId === me()?.id ? playersButton(desk, "Name judges", "NameJudges", tournament.judgeIds) : nothing}
+        ${rulingButton(desk, "Cancel the event", effect("This ends the event for good, and calls off its games."), () => ({ cancel: {} }))}
+      </div>
+    </section>
+  `;
+}
