@@ -15,6 +15,7 @@ class Heartbeat:
 
     def __init__(self) -> None:
         self._due_at = time.monotonic()
+        self._has_waited = False
 
     @property
     def due(self) -> bool:
@@ -25,5 +26,11 @@ class Heartbeat:
         self._due_at = time.monotonic() + _SILENCE_SECONDS
 
     async def wait(self, change: Wakeup) -> None:
-        """Until there may be something to send."""
-        await change.wait(max(self._due_at - time.monotonic(), 0))
+        """Until there may be something to send.
+
+        The first wait ends at once, since a change may have come between the stream's first read
+        and its listening, and such a change rings nothing.
+        """
+        if self._has_waited:
+            await change.wait(max(self._due_at - time.monotonic(), 0))
+        self._has_waited = True

@@ -3,6 +3,7 @@
 Redis's own WATCH ties up a connection for each transaction, and can't share a pipeline.
 """
 
+import hashlib
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
@@ -10,7 +11,14 @@ from brewhouse.runtime.reasons import General
 from brewhouse.runtime.store import Argument, Script, Store
 from brewhouse_matchmaking import keys
 
+
+def _allowing_oom(script: Script) -> Script:
+    source = script.source.replace("#!lua", "#!lua flags=allow-oom", 1)
+    return Script(source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest())
+
+
 _COMMIT = Script.beside(__file__, "commit.lua")
+_COMMIT_EVEN_IF_FULL = _allowing_oom(_COMMIT)
 _ATTEMPTS = 25
 
 _Outcome = TypeVar("_Outcome")
@@ -21,6 +29,7 @@ class Transaction:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._script = _COMMIT
         self._reads: list[list[Argument]] = []
         self._writes: list[Argument] = []
         self._afterwards: list[Callable[[], None]] = []
@@ -38,6 +47,10 @@ class Transaction:
     def announce(self, channel: str) -> None:
         self.write("PUBLISH", channel, "")
 
+    def allow_when_full(self) -> None:
+        """A full Redis refuses what is new, but what has begun must be able to go on and end."""
+        self._script = _COMMIT_EVEN_IF_FULL
+
     def on_commit(self, callback: Callable[[], None]) -> None:
         self._afterwards.append(callback)
 
@@ -45,7 +58,7 @@ class Transaction:
         if self._writes:
             reads = [word for read in self._reads for word in read]
             words = [len(self._reads), *reads, *self._writes]
-            if not await self._store.run(_COMMIT, [keys.SLOT], words):
+            if not await self._store.run(self._script, [keys.SLOT], words):
                 return False
         for callback in self._afterwards:
             callback()
@@ -62,3 +75,11 @@ async def transact(store: Store, decide: Callable[[Transaction], Awaitable[_Outc
     raise General.OVERLOADED.error(
         "Too many changes are arriving at once. Try again.", retry_seconds=1
     )
+
+
+async def postpone(store: Store, deadlines: str, member: str, time_ms: int) -> None:
+    """Moves a deadline later, unless it has been met or lifted."""
+    transaction = Transaction(store)
+    transaction.allow_when_full()
+    transaction.write("ZADD", deadlines, "XX", "GT", time_ms, member)
+    await transaction.commit()

@@ -113,3 +113,15 @@ async def test_a_feed_from_now_on_can_resume_before_it_has_had_a_game(parts, vis
 async def test_a_cursor_that_is_not_among_the_results_is_refused(visitor, cursor, reason):
     with refused(reason):
         await visitor.ask(api.WatchFinishedGamesRequest(after_cursor=cursor))
+
+
+async def test_a_cursor_from_before_a_restore_is_refused_though_new_games_have_passed_it(
+    parts, visitor, redis_server
+):
+    await deliver(parts, *public_games(2))
+    cursor = (await visitor.ask(api.ListFinishedGamesRequest())).games[-1].cursor
+    redis_server.client.flushall()
+    await deliver(parts, *public_games(3))
+    with refused("FEED_REWOUND"):
+        async with visitor.watch(api.WatchFinishedGamesRequest(after_cursor=cursor)) as receive:
+            await receive()

@@ -57,6 +57,7 @@ class Matches:
             encoded = await transaction.read("GET", keys.match(game_id))
             if not encoded:
                 return
+            transaction.allow_when_full()
             match = StoredMatch.FromString(encoded)
             await self._settle(match, transaction, made=True)
             transaction.write("DEL", keys.match(game_id))

@@ -94,5 +94,6 @@ async def _claim(store: Store, pool: str, matches: list[StoredMatch], now_ms: in
 async def _forget_if_empty(store: Store, pool: str) -> None:
     transaction = Transaction(store)
     if not await transaction.read("EXISTS", keys.pool(pool)):
+        transaction.allow_when_full()
         transaction.write("SREM", keys.POOLS, pool)
         await transaction.commit()

@@ -17,7 +17,7 @@ from brewhouse_matchmaking import keys, metrics
 from brewhouse_matchmaking.queue.pools import pool_name
 from brewhouse_matchmaking.reasons import QueueReason
 from brewhouse_matchmaking.timing import DAY_MS, READABLE_AFTERWARDS_MS
-from brewhouse_matchmaking.transaction import Transaction, transact
+from brewhouse_matchmaking.transaction import Transaction, postpone, transact
 
 _CORRESPONDENCE_LIFE_MS = 14 * DAY_MS
 _PLACE_KEPT_MS = DAY_MS
@@ -87,6 +87,7 @@ class Tickets:
         )
 
         async def expire(ticket_id: str, transaction: Transaction) -> None:
+            transaction.allow_when_full()
             deadline, stored = await asyncio.gather(
                 transaction.read("ZSCORE", keys.TICKET_DEADLINES, ticket_id),
                 read_ticket(transaction, ticket_id),
@@ -105,9 +106,7 @@ class Tickets:
         ticket = stored.ticket
         if ticket.state == TICKET_STATE_WAITING:
             ticket.expire_time_ms = self._deadline(stored)
-            await self._store.call(
-                "ZADD", keys.TICKET_DEADLINES, "XX", "GT", ticket.expire_time_ms, ticket.id
-            )
+            await postpone(self._store, keys.TICKET_DEADLINES, ticket.id, ticket.expire_time_ms)
         return ticket
 
     def _deadline(self, stored: StoredTicket) -> int:
@@ -119,6 +118,7 @@ async def finish(
     transaction: Transaction, stored: StoredTicket, state: TicketState.ValueType
 ) -> None:
     """Gives a waiting ticket its final state."""
+    transaction.allow_when_full()
     _end(transaction, stored, state)
     latest = keys.latest_ticket(stored.player_id)
     if await transaction.read("GET", latest) == stored.ticket.id.encode():

@@ -94,6 +94,7 @@ class Ratings:
         """Hides the player's rating. It stays in the fold, since their opponents' depend on it."""
 
         async def decide(transaction: Transaction) -> None:
+            transaction.allow_when_full()
             transaction.write("SADD", keys.ERASED, player_id)
             for key in (keys.LIVE_GENERATION, keys.BUILDING_GENERATION):
                 generation = await read_generation(transaction, key)
@@ -119,6 +120,7 @@ class Ratings:
             transaction = Transaction(self._store)
             live = await read_generation(transaction, keys.LIVE_GENERATION)
             if await advance(self._store, transaction, live):
+                transaction.allow_when_full()
                 transaction.announce(keys.LIVE_GENERATION)
                 await transaction.commit()
 

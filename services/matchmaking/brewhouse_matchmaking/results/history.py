@@ -7,6 +7,7 @@ just once, never sends it without its rating changes.
 import asyncio
 from dataclasses import dataclass
 
+from brewhouse.runtime.ids import derived_id
 from brewhouse.runtime.pages import page_position, page_token
 from brewhouse.runtime.reasons import General
 from brewhouse.runtime.store import Store
@@ -17,6 +18,7 @@ from brewhouse_matchmaking.reasons import HistoryReason
 from brewhouse_matchmaking.results.results import Results
 
 _SCOPE = "results"
+_MARK_LENGTH = 8
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,18 @@ class History:
         """The cursor that a feed begins at."""
         position = _position(cursor)
         if position is None:
-            return _cursor(0 if from_start else await self._ratings.position())
-        if position > await self._results.count():
-            raise HistoryReason.FEED_REWOUND.error("The server has no result that recent.")
+            return await self._cursor_at(0 if from_start else await self._ratings.position())
+        if position > await self._results.count() or cursor != await self._cursor_at(position):
+            raise HistoryReason.FEED_REWOUND.error("The server no longer has that result.")
         return cursor
 
     async def erase(self, player_id: str) -> None:
         listings = [keys.history(player_id, with_private=either) for either in (True, False)]
         await self._store.call("UNLINK", *listings)
+
+    async def _cursor_at(self, position: int) -> str:
+        game_id = (await self._results.at([position]))[0].game_id if position else ""
+        return _cursor(position, game_id)
 
     async def _page(self, listing: str, token: str, size: int, *, newest_first: bool) -> Page:
         seen, last = _position(token), await self._ratings.position()
@@ -71,21 +77,26 @@ class History:
         )
         voided = await self._results.are_voided(games)
         for game, position, changed, void in zip(games, positions, changes, voided, strict=True):
-            game.cursor = _cursor(position)
+            game.cursor = _cursor(position, game.game_id)
             game.replay_path = f"/#/replay/{game.game_id}"
             game.voided = void
             game.rating_changes.extend([] if void else changed)
         return games
 
 
-def _cursor(position: int) -> str:
-    return page_token(_SCOPE, str(position))
+def _cursor(position: int, game_id: str) -> str:
+    """It has a mark of its game, since after a restore another game can take the same position.
+
+    The mark is a hash, because that game may be private.
+    """
+    return page_token(_SCOPE, f"{position}/{derived_id(game_id)[:_MARK_LENGTH]}")
 
 
 def _position(cursor: str) -> int | None:
-    text = page_position(_SCOPE, cursor)
-    if text is None:
+    place = page_position(_SCOPE, cursor)
+    if place is None:
         return None
+    text, _, _mark = place.partition("/")
     if not (text.isascii() and text.isdigit() and len(text) < 16):
         raise General.BAD_PAGE_TOKEN.error("That is not a position among the results.")
     return int(text)

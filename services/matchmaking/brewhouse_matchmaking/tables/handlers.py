@@ -61,10 +61,8 @@ class TableHandlers:
                     if player_id in seating.players_at(table):
                         await self.lobby.tables.keep_open(table)
                     await heartbeat.reply(call, api.WatchTableResponse(table=table))
-                unseated = seating.seat_of(sent, player_id) and not seating.seat_of(
-                    table, player_id
-                )
-                if unseated or table.state != api.TABLE_STATE_OPEN:
+                had_seat, has_seat = (seating.seat_of(each, player_id) for each in (sent, table))
+                if (had_seat and not has_seat) or table.state != api.TABLE_STATE_OPEN:
                     return
                 await heartbeat.wait(change)
                 sent, table = table, await self.lobby.get(player_id, table.id)

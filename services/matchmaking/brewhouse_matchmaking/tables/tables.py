@@ -20,7 +20,7 @@ from brewhouse_matchmaking.engine import Engine
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import directory, seating
 from brewhouse_matchmaking.timing import DAY_MS, READABLE_AFTERWARDS_MS, START_GRACE_MS
-from brewhouse_matchmaking.transaction import Transaction, transact
+from brewhouse_matchmaking.transaction import Transaction, postpone, transact
 
 Edit = Callable[[StoredTable, Transaction], Awaitable[None]]
 """Changes a table in place. It gets an empty one if there is no such table."""
@@ -68,8 +68,7 @@ class Tables:
         return (await self.find(table_id) or stored).table
 
     async def keep_open(self, table: Table) -> None:
-        deadline = self._deadline(table)
-        await self._store.call("ZADD", keys.TABLE_DEADLINES, "XX", "GT", deadline, table.id)
+        await postpone(self._store, keys.TABLE_DEADLINES, table.id, self._deadline(table))
 
     async def close_idle(self) -> bool:
         """Returns whether there may be more to close."""
@@ -112,6 +111,9 @@ class Tables:
             after.table.characters_agreed = seating.characters_agreed(after.table)
             if after.table != before.table:
                 after.table.version = before.table.version + 1
+            has_shrunk = len(after.table.seats) < len(before.table.seats)
+            if has_shrunk or after.table.state != TABLE_STATE_OPEN:
+                transaction.allow_when_full()
             await directory.update(transaction, before, after)
             self._write(transaction, after)
         return after
