@@ -22,9 +22,11 @@ from brewhouse_gateway.door.stream_watch import StreamWatch
 from brewhouse_gateway.engines import Engines
 from brewhouse_gateway.http.application import Application
 from brewhouse_gateway.http.server import HttpServer
+from brewhouse_gateway.limits.guesses import limit_guesses
 from brewhouse_gateway.limits.rates import Rates
 from brewhouse_gateway.limits.sizes import LARGEST_REQUEST
 from brewhouse_gateway.limits.stream_places import RENEW_SECONDS, StreamPlaces
+from brewhouse_gateway.notices.webhooks import Webhooks
 from brewhouse_gateway.notices.wiring import start_notices
 from brewhouse_gateway.players.access_tokens import AccessTokens
 from brewhouse_gateway.players.accounts import Accounts
@@ -71,7 +73,8 @@ def _routes(
     rates = Rates(store, clock, settings)
     process.repeat("tidy rates", rates.tidy, every=30)
 
-    holders: dict[str, Holder] = {"apps": OwnedApps(apps), "reports": reports, "play": elsewhere}
+    owned_apps = OwnedApps(apps, Webhooks(store, clock))
+    holders: dict[str, Holder] = {"apps": owned_apps, "reports": reports, "play": elsewhere}
     holders["notices"], notice_routes = start_notices(process, settings, store, accounts)
     personal_data = PersonalData(store, clock, accounts, identities, holders)
     process.repeat("erasures", personal_data.sweep, every=5)
@@ -93,4 +96,5 @@ def _routes(
     places = StreamPlaces(store, clock)
     process.repeat("stream places", places.renew, every=RENEW_SECONDS)
     door = Door(settings, credentials, Confinement(engines), rates, places, watch, acts)
-    return [door.guard(route) for route in public_routes(own, engines, matchmaking)]
+    routes = public_routes(own, engines, matchmaking)
+    return [door.guard(limit_guesses(route, rates.guesses)) for route in routes]

@@ -18,6 +18,7 @@ _LEASE = Script.beside(__file__, "lease.lua")
 _MINUTE, _HOUR = 60, 3600
 _SMALLEST_LEASE, _LARGEST_LEASE = 32, 10_000
 _LEASES_IN_A_LIMIT = 100
+_WRONG_CODES_PER_HOUR = 1000
 
 
 @dataclass(slots=True)
@@ -52,6 +53,11 @@ class Rate:
             async with lease.renewing:
                 await self._renew(subject, lease, self._limit)
         lease.left -= 1
+
+    def refund(self, subject: str) -> None:
+        """Takes back a charge that turned out not to count."""
+        if lease := self._leases.get(subject):
+            lease.left += 1
 
     def forget_ended_windows(self) -> None:
         now = self._clock()
@@ -99,6 +105,7 @@ class Rates:
         self.app_calls = rate("app_calls", settings.app_calls_per_minute, _MINUTE)
         self.guests = rate("address_guests", settings.address_guests_per_hour, _HOUR)
         self.sign_ins = rate("address_sign-ins", settings.address_sign_ins_per_hour, _HOUR)
+        self.guesses = rate("address_guesses", _WRONG_CODES_PER_HOUR, _HOUR)
         self.reports = rate("player_reports", 30, _HOUR)
         self.exports = rate("player_exports", 10, _HOUR)
 
