@@ -60,9 +60,11 @@ class HttpTransport:
         self, path: str, body: bytes, token: str, subtype: str, timeout: aiohttp.ClientTimeout
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         if self._session is None:
-            # No limit on connections, or open streams would starve the calls behind them.
+            # No limit on connections, or open streams would starve the calls behind them. Only
+            # the system's resolver knows a local network's names, such as laptop.local.
+            resolver = aiohttp.ThreadedResolver()
             self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0, ssl=self._tls)
+                connector=aiohttp.TCPConnector(limit=0, ssl=self._tls, resolver=resolver)
             )
         content_type = f"application/{subtype}"
         headers = {"content-type": content_type, "connect-protocol-version": "1"}

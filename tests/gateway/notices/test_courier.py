@@ -217,3 +217,16 @@ async def test_deleting_a_webhook_leaves_nothing_of_it(webhooks, receiver, redis
     await webhooks.delete(APP)
     await webhooks.add(APP, notice_for("ada"))
     assert redis_server.client.keys(f"*{{{APP}}}*") == []
+
+
+async def test_a_large_backlog_is_hurried_at_most_once_a_minute(webhooks, receiver, clock):
+    await queue(webhooks, receiver, 1001)
+
+    async def due_after_setting():
+        await webhooks.set(APP, receiver.url)
+        parcels, _ = await webhooks.take(APP, 2000, DAY_MS)
+        return len(parcels)
+
+    assert [await due_after_setting() for _ in range(2)] == [1001, 0]
+    clock.ahead_ms = 60_000
+    assert await due_after_setting() == 1001

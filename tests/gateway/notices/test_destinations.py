@@ -1,5 +1,6 @@
-"""Addresses are only judged here. The one test that could connect has its own receiver."""
+"""Addresses are only judged here. The tests that could connect have their own receiver."""
 
+import asyncio
 import socket
 from ipaddress import ip_network
 
@@ -73,3 +74,14 @@ async def test_a_name_is_judged_by_the_address_that_it_has_at_connection(receive
         outcome = await sender.send(Parcel(url, ("whsec_",), Delivery(notice=notice_for("ada")), 0))
     assert len(receiver.requests) == len(networks)
     assert outcome.problem == ("" if networks else "The receiver's name has no public address.")
+
+
+async def test_a_delivery_does_not_queue_behind_other_lookups(receiver, clock, monkeypatch):
+    async def every_thread_is_stuck(*_, **__):
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(asyncio.get_running_loop(), "getaddrinfo", every_thread_is_stuck)
+    url = f"http://localhost:{receiver.port}/"
+    async with Sender(Destinations(True, [ip_network("127.0.0.1")]), clock) as sender:
+        outcome = await sender.send(Parcel(url, ("whsec_",), Delivery(notice=notice_for("ada")), 0))
+    assert (outcome.status, outcome.problem) == (204, "")

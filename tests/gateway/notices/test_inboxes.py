@@ -6,11 +6,13 @@ import pytest
 
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.store import Store
 from brewhouse.runtime.tasks import stop_task
 from brewhouse.v1.notice_pb2 import Notice, WatchNoticesRequest
 from brewhouse_gateway.notices.handlers import NoticeHandlers
 from brewhouse_gateway.notices.inboxes import MOST_NOTICES, Inboxes
 from tests.gateway.notices.parts import notice_for
+from tests.support.redis_servers import RedisNode
 
 
 @pytest.fixture
@@ -47,6 +49,22 @@ async def test_a_repeated_notice_is_kept_once(inboxes):
     [notice] = await add(inboxes, 1)
     await inboxes.add(notice, "")
     assert len(await inboxes.read("ada")) == 1
+
+
+async def test_the_ids_that_catch_repeats_are_bounded_in_number_and_age(inboxes, clock):
+    await add(inboxes, 1100)
+    assert len((await inboxes.traces("ada"))[1]) == 1000
+    clock.ahead_ms = 9 * 24 * 3600 * 1000
+    [latest] = await add(inboxes, 1)
+    assert (await inboxes.traces("ada"))[1] == [latest.id]
+
+
+async def test_a_player_hears_of_their_turn_though_redis_is_full(tmp_path, clock):
+    with RedisNode(tmp_path, "appendfsync no") as redis:
+        redis.client.config_set("maxmemory", 1)
+        async with Store(redis.settings) as store:
+            inboxes = Inboxes(store, clock)
+            assert await add(inboxes, 1) == [notice for _, notice in await inboxes.read("ada")]
 
 
 async def test_only_new_skips_the_past_and_its_cursor_misses_nothing(inboxes):

@@ -12,7 +12,13 @@ from brewhouse_gateway import keys
 MOST_NOTICES = 200
 
 _ADD = Script.beside(__file__, "add_notice.lua")
-_KEEP_MS = 30 * 24 * 3600 * 1000
+_DAY_MS = 24 * 3600 * 1000
+_KEEP_MS = 30 * _DAY_MS
+# A notice's id outlasts it, to catch a repeat. For an app's player it is also how an erasure finds
+# the notice's delivery, so there ids are kept for as long, and in such numbers, as deliveries are.
+_KEEP_ID_MS = 8 * _DAY_MS
+_MOST_IDS = 1000
+_MOST_IDS_WITH_APP = 120_000
 _HEARTBEAT_SECONDS = 15
 _START = "0-0"
 _CURSOR = re.compile("[0-9]{1,15}-[0-9]{1,15}")
@@ -30,10 +36,11 @@ class Inboxes:
         """Adding the same notice again changes nothing."""
         inbox, now = keys.notices(notice.player_id), self._clock()
         stored = (notice.id, notice.SerializeToString(), app_id)
+        most_ids = _MOST_IDS_WITH_APP if app_id else _MOST_IDS
         await self._store.run(
             _ADD,
             (inbox, keys.notice_ids(notice.player_id)),
-            (*stored, now, now - _KEEP_MS, MOST_NOTICES, _KEEP_MS, inbox),
+            (*stored, now, now - _KEEP_ID_MS, most_ids, MOST_NOTICES, _KEEP_MS, inbox),
         )
 
     async def watch(

@@ -7,7 +7,7 @@ from brewhouse.v1.notice_pb2 import Notice
 
 
 class UnknownNewsError(Exception):
-    """News from a later release. It stays in its outbox for a gateway that knows it."""
+    """News from a later release. Unless a newer gateway takes it, it is set aside for an admin."""
 
 
 def from_game_news(message: bytes) -> list[Notice]:

@@ -33,10 +33,13 @@ class Sender:
     ) -> None:
         self._destinations = destinations
         self._clock = clock
+        # Not the system's resolver. Its few threads serve the whole process, and names whose
+        # servers never answer would hold them all.
+        self._resolver = resolver or aiohttp.AsyncResolver()
         self._session = aiohttp.ClientSession(
             # No shared limit on connections, which one dead receiver could use up.
             connector=aiohttp.TCPConnector(
-                limit=0, resolver=resolver, socket_factory=destinations.open_socket
+                limit=0, resolver=self._resolver, socket_factory=destinations.open_socket
             ),
             timeout=aiohttp.ClientTimeout(total=ATTEMPT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
@@ -49,6 +52,7 @@ class Sender:
 
     async def __aexit__(self, *_: object) -> None:
         await self._session.close()
+        await self._resolver.close()
 
     async def send(self, parcel: Parcel) -> Outcome:
         # The operator may allow less now than when the URL was set.

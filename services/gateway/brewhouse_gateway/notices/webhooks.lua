@@ -10,6 +10,7 @@ local operation, prefix, now = ARGV[1], ARGV[2], tonumber(ARGV[3])
 
 local KEEP_MS = 7 * 24 * 3600 * 1000
 local MOST = { pending = 100000, delivered = 10000, failed = 10000 }
+local SMALL_BACKLOG, HURRY_EVERY_MS = 1000, 60 * 1000
 
 local function unlist(id)
   redis.call('ZREM', due, id)
@@ -53,7 +54,14 @@ local operations = {}
 function operations.set(url, secret)
   redis.call('HSET', webhook, 'url', url)
   redis.call('HSETNX', webhook, 'secret', secret)
-  -- Each waiting delivery becomes due at the time that it was made.
+  -- Each waiting delivery becomes due at the time that it was made. Games' moves wait while a
+  -- large backlog is copied, so an app can't have that done at will.
+  if redis.call('ZCARD', lists.pending) > SMALL_BACKLOG then
+    if now < (redis.call('HGET', webhook, 'hurried') or 0) + HURRY_EVERY_MS then
+      return 1
+    end
+    redis.call('HSET', webhook, 'hurried', now)
+  end
   redis.call('ZRANGESTORE', due, lists.pending, 0, -1)
   return 1
 end
