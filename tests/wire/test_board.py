@@ -45,6 +45,15 @@ def test_merging_the_parts_that_changed_gives_the_whole_board():
             sent = parts
 
 
+def test_an_encoder_that_has_seen_other_states_gives_the_same_parts():
+    for game in games(60):
+        forwards = [game.undealt, *game.states]
+        for order in (forwards, forwards[::-1], forwards[::7]):
+            encoder = wire.BoardEncoder()
+            for state in order:
+                assert encoder.parts(state) == wire.board_parts(state)
+
+
 def test_every_die_is_on_the_board_once():
     for state in states():
         board = wire.encode_board(state)

@@ -8,11 +8,11 @@ from brewhouse.record.game import Game
 from brewhouse.record.referee import Moment
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.v1.game_pb2 import Presence, WatchGameResponse
+from brewhouse.wire.framing import field
 from brewhouse_engine import metrics
 from brewhouse_engine.api.link import LinkedCall
-from brewhouse_engine.framing import field
 from brewhouse_engine.storage.entries import StoredEntry
-from brewhouse_engine.views import Views, entry_bytes
+from brewhouse_engine.views import TableEncoder, Views, entry_bytes
 
 # PlayResponse has the same numbers for these.
 ENTRY = WatchGameResponse.ENTRY_FIELD_NUMBER
@@ -47,6 +47,7 @@ class Audience:
         self.watchers: set[Watcher] = set()
         self.silent_sweeps = 0
         """How many of the engine's sweeps have passed since anything was sent."""
+        self.table = TableEncoder()
         self._last: Views | None = None
         self._presence: frozenset[int] = frozenset()
 
@@ -62,8 +63,8 @@ class Audience:
         self, watcher: Watcher, game: Game, at: Moment, missed: Sequence[StoredEntry]
     ) -> None:
         """Brings a new watcher up to date."""
-        self._last = Views(game, at)
-        for message in _updates(watcher.outlook, game, missed, self._last, None):
+        self._last = Views(game, at, self.table)
+        for message in _Update(game, missed, self._last, None).messages(watcher.outlook):
             watcher.call.push(message)
         if game.result:
             watcher.finish()
@@ -80,17 +81,19 @@ class Audience:
 
     def show(self, game: Game, at: Moment, entries: Sequence[StoredEntry]) -> None:
         """Sends entries that are safe in the log, the last with its view."""
-        views, last = Views(game, at), self._last
+        views = Views(game, at, self.table)
+        update = _Update(game, entries, views, self._last)
         self._last, self.silent_sweeps = views, 0
         encoded: dict[Outlook, list[bytes]] = {}
         for watcher in self.watchers:
             outlook = watcher.outlook
             if outlook not in encoded:
-                encoded[outlook] = _updates(outlook, game, entries, views, last)
+                encoded[outlook] = update.messages(outlook)
             for message in encoded[outlook]:
                 watcher.call.push(message)
             if game.result:
                 watcher.finish()
+        metrics.UPDATE_ENCODINGS.inc(len(encoded))
 
     def dismiss(self, error: ApiError) -> None:
         for watcher in tuple(self.watchers):
@@ -116,15 +119,28 @@ class Audience:
         return WatchGameResponse(presence=presence).SerializeToString()
 
 
-def _updates(
-    outlook: Outlook, game: Game, entries: Sequence[StoredEntry], views: Views, last: Views | None
-) -> list[bytes]:
-    seat, with_text, with_payload, changes_only = outlook
-    ruleset = game.state.ruleset
-    messages = [field(ENTRY, entry_bytes(one, ruleset, with_text, with_payload)) for one in entries]
-    if changes_only and last:
-        view = views.changes_since(last, seat, with_text)
-    else:
-        view = views.whole(seat, with_text)
-    messages.append((messages.pop() if messages else b"") + field(GAME, view))
-    return messages
+class _Update:
+    """Entries and the views after them. Outlooks that differ only in the seat share the entries."""
+
+    def __init__(
+        self, game: Game, entries: Sequence[StoredEntry], views: Views, last: Views | None
+    ) -> None:
+        self._ruleset = game.state.ruleset
+        self._entries = entries
+        self._views = views
+        self._last = last
+        self._encoded: dict[tuple[bool, bool], list[bytes]] = {}
+
+    def messages(self, outlook: Outlook) -> list[bytes]:
+        seat, with_text, with_payload, changes_only = outlook
+        form = with_text, with_payload
+        if form not in self._encoded:
+            self._encoded[form] = [
+                field(ENTRY, entry_bytes(entry, self._ruleset, *form)) for entry in self._entries
+            ]
+        if changes_only and self._last:
+            view = self._views.changes_since(self._last, seat, with_text)
+        else:
+            view = self._views.whole(seat, with_text)
+        *earlier, latest = self._encoded[form] or [b""]
+        return [*earlier, latest + field(GAME, view)]

@@ -45,7 +45,7 @@ class BotSeats:
         except ApiError as error:
             _log.warning("bot held up", game_id=game_id, problem=error.message)
         except Exception:
-            _log.exception("bot failed", game_id=game_id)
+            _log.exception("bot seat failed", game_id=game_id)
         finally:
             del self._playing[game_id]
 
@@ -65,7 +65,12 @@ class BotSeats:
             digest = hashlib.sha256(b"%b%d" % (game.create.seed_commitment, game.version)).digest()
 
         # The game is not held meanwhile, so players can watch it, or resign.
-        index = await self._thinkers.choose(level, int.from_bytes(digest[:8]), seen, actions)
+        try:
+            index = await self._thinkers.choose(level, int.from_bytes(digest[:8]), seen, actions)
+        except Exception:
+            # A bot has no clock, so one that kept failing would hang its game.
+            _log.exception("bot failed", game_id=game_id)
+            index = actions.index(rules.stand_in(seen))
         async with self._cache.hold(game_id) as live:
             if live.fold is not None:
                 await self._scribe.write(live, _act(head, seat, actions[index]))

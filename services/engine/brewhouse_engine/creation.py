@@ -78,6 +78,7 @@ class Creator:
         await self._indexes.seat(players, game_id, now)
         create = Create(
             game_id=game_id,
+            rules_version=self._settings.rules_version,
             seed_commitment=commit_to(seed),
             settings=settings,
             occupants=request.occupants,

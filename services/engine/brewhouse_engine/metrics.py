@@ -31,6 +31,9 @@ ARCHIVINGS = Counter("brewhouse_archivings", "Attempts to archive a game.", ["re
 LIVE_GAMES = Gauge("brewhouse_live_games", "Unfinished games in the whole deployment.")
 BROKEN_GAMES = Gauge("brewhouse_broken_games", "Unfinished games whose log does not replay.")
 WATCHERS = Gauge("brewhouse_watchers", "Streams that follow a game on this engine.")
+UPDATE_ENCODINGS = Counter(
+    "brewhouse_update_encodings", "Updates encoded for streams. Alike streams share one."
+)
 REDIS_MEMORY = Gauge("brewhouse_redis_memory_bytes", "What the fullest Redis primary uses.")
 REDIS_MEMORY_LIMIT = Gauge("brewhouse_redis_memory_limit_bytes", "Its maxmemory, or 0 for none.")
 REDIS_REPLICAS = Gauge("brewhouse_redis_replicas", "The fewest replicas that any primary has.")

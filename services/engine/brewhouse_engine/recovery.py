@@ -1,6 +1,8 @@
 """Makes the games in a Redis that has been rewound fit to go on. No service may be running."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from brewhouse.record.referee import Moment, Referee
@@ -39,18 +41,26 @@ async def recover(engine: Engine) -> Recovery:
 
 
 async def _recover(engine: Engine, game_id: str, has_ending: bool, recovery: Recovery) -> None:
-    try:
-        if has_ending:
+    if has_ending:
+        with _noting_damage(game_id, recovery):
             await _adopt_ending(engine, game_id)
             recovery.ended_in_archive += 1
-        else:
-            async with engine.current(game_id) as live:
-                marked = await engine.scribe.write(live, _mark)
-            recovery.marked += marked is not None
+            return
+    # A game whose archived ending can't be read has still had its seed revealed.
+    with _noting_damage(game_id, recovery):
+        async with engine.current(game_id) as live:
+            marked = await engine.scribe.write(live, _mark)
+        recovery.marked += marked is not None
+
+
+@contextmanager
+def _noting_damage(game_id: str, recovery: Recovery) -> Iterator[None]:
+    try:
+        yield
     except (ApiError, *FOLD_FAILURES) as error:
         if isinstance(error, ApiError) and error.code == Code.UNAVAILABLE:
             raise
-        recovery.problems[game_id] = str(error)
+        recovery.problems.setdefault(game_id, str(error))
 
 
 async def _adopt_ending(engine: Engine, game_id: str) -> None:

@@ -28,14 +28,20 @@ async def start(process: Process, settings: EngineSettings, clock: Clock = syste
     # Nothing may be signed with a key that could be rotated away before it is published.
     await process.insist(lambda: published_keys(store, engine.key))
 
+    async def beat() -> bool:
+        more_due = await engine.deadlines.step()
+        engine.links.set_welcoming(not engine.schedule.cut_off)
+        return more_due
+
     await process.enter(engine.thinkers)
     await process.enter(engine.bots)
     process.spawn("following", engine.following.run)
     process.repeat("heartbeats", engine.following.sweep, every=SWEEP_SECONDS)
-    process.repeat("deadlines", engine.deadlines.step, every=BEAT_SECONDS)
+    process.repeat("deadlines", beat, every=BEAT_SECONDS)
     process.repeat("roll call", engine.followers.answer_roll_call, every=ROSTER_SECONDS)
     process.repeat("census", lambda: take_census(engine), every=CENSUS_SECONDS)
     if engine.shelf:
         process.repeat("archive", Archiver(engine, engine.shelf).step, every=ARCHIVE_SECONDS)
+    process.before_drain(engine.links.drain)
     await process.serve(Dispatcher(routes(engine), admit=trust_services(settings)))
     return engine

@@ -4,15 +4,17 @@ Views are serialized piece by piece, since protobuf messages can be joined as by
 callers share is encoded once, and the rest is added for the seats that may see it.
 """
 
+from functools import lru_cache
+
 from brewhouse import text, wire
 from brewhouse.record.game import Game
 from brewhouse.record.lines import entry_lines
 from brewhouse.record.referee import Moment
-from brewhouse.rules import Ruleset
+from brewhouse.rules import Action, Ruleset, State
 from brewhouse.v1 import game_pb2, log_pb2
 from brewhouse.v1.board_pb2 import Text
 from brewhouse.v1.game_pb2 import Game as View
-from brewhouse_engine.framing import field
+from brewhouse.wire.framing import field
 from brewhouse_engine.storage.entries import StoredEntry
 
 PROMPTS = text.Catalogue(
@@ -22,26 +24,39 @@ PROMPTS = text.Catalogue(
 _PARTIAL = View(partial=True).SerializeToString()
 
 
+class TableEncoder:
+    """Remembers one game's board and hands from one view to the next."""
+
+    def __init__(self) -> None:
+        self.board = wire.BoardEncoder()
+        self._hands: dict[int, tuple[object, bytes]] = {}
+
+    def hand(self, state: State, seat: int) -> bytes:
+        """As a field of a view."""
+        potions = state.seats[seat].hand, state.seats[seat].drunk
+        if seat not in self._hands or self._hands[seat][0] != potions:
+            hand = wire.encode_hand(state, seat).SerializeToString()
+            self._hands[seat] = potions, field(View.HANDS_FIELD_NUMBER, hand)
+        return self._hands[seat][1]
+
+
 class Views:
     """The views of one version. They can be asked for until the game moves on."""
 
-    def __init__(self, game: Game, at: Moment) -> None:
+    def __init__(self, game: Game, at: Moment, table: TableEncoder | None = None) -> None:
         self._game = game
-        self._board = wire.board_parts(game.state) if game.state.round else ()
+        self._table = table = table or TableEncoder()
+        self._board = table.board.parts(game.state) if game.state.round else ()
         self._outline = (
             game.phase,
             game.restored,
             [(seat.join_version, seat.departure_version) for seat in game.seats],
         )
-        self._moving = View(
-            version=game.version,
-            server_time_ms=at.time_ms,
-            clocks=game_pb2.Clocks(
-                time_left_ms=game.time_left_ms,
-                deadline_time_ms=deadline(game, at),
-                paused=game.paused,
-            ),
-        ).SerializeToString()
+        clocks = game_pb2.Clocks(
+            time_left_ms=game.time_left_ms, deadline_time_ms=deadline(game, at), paused=game.paused
+        )
+        self._moving = View(version=game.version, server_time_ms=at.time_ms).SerializeToString()
+        self._moving += field(View.CLOCKS_FIELD_NUMBER, clocks.SerializeToString())
         self._whole: bytes | None = None
         self._changes: bytes | None = None
 
@@ -66,12 +81,9 @@ class Views:
     def _own(self, seat: int | None, with_text: bool) -> bytes:
         game = self._game
         hands = range(len(game.seats)) if game.result else () if seat is None else (seat,)
-        pieces = [
-            field(View.HANDS_FIELD_NUMBER, wire.encode_hand(game.state, one).SerializeToString())
-            for one in (hands if self._board else ())
-        ]
+        pieces = [self._table.hand(game.state, one) for one in hands] if self._board else []
         actions = game.legal_actions() if awaits_move(game, seat) else ()
-        pieces += [field(View.LEGAL_ACTIONS_FIELD_NUMBER, wire.action_bytes(a)) for a in actions]
+        pieces += map(_offer, actions)
         if with_text:
             labels = [text.action_label(game.state, action) for action in actions]
             pieces.append(View(action_labels=labels, prompt=_prompt(game)).SerializeToString())
@@ -116,6 +128,11 @@ def deadline(game: Game, at: Moment) -> int:
     """When the running clock runs out, counting outages since the last entry; or 0."""
     time_ms = game.deadline_time_ms
     return time_ms and time_ms + at.credited_ms
+
+
+@lru_cache(maxsize=1 << 14)
+def _offer(action: Action) -> bytes:
+    return field(View.LEGAL_ACTIONS_FIELD_NUMBER, wire.action_bytes(action))
 
 
 def _settled(game: Game) -> View:

@@ -46,10 +46,10 @@ _RuleRefusal = StrEnum("_RuleRefusal", {name: name for name in REASONS})  # type
 
 
 def open_game(create: log_pb2.Create, ruleset: rules.Ruleset, time_ms: int) -> tuple[Game, bytes]:
-    """A new game and its first payload. It fills in the two versions and the ruleset's hash."""
+    """A new game and its first payload. With no rules version in `create`, it has the latest."""
     entry = log_pb2.EntryContent(version=1, time_ms=time_ms, actor=ACTOR_SERVER, create=create)
     entry.create.format_version = FORMAT_VERSION
-    entry.create.rules_version = rules.RULES_VERSION
+    entry.create.rules_version = create.rules_version or rules.RULES_VERSION
     entry.create.ruleset_hash = ruleset.hash
     payload = entry.SerializeToString()
     return Game(payload, ruleset), payload
@@ -73,11 +73,15 @@ class Referee:
     def __init__(self, game: Game, seed: bytes) -> None:
         self.game = game
         self._seed = seed
+        self._chance: FairChance | None = None
+        self._entropy: list[bytes] = []
 
     def draw(self, label: str, sides: int) -> int:
         """The game's chance. Most actions draw nothing, so nothing is prepared for it."""
         entropy = [seat.entropy for seat in self.game.seats]
-        return FairChance(self._seed, entropy).draw(label, sides)
+        if self._chance is None or entropy != self._entropy:
+            self._chance, self._entropy = FairChance(self._seed, entropy), entropy
+        return self._chance.draw(label, sides)
 
     def is_overdue(self, at: Moment) -> bool:
         """Whether the running clock has run out, even after the credit."""

@@ -1,6 +1,6 @@
 """Translates between the values of `brewhouse.rules` and the API's protobuf messages."""
 
-from brewhouse.wire.board import board_parts, encode_board, encode_hand, encode_score
+from brewhouse.wire.board import BoardEncoder, board_parts, encode_board, encode_hand
 from brewhouse.wire.moves import (
     MalformedActionError,
     UnknownEventError,
@@ -12,9 +12,11 @@ from brewhouse.wire.moves import (
     event_bytes,
     event_from_bytes,
 )
+from brewhouse.wire.parts import encode_score
 from brewhouse.wire.ruleset import encode_ruleset
 
 __all__ = [
+    "BoardEncoder",
     "MalformedActionError",
     "UnknownEventError",
     "action_bytes",

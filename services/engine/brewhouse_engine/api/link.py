@@ -13,6 +13,7 @@ from brewhouse.runtime.methods import methods_of
 from brewhouse.runtime.reasons import ApiError, General
 
 _MOST_UNREAD_REQUESTS = 256
+_DRAIN_POLL_SECONDS = 0.02
 
 
 class LinkedCall(Call):
@@ -41,21 +42,43 @@ class LinkedCall(Call):
 
 class Links:
     def __init__(self) -> None:
-        self.count = 0
+        self._dispatcher = Dispatcher(())
+        self._links: dict[Call, _Link] = {}
+        self._welcoming = asyncio.Event()
+        self._welcoming.set()
+
+    @property
+    def count(self) -> int:
         """How many gateways are linked."""
+        return len(self._links)
 
     def route(self, carried: Iterable[Route]) -> Route:
-        dispatcher = Dispatcher(carried)
-
-        async def serve(carrier: Call) -> None:
-            self.count += 1
-            try:
-                await _Link(dispatcher).serve(carrier)
-            finally:
-                self.count -= 1
-
+        self._dispatcher = Dispatcher(carried)
         (method,) = methods_of(link_pb2.DESCRIPTOR.services_by_name["LinkService"])
-        return Route(method, serve)
+        return Route(method, self._serve)
+
+    def set_welcoming(self, welcoming: bool) -> None:
+        """An engine that can't work lets its gateways go, to take their games elsewhere."""
+        if welcoming:
+            self._welcoming.set()
+            return
+        self._welcoming.clear()
+        for carrier in self._links:
+            carrier.interrupt(General.SERVICE_UNAVAILABLE.error("This engine has lost its store."))
+
+    async def drain(self) -> None:
+        """Ends the streams that the links carry, and waits until the other calls are answered."""
+        self._dispatcher.drain()
+        while not all(link.idle for link in self._links.values()):  # noqa: ASYNC110
+            await asyncio.sleep(_DRAIN_POLL_SECONDS)
+
+    async def _serve(self, carrier: Call) -> None:
+        await self._welcoming.wait()
+        link = self._links[carrier] = _Link(self._dispatcher)
+        try:
+            await link.serve(carrier)
+        finally:
+            del self._links[carrier]
 
 
 class _Link:
@@ -63,6 +86,10 @@ class _Link:
         self._dispatcher = dispatcher
         self._writer = FrameWriter()
         self._calls: dict[int, tuple[LinkedCall, asyncio.Task[None]]] = {}
+
+    @property
+    def idle(self) -> bool:
+        return self._writer.flushed and not self._calls
 
     async def serve(self, carrier: Call) -> None:
         await carrier.send(b"")

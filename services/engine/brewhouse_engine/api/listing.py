@@ -70,7 +70,7 @@ class Listing:
                 if not game.result:
                     return summary(game, await self._engine.moment(game), player_id)
         except ApiError as error:
-            # One game that is damaged must not hide the others.
-            if error.reason not in (GameReason.LOG_BROKEN.name, GameReason.GAME_NOT_FOUND.name):
+            # One game that this engine can't read must not hide the others.
+            if error.reason not in GameReason.__members__:
                 raise
         return None

@@ -6,10 +6,10 @@ from brewhouse.runtime.ids import check_request_id, derived_id
 from brewhouse.runtime.reasons import General
 from brewhouse.v1 import game_pb2
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_RANDOM, Occupant
+from brewhouse.wire.framing import field
 from brewhouse_engine import commands
 from brewhouse_engine.cache import LiveGame
 from brewhouse_engine.engine import Engine
-from brewhouse_engine.framing import field
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.views import Views, entry_bytes
 
@@ -77,5 +77,5 @@ class Playing:
             return await self._view(live, 0, with_text=False)
 
     async def _view(self, live: LiveGame, seat: int, with_text: bool) -> bytes:
-        views = Views(live.game, await self._engine.moment(live.game))
+        views = Views(live.game, await self._engine.moment(live.game), live.audience.table)
         return field(_GAME, views.whole(seat, with_text))

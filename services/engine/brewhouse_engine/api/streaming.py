@@ -8,11 +8,11 @@ import structlog
 from brewhouse.runtime.methods import parse_request
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, Refusal, WatchGameRequest
+from brewhouse.wire.framing import field
 from brewhouse_engine.api.link import LinkedCall
 from brewhouse_engine.audience import ENTRY, GAME, Outlook, Watcher
 from brewhouse_engine.cache import LiveGame
 from brewhouse_engine.engine import Engine
-from brewhouse_engine.framing import field
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.views import Views, entry_bytes

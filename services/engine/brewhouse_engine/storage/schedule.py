@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from brewhouse.record.referee import Moment
 from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.store import Script, Store
 from brewhouse_engine.storage import keys
 
@@ -23,8 +24,16 @@ class _Pulse:
         """How far `outages` is complete."""
         self.vouched_time_ms = 0
         """The last time at which this engine saw the whole service work."""
-        self.outages: dict[int, int] = {}
-        """Each one's start and end, oldest first."""
+        self.failing_since_ms: int | None = None
+        self.outages: list[tuple[int, int]] = []
+        """Each one's start and end, oldest first. They don't overlap."""
+
+    def add_outage(self, start: int, end: int) -> None:
+        """Takes outages in the order of their ends. Each engine may have noted the same one."""
+        while self.outages and self.outages[-1][1] >= start:
+            earlier_start, earlier_end = self.outages.pop()
+            start, end = min(start, earlier_start), max(end, earlier_end)
+        self.outages.append((start, end))
 
 
 class Schedule:
@@ -40,20 +49,32 @@ class Schedule:
         self._is_reachable = is_reachable
         self._pulses = {partition: _Pulse() for partition in keys.PARTITIONS}
 
+    @property
+    def cut_off(self) -> bool:
+        """Whether this engine has reached no partition for a while."""
+        long_ago = self._clock() - _LONGEST_GAP_MS
+        failures = (pulse.failing_since_ms for pulse in self._pulses.values())
+        return all(since is not None and since < long_ago for since in failures)
+
     async def beat(self, partition: keys.Partition, most_due: int) -> list[str]:
         """Returns games that are due. No other engine is given them for a few seconds."""
         pulse, now = self._pulses[partition], self._clock()
         reachable = self._is_reachable()
-        due, outages = await self._store.run(
-            _BEAT,
-            (partition.pulse, partition.outages, partition.deadlines),
-            (
-                *(now, pulse.vouched_time_ms, next(reversed(pulse.outages.values()), 0)),
-                *(_LONGEST_GAP_MS, _OUTAGE_MEMORY_MS, _LEASE_MS, most_due if reachable else 0),
-            ),
-        )
+        try:
+            due, outages = await self._store.run(
+                _BEAT,
+                (partition.pulse, partition.outages, partition.deadlines),
+                (
+                    *(now, pulse.vouched_time_ms, pulse.outages[-1][1] if pulse.outages else 0),
+                    *(_LONGEST_GAP_MS, _OUTAGE_MEMORY_MS, _LEASE_MS, most_due if reachable else 0),
+                ),
+            )
+        except ApiError:
+            pulse.failing_since_ms = pulse.failing_since_ms or now
+            raise
+        pulse.failing_since_ms = None
         for start, end in zip(outages[::2], outages[1::2], strict=True):
-            pulse.outages[int(start)] = int(end)
+            pulse.add_outage(int(start), int(end))
         pulse.checked_time_ms = max(pulse.checked_time_ms, now)
         if reachable:
             pulse.vouched_time_ms = max(pulse.vouched_time_ms, now)
@@ -69,7 +90,7 @@ class Schedule:
             # as of its arrival, so that the wait for the beat is not charged either.
             await self.beat(partition, most_due=0)
         credit = 0
-        for start, end in reversed(pulse.outages.items()):
+        for start, end in reversed(pulse.outages):
             if end <= since_time_ms:
                 break
             credit += max(0, min(end, now) - max(start, since_time_ms))

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import structlog
 
@@ -11,6 +12,7 @@ from brewhouse.runtime.clock import system_clock
 from brewhouse.runtime.outbox.outboxes import Outbox, set_aside_key
 from brewhouse.runtime.reasons import ApiError, Code
 from brewhouse.runtime.store import Script, Store, fields
+from brewhouse.runtime.tasks import stop_task
 
 _TAKE = Script.beside(__file__, "take.lua")
 _FAIL = Script.beside(__file__, "fail.lua")
@@ -18,6 +20,8 @@ _TRIM = Script.beside(__file__, "trim.lua")
 
 _MOST_FAILURES = 5
 _BATCH = 50
+_MOST_DELIVERIES = 1_000
+_PATIENCE_SECONDS = 0.5
 _POLL_SECONDS = 1.0
 _GATHER_SECONDS = 0.05
 _TRIM_SECONDS = 2.0
@@ -45,31 +49,42 @@ class Consumer:
         self._group = group
         self._handle = handle
         self._retry_ms = int(retry_seconds * 1000)
+        self._delivering: dict[tuple[str, bytes], asyncio.Task[None]] = {}
 
     async def run(self) -> None:
         next_trim = 0.0
-        with self._store.signals.listen(self._outbox.channel) as wakeup:
-            while True:
-                taken = await self.step()
-                if time.monotonic() >= next_trim:
-                    await self.trim()
-                    next_trim = time.monotonic() + _TRIM_SECONDS
-                # A step visits every stream, so let news gather between steps.
-                await asyncio.sleep(_GATHER_SECONDS)
-                if taken < _BATCH:
-                    await wakeup.wait(_POLL_SECONDS)
+        try:
+            with self._store.signals.listen(self._outbox.channel) as wakeup:
+                while True:
+                    taken = await self.step(patience=_PATIENCE_SECONDS)
+                    if time.monotonic() >= next_trim:
+                        await self.trim()
+                        next_trim = time.monotonic() + _TRIM_SECONDS
+                    # A step visits every stream, so let news gather between steps.
+                    await asyncio.sleep(_GATHER_SECONDS)
+                    if taken < _BATCH:
+                        await wakeup.wait(_POLL_SECONDS)
+        finally:
+            await asyncio.gather(*map(stop_task, tuple(self._delivering.values())))
+            self._delivering.clear()
 
-    async def step(self) -> int:
-        """Handles what is waiting, up to a batch from each stream, and says how many it took."""
+    async def step(self, patience: float | None = None) -> int:
+        """Takes what is waiting, up to a batch from each stream, and says how many that was.
+
+        A message that is not handled within `patience` seconds goes on in the background.
+        """
+        while len(self._delivering) >= _MOST_DELIVERIES:
+            await asyncio.wait(self._delivering.values(), return_when=asyncio.FIRST_COMPLETED)
+        started: list[asyncio.Task[None]] = []
         outcomes = await asyncio.gather(
-            *map(self._read, self._outbox.streams), return_exceptions=True
+            *(self._read(stream, started) for stream in self._outbox.streams),
+            return_exceptions=True,
         )
-        taken = 0
-        for outcome in outcomes:
-            if isinstance(outcome, BaseException):
-                raise outcome
-            taken += outcome
-        return taken
+        if started:
+            await asyncio.wait(started, timeout=patience)
+        if failure := next(filter(None, outcomes), None):
+            raise failure
+        return len(started)
 
     async def trim(self) -> None:
         """Deletes what every group has finished, and measures what this one has not."""
@@ -82,25 +97,28 @@ class Consumer:
         metrics.OUTBOX_LAG.labels(outbox.name, self._group).set(max(0, now - oldest) / 1000)
         metrics.OUTBOX_SET_ASIDE.labels(outbox.name).set(sum(count for _, count in replies))
 
-    async def _read(self, stream: str) -> int:
+    async def _read(self, stream: str, started: list[asyncio.Task[None]]) -> None:
         messages = await self._store.run(_TAKE, (stream,), (self._group, self._retry_ms, _BATCH))
-        if messages:
-            await asyncio.gather(*(self._deliver(stream, *message) for message in messages))
-        return len(messages)
+        for message_id, reply in messages:
+            if (stream, message_id) not in self._delivering:
+                task = asyncio.create_task(self._deliver(stream, message_id, fields(reply)))
+                self._delivering[stream, message_id] = task
+                started.append(task)
 
-    async def _deliver(self, stream: str, message_id: bytes, reply: list[bytes]) -> None:
-        entry = fields(reply)
+    async def _deliver(self, stream: str, message_id: bytes, entry: dict[bytes, bytes]) -> None:
         message = entry.get(b"m", b"")
         try:
             if entry.get(b"only") in (None, self._group.encode()):
                 async with asyncio.timeout(_HANDLER_SECONDS):
                     await self._handle(message)
+            await self._store.call("XACK", stream, self._group, message_id)
         except Exception as error:
             # An outage is not the message's fault, so it is taken again without being counted.
             if not (isinstance(error, ApiError) and error.code in _PASSING):
-                await self._count_failure(stream, message_id, message, error)
-        else:
-            await self._store.call("XACK", stream, self._group, message_id)
+                with suppress(ApiError):
+                    await self._count_failure(stream, message_id, message, error)
+        finally:
+            del self._delivering[stream, message_id]
 
     async def _count_failure(
         self, stream: str, message_id: bytes, message: bytes, error: Exception
