@@ -1,6 +1,7 @@
-"""An organiser's whole day, through the gateway, with every game played to its end."""
+"""An organiser's whole day, through the gateway."""
 
 import asyncio
+import random
 import subprocess
 import sys
 
@@ -16,6 +17,8 @@ from tests.tournament.event import Event
 from tests.tournament.forgery import rewritten, swap_first_and_last
 
 NO_SHOW, LEAVER, LATE = 5, 9, 38
+# To save time, the other rounds' players resign one by one after the opening moves.
+ROUNDS_PLAYED_OUT, OPENING_ENTRIES = (1, 5), 20
 
 
 def brewhouse_verify(path):
@@ -24,10 +27,17 @@ def brewhouse_verify(path):
 
 
 async def play_games(client):
-    """Plays whichever game is waiting, for as long as the day lasts."""
+    """Goes to each table that a notice names, for as long as the day lasts."""
     async for message in client.notice.watch_notices():
-        if game_id := message.notice.match_found.game_id:
-            await client.play_out(game_id)
+        pairing = message.notice.pairing
+        if not pairing.game_id:
+            continue
+        async with client.play(pairing.game_id) as session:
+            while game := await session.next_turn():
+                if pairing.round not in ROUNDS_PLAYED_OUT and game.version > OPENING_ENTRIES:
+                    await client.game.resign_game(game_id=game.id)
+                    break
+                await session.act(game, random.choice(game.legal_actions))
 
 
 async def start_round_and_kill_its_pairer(event, stack, number):

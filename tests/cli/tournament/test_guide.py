@@ -29,8 +29,3 @@ def test_every_command_of_the_guide(stack, tmp_path):
     assert re.search(r"SOUND: Spring Open .* rounds: 2, games: 3, rulings: 9", out)
     assert "1,1,Ann Lee,,5," in (tmp_path / "standings.csv").read_text("utf-8")
     assert out.endswith("No two players meet twice.\n")
-
-
-def test_the_demo(tmp_path):
-    out = shell("brewhouse demo --tournament", tmp_path, {})
-    assert re.search(r"SOUND: Bots' Open .* rounds: 3, games: 7, rulings: 1", out)

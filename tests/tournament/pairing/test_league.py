@@ -22,7 +22,16 @@ def assert_repeat_free(players, size, rounds):
 
 @pytest.mark.parametrize(
     "case",
-    [(16, 4, 5), (15, 3, 7), (32, 4, 7), (21, 3, 10), (27, 3, 13), (28, 4, 9), (64, 4, 21)],
+    [
+        (16, 4, 5),
+        (15, 3, 7),
+        (32, 4, 7),
+        (21, 3, 10),
+        (24, 4, 7),
+        (27, 3, 13),
+        (28, 4, 9),
+        (64, 4, 21),
+    ],
     ids=str,
 )
 def test_known_optima_have_no_repeat(case):

@@ -19,6 +19,7 @@ DIGESTS = {
     (LEAGUE, 21, 3, 4): "7cecc24528afc1f4",
     (LEAGUE, 16, 4, 5): "ba860e1ea0ff9ac3",
     (LEAGUE, 24, 4, 4): "826b0a3ee556339a",
+    (LEAGUE, 24, 4, 7): "6209268cc6d4da55",
     (LEAGUE, 37, 4, 6): "e0b52e5d4ed1043f",
     (KNOCKOUT, 21, 2, 0): "6b684b1213af5499",
     (KNOCKOUT, 50, 3, 0): "0306b0e382610ead",

@@ -1,6 +1,6 @@
 """A league's whole schedule, made beforehand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations, cycle, islice
 
@@ -9,10 +9,12 @@ from brewhouse.tournament.pairing.draws import Draws
 from brewhouse.tournament.pairing.history import History
 from brewhouse.tournament.pairing.layout import deal, refit, table_sizes
 from brewhouse.tournament.pairing.league_search import LeagueSearch, Score
+from brewhouse.tournament.pairing.starters import turned_rounds
 
 MAX_ROUNDS = 2000
 
 _STEPS = 25_000
+_MOST_FOR_MORE_SEARCHES, _MOST_FOR_TURNING = 128, 64
 # Beyond this many tables, seats turn with the round instead of being chosen table by table.
 _MOST_TABLES_TO_ORDER = 20_000
 
@@ -52,40 +54,45 @@ def _round_robin(players: int, rounds: int) -> list[Round]:
 
 
 def _constructed_or_searched(players: int, table_size: int, rounds: int) -> list[Round]:
-    known = _known_rounds(players, table_size, rounds)
+    sizes = table_sizes(players, table_size)
+    padded = islice(design(len(sizes) * table_size, table_size), rounds + table_size)
+    known = _fitted(padded, sizes, table_size)[:rounds]
     everyone_meets = len(known) * (table_size - 1) == players - 1
     if players % table_size == 0 and (len(known) == rounds or everyone_meets):
         return list(islice(cycle(known), rounds))
 
-    results = []
-    for result in _searches(known, players, table_size, rounds):
-        results.append(result)
-        if result[0] == (0, 0):
+    draws = Draws(b"", f"league of {players} at {table_size} over {rounds}")
+    results: list[tuple[Score, list[Round]]] = []
+    for start, repeat_weight in _starts(known, sizes, table_size, rounds, draws):
+        drawn = [deal(draws.shuffled(range(players)), sizes) for _ in range(rounds - len(start))]
+        search = LeagueSearch(start + drawn, players, table_size, draws)
+        results.append(search.run(_STEPS, repeat_weight=repeat_weight))
+        if results[-1][0] == (0, 0):
             break
     return min(results, key=lambda result: result[0])[1]
 
 
-def _known_rounds(players: int, table_size: int, rounds: int) -> list[Round]:
-    """Rounds of the design for the next field that divides, without its extra players."""
-    sizes = table_sizes(players, table_size)
-    padded = islice(design(len(sizes) * table_size, table_size), rounds + table_size)
+def _starts(
+    known: list[Round], sizes: list[int], table_size: int, rounds: int, draws: Draws
+) -> Iterator[tuple[list[Round], int]]:
+    """Rounds for each search to begin with, and what a repeat weighs in it."""
+    yield known, 2
+    if sum(sizes) <= _MOST_FOR_MORE_SEARCHES:
+        # A construction with rounds to spare is hard to improve on; one that falls short is a trap.
+        yield from (([], 2), ([], 6), ([], 100))
+    if sum(sizes) <= _MOST_FOR_TURNING and len(known) < rounds:
+        turned = turned_rounds(len(sizes) * table_size, table_size, rounds, draws)
+        if turned:
+            yield _fitted(turned, sizes, table_size), 2
+
+
+def _fitted(padded: Iterable[Round], sizes: list[int], table_size: int) -> list[Round]:
+    """Rounds made for the next field that divides, without its extra players."""
+    players = sum(sizes)
     drafts = [[[p for p in table if p < players] for table in tables] for tables in padded]
     # A round in which two of the extra players met has to be rearranged, so it is used last.
     drafts.sort(key=lambda tables: min(map(len, tables)) < table_size - 1)
-    return [refit(tables, (), sizes) for tables in drafts[:rounds]]
-
-
-def _searches(
-    known: list[Round], players: int, table_size: int, rounds: int
-) -> Iterator[tuple[Score, list[Round]]]:
-    draws = Draws(b"", f"league of {players} at {table_size} over {rounds}")
-    sizes = table_sizes(players, table_size)
-    # A construction with rounds to spare is hard to improve on; one that falls short is a trap.
-    attempts = [(known, 2), ([], 2), ([], 6), ([], 100)] if players <= 128 else [(known, 2)]
-    for start, repeat_weight in attempts:
-        drawn = [deal(draws.shuffled(range(players)), sizes) for _ in range(rounds - len(start))]
-        search = LeagueSearch(start + drawn, players, table_size, draws)
-        yield search.run(_STEPS, repeat_weight=repeat_weight)
+    return [refit(tables, (), sizes) for tables in drafts]
 
 
 def _with_rotated_seats(plan: list[Round], table_size: int) -> Schedule:
