@@ -7,6 +7,7 @@ from typing import Any
 
 from brewhouse.runtime.dispatch import Dispatcher
 from brewhouse.runtime.reasons import ApiError, General
+from brewhouse_gateway.http import grpc_web_text
 from brewhouse_gateway.http.asgi import (
     Receive,
     Scope,
@@ -24,7 +25,7 @@ from brewhouse_gateway.reasons import DoorReason
 
 Problems = Callable[[], Awaitable[list[str]]]
 
-_GRPC_WEB = r"application/grpc-web(\+proto|\+json)?"
+_GRPC_WEB = r"application/grpc-web(-text)?(\+proto|\+json)?"
 _UNARY_TYPES = re.compile(rf"{_GRPC_WEB}|(?i:application/(json|proto)\s*(;.*)?)")
 _STREAM_TYPES = re.compile(rf"{_GRPC_WEB}|(?i:application/connect\+(json|proto)\s*(;.*)?)")
 _NATIVE_GRPC = re.compile(r"application/grpc(\+.*)?")
@@ -70,9 +71,18 @@ class Application:
             message = f"Send `content-type: {wanted}`, or its protobuf or gRPC-Web kind."
             await _refuse(send, 415, General.BAD_REQUEST.error(message))
         else:
-            # The library fails on a header that is not UTF-8, and keeps just one of those repeated.
-            joined = [(name.encode(), value.encode()) for name, value in headers.items()]
-            await self._connect({**scope, "headers": joined}, receive, send)
+            await self._serve(scope, headers, receive, send)
+
+    async def _serve(
+        self, scope: Scope, headers: dict[str, str], receive: Receive, send: Send
+    ) -> None:
+        if (content_type := headers.get("content-type", "")).startswith(grpc_web_text.TEXT_TYPE):
+            codec = content_type.removeprefix(grpc_web_text.TEXT_TYPE)
+            headers = {**headers, "content-type": grpc_web_text.BINARY_TYPE + codec}
+            receive, send = grpc_web_text.decoding(receive), grpc_web_text.encoding(send)
+        # The library fails on a header that is not UTF-8, and keeps just one of those repeated.
+        joined = [(name.encode(), value.encode()) for name, value in headers.items()]
+        await self._connect({**scope, "headers": joined}, receive, send)
 
 
 def _adding(headers: dict[str, str], send: Send) -> Send:
