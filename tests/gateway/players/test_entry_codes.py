@@ -1,8 +1,11 @@
+from contextlib import aclosing
+
 import pytest
 
 from brewhouse.client import CallError
+from brewhouse.v1.history_pb2 import WatchFinishedGamesRequest
 from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_ORGANISER, ROLE_PLAYER
-from tests.gateway.stage import private_game
+from tests.gateway.stage import private_game, token
 from tests.gateway.wire import refused
 from tests.support.waiting import wait_until
 
@@ -91,4 +94,18 @@ async def test_a_code_gives_a_judge_nothing_of_a_players_own_account_but_the_sea
         return await device.game.join_game(game_id=view.your_game_id, entropy=bytes(16))
 
     await event.judge.tournament.start_round(tournament_id=event.id, round=1)
-    assert (await wait_until(joined, ignoring=CallError)).game.HasField("your_seat")
+    game = (await wait_until(joined, ignoring=CallError)).game
+    assert game.HasField("your_seat")
+    assert [each.id for each in (await device.game.list_my_games()).games] == [game.id]
+    assert {each.id for each in (await victim.game.list_my_games()).games} == {game.id, own_game}
+
+
+async def test_a_confined_device_has_no_more_streams_than_its_player(cast, event, extra_gateway):
+    player = await cast.player()
+    await player.tournament.register_for_tournament(tournament_id=event.id, name="Ada")
+    device = token(await event.enter_with_a_new_code(1))
+    wire = (await extra_gateway(rate_limits=True, player_streams=1)).wire
+    as_a_stranger = WatchFinishedGamesRequest()
+    async with aclosing(wire.open(as_a_stranger, device)) as first:
+        assert (await anext(first)).code == "OK"
+        assert (await wire.ask(as_a_stranger, device)).reason == "TOO_MANY_STREAMS"

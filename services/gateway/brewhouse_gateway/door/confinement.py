@@ -4,19 +4,25 @@ A judge can issue such a code for any entrant, and must gain nothing by it beyon
 """
 
 from brewhouse.internal.v1.caller_pb2 import Caller
+from brewhouse.runtime.calls import Handler
 from brewhouse.runtime.methods import parse_request
 from brewhouse.v1.access_pb2 import ACCESS_ANYONE
-from brewhouse.v1.game_pb2 import GetGameRequest, GetGameResponse
+from brewhouse.v1.game_pb2 import (
+    GetGameRequest,
+    GetGameResponse,
+    ListMyGamesRequest,
+    ListMyGamesResponse,
+)
 from brewhouse_gateway.door.access import paths
 from brewhouse_gateway.door.admitted_call import AdmittedCall
 from brewhouse_gateway.engines import Engines
 from brewhouse_gateway.reasons import DoorReason
 
-_ALWAYS = (
-    paths("PlayerService", "GetAccount", "SignOut")
-    | paths("GameService", "ListMyGames")
-    | paths("NoticeService", "WatchNotices")
-)
+# Their handlers read `only_tournament_id`, and hold back what lies outside it.
+_CONFINE_THEMSELVES = {
+    *paths("PlayerService", "GetAccount", "SignOut"),
+    *paths("NoticeService", "WatchNotices"),
+}
 _IN_ITS_TOURNAMENT = paths(
     "TournamentService",
     "GetTournament",
@@ -31,10 +37,25 @@ class Confinement:
     def __init__(self, engines: Engines) -> None:
         self._engines = engines
 
-    async def apply(self, call: AdmittedCall) -> None:
+    async def serve(self, call: AdmittedCall, handler: Handler) -> None:
+        """Any other device's call goes straight to `handler`."""
+        if not call.credential.only_tournament_id or call.method.path in _CONFINE_THEMSELVES:
+            await handler(call)
+        elif call.method.request_type is ListMyGamesRequest:
+            await self._list_its_games(call)
+        else:
+            await self._confine(call)
+            await handler(call)
+
+    async def _list_its_games(self, call: AdmittedCall) -> None:
+        request = parse_request(ListMyGamesRequest, await call.receive())
+        reply = await self._engines.ask(request, ListMyGamesResponse, call.caller)
+        tournament_id = call.credential.only_tournament_id
+        its = [game for game in reply.games if game.tournament_id == tournament_id]
+        await call.reply(ListMyGamesResponse(games=its, server_time_ms=reply.server_time_ms))
+
+    async def _confine(self, call: AdmittedCall) -> None:
         """Outside its tournament the caller is a stranger, or where none may call, is refused."""
-        if call.method.path in _ALWAYS:
-            return
         if await self._tournament_of(call) == call.credential.only_tournament_id:
             return
         if call.method.access != ACCESS_ANYONE:

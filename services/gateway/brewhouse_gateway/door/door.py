@@ -1,5 +1,6 @@
 """The one place where every public call, in every protocol, is checked."""
 
+from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
 
 from brewhouse.internal.v1.caller_pb2 import Caller
@@ -53,7 +54,7 @@ class Door:
                 async with self._acts.recording(call.caller.player_id, request):
                     await handler(call)
             else:
-                await handler(call)
+                await self._confinement.serve(call, handler)
 
         return Route(method, guarded)
 
@@ -73,11 +74,7 @@ class Door:
         charge = partial(self._charge, credential.caller, address)
         await charge()
         check_access(method, credential)
-
-        call = AdmittedCall(arrival, method, address, credential, charge)
-        if credential.only_tournament_id:
-            await self._confinement.apply(call)
-        return call
+        return AdmittedCall(arrival, method, address, credential, charge)
 
     async def _charge(self, caller: Caller, address: str) -> None:
         # Narrowest first, so that one runaway client can't use up its hall's or its app's share.
@@ -88,11 +85,12 @@ class Door:
             await self._rates.app_calls.charge(caller.app_id)
 
     async def _stream(self, call: AdmittedCall, handler: Handler) -> None:
-        settings, holder = self._settings, call.credential.holder
-        async with self._watch.watching(call):
-            if not settings.rate_limits:
-                await handler(call)
-                return
-            most = settings.player_streams if call.caller.player_id else settings.address_streams
-            async with self._places.hold(holder or call.address, most):
-                await handler(call)
+        async with self._watch.watching(call), self._place_for(call):
+            await self._confinement.serve(call, handler)
+
+    def _place_for(self, call: AdmittedCall) -> AbstractAsyncContextManager[None]:
+        settings = self._settings
+        if not settings.rate_limits:
+            return nullcontext()
+        most = settings.player_streams if call.caller.player_id else settings.address_streams
+        return self._places.hold(call.credential.holder or call.address, most)
