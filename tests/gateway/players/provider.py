@@ -1,5 +1,6 @@
 """An OpenID Connect provider on loopback."""
 
+import asyncio
 from functools import cache
 
 import jwt
@@ -12,6 +13,8 @@ CLIENT_ID = "com.example.brew"
 
 @cache
 def private_key(key_id):
+    if key_id == "p521":
+        return "ES512", ec.generate_private_key(ec.SECP521R1())
     if key_id.startswith("rsa"):
         return "RS256", rsa.generate_private_key(65537, 2048)
     return "ES256", ec.generate_private_key(ec.SECP256R1())
@@ -19,10 +22,12 @@ def private_key(key_id):
 
 class LoopbackProvider:
     def __init__(self, clock):
-        self.key_ids = ["rsa", "ec"]
+        self.key_ids = ["rsa", "ec", "p521"]
         self.configuration = {}
         self.fetches = 0
         self.down = False
+        self.answering = asyncio.Event()
+        self.answering.set()
         self._clock = clock
 
     async def __aenter__(self):
@@ -49,6 +54,7 @@ class LoopbackProvider:
 
     async def _configuration(self, _request):
         self.fetches += 1
+        await self.answering.wait()
         document = {"issuer": self.issuer, "jwks_uri": f"{self.issuer}/keys"} | self.configuration
         return web.json_response(document, status=503 if self.down else 200)
 

@@ -35,6 +35,7 @@ def check(provider, clock):
     "changes",
     [
         {"key_id": "rsa"},
+        {"key_id": "p521"},
         {"aud": [CLIENT_ID, "android"], "azp": "android"},
         {"nonce": hashlib.sha256(NONCE.encode()).hexdigest()},
         {"exp": NOW - 59},

@@ -1,9 +1,12 @@
+import asyncio
+
 import pytest
 
 from brewhouse.runtime.clock import system_clock
 from brewhouse.v1.app_pb2 import Audience
 from tests.gateway.players.provider import CLIENT_ID, LoopbackProvider
 from tests.gateway.wire import refused
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture
@@ -91,3 +94,18 @@ async def test_an_app_accepts_its_own_audiences_and_reaches_only_its_own_players
         await player.player.sign_in(
             id_token=provider.id_token("my own", aud="mine"), nonce="my own", app_id=mine
         )
+
+
+async def test_an_account_deleted_while_it_links_leaves_no_identity_behind(cast, gateway, provider):
+    player = await cast.player(gateway=gateway)
+    nonce = (await player.player.create_nonce()).nonce
+    provider.answering.clear()
+    linking = asyncio.ensure_future(
+        player.player.link_identity(id_token=provider.id_token(nonce), nonce=nonce)
+    )
+    await wait_until(lambda: provider.fetches)
+    await player.player.delete_account()
+    provider.answering.set()
+    with refused("PLAYER_NOT_FOUND"):
+        await linking
+    assert player.player_id.encode() not in await cast.everything_stored("gateway:identity:*")

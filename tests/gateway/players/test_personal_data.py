@@ -1,12 +1,14 @@
 import json
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
+from brewhouse.runtime.clock import system_clock
 from brewhouse.runtime.ids import new_id
 from brewhouse.runtime.reasons import General
 from brewhouse.v1.app_pb2 import GetAppRequest
 from brewhouse.v1.game_pb2 import PHASE_OVER
 from brewhouse.v1.player_pb2 import ROLE_ORGANISER
 from brewhouse_gateway import keys
+from brewhouse_gateway.notices.webhooks import Webhooks
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.personal_data import SWEEP_DELAY_MS, PersonalData
 from tests.gateway.stage import private_game, token
@@ -75,6 +77,15 @@ async def test_deleting_an_account_leaves_nothing_personal_and_its_games_verify(
     record = tmp_path / "game.jsonl"
     assert (await brewhouse("export", game_id, "-o", record)).status == 0
     assert (await brewhouse("verify", record)).status == 0
+
+
+async def test_deleting_an_apps_owner_deletes_its_webhook(cast):
+    owner = await cast.player()
+    app_id = (await owner.app.register_app(display_name="App")).app.id
+    await Webhooks(cast.store, system_clock).set(app_id, "https://ada.invalid/hook")
+    assert b"ada.invalid" in await cast.everything_stored(f"*{app_id}*")
+    await owner.player.delete_account()
+    assert b"ada.invalid" not in await cast.everything_stored(f"*{app_id}*")
 
 
 class Holder:

@@ -56,7 +56,13 @@ class Identities:
             await self._spend(nonce)
             if not await swap(self._store, key, owner, player_id.encode()):
                 raise _taken()
-        return await self._accounts.change(player_id, lambda account: _list(account, identity))
+        try:
+            return await self._accounts.change(player_id, lambda account: _list(account, identity))
+        except ApiError as error:
+            # The account was deleted meanwhile, and its erasure knew nothing of this identity.
+            if error.reason == AccountReason.PLAYER_NOT_FOUND.name:
+                await self.release(account, identity)
+            raise
 
     async def unlink(self, player_id: str, identity: Identity) -> StoredAccount:
         def unlist(account: StoredAccount) -> None:

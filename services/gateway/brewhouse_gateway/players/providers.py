@@ -21,7 +21,9 @@ PAUSE_MS = 10_000
 """Between fetches, so that tokens with made-up key ids can't make us flood the provider."""
 
 # Never a shared secret's algorithm, or the public key would serve as the secret.
-_ALGORITHMS = frozenset({"RS256", "RS384", "RS512", "PS256", "ES256", "ES384", "EdDSA"})
+_ALGORITHMS = frozenset(
+    {"EdDSA"} | {f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)}
+)
 _LARGEST_DOCUMENT = 1 << 20
 _TIMEOUT = aiohttp.ClientTimeout(total=5)
 
