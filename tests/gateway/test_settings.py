@@ -1,6 +1,7 @@
 import pytest
 
 from brewhouse.runtime.settings import SettingsError, load_settings
+from brewhouse_engine.settings import EngineSettings
 from brewhouse_gateway.settings import GatewaySettings
 from brewhouse_gateway.tls import grpc_credentials
 
@@ -42,3 +43,9 @@ def test_a_wrong_setting_is_named_and_its_value_is_not(load, name, value):
 def test_files_that_are_no_certificate_are_refused_at_start(load):
     with pytest.raises(SettingsError, match="PEM"):
         grpc_credentials(load(TLS_CERT_FILE=__file__, TLS_KEY_FILE=__file__))
+
+
+def test_a_player_can_have_a_stream_on_every_game_and_resume_them_all_before_the_old_ones_end():
+    games = EngineSettings.model_fields["unfinished_games_per_player"].default
+    games_and_notices = games + 1
+    assert GatewaySettings.model_fields["player_streams"].default >= 2 * games_and_notices

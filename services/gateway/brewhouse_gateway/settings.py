@@ -75,22 +75,22 @@ class GatewaySettings(ServiceSettings):
     )
 
     player_calls_per_minute: int = Field(
-        default=3_000, ge=1, description="The limit on one player's calls and `Play` actions."
+        default=12_000, ge=1, description="The limit on one player's calls and `Play` actions."
     )
     address_calls_per_minute: int = Field(
-        default=60_000, ge=1, description="The same limit for one address."
+        default=120_000, ge=1, description="The same limit for one address."
     )
     app_calls_per_minute: int = Field(
-        default=600_000, ge=1, description="The same limit for an app's players and backend."
+        default=1_200_000, ge=1, description="The same limit for an app's players and backend."
     )
     address_guests_per_hour: int = Field(
-        default=1_000, ge=1, description="How many guests one address may make."
+        default=5_000, ge=1, description="How many guests one address may make."
     )
     address_sign_ins_per_hour: int = Field(
         default=2_000, ge=1, description="How many nonces and entry codes one address may try."
     )
     player_streams: int = Field(
-        default=50, ge=1, description="How many streams one player may have open."
+        default=200, ge=1, description="How many streams one player may have open."
     )
     address_streams: int = Field(
         default=1_000, ge=1, description="How many streams one address may have open, signed out."
