@@ -6,6 +6,8 @@ from brewhouse.record import verify
 from brewhouse.runtime.ids import new_id
 from brewhouse.v1 import game_pb2
 from brewhouse_engine.archive.archiver import Archiver
+from brewhouse_engine.engine import Engine
+from brewhouse_engine.recovery import Recovery, recover
 from brewhouse_engine.storage import keys
 from tests.support.engines import ANN, BOB, STRANGER, refused
 from tests.support.waiting import wait_until
@@ -114,6 +116,31 @@ async def test_a_game_stays_in_redis_until_its_copy_reads_back_whole(
     clock.jump(DAY)
     await archive(node, store, game_id)
     assert verify(await node.export(game_id)).sound
+
+
+@pytest.mark.parametrize("copy", ["whole", "damaged"])
+async def test_after_a_rewind_an_archived_ending_wins_or_else_the_game_is_marked(
+    node, start_node, store, clock, folder, copy
+):
+    game_id = await node.deal(settings={"rated": True})
+    saved = {key: await store.call("DUMP", key) async for key in store.scan("engine:*")}
+    ending = (await node.resign(game_id, BOB)).result
+    clock.jump(DAY)
+    await archive(node, store, game_id)
+    await node.stop()
+    await store.on_each_primary("FLUSHALL")
+    for key, value in saved.items():
+        await store.call("RESTORE", key, 0, value)
+    if copy == "damaged":
+        next(folder.rglob("*.gz")).write_bytes(b"rot")
+
+    recovery = await recover(Engine(node.settings, store, {}, clock))
+
+    game = await (await start_node(archive_url=str(folder))).view(game_id)
+    if copy == "whole":
+        assert (game.result, recovery) == (ending, Recovery(ended_in_archive=1))
+    else:
+        assert (game.restored, list(recovery.problems)) == (True, [game_id])
 
 
 async def test_a_missing_or_damaged_copy_is_an_error_and_not_an_absent_game(

@@ -6,6 +6,7 @@ import pytest
 from brewhouse.internal.v1.engine_pb2 import CheckSettingsRequest
 from brewhouse.record import verify
 from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.settings import SettingsError
 from brewhouse.v1 import game_pb2
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_HEURISTIC, BOT_LEVEL_RANDOM, GameSettings
 from brewhouse_engine.game_settings import complete_settings
@@ -89,6 +90,20 @@ async def test_a_game_keeps_its_ruleset_and_its_key_when_the_host_changes_them(
     keys = (await after.ask(game_pb2.ListKeysRequest())).keys
     assert len(keys) == 2
     assert verify(await after.export(game_id), keys=keys, receipts=[receipt]).sound
+
+
+async def test_new_games_use_new_rules_only_once_the_operator_enables_them(start_node, monkeypatch):
+    for module in ("brewhouse.rules", "brewhouse_engine.service"):
+        monkeypatch.setattr(f"{module}.RULES_VERSION", 2)
+    upgraded, enabled = await start_node(), await start_node(rules_version=2)
+    games = [await upgraded.deal(), await enabled.deal()]
+
+    for version, game_id in enumerate(games, 1):
+        await enabled.resign(game_id, ANN)
+        report = verify(await enabled.export(game_id))
+        assert (report.sound, report.create.rules_version) == (True, version)
+    with pytest.raises(SettingsError, match="BREWHOUSE_RULES_VERSION"):
+        await start_node(rules_version=3)
 
 
 async def test_sandbox_games_with_one_seed_go_the_same_way(node):

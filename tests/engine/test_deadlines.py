@@ -127,10 +127,23 @@ async def test_the_first_move_after_an_outage_is_credited_before_any_beat(node, 
     assert (await node.submit(game, player)).entry.content.credited_ms == 600_000
 
 
+async def test_an_outage_that_two_engines_noted_is_credited_once(node, other, clock):
+    player, game = await node.turn(await node.deal(settings=ONE_MINUTE))
+    for replica in (node, other):
+        await replica.engine.deadlines.step()
+        clock.jump(0.1)
+    clock.jump(600)
+    for replica in (node, other, node):
+        await replica.engine.deadlines.step()
+
+    deadline = (await node.view(game.id, player)).clocks.deadline_time_ms
+    assert 59_800 <= deadline - clock.now <= 60_000
+
+
 async def test_time_with_no_gateway_is_an_outage(node, clock, monkeypatch):
     player, game = await node.turn(await node.deal(settings=ONE_MINUTE))
     with monkeypatch.context() as patch:
-        patch.setattr(node.engine.links, "count", 0)
+        patch.setattr(node.engine.schedule, "_is_reachable", lambda: False)
         for _ in range(70):
             clock.jump(1)
             await node.engine.deadlines.step()
@@ -191,6 +204,15 @@ async def test_a_bots_move_is_made_by_another_engine_when_its_own_dies(
     heir = await start_node()
 
     assert (await heir.turn(game_id))[1].version > game.version
+
+
+async def test_a_bot_that_fails_does_not_hang_its_game(node, monkeypatch):
+    async def fail(*_):
+        raise RuntimeError
+
+    monkeypatch.setattr(node.engine.thinkers, "choose", fail)
+
+    assert (await node.play(await node.deal(ANN, BOT_LEVEL_RANDOM), moves=10)).version > 14
 
 
 async def test_a_thinking_bot_holds_up_no_other_call(node, monkeypatch):

@@ -7,6 +7,7 @@ from brewhouse.record.chain import chain_hash
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.v1 import game_admin_pb2, game_pb2, log_pb2
 from brewhouse_engine.storage import keys, logs
+from brewhouse_gateway.engines import Engines
 from tests.support.engines import ADMIN, ANN, BOB, refused
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import RedisNode
@@ -122,6 +123,44 @@ async def test_play_goes_on_after_a_script_flush_and_a_restart_of_redis(start_no
         await node.stop()
 
 
+async def test_an_engine_that_loses_redis_hands_its_games_to_another(
+    start_node, redis_server, clock
+):
+    with Proxy(redis_server.port) as proxy:
+        sick, well = await start_node(redis_addresses=proxy.address), await start_node()
+        games = [await well.deal() for _ in range(8)]
+        stream = await sick.watch_from_now(games[0])
+        async with Engines([sick.address, well.address], well.settings) as both:
+            await wait_until(lambda: len(both._links_for("")) == 2, "links", ignoring=ApiError)
+            proxy.refuse()
+            for game_id in games:
+                await both.ask(game_pb2.GetGameRequest(game_id=game_id), game_pb2.GetGameResponse)
+
+        await sick.engine.deadlines.step()
+        clock.jump(2)
+        with refused("SERVICE_UNAVAILABLE"):
+            await stream.next()
+        proxy.heal()
+        assert (await eventually(lambda: sick.view(games[0]))).version == 3
+        await sick.stop()
+
+
+async def test_a_draining_engine_ends_streams_and_answers_the_calls_that_it_has(node):
+    game_id = await node.deal()
+    stream = await node.watch_from_now(game_id)
+    async with node.engine.cache.hold(game_id):
+        asking = asyncio.create_task(node.view(game_id))
+        await node.ask(game_pb2.ListRulesetsRequest())
+        await node.ask(game_pb2.ListRulesetsRequest())
+        draining = asyncio.create_task(node.engine.links.drain())
+        with refused("SHUTTING_DOWN"):
+            await stream.next()
+        assert not draining.done()
+
+    await draining
+    assert (await asking).version == 3
+
+
 async def test_a_full_redis_refuses_new_games_and_finishes_old_ones(start_node, tmp_path):
     with RedisNode(tmp_path, "appendfsync no") as redis:
         node = await start_node(redis)
@@ -162,6 +201,9 @@ async def test_an_unknown_event_is_never_skipped(node, store, clock):
     with refused("LOG_TOO_NEW"):
         await node.resign(game_id, ANN)
     assert await store.call("XLEN", log_key(game_id)) == 4
+    readable = await node.deal()
+    for request in (game_pb2.ListLiveGamesRequest(), game_pb2.ListMyGamesRequest()):
+        assert [game.id for game in (await node.ask(request, ANN)).games] == [readable]
 
 
 @pytest.mark.parametrize("damage", ["payload", "seed"])

@@ -78,6 +78,24 @@ async def test_a_message_that_keeps_failing_is_set_aside_counted_and_can_be_retr
     assert (failing.handled, healthy.handled) == ([b"good", b"poison"], [b"poison", b"good"])
 
 
+async def test_a_message_that_hangs_holds_up_no_other(store):
+    handled = []
+
+    async def handle(message):
+        handled.append(message)
+        if message == b"hangs":
+            await asyncio.Future()
+
+    running = asyncio.create_task(Consumer(store, ENGINE_OUTBOX, "notices", handle, 0).run())
+    await post(store, b"hangs")
+    await wait_until(lambda: handled)
+    await post(store, b"good")
+    await wait_until(lambda: len(handled) > 1, timeout=25)
+    await stop_task(running)
+
+    assert handled == [b"hangs", b"good"]
+
+
 async def test_an_outage_sets_nothing_aside(store):
     await post(store, b"poison")
     reader = Reader(store, "notices", General.SERVICE_UNAVAILABLE.error("away"))

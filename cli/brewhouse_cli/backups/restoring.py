@@ -15,15 +15,20 @@ from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage import keys
 from brewhouse_engine.storage.public_keys import published_keys
 
+_FROM_FILE, _IN_PLACE = b"from a file", b"in place"
+
 
 async def restore_into(
     store: Store, settings: EngineSettings, snapshots: Sequence[Path], say: Callable[[str], None]
 ) -> Recovery:
     """With no snapshots, Redis has been rewound already. A restore that failed can be run again."""
     engine = Engine(settings, store, {}, system_clock)
-    if snapshots and not await store.call("EXISTS", RESTORING_KEY):
-        await _require_empty(store)
-    await store.call("SET", RESTORING_KEY, "")
+    half_copied = await store.call("GET", RESTORING_KEY) == _FROM_FILE
+    if half_copied and not snapshots:
+        raise BrewhouseError("A restore from a file has not finished; run that one again.")
+    if snapshots:
+        await (_clear if half_copied else _require_empty)(store)
+    await store.call("SET", RESTORING_KEY, _FROM_FILE if snapshots else _IN_PLACE)
     for snapshot in snapshots:
         say(f"Copied {await load_snapshot(snapshot, store):,} keys from {snapshot.name}.")
     if engine.shelf is None:
@@ -32,6 +37,13 @@ async def restore_into(
     recovery = await recover(engine)
     await store.call("DEL", RESTORING_KEY)
     return recovery
+
+
+async def _clear(store: Store) -> None:
+    """Deletes what an earlier attempt left. That began in an empty Redis, so it is all there is."""
+    async for key in store.scan("*"):
+        if key != RESTORING_KEY.encode():
+            await store.call("UNLINK", key)
 
 
 async def _require_empty(store: Store) -> None:

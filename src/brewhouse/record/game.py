@@ -27,7 +27,7 @@ def opening(first_payload: bytes) -> Create:
     create: Create = entry.create
     if create.format_version != FORMAT_VERSION:
         raise UnknownLogError(f"This release does not know log format {create.format_version}.")
-    if create.rules_version != rules.RULES_VERSION:
+    if not 1 <= create.rules_version <= rules.RULES_VERSION:
         raise UnknownLogError(f"This release does not know rules version {create.rules_version}.")
     return create
 

@@ -20,9 +20,11 @@ class FrameWriter:
         self._batch = LinkRequest()
         self._unsent_bytes = 0
         self._work = asyncio.Event()
+        self.flushed = True
 
     def add_step(self, frame: Frame) -> None:
         self._batch.frames.append(frame)
+        self.flushed = False
         self._work.set()
 
     def add_message(self, call: int, message: bytes) -> None:
@@ -30,6 +32,7 @@ class FrameWriter:
             raise General.OVERLOADED.error("The server has too much to send.", retry_seconds=1)
         self._unsent_bytes += len(message)
         self._batch.frames.add(call=call, message=message)
+        self.flushed = False
         self._work.set()
 
     async def run(self, write: Callable[[bytes], Awaitable[object]]) -> None:
@@ -38,6 +41,7 @@ class FrameWriter:
             self._work.clear()
             batch, self._batch, self._unsent_bytes = self._batch, LinkRequest(), 0
             await write(batch.SerializeToString())
+            self.flushed = not self._work.is_set()
 
 
 class Inbox:
@@ -49,6 +53,8 @@ class Inbox:
         """How many messages the reader has taken so far."""
         self._messages: deque[bytes] = deque()
         self._closed = False
+        # Asking for the running loop costs a system call each time.
+        self._loop = asyncio.get_running_loop()
         self._reader: asyncio.Future[None] | None = None
 
     def __len__(self) -> int:
@@ -72,7 +78,7 @@ class Inbox:
         while not self._messages:
             if self._closed:
                 return None
-            self._reader = asyncio.get_running_loop().create_future()
+            self._reader = self._loop.create_future()
             try:
                 await self._reader
             finally:

@@ -5,7 +5,7 @@ import gc
 import signal
 import time
 from collections.abc import Awaitable, Callable, Collection
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from typing import TypeVar
 
 import grpc
@@ -40,6 +40,7 @@ class Process:
         self._settings = settings
         self._exits = exits
         self._checks: dict[str, Step] = {}
+        self._before_drains: list[Step] = []
         self._drains: list[Step] = []
         self._servers: list[GrpcServer] = []
         self._not_serving: str | None = "starting"
@@ -74,6 +75,10 @@ class Process:
     def require(self, name: str, check: Step) -> None:
         """Makes readiness depend on `check`, which raises ApiError to say no."""
         self._checks[name] = check
+
+    def before_drain(self, work: Step) -> None:
+        """At SIGTERM, runs `work` while the servers are still up."""
+        self._before_drains.append(work)
 
     def on_drain(self, work: Step) -> None:
         self._drains.append(work)
@@ -125,8 +130,12 @@ class Process:
     async def _drain(self) -> None:
         self._not_serving = "shutting down"
         _log.info("draining")
+        deadline = time.monotonic() + self._settings.drain_seconds
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._settings.drain_seconds):
+                await asyncio.gather(*(work() for work in self._before_drains))
         await asyncio.gather(
-            *(server.stop(self._settings.drain_seconds) for server in self._servers),
+            *(server.stop(max(0, deadline - time.monotonic())) for server in self._servers),
             *(work() for work in self._drains),
         )
 

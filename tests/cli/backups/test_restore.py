@@ -85,7 +85,7 @@ async def test_a_backup_taken_under_play_goes_on_in_a_new_folder(start_stack, tm
         assert game.version < ahead.version
         assert not (await client.play_out(rewound)).result.rated
         (tmp_path / "record").write_bytes(await download_record(client, rewound))
-        assert "restore" in await brewhouse("verify", tmp_path / "record")
+        assert "rewound" in await brewhouse("verify", tmp_path / "record")
         for summary in (await client.game.list_my_games()).games:
             assert summary.id in busy
 
@@ -112,11 +112,14 @@ async def test_a_backup_of_a_cluster_fills_one_node_and_a_half_restore_starts_no
                 await wait_until_fit(store, "engine", 1)
 
             variables = {**redis.variables, "BREWHOUSE_ARCHIVE_URL": str(tmp_path / "archive")}
+            await brewhouse("restore", "--in-place", status=1, **variables, **secrets)
+            await store.call("SET", "left by the first attempt", "")
             await brewhouse("restore", file, "--secrets-out", tmp_path / "keys.env", **variables)
             await brewhouse("restore", "--in-place", **variables, **secrets)
             await brewhouse("backup", file, **variables, **secrets)
             await wait_until_fit(store, "engine", 1)
 
         assert redis.client.mget(f"key:{n}" for n in range(50)) == [str(n) for n in range(50)]
+        assert not redis.client.exists("left by the first attempt")
         assert 0 < redis.client.ttl("key:1") <= 999
         assert secrets["BREWHOUSE_SIGNING_KEY"] in (tmp_path / "keys.env").read_text()

@@ -74,6 +74,7 @@ class RemoteCall:
 class Link:
     def __init__(self) -> None:
         self.up = False
+        self.shunned_until = 0.0
         self.calls: dict[int, RemoteCall] = {}
         self._numbers = count(1)
         self._writer = FrameWriter()

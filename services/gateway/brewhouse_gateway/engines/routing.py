@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import time
 from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from typing import Self, TypeVar
@@ -13,7 +14,7 @@ from brewhouse.runtime.calls import Call
 from brewhouse.runtime.logs import TRACE_HEADER, current_trace_id
 from brewhouse.runtime.methods import Method, method_for, parse_request
 from brewhouse.runtime.peers import service_metadata
-from brewhouse.runtime.reasons import ApiError, General
+from brewhouse.runtime.reasons import ApiError, Code
 from brewhouse.runtime.replicas import Replicas
 from brewhouse.runtime.settings import Address, ServiceSettings
 from brewhouse.runtime.tasks import keep_running, stop_task
@@ -23,7 +24,8 @@ from brewhouse_gateway.engines.link import Link, RemoteCall, engine_away
 _M = TypeVar("_M", bound=Message)
 
 _RELINK_SECONDS = 0.2
-_ENGINE_GONE = (General.SERVICE_UNAVAILABLE.name, General.SHUTTING_DOWN.name)
+_SHUN_SECONDS = 3.0
+_MOST_ENGINES_TRIED = 2
 
 
 class Engines:
@@ -55,16 +57,16 @@ class Engines:
         """Passes a call on. Only its first request is decoded, for the game's id."""
         first = await call.receive()
         game_id = getattr(parse_request(method.request_type, first), "game_id", call.trace_id)
-        links = self._links_for(game_id)
-        if method.server_streaming:
-            await _relay(links[0], method, first or b"", call)
-            return
-        # Every call to an engine is safe to repeat, so a client need not see one of them go.
+        # Every unary call to an engine is safe to repeat, so a client need not see one fail.
+        links = self._links_for(game_id)[: 1 if method.server_streaming else _MOST_ENGINES_TRIED]
         for link in links:
             try:
                 await _relay(link, method, first or b"", call)
             except ApiError as error:
-                if error.reason not in _ENGINE_GONE or link is links[-1]:
+                if error.code != Code.UNAVAILABLE:
+                    raise
+                link.shunned_until = time.monotonic() + _SHUN_SECONDS
+                if link is links[-1]:
                     raise
             else:
                 return
@@ -82,12 +84,17 @@ class Engines:
         await self.ask(ListKeysRequest(), ListKeysResponse)
 
     def _links_for(self, game_id: str) -> list[Link]:
-        """In the order of rendezvous hashing, so that a new engine takes only its share."""
+        """In the order of rendezvous hashing, so that a new engine takes only its share.
+
+        One that has just been unavailable comes last, so that a resumed stream tries another.
+        """
         up = [(address, link) for address, (link, _) in self._links.items() if link.up]
         if not up:
             raise engine_away()
         if len(up) > 1:
             up.sort(key=lambda found: hashlib.sha256(f"{found[0]} {game_id}".encode()).digest())
+            now = time.monotonic()
+            up.sort(key=lambda found: found[1].shunned_until > now)
         return [link for _, link in up]
 
     async def _relink(self) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
 import structlog
@@ -12,6 +12,7 @@ from brewhouse.runtime.clock import system_clock
 from brewhouse.runtime.outbox.outboxes import Outbox, set_aside_key
 from brewhouse.runtime.reasons import ApiError, Code
 from brewhouse.runtime.store import Script, Store, fields
+from brewhouse.runtime.store.signals import Wakeup
 from brewhouse.runtime.tasks import stop_task
 
 _TAKE = Script.beside(__file__, "take.lua")
@@ -49,26 +50,34 @@ class Consumer:
         self._group = group
         self._handle = handle
         self._retry_ms = int(retry_seconds * 1000)
+        self._stirred: set[str] = set()
+        """The streams that may have messages."""
+        self._wakeup = Wakeup()
         self._delivering: dict[tuple[str, bytes], asyncio.Task[None]] = {}
 
     async def run(self) -> None:
-        next_trim = 0.0
+        next_poll = next_trim = 0.0
         try:
-            with self._store.signals.listen(self._outbox.channel) as wakeup:
+            with self._store.signals.subscribe(self._outbox.channel, self._on_signal):
                 while True:
-                    taken = await self.step(patience=_PATIENCE_SECONDS)
+                    # Signals can be lost, and a message that was left unfinished gives none.
+                    if time.monotonic() >= next_poll:
+                        self._stirred.update(self._outbox.streams)
+                        next_poll = time.monotonic() + _POLL_SECONDS
+                    streams, self._stirred = self._stirred, set()
+                    await self.step(_PATIENCE_SECONDS, streams)
                     if time.monotonic() >= next_trim:
                         await self.trim()
                         next_trim = time.monotonic() + _TRIM_SECONDS
-                    # A step visits every stream, so let news gather between steps.
+                    # Messages that are handled together share their round trips to Redis.
                     await asyncio.sleep(_GATHER_SECONDS)
-                    if taken < _BATCH:
-                        await wakeup.wait(_POLL_SECONDS)
+                    if not self._stirred:
+                        await self._wakeup.wait(next_poll - time.monotonic())
         finally:
             await asyncio.gather(*map(stop_task, tuple(self._delivering.values())))
             self._delivering.clear()
 
-    async def step(self, patience: float | None = None) -> int:
+    async def step(self, patience: float | None = None, streams: Iterable[str] | None = None) -> int:
         """Takes what is waiting, up to a batch from each stream, and says how many that was.
 
         A message that is not handled within `patience` seconds goes on in the background.
@@ -76,8 +85,9 @@ class Consumer:
         while len(self._delivering) >= _MOST_DELIVERIES:
             await asyncio.wait(self._delivering.values(), return_when=asyncio.FIRST_COMPLETED)
         started: list[asyncio.Task[None]] = []
+        streams = self._outbox.streams if streams is None else streams
         outcomes = await asyncio.gather(
-            *(self._read(stream, started) for stream in self._outbox.streams),
+            *(self._read(stream, started) for stream in streams),
             return_exceptions=True,
         )
         if started:
@@ -97,8 +107,15 @@ class Consumer:
         metrics.OUTBOX_LAG.labels(outbox.name, self._group).set(max(0, now - oldest) / 1000)
         metrics.OUTBOX_SET_ASIDE.labels(outbox.name).set(sum(count for _, count in replies))
 
+    def _on_signal(self, stream: bytes | None) -> None:
+        streams, named = self._outbox.streams, (stream or b"").decode(errors="replace")
+        self._stirred.update([named] if named in streams else streams)
+        self._wakeup.ring()
+
     async def _read(self, stream: str, started: list[asyncio.Task[None]]) -> None:
         messages = await self._store.run(_TAKE, (stream,), (self._group, self._retry_ms, _BATCH))
+        if len(messages) >= _BATCH:
+            self._stirred.add(stream)
         for message_id, reply in messages:
             if (stream, message_id) not in self._delivering:
                 task = asyncio.create_task(self._deliver(stream, message_id, fields(reply)))
