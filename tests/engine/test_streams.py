@@ -98,8 +98,10 @@ async def test_spectators_share_one_encoding_of_each_update(node, monkeypatch):
     game_id = await node.deal()
     streams = [node.watch(game_id, after_version=3) for _ in range(50)]
     await asyncio.gather(*(stream.next() for stream in streams))
-    encodings, encode = [], audience._updates
-    monkeypatch.setattr(audience, "_updates", lambda *given: encodings.append(1) or encode(*given))
+    encodings, encode = [], audience._Update.messages
+    monkeypatch.setattr(
+        audience._Update, "messages", lambda *given: encodings.append(1) or encode(*given)
+    )
 
     await node.play(game_id, moves=1)
 

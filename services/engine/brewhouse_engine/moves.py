@@ -1,7 +1,8 @@
 """A player's action: made once, however often it is sent."""
 
 import time
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from brewhouse import rules, wire
 from brewhouse.record.chain import request_digest
@@ -22,7 +23,7 @@ from brewhouse_engine.storage.logs import Logs
 MoveRequest = SubmitActionRequest | PlayRequest
 
 
-class Move(NamedTuple):
+class Move(Struct, frozen=True):
     entry: StoredEntry
     repeated: bool
 

@@ -51,7 +51,7 @@ else
 end
 if news ~= "" then
   redis.call("XADD", outbox, "*", "m", news)
-  redis.call("PUBLISH", outbox_channel, "")
+  redis.call("PUBLISH", outbox_channel, outbox)
 end
 for _, follower in ipairs(engines) do
   if follower ~= engine then

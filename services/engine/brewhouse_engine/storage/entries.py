@@ -1,11 +1,11 @@
 """An entry as it is stored."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from brewhouse.v1.log_pb2 import Entry, Signature
 
 
-class StoredEntry(NamedTuple):
+class StoredEntry(Struct, frozen=True):
     version: int
     payload: bytes
     hash: bytes

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from brewhouse.runtime.outbox import ENGINE_OUTBOX
 from brewhouse.runtime.store import Argument, Script, Store
@@ -24,7 +25,7 @@ class Milestone(StrEnum):
     ENDED = "ended"
 
 
-class Filing(NamedTuple):
+class Filing(Struct, frozen=True):
     """What is written together with an entry."""
 
     time_ms: int

@@ -77,7 +77,9 @@ class Consumer:
             await asyncio.gather(*map(stop_task, tuple(self._delivering.values())))
             self._delivering.clear()
 
-    async def step(self, patience: float | None = None, streams: Iterable[str] | None = None) -> int:
+    async def step(
+        self, patience: float | None = None, streams: Iterable[str] | None = None
+    ) -> int:
         """Takes what is waiting, up to a batch from each stream, and says how many that was.
 
         A message that is not handled within `patience` seconds goes on in the background.

@@ -21,7 +21,7 @@ class Outbox:
 
     @property
     def channel(self) -> str:
-        """Signalled after each write."""
+        """Signalled after each write, with the stream's key, or with nothing for any stream."""
         return f"outbox:{self.name}"
 
     async def post(self, store: Store, message: bytes) -> None:

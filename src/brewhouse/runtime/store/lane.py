@@ -3,9 +3,10 @@
 import asyncio
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import structlog
+from msgspec import Struct
 from redis.exceptions import RedisError, ResponseError
 
 from brewhouse.runtime import metrics
@@ -28,7 +29,7 @@ class _NotReplicatedError(RedisError):
     pass
 
 
-class _Request(NamedTuple):
+class _Request(Struct):
     packed: bytes
     key: Argument | None
     asking: bool
@@ -54,6 +55,7 @@ class Lane:
         self._waiting: list[_Request] = []
         self._in_flight: list[_Request] = []
         self._work = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
         self._failing = False
         self._task = asyncio.create_task(self._run())
 
@@ -62,7 +64,7 @@ class Lane:
     ) -> asyncio.Future[Any]:
         if len(self._waiting) >= _MOST_WAITING:
             raise General.OVERLOADED.error("The store has too much to do.", retry_seconds=1)
-        reply = asyncio.get_running_loop().create_future()
+        reply = self._loop.create_future()
         self._waiting.append(_Request(pack(command), key, asking, reply))
         self._work.set()
         return reply
