@@ -1,11 +1,11 @@
 import asyncio
 import random
-import shutil
 
 import pytest
 
 from brewhouse.client import Client
 from tests.support.proxy import Proxy
+from tests.support.rewinding import Rewinder
 from tests.support.waiting import wait_until
 
 
@@ -59,31 +59,23 @@ async def test_a_game_is_finished_through_cuts_expired_tokens_and_a_gateway_rest
 
 @pytest.mark.slow
 @pytest.mark.parametrize("grpc", [False, True], ids=["http", "grpc"])
-async def test_a_session_starts_again_when_the_server_goes_back_to_a_copy(
+async def test_a_session_starts_again_when_the_server_goes_back_to_before_it_joined(
     start_stack, tmp_path, grpc
 ):
-    stack = start_stack(tmp_path / "data")
-    live, copy = tmp_path / "data" / "redis", tmp_path / "copy"
-
-    async def with_redis_stopped(work):
-        for child in (stack.engines[0], stack.redis):
-            child.kill()
-        work()
-        for child in (stack.redis, stack.engines[0]):
-            child.start()
-        await stack.ready()
-
-    async with stack.client(grpc=grpc, retry_seconds=170) as ada:
+    server = Rewinder(start_stack, tmp_path)
+    async with server.stack.client(grpc=grpc, retry_seconds=170) as ada:
         await ada.sign_in_as_guest()
         game_id = (await ada.game.create_sandbox_game()).game.id
+        await server.take_copy()
         async with ada.play(game_id) as session:
-            await session.next_turn()
-            await with_redis_stopped(lambda: shutil.copytree(live, copy))
             for _ in range(20):
                 await session.act(await session.next_turn(), 0)
-            await with_redis_stopped(lambda: (shutil.rmtree(live), copy.rename(live)))
+            await server.go_back()
             while game := await session.next_turn():
                 await session.act(game, len(game.legal_actions) - 1)
         log = (await ada.game.list_entries(game_id=game_id, page_size=1000)).entries
     assert session.restarts == 1
     assert session.entries == list(log)
+    assert session.game.board.turn.round == 4
+    joining, _ = session.receipts
+    assert joining.hash == log[joining.version - 1].hash

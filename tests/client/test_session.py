@@ -4,6 +4,7 @@ import pytest
 
 from brewhouse.client import CallError
 from brewhouse.v1.actions_pb2 import Action
+from brewhouse.v1.game_pb2 import Game
 
 pytestmark = pytest.mark.parametrize("grpc", [False, True], ids=["http", "grpc"])
 
@@ -61,3 +62,11 @@ async def test_a_log_that_is_shorter_than_remembered_is_followed_from_its_start(
     assert restart.restarted
     assert [update.entry.version for update in updates] == list(range(1, last.version + 1))
     assert updates[-1].game.result == last.result
+
+
+async def test_a_receipt_is_kept_though_the_view_is_ahead_of_the_log(ada, game_id):
+    async with ada.play(game_id) as session:
+        version = (await session.next_turn()).version
+        await session.wait_until(lambda: len(session.entries) == version)
+        session.game = Game(id=game_id, version=version + 5)
+        assert (await session.keep_receipt()).version == version

@@ -52,6 +52,7 @@ class GameSession:
         """Who is connected, with `include_presence`."""
         self.restarts = 0
         """How often the server's log turned out not to be the one followed so far."""
+        self._offered_entropy = self.entropy
         self._calls = services.game
         self._stream = stream
         self._opening = opening
@@ -61,23 +62,7 @@ class GameSession:
         game_id, include_text = self._opening.game_id, self._opening.include_text
         # The server must be bound to its seed before it learns our entropy.
         self.game = (await self._calls.get_game(game_id=game_id, include_text=include_text)).game
-        first = not any(seat.joined for seat in self._own_seat())
-        try:
-            joined = await self._calls.join_game(
-                game_id=game_id,
-                entropy=self.entropy,
-                seed_commitment=self.game.seed_commitment,
-                include_text=include_text,
-            )
-        except CallError as error:
-            # Too late to join: the game is over, or goes on without us. It can still be followed.
-            if error.code is not StatusCode.FAILED_PRECONDITION or not await self._too_late():
-                raise
-            first = False
-        else:
-            self.game = joined.game
-            self.receipts.append(joined.receipt)
-        self.entropy = self.entropy if first else b""
+        await self._join()
         self._following = asyncio.create_task(self._follow())
         self._following.add_done_callback(lambda _: self._changed.set())
         return self
@@ -121,7 +106,13 @@ class GameSession:
 
     async def keep_receipt(self) -> Receipt:
         """Gets a receipt for the latest view, and keeps it in `receipts`."""
-        reply = await self._calls.get_receipt(game_id=self.game.id, version=self.game.version)
+        try:
+            reply = await self._calls.get_receipt(game_id=self.game.id, version=self.game.version)
+        except CallError as error:
+            if error.reason != "NO_SUCH_VERSION":
+                raise
+            # A restore has lost that view, and the stream has yet to say so.
+            reply = await self._calls.get_receipt(game_id=self.game.id)
         self.receipts[1:] = [reply.receipt]
         return reply.receipt
 
@@ -134,10 +125,31 @@ class GameSession:
             await self._changed.wait()
         return None
 
+    async def _join(self) -> None:
+        first = not any(seat.joined for seat in self._own_seat())
+        try:
+            joined = await self._calls.join_game(
+                game_id=self.game.id,
+                entropy=self._offered_entropy,
+                seed_commitment=self.game.seed_commitment,
+                include_text=self._opening.include_text,
+            )
+        except CallError as error:
+            # Too late to join: the game is over, or goes on without us. It can still be followed.
+            if error.code is not StatusCode.FAILED_PRECONDITION or not await self._too_late():
+                raise
+            first = False
+        else:
+            self._see(joined.game)
+            self.receipts[:] = [joined.receipt]
+        self.entropy = self._offered_entropy if first else b""
+
     async def _too_late(self) -> bool:
         await self._look_again()
-        over = self.game.HasField("result")
-        return any(over or seat.departure_reason for seat in self._own_seat())
+        return any(map(self._is_out, self._own_seat()))
+
+    def _is_out(self, seat: GameSeat) -> bool:
+        return self.game.HasField("result") or bool(seat.departure_reason)
 
     def _own_seat(self) -> list[GameSeat]:
         """One seat, or none for a spectator."""
@@ -198,6 +210,9 @@ class GameSession:
                     # A restore may have lost what only a reply had told us.
                     if update.game.version < self.game.version:
                         await self._look_again()
+                # It may even have lost our joining.
+                if any(not (seat.joined or self._is_out(seat)) for seat in self._own_seat()):
+                    await self._join()
         if not self.game.HasField("result"):
             raise CallError(StatusCode.DATA_LOSS, "The game's stream ended without a result.")
 
