@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from brewhouse.client import Client, GameSession
 from brewhouse.errors import BrewhouseError
+from brewhouse.files import replacing
 from brewhouse.record import KeptReceipt, Report, download_record, read_receipts, verify
 from brewhouse_cli.connection import home
 
@@ -13,7 +14,9 @@ class Keepsakes:
     def __init__(self, session: GameSession) -> None:
         self._session = session
         name = quote(session.game.id, safe="")
-        self.receipts_file = home() / "games" / f"{name}.receipts.jsonl"
+        # Two people at one machine can sit in the same game.
+        seat = session.game.your_seat + 1
+        self.receipts_file = home() / "games" / f"{name}.seat-{seat}.receipts.jsonl"
         self.record_file = home() / "games" / f"{name}.jsonl"
         self._joining: KeptReceipt | None = None
         # The first receipt of an earlier run has the entropy that the server really took.
@@ -39,10 +42,9 @@ class Keepsakes:
 
 
 def _write(file: Path, content: bytes) -> None:
-    draft = file.with_suffix(".draft")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(file)
+        with replacing(file) as draft:
+            draft.write(content)
     except OSError as error:
         raise BrewhouseError(f"Can't write {file}: {error.strerror}.") from error

@@ -42,7 +42,11 @@ def _topic(action: Action, label: Text) -> object:
 
 
 def _title(group: list[Item]) -> str:
-    """The words that every label in the group begins with."""
+    """The words that every label in the group begins with, and any outcome that they share."""
     columns = zip(*(item.label.split() for item in group), strict=False)
     shared = [words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns)]
-    return f"{' '.join(shared)}… ({len(group)} choices)"
+    title = f"{' '.join(shared)}…"
+    outcome, *others = {item.label.partition(": ")[2] for item in group}
+    if outcome and not others:
+        title += f": {outcome}"
+    return f"{title} ({len(group)} choices)"

@@ -71,6 +71,8 @@ async def _wait_at(client: Client, console: Console, table: Table) -> str:
             now = reply.table
             if now.game_id:
                 return now.game_id
+            if all(seat.player_id != client.player_id for seat in now.seats):
+                raise BrewhouseError("You no longer have a seat at that table.")
             if seated != (seated := len(now.seats)):
                 console.print(f"{seated} of {now.seat_count} seats are taken.")
             if seated == now.seat_count and now.host_player_id == client.player_id:

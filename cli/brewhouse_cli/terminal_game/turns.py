@@ -38,6 +38,7 @@ class Turns:
         self._after_action = after_action
         self._keyboard = Keyboard()
         self._told = max(0, session.game.version - _RECAP_ENTRIES)
+        self._restarts = session.restarts
         self._drawn_turn = 0
         self._awaited_turn = 0
 
@@ -56,6 +57,10 @@ class Turns:
         """Tells the others' moves as they come, until this person is to act."""
         session = self._session
         while True:
+            if session.restarts != self._restarts:
+                self._restarts = session.restarts
+                self._screen.say("The server has gone back to a backup. Here is the game again.")
+                self._told = self._drawn_turn = 0
             if len(session.entries) > self._told:
                 self._screen.tell(session.entries[self._told :])
                 self._told = len(session.entries)
@@ -75,12 +80,11 @@ class Turns:
             self._screen.say(f"Waiting for Seat {turn.seat_to_act + 1}.", "dim")
 
     async def _next_change(self) -> None:
-        session = self._session
-        seen, restarts = (len(session.entries), session.game.version), session.restarts
-        await session.wait_until(lambda: (len(session.entries), session.game.version) != seen)
-        if session.restarts != restarts:
-            self._screen.say("The server has gone back to a backup. Here is the game again.")
-            self._told = self._drawn_turn = 0
+        seen = self._progress()
+        await self._session.wait_until(lambda: self._progress() != seen)
+
+    def _progress(self) -> tuple[int, int, int]:
+        return self._session.restarts, len(self._session.entries), self._session.game.version
 
     def _present(self, game: Game) -> None:
         """The board is drawn once a turn, and again when a Potion has been turned up."""
@@ -97,8 +101,9 @@ class Turns:
     async def _choose_unless_overtaken(self, game: Game) -> int | None:
         session = self._session
         choosing = asyncio.ensure_future(self._choose(game))
+        shown = (self._restarts, game.version)
         overtaken = asyncio.ensure_future(
-            session.wait_until(lambda: session.game.version != game.version)
+            session.wait_until(lambda: (session.restarts, session.game.version) != shown)
         )
         try:
             await asyncio.wait((choosing, overtaken), return_when=asyncio.FIRST_COMPLETED)

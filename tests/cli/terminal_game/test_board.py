@@ -27,6 +27,14 @@ def positions(ruleset_name):
     yield state
 
 
+def view_of(state):
+    legal = rules.legal_actions(state)
+    return Game(
+        legal_actions=map(wire.encode_action, legal),
+        action_labels=[text.action_label(state, action) for action in legal],
+    )
+
+
 def printed(renderable):
     console = Console(file=io.StringIO(), width=80, color_system=None)
     console.print(renderable)
@@ -58,11 +66,7 @@ def test_names_replace_seats_once():
 def test_a_menu_offers_each_legal_action_once_and_starts_short():
     folded = 0
     for state in positions("tabletop"):
-        legal = rules.legal_actions(state)
-        game = Game(
-            legal_actions=map(wire.encode_action, legal),
-            action_labels=[text.action_label(state, action) for action in legal],
-        )
+        game = view_of(state)
         menu, offered = menu_for(game), []
         for item in menu:
             offered += [item] if isinstance(item.leads_to, int) else item.leads_to
@@ -70,5 +74,13 @@ def test_a_menu_offers_each_legal_action_once_and_starts_short():
         assert sorted((item.leads_to, item.label) for item in offered) == [
             (index, label.text) for index, label in enumerate(game.action_labels)
         ]
-        folded += len(menu) < len(legal) / 3
+        folded += len(menu) < len(game.legal_actions) / 3
     assert folded > 20
+
+
+@pytest.mark.parametrize("ruleset_name", ["standard", "tabletop"])
+def test_no_two_folded_items_of_a_menu_read_alike(ruleset_name):
+    for state in positions(ruleset_name):
+        folded = [item for item in menu_for(view_of(state)) if not isinstance(item.leads_to, int)]
+        titles = [item.label.rpartition(" (")[0] for item in folded]
+        assert len(set(titles)) == len(titles), titles

@@ -12,6 +12,7 @@ import pytest
 from brewhouse.record import read_receipts, verify
 from brewhouse.v1.log_pb2 import DEPARTURE_REASON_RESIGNED
 from brewhouse_cli.connection import connect
+from tests.support.rewinding import Rewinder
 
 BREWHOUSE = [sys.executable, "-m", "brewhouse_cli"]
 FIRST_CHOICES = "1\n" * 2000
@@ -31,7 +32,7 @@ def run(*arguments, typed="", status=0):
 
 
 async def start(*arguments):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return await asyncio.create_subprocess_exec(*BREWHOUSE, *arguments, **pipes)
 
 
@@ -75,6 +76,45 @@ async def test_a_friend_joins_by_code_and_resigns_while_the_host_is_choosing(sta
     assert await host.wait() == 0
     assert "Guest resigns." in output
     assert session.game.result.standings[1].departure_reason == DEPARTURE_REASON_RESIGNED
+
+
+async def test_two_players_at_one_machine_each_keep_their_own_receipts(stack, home):
+    options = ["play", "--server", stack.http_url]
+    ada = await start(*options, "--invite", "--name", "Ada")
+    [code] = re.findall(r"code is (\S+)\.", await read_until(ada, "The others run"))
+    bo = await start(*options, "--join", code, "--name", "Bo")
+    outputs = await asyncio.gather(*(each.communicate(b"resign\nyes\n") for each in (ada, bo)))
+
+    entropies = set()
+    for output, _ in outputs:
+        [file] = re.findall(r"--receipt (\S+)", output.decode())
+        entropies.add(read_receipts(file)[0].entropy)
+    assert len(entropies) == 2
+
+
+async def test_a_player_whom_the_host_removes_is_told_so(stack, new_guest):
+    host = await new_guest()
+    table = (await host.table.create_table(settings={"private": True})).table
+    guest = await start("play", "--server", stack.http_url, "--join", table.invite_code)
+    await read_until(guest, "2 of 4 seats")
+    seat = (await host.table.get_table(table_id=table.id)).table.seats[1]
+    await host.table.remove_from_table(table_id=table.id, seat_id=seat.id)
+    assert b"no longer have a seat" in await guest.stdout.read()
+    assert await guest.wait() == 1
+
+
+@pytest.mark.slow
+async def test_a_restore_that_comes_while_the_player_is_choosing_is_told(start_stack, tmp_path):
+    server = Rewinder(start_stack, tmp_path)
+    playing = await start("play", "--server", server.stack.http_url, "--level", "random")
+    await read_until(playing, "or type help")
+    await server.take_copy()
+    playing.stdin.write(b"1\n" * 8 + b"help\n")
+    await read_until(playing, "explain the cards")
+    await server.go_back()
+    await read_until(playing, "The server has gone back to a backup.")
+    assert "Round 1 begins" in await read_until(playing, "or type help")
+    await playing.communicate(b"quit\n")
 
 
 async def test_ctrl_c_leaves_the_queue(stack):
