@@ -6,12 +6,13 @@ import { accessToken, keepPlayer, keepSession, me } from "./session.js";
 const LARGEST_BATCH = 200;
 
 export const BOTS = {
-  BOT_LEVEL_RANDOM: { name: "Sprout", skill: "easy" },
-  BOT_LEVEL_HEURISTIC: { name: "Bramble", skill: "medium" },
-  BOT_LEVEL_SEARCH: { name: "Old Oak", skill: "hard" },
+  BOT_LEVEL_RANDOM: { names: ["Sprout", "Pip", "Moss"], skill: "easy" },
+  BOT_LEVEL_HEURISTIC: { names: ["Bramble", "Thistle", "Sorrel"], skill: "medium" },
+  BOT_LEVEL_SEARCH: { names: ["Oak", "Yew", "Elm"], skill: "hard" },
 };
 
 const names = new Map();
+const entrantNames = new Map();
 const wanted = [];
 
 /** A player's name. One that isn't known yet is fetched, and the page is drawn again. */
@@ -20,16 +21,22 @@ export function playerName(id) {
     names.set(id, "…");
     if (wanted.push(id) === 1) queueMicrotask(fetchWanted);
   }
-  return names.get(id);
+  return names.get(id) ?? entrantNames.get(id) ?? "Unknown player";
 }
 
-/** The names of those in a game's or a table's seats. Bots of one level are numbered. */
+/** A player from a roster has no account until they use their code, but their event knows them. */
+export async function learnEntrantNames(tournamentId, signal) {
+  const { tournament } = await call("TournamentService/GetTournament", { tournamentId }, signal);
+  for (const { playerId, name } of tournament.entrants ?? []) entrantNames.set(playerId, name);
+  redraw();
+}
+
+/** The names of those in a game's or a table's seats.  */
 export function seatNames(seats) {
   return seats.map((seat) => {
     if (seat.playerId) return playerName(seat.playerId);
     const alike = seats.filter((other) => other.botLevel === seat.botLevel);
-    const name = `${BOTS[seat.botLevel]?.name ?? "A"} bot`;
-    return alike.length > 1 ? `${name} ${alike.indexOf(seat) + 1}` : name;
+    return `${BOTS[seat.botLevel]?.names[alike.indexOf(seat)] ?? "A"} bot`;
   });
 }
 
@@ -49,7 +56,7 @@ async function fetchWanted() {
   if (wanted.length) queueMicrotask(fetchWanted);
   try {
     const { players = [] } = await call("PlayerService/BatchGetPlayers", { playerIds });
-    for (const id of playerIds) names.set(id, "A former player");
+    for (const id of playerIds) names.set(id, null);
     for (const player of players) names.set(player.id, player.displayName);
     redraw();
   } catch {

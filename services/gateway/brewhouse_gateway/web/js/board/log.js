@@ -4,33 +4,51 @@ import { openSheet } from "../shell/sheet.js";
 
 const ENTRIES_SHOWN = 30;
 const ROUTINE = /^event\.(potion_dealt|forest_dealt|dice_rolled)/;
+const SUBJECT = /^Seat \d /;
 
-const linesView = (scene, lines) => lines.map((line) => [scene.say(line), " "]);
+const notable = (line) => !ROUTINE.test(line.key);
 
-function entriesView(scene, entries) {
-  const item = ({ lines }) => {
+/** Joins sentences about one seat, so that its name is said once. */
+function condensed(lines) {
+  const runs = [];
+  for (const line of lines) {
+    const subject = SUBJECT.exec(line.text)?.[0];
+    if (subject && runs.at(-1)?.text.startsWith(subject)) {
+      const { text, arguments: values } = runs.pop();
+      const joined = `${text.slice(0, -1)}, ${line.text.slice(subject.length)}`;
+      runs.push({ text: joined, arguments: { ...values, ...line.arguments } });
+    } else runs.push(line);
+  }
+  return runs;
+}
+
+function entriesView(scene, entries, wanted) {
+  const item = (lines) => {
     const turnsRound = lines.some((line) => line.key.startsWith("event.round_"));
-    return html`<li class=${turnsRound ? "milestone" : ""}>${linesView(scene, lines)}</li>`;
+    const sentences = condensed(lines).map((line) => html`<p>${scene.say(line)}</p>`);
+    return html`<li class=${turnsRound ? "milestone" : ""}>${sentences}</li>`;
   };
+  const told = entries
+    .map(({ lines = [] }) => lines.filter(wanted))
+    .filter((lines) => lines.length);
   return html`<ol class="log">
-    ${entries
-      .filter((entry) => entry.lines)
-      .toReversed()
-      .map(item)}
+    ${told.toReversed().map(item)}
   </ol>`;
 }
 
+function showWholeLog(scene) {
+  openSheet("The whole log, newest first", () => entriesView(scene, scene.entries, Boolean));
+}
+
 export function logView(scene) {
-  const showAll = () =>
-    openSheet("The whole log, newest first", () => entriesView(scene, scene.entries));
   return html`
     <section class="panel story" aria-labelledby="log">
       <header>
         <h2 id="log">Log</h2>
-        <button class="small" @click=${showAll}>Show all</button>
+        <button class="small" @click=${() => showWholeLog(scene)}>Show all</button>
       </header>
       <div class="scroller" tabindex="0" role="group" aria-label="Latest moves, newest first">
-        ${entriesView(scene, scene.entries.slice(-ENTRIES_SHOWN))}
+        ${entriesView(scene, scene.entries.slice(-ENTRIES_SHOWN), notable)}
       </div>
     </section>
   `;
@@ -38,13 +56,21 @@ export function logView(scene) {
 
 /** The latest seat's doings, or how the round has just begun. */
 export function lastMoveView(scene) {
-  const latest = scene.entries.at(-1)?.content.seat;
+  const latest = scene.recent.at(-1)?.content.seat;
   const lines = scene.recent
     .filter((entry) => entry.content.seat === latest)
     .flatMap((entry) => entry.lines ?? [])
-    .filter((line) => !ROUTINE.test(line.key));
+    .filter(notable);
   const start = lines.findLastIndex((line) => /^event\.(round_started|game_ended)/.test(line.key));
-  return html`<p class="last-move" aria-live="polite">
-    <span>${linesView(scene, lines.slice(Math.max(start, 0)))}</span>
-  </p>`;
+  const sentences = condensed(lines.slice(Math.max(start, 0))).map((line) => [
+    scene.say(line),
+    " ",
+  ]);
+  return html`<button
+    class="last-move"
+    title="Show the whole log"
+    @click=${() => showWholeLog(scene)}
+  >
+    <span aria-live="polite">${sentences}</span>
+  </button>`;
 }

@@ -36,7 +36,7 @@ function forestView(scene, slot) {
   const held = slot.controller !== undefined;
   const about = `Worth ${card.points} VP to whoever controls it when the round ends.`;
   return html`
-    <section class="forest ${held ? `held seat-${slot.controller}` : ""}" aria-label=${card.name}>
+    <section class="forest ${held ? `led seat-${slot.controller}` : ""}" aria-label=${card.name}>
       <button
         class="forest-face"
         @click=${() => explainPlace(scene, card.name, about, card.spaces)}

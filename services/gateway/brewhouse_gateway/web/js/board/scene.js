@@ -13,7 +13,10 @@ export class Scene {
     this.entries = entries;
     this.moves = moves;
     this.names = seatNames(game.seats);
-    this.recent = recentEntries(entries, moves ? game.yourSeat : undefined);
+    // A replay goes step by step, so there only the last step with something to tell is news.
+    this.recent = moves
+      ? recentEntries(entries, game.yourSeat)
+      : entries.filter((entry) => entry.lines).slice(-1);
     this.touched = touchedSpaces(this.recent);
     this.stacks = stacksBySpace(game.board);
     this.scorched = new Set(game.board?.forests.flatMap((slot) => slot.scorched ?? []));

@@ -101,7 +101,7 @@ export function lobbyPage({ signal }) {
     ${heroView()}
     <div class="page">
       <div class="ways">
-        ${way(portrait({ name: "fox", season: "SEASON_FALL" }), "Find players", "Queue for a casual or rated game", askForQueue)}
+        ${way(portrait({ name: "fox", season: "SEASON_FALL" }), "Find players", "Casual or rated games", askForQueue)}
         ${way(bottle({ points: 4, power: "KIND_SWAP" }), "Make a table", "Invite friends by link or code", askForTable)}
         ${way(portrait({ name: "owl", season: "SEASON_WINTER" }), "Choose your bots", "Up to three, from easy to hard", askForBots)}
         <form class="way joined" @submit=${joinByCode}>

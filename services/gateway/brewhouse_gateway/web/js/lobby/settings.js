@@ -15,9 +15,9 @@ const CLOCKS = {
 
 export const SEAT_COUNTS = [2, 3, 4].map((count) => [count, `${count} players`]);
 
-export const BOT_CHOICES = Object.entries(BOTS).map(([level, { name, skill }]) => [
+export const BOT_CHOICES = Object.entries(BOTS).map(([level, { skill }]) => [
   level,
-  `${name} (${skill})`,
+  capitalised(skill),
 ]);
 
 export const nameField = () =>

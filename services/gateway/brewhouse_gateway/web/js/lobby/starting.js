@@ -18,7 +18,7 @@ export const playBotNow = () => playBots(["BOT_LEVEL_HEURISTIC"], { clock: "rela
 export function askForBots(rulesets) {
   const fields = () => html`
     <div class="pair">
-      ${selectField("Bot", "level", BOT_CHOICES, "BOT_LEVEL_HEURISTIC")}
+      ${selectField("Skill", "level", BOT_CHOICES, "BOT_LEVEL_HEURISTIC")}
       ${selectField(
         "How many",
         "count",

@@ -135,9 +135,7 @@ function controls(table, act) {
 function tableView(table, act) {
   const { inviteCode } = table;
   const leave = doing(async () => {
-    await act("LeaveTable").catch((error) => {
-      if (error.name !== "AbortError") throw error;
-    });
+    await act("LeaveTable");
     goTo("/", { replace: true });
   });
   return noticeView(

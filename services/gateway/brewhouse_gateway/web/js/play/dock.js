@@ -18,7 +18,7 @@ const FIRST_CLICKS = {
   takeBack: "Pick a glowing die on the board.",
 };
 const SECOND_CLICKS = {
-  place: "Pick a glowing space. A dashed one has a price.",
+  place: "Pick a glowing space.",
   move: "Now pick the space that it goes to.",
   swap: "Now pick the die to swap it with.",
 };
@@ -30,7 +30,9 @@ function promptView(scene) {
   const hints = moves.picks.length ? SECOND_CLICKS : FIRST_CLICKS;
   const hint = moves.offers.map((offer) => hints[offer.kind]).find(Boolean);
   const choosing = moves.picks.length && !moves.aiming;
-  return html`<b>${asked}</b> <span>${choosing ? "Choose below, or go back." : hint}</span>`;
+  const priced = moves.heldDie && moves.through().some((offer) => offer.action.place?.pay);
+  const advice = priced ? "Pick a glowing space, or pay for a dashed one." : hint;
+  return html`<b>${asked}</b> <span>${choosing ? "Choose below, or go back." : advice}</span>`;
 }
 
 function poolView({ game, board, moves }) {
@@ -90,7 +92,7 @@ function optionView(scene, offer) {
 
 function potionsButton(scene, kind) {
   const ids = [...new Set(scene.moves.ofKind(kind).map((offer) => offer.action[kind].potion))];
-  if (!ids.length || scene.moves.picks.length) return nothing;
+  if (!ids.length) return nothing;
   const open = () =>
     openSheet(`${capitalised(kind)} a Potion`, () =>
       ids.map((id) => cardDetails(scene, "potion", id)),

@@ -1,5 +1,6 @@
 // Playing or watching one game.
 import { call, follow } from "../api/calls.js";
+import { learnEntrantNames } from "../api/players.js";
 import { joinGame, joinIsUnanswered, keepLatestReceipt } from "../api/receipts.js";
 import { loadRuleset } from "../api/rulesets.js";
 import { boardView } from "../board/board.js";
@@ -12,7 +13,7 @@ import { countDown } from "../shell/count-down.js";
 import { ask, doing } from "../shell/forms.js";
 import { noticeView, waitingView } from "../shell/frame.js";
 import { drawNow, html, nothing, prefersStillness, setTitle } from "../shell/screen.js";
-import { closeSheet, openSheet } from "../shell/sheet.js";
+import { closeSheet, openSheet, sheetIsOpen } from "../shell/sheet.js";
 import { clearToast, toast, toastError } from "../shell/toast.js";
 import { dockView } from "./dock.js";
 import { LiveGame } from "./live-game.js";
@@ -23,6 +24,7 @@ const ROUND_NEWS = /^event\.(round_|forest_claimed|forest_discarded)/;
 export async function gamePage(visit, gameId) {
   const { signal } = visit;
   const { game } = await call("GameService/GetGame", { gameId }, signal);
+  if (game.tournamentId) learnEntrantNames(game.tournamentId, signal).catch(toastError);
   const seat = game.seats[game.yourSeat];
   if (seat && !seat.departureReason && !game.result && (!seat.joined || joinIsUnanswered(gameId))) {
     await joinGame(game, signal).catch(toastError);
@@ -47,7 +49,7 @@ class GamePage {
   }
 
   view() {
-    const { game, sending } = this.live.game ? this.live : {};
+    const { game } = this.live;
     if (!game) return waitingView("Setting the table…");
     const scene = this.#scene();
     const result = game.result ? resultView(scene, this.#endButtons()) : nothing;
@@ -59,13 +61,13 @@ class GamePage {
           </div>`
         : joiningView(scene);
     }
-    const dock = game.result ? nothing : dockView(scene, sending);
+    const dock = game.result ? nothing : dockView(scene, this.live.sending);
     return boardView(scene, { above: result, aside: this.#toolsView(), dock });
   }
 
   onKey(event) {
     this.byKeyboard = true;
-    if (event.key === "Escape" && !document.querySelector("dialog[open]")) this.#moves?.back();
+    if (event.key === "Escape" && !sheetIsOpen()) this.#moves?.back();
   }
 
   #scene() {
@@ -131,7 +133,7 @@ class GamePage {
   /** Brings what can be clicked next into sight, and under the keyboard's focus. */
   #guideToNextClick() {
     drawNow();
-    if (document.querySelector("dialog[open]")) return;
+    if (sheetIsOpen()) return;
     const lit = [...document.querySelectorAll(".space.lit:not(.costly)")];
     if (this.byKeyboard && !this.#moves.marked.size) {
       const next = [".space.lit", ".options.many button", ".held:enabled", ".options button"];

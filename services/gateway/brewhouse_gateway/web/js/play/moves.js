@@ -89,9 +89,9 @@ export class Moves {
     );
   }
 
-  /** The offers that a click on `target` would lead towards. */
-  through(target) {
-    return this.#along([...this.picks, target]);
+  /** The offers that are still open after clicks on these targets. */
+  through(...targets) {
+    return this.#along([...this.picks, ...targets]);
   }
 
   hasPicked(target) {

@@ -1,5 +1,6 @@
 // Stepping through a game, and taking its proof home.
 import { call, follow, listAll } from "../api/calls.js";
+import { learnEntrantNames } from "../api/players.js";
 import { receiptsFile } from "../api/receipts.js";
 import { loadRuleset } from "../api/rulesets.js";
 import { boardView } from "../board/board.js";
@@ -9,6 +10,7 @@ import { resultView } from "../board/result.js";
 import { Scene } from "../board/scene.js";
 import { copyField, doing, download } from "../shell/forms.js";
 import { html, linkTo, nothing, setTitle } from "../shell/screen.js";
+import { toastError } from "../shell/toast.js";
 import { chartView } from "./chart.js";
 import { Playback } from "./playback.js";
 
@@ -17,6 +19,7 @@ const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export async function replayPage({ signal }, gameId, version) {
   const { game } = await call("GameService/GetGame", { gameId }, signal);
+  if (game.tournamentId) learnEntrantNames(game.tournamentId, signal).catch(toastError);
   if (!game.board) throw new Error("This game has no moves to replay.");
   const [ruleset, entries, { steps }] = await Promise.all([
     loadRuleset(game.rulesetHash, signal),
