@@ -69,8 +69,8 @@ def notice_ids(player_id: str) -> str:
     return f"gateway:notices:{{{player_id}}}:ids"
 
 
-WEBHOOK_APPS = "gateway:webhook-apps"
-"""A set of the apps that have ever had a webhook."""
+BUSY_APPS = "gateway:busy-apps"
+"""A sorted set of the apps that may have deliveries waiting, by when that was last noted."""
 
 WEBHOOK_CHANNEL = "gateway:webhook-due"
 """A channel. Each message is an app that has a delivery due."""

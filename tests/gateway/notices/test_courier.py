@@ -13,6 +13,7 @@ from brewhouse.v1.webhook_pb2 import DELIVERY_STATE_DELIVERED as DELIVERED
 from brewhouse.v1.webhook_pb2 import DELIVERY_STATE_FAILED as FAILED
 from brewhouse.v1.webhook_pb2 import DELIVERY_STATE_PENDING as PENDING
 from brewhouse.v1.webhook_pb2 import Delivery
+from brewhouse_gateway import keys
 from brewhouse_gateway.notices import courier
 from brewhouse_gateway.notices.destinations import Destinations
 from brewhouse_gateway.notices.inboxes import Inboxes
@@ -230,3 +231,18 @@ async def test_a_large_backlog_is_hurried_at_most_once_a_minute(webhooks, receiv
     assert [await due_after_setting() for _ in range(2)] == [1001, 0]
     clock.ahead_ms = 60_000
     assert await due_after_setting() == 1001
+
+
+async def test_sweeps_forget_an_idle_app_but_never_one_with_a_backlog(
+    store, webhooks, receiver, clock
+):
+    [notice] = await queue(webhooks, receiver, app="idle")
+    await webhooks.record("idle", Delivery(notice=notice, state=DELIVERED))
+    await queue(webhooks, receiver)
+    for _ in range(2):
+        clock.ahead_ms += DAY_MS
+        assert list(await webhooks.backlogs()) == [APP]
+    assert await store.call("ZRANGE", keys.BUSY_APPS, 0, -1) == [APP.encode()]
+
+    await webhooks.retry("idle", notice.id)
+    assert set(await webhooks.backlogs()) == {APP, "idle"}

@@ -17,6 +17,9 @@ from brewhouse_gateway import keys
 from brewhouse_gateway.notices.reasons import WebhookReason
 
 _SCRIPT = Script.beside(__file__, "webhooks.lua")
+_MARK_BUSY = Script.beside(__file__, "mark_busy.lua")
+# Far longer than it takes to queue a delivery, so that an app is never forgotten meanwhile.
+_BUSY_MS = 10 * 60 * 1000
 _OLD_SECRET_MS = 24 * 3600 * 1000
 _BATCH = 500
 _STATES = {
@@ -43,8 +46,6 @@ class Webhooks:
         self._clock = clock
 
     async def set(self, app_id: str, url: str) -> None:
-        # Listed first, so that no crash leaves a webhook that nobody looks after.
-        await self._store.call("SADD", keys.WEBHOOK_APPS, app_id)
         await self._change(app_id, "set", url, _new_secret())
         await self._announce(app_id)
 
@@ -62,12 +63,12 @@ class Webhooks:
         await self._change(app_id, "rotate", request_id, _new_secret(), old_until)
 
     async def delete(self, app_id: str) -> None:
-        """The app stays listed, since taking it off could race with its next SetWebhook."""
         while await self._change(app_id, "delete", _BATCH):
             pass
 
     async def add(self, app_id: str, notice: Notice) -> None:
         """Queues a notice, once, if the app has a webhook."""
+        await self._mark_busy(app_id)
         if await self._change(app_id, "add", notice.id, notice.SerializeToString()):
             await self._announce(app_id)
 
@@ -100,7 +101,9 @@ class Webhooks:
         )
 
     async def retry(self, app_id: str, notice_id: str) -> Delivery:
-        if is_id(notice_id) and await self._change(app_id, "retry", notice_id):
+        if is_id(notice_id) and await self._read(app_id, notice_id):
+            await self._mark_busy(app_id)
+            await self._change(app_id, "retry", notice_id)
             delivery = await self._read(app_id, notice_id)
             await self._announce(app_id)
             if delivery:
@@ -128,9 +131,18 @@ class Webhooks:
 
     async def backlogs(self) -> dict[str, tuple[int, int]]:
         """For each app with deliveries waiting: how many, and when the oldest was made."""
-        app_ids = [id_.decode() for id_ in await self._store.call("SMEMBERS", keys.WEBHOOK_APPS)]
+        idle_since = self._clock() - _BUSY_MS
+        app_ids = [id_.decode() for id_ in await self._store.call("ZRANGE", keys.BUSY_APPS, 0, -1)]
         found = await asyncio.gather(*map(self._backlog, app_ids))
-        return {app_id: each for app_id, each in zip(app_ids, found, strict=True) if each}
+        backlogs = {app_id: each for app_id, each in zip(app_ids, found, strict=True) if each}
+        if app_ids:
+            await self._mark_busy(*backlogs, forget_before=idle_since)
+        return backlogs
+
+    async def _mark_busy(self, *app_ids: str, forget_before: int = 0) -> None:
+        """It comes before a delivery is queued, so no crash leaves one that nobody looks after."""
+        arguments: list[Argument] = [self._clock(), forget_before, *app_ids]
+        await self._store.run(_MARK_BUSY, (keys.BUSY_APPS,), arguments)
 
     async def _backlog(self, app_id: str) -> tuple[int, int] | None:
         pending = keys.deliveries(app_id, "pending")
