@@ -3,6 +3,7 @@
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadfile
 DEPLOY_TOOLS := .tools/deploy
+BENCH_PEER := benchmarks/bench/peer
 RELEASED_API := protos/released-api.binpb
 DEPENDENCIES := pyproject.toml constraints.txt
 
@@ -11,6 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
+.PHONY: bench soak
 .PHONY: chaos protos api-check api-release settings-doc monitoring image-check
 
 help: ## List the targets
@@ -41,6 +43,18 @@ test-deploy: install $(DEPLOY_TOOLS)/.installed ## Check the manifests, the aler
 
 chaos: install ## Play 200 games through 50 faults, and audit them (ARGS="--help")
 	$(BIN)/python -m tests.chaos $(ARGS)
+
+bench: redis $(BENCH_PEER)/node_modules/.installed ## Measure beside boardgame.io, and at scale (ARGS="--help")
+	@ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || scripts/require.sh initdb postgresql
+	$(BIN)/python -m benchmarks.bench $(ARGS)
+
+soak: redis ## Watch memory under ten minutes of load
+	$(BIN)/python -m benchmarks.bench soak --out benchmarks/out/soak.json
+
+$(BENCH_PEER)/node_modules/.installed: $(BENCH_PEER)/package.json
+	@scripts/require.sh npm "nodejs npm" node
+	cd $(BENCH_PEER) && npm install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel error
+	@touch $@
 
 lint: .venv/.development ## Check style, types, imports and protos
 	$(BIN)/ruff check

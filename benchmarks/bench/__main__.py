@@ -12,10 +12,12 @@ from pathlib import Path
 import uvloop
 
 from benchmarks.bench.comparison import compare
+from benchmarks.bench.crowd import crowd
 from benchmarks.bench.finished_games import finished_games
 from benchmarks.bench.growth import growth
 from benchmarks.bench.runs import Figures
 from benchmarks.bench.soak import soak
+from benchmarks.bench.spectators import spectators
 from brewhouse.errors import BrewhouseError
 from brewhouse_cli.stack.redis_install import ensure_redis
 
@@ -34,6 +36,8 @@ def main() -> None:
         "compare": lambda: compare(arguments.runs, arguments.seconds),
         "finished": finished_games,
         "growth": lambda: growth(arguments.runs, arguments.seconds),
+        "spectators": spectators,
+        "crowd": crowd,
         "soak": soak,
     }
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)

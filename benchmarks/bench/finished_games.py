@@ -1,12 +1,11 @@
 """What a finished four-player game takes: memory in Redis, and time to rebuild."""
 
 import asyncio
-import secrets
 import statistics
 from contextlib import AsyncExitStack
 from itertools import pairwise
 
-from benchmarks.bench.ours import connect_store, metric, new_stack
+from benchmarks.bench.ours import connect_store, deal, metric, new_guests, new_stack
 from benchmarks.bench.runs import Figures, spread
 from brewhouse.bots import built_in_bot
 from brewhouse.client import Client
@@ -24,9 +23,7 @@ _OUTBOX_SECONDS = 3
 
 async def finished_games(count: int = 50) -> Figures:
     async with new_stack() as stack, connect_store(stack) as store, AsyncExitStack() as exits:
-        clients = [Client(stack.http_url, grpc_address=stack.grpc_address) for _ in range(_SEATS)]
-        for client in clients:
-            await (await exits.enter_async_context(client)).sign_in_as_guest("Bench")
+        clients = await new_guests(stack, exits, _SEATS)
         before = await _all_keys_bytes(store)
         games = await asyncio.gather(*(_play(clients, seed) for seed in range(count)))
         await asyncio.sleep(_OUTBOX_SECONDS)
@@ -47,17 +44,8 @@ async def finished_games(count: int = 50) -> Figures:
 
 async def _play(clients: list[Client], seed: int) -> Game:
     """Heuristic bots play as four signed-in players, whose entries are larger than a bot seat's."""
-    host, *guests = clients
-    table = (await host.table.create_table()).table
-    for guest in guests:
-        await guest.table.join_table(table_id=table.id)
-    game_id = (await host.table.start_table(table_id=table.id)).table.game_id
-    seats = {}
-    for client in clients:
-        joined = await client.game.join_game(game_id=game_id, entropy=secrets.token_bytes(32))
-        seats[joined.game.your_seat] = client
-
-    first, *rest = (await host.game.list_entries(game_id=game_id, include_payload=True)).entries
+    game_id, seats = await deal(clients)
+    first, *rest = (await seats[0].game.list_entries(game_id=game_id, include_payload=True)).entries
     game = Game(first.payload, builtin_rulesets()["standard"])
     for entry in rest:
         game.apply(entry.payload)

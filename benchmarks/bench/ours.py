@@ -1,13 +1,15 @@
 """Brewhouse as `brewhouse up` runs it, and loads for it."""
 
 import http.client
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 
 from prometheus_client.parser import text_string_to_metric_families
 from pydantic import SecretStr
 
 from benchmarks.bench.runs import GAMES_AT_ONCE, MOVES_IN_A_GAME, Contender
+from brewhouse.client import Client
 from brewhouse.runtime.settings import RedisSettings
 from brewhouse.runtime.store import Store
 from brewhouse_cli.load.games import Games, Via
@@ -48,6 +50,27 @@ def metric(service: Service, name: str) -> float:
         connection.request("GET", "/metrics")
         families = text_string_to_metric_families(connection.getresponse().read().decode())
     return sum(one.value for family in families for one in family.samples if one.name == name)
+
+
+async def new_guests(stack: Stack, exits: AsyncExitStack, count: int) -> list[Client]:
+    clients = [Client(stack.http_url, grpc_address=stack.grpc_address) for _ in range(count)]
+    for client in clients:
+        await (await exits.enter_async_context(client)).sign_in_as_guest("Bench")
+    return clients
+
+
+async def deal(clients: Sequence[Client]) -> tuple[str, list[Client]]:
+    """A public game that has been dealt, and its players in the order of their seats."""
+    host, *guests = clients
+    table = (await host.table.create_table()).table
+    for guest in guests:
+        await guest.table.join_table(table_id=table.id)
+    game_id = (await host.table.start_table(table_id=table.id)).table.game_id
+    seated = {}
+    for client in clients:
+        joined = await client.game.join_game(game_id=game_id, entropy=secrets.token_bytes(32))
+        seated[joined.game.your_seat] = client
+    return game_id, [seated[seat] for seat in sorted(seated)]
 
 
 class Ours(Contender):

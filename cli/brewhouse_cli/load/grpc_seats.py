@@ -9,7 +9,9 @@ from brewhouse.client import CallError
 from brewhouse.client.errors import code_numbered, no_answer
 from brewhouse.client.over_grpc import GrpcTransport
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, SubmitActionRequest
-from brewhouse_cli.load.seat import CALL_SECONDS, GAME_SERVICE, Seat, Target
+from brewhouse_cli.load.seat import CALL_SECONDS, GAME_SERVICE, RefusedError, Seat, Target
+
+_SUBMIT = GAME_SERVICE + "SubmitAction"
 
 
 class _BareTransport(GrpcTransport):
@@ -53,7 +55,7 @@ class _GrpcSeat(Seat):
             self.over = game.HasField("result")
         elif update.HasField("refusal"):
             status = update.refusal.status
-            raise CallError(code_numbered(status.code), status.message, status.reason)
+            raise RefusedError(code_numbered(status.code), status.message, status.reason)
 
     def _opening(self, after_version: int) -> bytes:
         opening = PlayRequest(game_id=self.game_id, after_version=after_version, changes_only=True)
@@ -93,7 +95,10 @@ class UnarySeat(_GrpcSeat):
             request_id=str(self.version),
             action_index=index,
         )
-        reply = await self._caller.unary(GAME_SERVICE + "SubmitAction", action.SerializeToString())
+        try:
+            reply = await self._caller.unary(_SUBMIT, action.SerializeToString())
+        except CallError as error:
+            raise RefusedError.like(error) from None
         self.received_bytes += len(reply)
 
     async def _open(self, after_version: int) -> None:

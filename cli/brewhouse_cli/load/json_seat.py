@@ -12,7 +12,7 @@ from msgspec import DecodeError, json
 from brewhouse.client import CallError
 from brewhouse.client.errors import no_answer
 from brewhouse.client.over_http import HttpTransport
-from brewhouse_cli.load.seat import CALL_SECONDS, GAME_SERVICE, Seat, Target
+from brewhouse_cli.load.seat import CALL_SECONDS, GAME_SERVICE, RefusedError, Seat, Target
 
 _ENVELOPE = struct.Struct(">BI")
 _END_OF_STREAM = 0b10
@@ -38,7 +38,7 @@ class JsonSeat(Seat):
             async with await self._post("SubmitAction", "json", json.encode(action)) as response:
                 reply = await response.read()
             if not response.ok:
-                raise self._failure(json.decode(reply))
+                raise RefusedError.like(self._failure(json.decode(reply)))
         self.received_bytes += len(reply)
 
     async def read(self) -> None:

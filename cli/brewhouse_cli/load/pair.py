@@ -12,7 +12,7 @@ from grpc import StatusCode
 from brewhouse.client import CallError
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse_cli.load.pace import Pace
-from brewhouse_cli.load.seat import Seat
+from brewhouse_cli.load.seat import RefusedError, Seat
 from brewhouse_cli.load.tally import Tally
 
 _BACK_OFF_SECONDS = 1.0
@@ -58,7 +58,7 @@ class Pair:
                     self._tally().fail(error, time.perf_counter() - started)
                     delay = error.retry_after_seconds or _BACK_OFF_SECONDS
                     await asyncio.sleep(delay * random.uniform(1, 2))
-                if error.reason != "OVERLOADED" or not self._can_move():
+                if not isinstance(error, RefusedError) or error.reason != "OVERLOADED":
                     self._connected = False
                 if error.code in (StatusCode.NOT_FOUND, StatusCode.FAILED_PRECONDITION):
                     self._forget_game()

@@ -1,9 +1,9 @@
 """One guest of a load, with a connection of its own."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from brewhouse.client import Credential
+from brewhouse.client import CallError, Credential
 from brewhouse.client.caller import Caller
 from brewhouse.client.services import Services
 from brewhouse.client.transport import Transport
@@ -15,6 +15,16 @@ GAME_SERVICE = "/brewhouse.v1.GameService/"
 class Target(NamedTuple):
     server: str
     grpc_address: str
+
+
+class RefusedError(CallError):
+    """An action failed, and the stream is as it was."""
+
+    @classmethod
+    def like(cls, error: CallError) -> Self:
+        return cls(
+            error.code, str(error), error.reason, retry_after_seconds=error.retry_after_seconds
+        )
 
 
 class Seat(ABC):

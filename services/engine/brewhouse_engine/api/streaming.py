@@ -7,7 +7,8 @@ import structlog
 
 from brewhouse.runtime.methods import parse_request
 from brewhouse.runtime.reasons import ApiError
-from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, Refusal, WatchGameRequest
+from brewhouse.runtime.refusals import play_refusal
+from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, WatchGameRequest
 from brewhouse.wire.framing import field
 from brewhouse_engine.api.link import LinkedCall
 from brewhouse_engine.audience import ENTRY, GAME, Outlook, Watcher
@@ -38,7 +39,7 @@ class Streaming:
                     await self._act(opening.game_id, watcher.outlook, request, call)
                 except ApiError as error:
                     _log.info("action refused", game_id=opening.game_id, reason=error.reason)
-                    await call.reply(_refusal(request, error))
+                    await call.reply(play_refusal(request.request_id, error))
             await watcher.finished.wait()
 
     @asynccontextmanager
@@ -87,8 +88,3 @@ class Streaming:
                 view = Views(game, await engine.moment(game)).whole(seat, with_text)
                 mark = PlayResponse(repeated_request_id=request.request_id).SerializeToString()
                 await call.send(field(ENTRY, entry) + field(GAME, view) + mark)
-
-
-def _refusal(request: PlayRequest, error: ApiError) -> PlayResponse:
-    status = Refusal.Status(code=error.code_number, message=error.message, reason=error.reason)
-    return PlayResponse(refusal=Refusal(request_id=request.request_id, status=status))

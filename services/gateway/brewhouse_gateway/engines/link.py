@@ -17,6 +17,7 @@ from brewhouse.runtime.tasks import stop_task
 
 _PATH = "/brewhouse.internal.v1.LinkService/Link"
 _MOST_UNREAD_BYTES = 4 << 20
+_MOST_UNANSWERED = 500
 
 
 def engine_away() -> ApiError:
@@ -26,17 +27,21 @@ def engine_away() -> ApiError:
 class RemoteCall:
     """A client's call, as it runs on the engine."""
 
-    def __init__(self, number: int, client: Call, writer: FrameWriter) -> None:
+    def __init__(
+        self, number: int, client: Call, writer: FrameWriter, unanswered: set[int]
+    ) -> None:
         self.ended = False
         self._number = number
         self._client = client
         self._writer = writer
+        self._unanswered = unanswered
         self._responses = Inbox()
         self._error: ApiError | None = None
         self._taken_when_last_seen = -1
 
     def send(self, request: bytes) -> None:
         self._writer.add_message(self._number, request)
+        self._unanswered.add(self._number)
 
     def half_close(self) -> None:
         self._writer.add_step(Frame(call=self._number, half_close=True))
@@ -78,6 +83,13 @@ class Link:
         self.calls: dict[int, RemoteCall] = {}
         self._numbers = count(1)
         self._writer = FrameWriter()
+        self._unanswered: set[int] = set()
+        """The calls that have heard nothing from the engine since their last request."""
+
+    @property
+    def backed_up(self) -> bool:
+        """Whether a further request would only lengthen the wait of all."""
+        return len(self._unanswered) >= _MOST_UNANSWERED
 
     @contextmanager
     def open(self, path: str, client: Call) -> Iterator[RemoteCall]:
@@ -85,11 +97,12 @@ class Link:
         caller = client.caller.SerializeToString()
         opening = Frame.Open(path=path, caller=caller, trace_id=client.trace_id)
         self._writer.add_step(Frame(call=number, open=opening))
-        remote = self.calls[number] = RemoteCall(number, client, self._writer)
+        remote = self.calls[number] = RemoteCall(number, client, self._writer, self._unanswered)
         try:
             yield remote
         finally:
             del self.calls[number]
+            self._unanswered.discard(number)
             if not remote.ended:
                 self._writer.add_step(Frame(call=number, cancel=True))
 
@@ -113,7 +126,9 @@ class Link:
 
     def _deliver(self, batch: bytes) -> None:
         for frame in LinkResponse.FromString(batch).frames:
-            remote = self.calls.get(frame.call)
+            number = frame.call
+            self._unanswered.discard(number)
+            remote = self.calls.get(number)
             if remote is None:
                 continue
             if frame.HasField("message"):

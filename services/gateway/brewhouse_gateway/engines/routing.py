@@ -14,11 +14,13 @@ from brewhouse.runtime.calls import Call
 from brewhouse.runtime.logs import TRACE_HEADER, current_trace_id
 from brewhouse.runtime.methods import Method, method_for, parse_request
 from brewhouse.runtime.peers import service_metadata
-from brewhouse.runtime.reasons import ApiError, Code
+from brewhouse.runtime.reasons import ApiError, Code, General
+from brewhouse.runtime.refusals import play_refusal
 from brewhouse.runtime.replicas import Replicas
 from brewhouse.runtime.settings import Address, ServiceSettings
 from brewhouse.runtime.tasks import keep_running, stop_task
-from brewhouse.v1.game_pb2 import ListKeysRequest, ListKeysResponse
+from brewhouse.v1.game_pb2 import ListKeysRequest, ListKeysResponse, PlayRequest
+from brewhouse_gateway import metrics
 from brewhouse_gateway.engines.link import Link, RemoteCall, engine_away
 
 _M = TypeVar("_M", bound=Message)
@@ -120,9 +122,14 @@ class Engines:
 async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
     if not link.up:
         raise engine_away()
+    # A busy gateway must still pass its readiness check, or its load would fall on the others.
+    if link.backed_up and not isinstance(call, _OwnCall):
+        raise _overloaded()
     with link.open(method.path, call) as remote:
         remote.send(first)
-        passing = asyncio.create_task(_pass_on(call, remote)) if method.client_streaming else None
+        passing = None
+        if method.client_streaming:
+            passing = asyncio.create_task(_pass_on(link, call, remote))
         try:
             while (response := await remote.receive()) is not None:
                 await call.send(response)
@@ -134,13 +141,27 @@ async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
                 passing.cancel()
 
 
-async def _pass_on(call: Call, remote: RemoteCall) -> None:
+async def _pass_on(link: Link, call: Call, remote: RemoteCall) -> None:
+    """The actions of a Play stream. One that is refused leaves it open, as reopening costs more."""
     try:
         while (request := await call.receive()) is not None:
-            remote.send(request)
+            if link.backed_up:
+                remote.deliver(_refusal(request, _overloaded()))
+            else:
+                remote.send(request)
         remote.half_close()
     except ApiError as error:
         call.interrupt(error)
+
+
+def _overloaded() -> ApiError:
+    metrics.LIMIT_REFUSALS.labels("overload").inc()
+    return General.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
+
+
+def _refusal(action: bytes, error: ApiError) -> bytes:
+    request_id = parse_request(PlayRequest, action).request_id
+    return play_refusal(request_id, error).SerializeToString()
 
 
 class _OwnCall(Call):

@@ -1,0 +1,51 @@
+"""Keeps the benchmark runnable. Its figures are not judged here."""
+
+import sys
+
+import pytest
+
+from benchmarks.bench.comparison import take_turns
+from benchmarks.bench.crowd import crowd
+from benchmarks.bench.finished_games import finished_games
+from benchmarks.bench.ours import ours
+from benchmarks.bench.processes import cpu_seconds, resident_bytes
+from benchmarks.bench.soak import soak
+from benchmarks.bench.spectators import spectators
+from brewhouse_cli.load.pace import UNPACED
+from brewhouse_cli.stack.child import Child
+from tests.support.waiting import block_until
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+BURN = "import time\nwhile time.process_time() < 0.2: pass"
+
+
+def test_cpu_time_includes_descendants_living_and_dead(tmp_path):
+    script = '"$0" -c "$1"; "$0" -c "$1\nprint(\'burnt\', flush=True); time.sleep(5)" & wait'
+    parent = Child("parent", ["/bin/sh", "-c", script, sys.executable, BURN], tmp_path / "log")
+    parent.start()
+    try:
+        block_until(lambda: "burnt" in parent.log(), "both children to have worked")
+        assert 0.35 < cpu_seconds([parent])["parent"] < 1
+        assert resident_bytes([parent])["parent"] > 100_000
+    finally:
+        parent.kill()
+
+
+async def test_our_half_of_the_comparison_gives_every_figure(stack):
+    async with ours(stack, 2, most_head_start=3) as contender:
+        figures = (await take_turns({"play": contender}, UNPACED, runs=1, seconds=1.5))["play"]
+
+    assert set(figures["cpu_us_per_move_by_process"]) == {"engine", "matchmaking", "gateway"}
+    for name in ("cpu_us_per_move", "moves_per_second", "bytes_per_client_move"):
+        assert figures[name]["median"] > 0
+
+
+@pytest.mark.slow
+async def test_the_parts_on_scale_run_at_a_small_size():
+    finished = await finished_games(count=2)
+    assert 10 < finished["redis_kb_per_game"] < 200
+    assert finished["finished_game"]["rebuild_ms"]["min"] > 0
+    assert (await spectators(count=5, moves=3))["spectators"]["encodings_per_update"] == 1
+    assert (await crowd(games=3, seconds=1))["streams"]["open"] in range(4, 7)
+    assert (await soak(minutes=1, minute_seconds=2))["soak"][0]["moves"] > 0

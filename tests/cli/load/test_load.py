@@ -1,0 +1,80 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from brewhouse.client import CallError
+from brewhouse_cli.load.display import report
+from brewhouse_cli.load.games import Games, Via
+from brewhouse_cli.load.pace import UNPACED
+from brewhouse_cli.load.seat import Target
+from brewhouse_cli.stack.ports import LOOPBACK, free_port
+from tests.support.waiting import wait_until
+
+
+def target(stack):
+    return Target(stack.http_url, stack.grpc_address)
+
+
+def load(server, grpc_address, *more):
+    command = [sys.executable, "-m", "brewhouse_cli", "load", "--server", server]
+    command += ["--grpc-address", grpc_address, "--games", "2", *more]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("via", Via)
+async def test_a_pair_plays_game_after_game_and_its_guests_are_then_deleted(stack, via):
+    async with Games(target(stack), 1, via) as games:
+        await games.sit_down()
+        (pair,) = games._pairs
+        host, first_game = pair._seats[0], pair._game_id
+        games.pace.set(UNPACED)
+        await wait_until(lambda: games.tally.moves >= 5, "some moves")
+        if via is not Via.PLAY:
+            await host.api.game.resign_game(game_id=first_game)
+        await wait_until(lambda: pair._connected and pair._game_id != first_game, "another game")
+        summary = games.tally.summary()
+
+        played = (await host.api.game.get_game(game_id=first_game)).game
+        assert played.settings.private
+        if via is Via.PLAY:
+            # Three entries open a game, and the next game may have begun.
+            assert summary.moves >= played.version - 3 > 50
+            assert (summary.finished_games >= 1, summary.failures) == (True, {})
+        assert await games.leave() == 0
+        with pytest.raises(CallError, match="(?i)token|sign"):
+            await host.api.player.get_account()
+
+
+def test_the_command_prints_a_summary_and_keeps_to_its_rate(stack):
+    done = load(*target(stack), "--seconds", "1", "--rate", "20", "--json")
+
+    assert done.returncode == 0, done.stderr
+    summary = json.loads(done.stdout)
+    assert 1 <= summary["moves"] <= 20 * summary["seconds"] + 1
+    assert summary["latency_ms"]["p50"] > 0
+    assert summary["bytes_per_client_move"] > 100
+
+
+def test_an_address_where_nothing_listens_gets_one_sentence(stack):
+    done = load(stack.http_url, f"{LOOPBACK}:{free_port()}")
+
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].endswith("Check --server and --grpc-address.")
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.slow
+async def test_failures_are_counted_and_play_goes_on_after_them(start_stack):
+    stack = start_stack(settings={"BREWHOUSE_ACCESS_TOKEN_SECONDS": "3"})
+    async with Games(target(stack), 3) as games:
+        await games.sit_down()
+        games.pace.set(50)
+        await wait_until(lambda: games.tally.moves > 250, "play to outlast the tokens")
+        assert not games.tally.failures
+        await stack.restart(stack.engines[0])
+        moves = games.tally.moves
+        await wait_until(lambda: games.tally.moves > moves + 20, "play to go on")
+
+        assert "SERVICE_UNAVAILABLE" in "\n".join(report(games.tally.summary(), 50))
