@@ -29,7 +29,8 @@ async def finished_games(count: int = 50) -> Figures:
         await asyncio.sleep(_OUTBOX_SECONDS)
         logs = [await _key_bytes(store, keys.partition_of(one.id).log(one.id)) for one in games]
         rest = (await _all_keys_bytes(store) - before - sum(logs)) / count
-        rebuilds = await _rebuild_ms(stack, clients[0], [game.id for game in games])
+        await _restart_with_no_cache(stack)
+        first, again = [await _rebuild_ms(stack, clients[0], games) for _ in range(2)]
     return {
         "redis_kb_per_game": round((statistics.median(logs) + rest) / 1000, 1),
         "finished_game": {
@@ -37,7 +38,8 @@ async def finished_games(count: int = 50) -> Figures:
             "entries": spread([game.version for game in games]),
             "log_kb": spread([size / 1000 for size in logs]),
             "other_keys_kb": round(rest / 1000, 1),
-            "rebuild_ms": spread(rebuilds),
+            "rebuild_ms_on_a_new_engine": spread(first),
+            "rebuild_ms": spread(again),
         },
     }
 
@@ -64,15 +66,20 @@ async def _play(clients: list[Client], seed: int) -> Game:
     return game
 
 
-async def _rebuild_ms(stack: Stack, client: Client, game_ids: list[str]) -> list[float]:
-    """As a newly started engine times it, with the read from Redis."""
+async def _restart_with_no_cache(stack: Stack) -> None:
     (engine,) = stack.engines
     engine.kill()
+    engine.environment["BREWHOUSE_CACHED_GAMES"] = "1"
     engine.start()
     await asyncio.to_thread(stack.wait_ready)
+
+
+async def _rebuild_ms(stack: Stack, client: Client, games: list[Game]) -> list[float]:
+    """As the engine times it, with the read from Redis."""
+    (engine,) = stack.engines
     totals = [metric(engine, "brewhouse_replay_duration_seconds_sum")]
-    for game_id in game_ids:
-        await client.game.get_game(game_id=game_id)
+    for game in games:
+        await client.game.get_game(game_id=game.id)
         totals.append(metric(engine, "brewhouse_replay_duration_seconds_sum"))
     return [(after - before) * 1000 for before, after in pairwise(totals)]
 

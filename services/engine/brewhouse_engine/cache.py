@@ -11,6 +11,7 @@ from brewhouse_engine.audience import Audience
 from brewhouse_engine.reasons import game_not_found
 
 _MOST_LOOKS_PER_EVICTION = 8
+_MOST_FINISHED = 256
 
 
 class LiveGame:
@@ -71,6 +72,8 @@ class Cache:
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
         self._games: OrderedDict[str, LiveGame] = OrderedDict()
+        self._finished: dict[str, None] = {}
+        """Oldest first. Few are looked at again, so few are kept."""
 
     def hold(self, game_id: str) -> LiveGame:
         live = self._games.get(game_id)
@@ -86,8 +89,13 @@ class Cache:
     def demote(self, live: LiveGame) -> None:
         if live.fold is None:
             del self._games[live.id]
-        else:
-            self._games.move_to_end(live.id, last=False)
+            return
+        self._games.move_to_end(live.id, last=False)
+        self._finished[live.id] = None
+        if len(self._finished) > _MOST_FINISHED:
+            del self._finished[oldest := next(iter(self._finished))]
+            if oldest in self._games and not self._games[oldest].in_use:
+                del self._games[oldest]
 
     def _make_room(self) -> None:
         for _ in range(_MOST_LOOKS_PER_EVICTION):

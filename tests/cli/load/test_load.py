@@ -43,7 +43,7 @@ async def test_a_pair_plays_game_after_game_and_its_guests_are_then_deleted(stac
             assert summary.moves >= played.version - 3 > 50
             assert (summary.finished_games >= 1, summary.failures) == (True, {})
         assert await games.leave() == 0
-        with pytest.raises(CallError, match="(?i)token|sign"):
+        with pytest.raises(CallError, match=r"(?i)token|sign"):
             await host.api.player.get_account()
 
 
