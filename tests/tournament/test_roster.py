@@ -48,6 +48,9 @@ def workbook(**sheets):
         "sep=:\n" + PLAIN.replace(",", ":"),
         "Spring Open; hall B\nName:,Spring Open,\n\n" + PLAIN.replace("\n", "\n,\n\n"),
         PLAIN.replace("007", "Name,Rating\n007"),
+        "Players; hall B; Saturday\n" + PLAIN,
+        PLAIN.replace("007,", '"007" ,'),
+        PLAIN.replace("Name,Rating", "1. Please enter your name,2. What is your rating?"),
         '#;Team name;NAME;Elo;Note\n1;x;Zoë Müller;1.500,5;\n2;y;007;;"a\nb"\n3;z;NA;1200\n4;;;\n',
     ],
 )
@@ -69,6 +72,10 @@ def test_the_usual_encodings(encoding):
         ("cp1252", ["Zoë"]),
         ("cp1250", ["Łukasz Wałęsa", "Jiří Dvořák"]),
         ("cp1251", ["Иван Петров", "Мария Смирнова", "Алексей Кузнецов"]),
+        ("cp1251", ["Иван", "Ann"]),
+        ("cp1253", ["Γιώργος Παπάς", "Μαρία"]),
+        ("gb18030", ["王伟", "李娜", "张敏"]),
+        ("euc_kr", ["김민준", "이서연"]),
         ("cp932", ["山田 たろう", "鈴木 さくら", "佐藤 ケン"]),
     ],
 )
@@ -83,8 +90,57 @@ def test_names_stay_as_typed():
     assert names("\n".join(["Players", "Name", *typed])) == typed
 
 
-def test_first_and_last_names_are_joined():
-    assert names("Last name,First name\nLee,Ann\n") == ["Ann Lee"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Last name,First name\nLee,Ann\n",
+        "Name (First),Name (Last)\nAnn,Lee\n",
+        "Name - First Name,Name - Last Name\nAnn,Lee\n",
+        "Name,Surname\nAnn,Lee\n",
+        "Name,Surname\nAnn Lee,Lee\n",
+        "Name,First name,Last name\nAnn Lee,A,L\n",
+        "Name;Vorname\nLee;Ann\n",
+        "Nom;Prénom\nLee;Ann\n",
+    ],
+)
+def test_first_and_last_names_are_joined(text):
+    assert names(text) == ["Ann Lee"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Email,Name,Your full name\n1,anonymous,,Ann Lee\n",
+        "ID,Email,Name,Name2\n1,anonymous,,Ann Lee\n",
+        "Timestamp,Name of player\n9:00,Ann Lee\n",
+        "Timestamp,First and last name\n9:00,Ann Lee\n",
+        "Timestamp,First name\n9:00,Ann Lee\n",
+    ],
+)
+def test_a_sign_up_forms_question_heads_the_names(text):
+    assert names(text) == ["Ann Lee"]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Players, Spring Open\nName",
+        "Participants,24\nName",
+        "Name,Spring Open\nDate,1 May\n\nName,Email",
+        "Name:,Spring Open\n\nPlayer,Email",
+        "Player names\nPlayer,Favourite colour",
+    ],
+)
+def test_a_title_that_reads_like_a_heading_is_no_header(top):
+    assert names(f"{top}\nAnn\nBo\n") == ["Ann", "Bo"]
+
+
+def test_a_player_who_reads_like_a_heading_is_no_header():
+    assert names("Name,Coming\nName 1,club\nPlayer,No\n") == ["Name 1", "Player"]
+
+
+def test_a_workbooks_escapes_are_no_part_of_a_name():
+    assert names(workbook(S=[["Name"], ["Ann_x000D_"]])) == ["Ann"]
 
 
 def test_any_column_can_be_named():
@@ -114,6 +170,8 @@ def test_a_sheet_can_be_chosen():
     [
         ("Title\n\nName\nAnn Lee\n\nann  LEE\n", 'Row 6: "ann  LEE" is already in row 4'),
         ("sep=;\nName;Rating\nAnn;1.500\n", 'Row 3: the rating "1.500" could be 1500 or 1.5'),
+        ("Name\nAnn\nAnn\u200b\n", "Row 3: .* is already in row 2"),
+        ("Name\nZoë\n".encode() + "José\n".encode("cp1252"), "Row 3 is not UTF-8"),
         ("Name,Rating\nAnn,good\n", 'Row 2: the rating "good" is not a number'),
         ("Name,Rating\nAnn,1\nBo,2\nTotal,3\n", 'Row 4: "Total" looks like a sum'),
         ("Name,Rating\nAnn Marie\0,1\n", "Row 2: A name can't hold a control character"),

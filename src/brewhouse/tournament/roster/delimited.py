@@ -22,13 +22,14 @@ def delimited_rows(text: str, name_column: str | None) -> list[Row]:
     else:
         separator = max(_NONE + _SEPARATORS, key=lambda each: _fit(text, each, name_column))
     # Spaces after a closing quote are harmless, and would fail the check for an unclosed one.
-    text = re.sub(f'(?<=[^"{re.escape(separator)}])" +(?=[\r\n]|$)', '"', text)
+    between = re.escape(separator)
+    text = re.sub(f'(?<=[^"{between}])" +(?=[\r\n{between}]|$)', '"', text)
     return _rows(text, separator, strict=True)
 
 
-def _fit(text: str, separator: str, name_column: str | None) -> tuple[int, int]:
+def _fit(text: str, separator: str, name_column: str | None) -> tuple[int, ...]:
     header = find_header(_rows(text[:30_000], separator, strict=False), name_column)
-    return (len(header.row.filled()), len(header.row.cells)) if header else (0, 0)
+    return (*header.likeness, len(header.row.cells)) if header else ()
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> list[Row]:

@@ -9,7 +9,7 @@ from brewhouse.tournament.notes import name_key
 from brewhouse.tournament.roster.delimited import delimited_rows
 from brewhouse.tournament.roster.encoding import decode
 from brewhouse.tournament.roster.ratings import read_ratings
-from brewhouse.tournament.roster.sheet import Header, RosterError, Row, Unreadable, find_header
+from brewhouse.tournament.roster.sheet import Header, RosterError, Row, Unreadable, Way, find_header
 from brewhouse.tournament.roster.workbook import workbook_rows
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -86,7 +86,7 @@ def _is_entry(row: Row, header: Header) -> bool:
     filled = row.filled()
     if len(filled) > 1 and row.cells == header.row.cells:
         return False
-    wanted = {*header.ratings, *(column for way in header.names for column in way)}
+    wanted = {*header.ratings, *(column for ways in header.names for way in ways for column in way)}
     return any(
         column in wanted or not (row.at(column) == "FALSE" or _is_serial(row, column))
         for column in filled
@@ -107,16 +107,20 @@ def _check_widths(body: Sequence[Row], header: Header) -> None:
 
 
 def _players(body: Sequence[Row], header: Header) -> list[Player]:
-    names = _only_one(header.names, body, header, "names")
+    # An anonymous form leaves its own "Name" column empty.
+    surest = next((ways for ways in header.names if _in_use(ways, body)), header.names[0])
+    names = _only_one(surest, body, header, "names")
     rating = _only_one([(column,) for column in header.ratings], body, header, "ratings")
     ratings = read_ratings({row.number: row.at(column) for column in rating for row in body})
     return [Player(row.number, _name(row, names), ratings.get(row.number)) for row in body]
 
 
-def _only_one(
-    ways: list[tuple[int, ...]], body: Sequence[Row], header: Header, what: str
-) -> tuple[int, ...]:
-    used = [way for way in ways if any(row.at(way[0]) != "" for row in body)]
+def _in_use(ways: list[Way], body: Sequence[Row]) -> list[Way]:
+    return [way for way in ways if any(row.at(column) != "" for column in way for row in body)]
+
+
+def _only_one(ways: list[Way], body: Sequence[Row], header: Header, what: str) -> Way:
+    used = _in_use(ways, body)
     if len(used) > 1:
         headings = " and ".join(f'"{header.row.at(way[0])}"' for way in used)
         raise RosterError(
@@ -133,4 +137,8 @@ def _name(row: Row, columns: Sequence[int]) -> str:
     for part in parts:
         if isinstance(part, Unreadable):
             raise RosterError(f"Row {row.number}: the name is {part.what}. Type it again as text.")
+    first, last = str(parts[0]), str(parts[-1])
+    # One of the two columns may hold the whole name already.
+    if first.endswith(f" {last}") or last.startswith(f"{first} "):
+        return max(first, last, key=len)
     return " ".join(map(str, parts))

@@ -9,17 +9,24 @@ from typing import NamedTuple
 
 from brewhouse.tournament.errors import InvalidError
 
+# How a sign-up form leads in to what it asks for.
+_ASKING = r"(\d+ )?(please )?(enter |type |what is |whats )?(your )?"
+_WHOSE = "(player|participant|attendee|entrant)s?"
 # From the surest heading to the least sure.
 _NAME_HEADINGS = (
     "name",
-    "(players? ?|participant |attendee |your |what is your |whats your )?(full ?|display ?)?names?",
+    f"{_ASKING}({_WHOSE} ?)?(full ?|display ?|first (name )?(and )?last )?names?"
+    f"|(full )?name of (the )?{_WHOSE}|name and surname",
     "players?|participants?|entrants?|attendee|competitor",
     "nome|nombre|nom|naam|navn|namn|nimi|spieler|joueur|jugador|speler|имя|фио|名前|氏名|姓名|이름",
-    "nick ?name|user ?name|handle|alias",
+    f"{_ASKING}(nick ?name|user ?name|handle|alias)",
 )
-_FIRST_NAME = "(first|given) ?name|forename|vorname|prenom"
-_LAST_NAME = "(last|family) ?name|surname|nachname"
-_RATING = "(player |your |current )?(rating|elo)( elo| rating)?"
+_FIRST_NAME = f"{_ASKING}(name |{_WHOSE} )?((first|given) ?name|forename|first)|vorname|prenom"
+_LAST_NAME = f"{_ASKING}(name |{_WHOSE} )?((last|family) ?name|surname|last)|nachname"
+# Beside these, a plain "Name" is only one half of a name.
+_HALVES = (("name", "surname|(last|family) ?name"), ("vorname", "name"), ("prenom", "nom"))
+_RATING = f"{_ASKING}(player |current )?(rating|elo)( elo| rating)?"
+_OTHER_HEADINGS = "e ?mail( address)?|timestamp|club|team|country|phone|notes?|id"
 _ROWS_ABOVE_HEADER = 50
 
 
@@ -50,22 +57,25 @@ class Row(NamedTuple):
         return [column for column in range(len(self.cells)) if self.at(column) != ""]
 
 
+Way = tuple[int, ...]
+"""Where to read a name: one column, or a first name's and a last name's."""
+
+
 @dataclass(frozen=True)
 class Header:
     row: Row
-    sureness: int
-    names: list[tuple[int, ...]]
-    """Each way to read a name: one column, or a first name's and a last name's."""
+    likeness: tuple[int, ...]
+    """Higher for a row that is more like a header, and less like a title or a player."""
+    names: list[list[Way]]
+    """The surest ways first. Those of one list are equally sure."""
     ratings: list[int]
 
 
 def find_header(rows: Sequence[Row], name_column: str | None) -> Header | None:
-    """The fullest row that has a heading for names, since a title above it may have one too."""
+    """The likeliest row that has a heading for names, since a title above it may have one too."""
     near_top = islice(filter(Row.filled, rows), _ROWS_ABOVE_HEADER)
     headers = filter(None, (_as_header(row, name_column) for row in near_top))
-    return max(
-        headers, key=lambda h: (bool(h.ratings), len(h.row.filled()), h.sureness), default=None
-    )
+    return max(headers, key=lambda header: header.likeness, default=None)
 
 
 def _as_header(row: Row, name_column: str | None) -> Header | None:
@@ -75,21 +85,31 @@ def _as_header(row: Row, name_column: str | None) -> Header | None:
         pattern = unicodedata.normalize("NFKD", pattern)
         return [at for at, heading in enumerate(headings) if re.fullmatch(pattern, heading)]
 
-    ways: list[list[tuple[int, ...]]]
+    def joined(first: str, last: str) -> list[Way]:
+        return list(zip(columns(first), columns(last), strict=False))
+
+    names: list[list[Way]]
     if name_column is None:
-        ways = [[(column,) for column in columns(pattern)] for pattern in _NAME_HEADINGS]
-        ways.insert(2, list(zip(columns(_FIRST_NAME), columns(_LAST_NAME), strict=False)))
+        names = [[(column,) for column in columns(pattern)] for pattern in _NAME_HEADINGS]
+        names.insert(2, joined(_FIRST_NAME, _LAST_NAME))
+        if not names[2]:
+            names[0] = [way for halves in _HALVES for way in joined(*halves)] or names[0]
+        # Microsoft Forms has a "Name" column of its own, and numbers a question of that title.
+        last_resort = r"name ?\d" if any(names) else "first ?name"
+        names.append([(column,) for column in columns(last_resort)])
     else:
         wanted = name_column.strip().casefold()
-        ways = [[(at,) for at in row.filled() if str(row.at(at)).casefold() == wanted]]
-    for doubt, names in enumerate(ways):
-        if names:
-            return Header(row, -doubt, names, columns(_RATING))
-    return None
+        names = [[(at,) for at in row.filled() if str(row.at(at)).casefold() == wanted]]
+    if not any(names):
+        return None
+    ratings, others = columns(_RATING), columns(_OTHER_HEADINGS)
+    doubt = next(doubt for doubt, ways in enumerate(names) if ways)
+    likeness = (bool(ratings), len(others), doubt == 0, len(row.filled()), -doubt)
+    return Header(row, likeness, list(filter(None, names)), ratings)
 
 
 def _plain(heading: str) -> str:
-    """'Player_Name (required) *' gives 'player name'."""
+    """'Player_Name (required) *' gives 'player name', but 'Name (First)' gives 'name first'."""
     letters = unicodedata.normalize("NFKD", heading.casefold())
-    letters = re.sub(r"\([^()]*\)|[\u0300-\u036f'\u2019]", "", letters)
+    letters = re.sub(r"\((?!first\)|last\))[^()]*\)|[\u0300-\u036f'\u2019]", "", letters)
     return " ".join(re.findall(r"[^\W_]+|#", letters))

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 import openpyxl
+from openpyxl.utils.escape import unescape
 
 from brewhouse.tournament.roster.sheet import Cell, RosterError, Row, Unreadable, find_header
 
@@ -84,7 +85,10 @@ def _cell(saved: Any, typed: Any) -> Cell:
             return str(truth).upper()
         case int(number) if re.fullmatch("00+", saved.number_format):
             return str(number).zfill(len(saved.number_format))
-        case str(value) | int(value) | float(value):
+        case str(text):
+            # Excel writes the carriage return that ends pasted text as _x000D_.
+            return unescape(text)
+        case int(value) | float(value):
             return value
         case _:
             return Unreadable("a date")
