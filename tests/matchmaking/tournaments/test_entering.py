@@ -85,6 +85,16 @@ async def test_a_new_code_ends_the_old_one(hall, used):
     assert (await hall.spend(new.code)).name == "Player 1"
 
 
+async def test_a_code_says_whether_its_account_judges_a_tournament_now(hall):
+    code, _ = await hall.create(2)
+    spent = await hall.spend(code.code, "phone")
+    assert not spent.has_other_ties
+    await hall.create()
+    for judges in ([spent.player_id], []):
+        await hall.ask(api.NameJudgesRequest, player_ids=judges)
+        assert (await hall.spend(code.code, "phone")).has_other_ties == bool(judges)
+
+
 async def test_no_code_works_once_the_tournament_is_over(hall):
     code, _ = await hall.create(2)
     await hall.rule(cancel={})

@@ -80,7 +80,13 @@ class EntryCodes:
             from_roster=entrant.from_roster,
             name=name_of(entrant, fold.texts) or f"Entrant {number}",
             tournament_id=tournament_id,
+            has_other_ties=await self._has_other_ties(entrant.player_id),
         )
+
+    async def _has_other_ties(self, player_id: str) -> bool:
+        judged = await self._store.call("SCARD", keys.judged_by(player_id))
+        entered = await self._store.call("SCARD", keys.entered_by(player_id))
+        return bool(judged or entered > 1)
 
     async def _check_in(self, tournament_id: str, number: int) -> Fold:
         async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:

@@ -43,3 +43,8 @@ def spent_code(code: str, request_digest: bytes) -> str:
 def entered_by(player_id: str) -> str:
     """Set: the tournaments that hold the player's name."""
     return f"{_PREFIX}entered-by:{player_id}"
+
+
+def judged_by(player_id: str) -> str:
+    """Set: the tournaments that the player organises or judges."""
+    return f"{_PREFIX}judged-by:{player_id}"

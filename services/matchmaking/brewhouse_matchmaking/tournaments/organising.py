@@ -47,6 +47,7 @@ class Organising:
             settings = completed(request.settings)
             settings.game.CopyFrom(await self._engine.checked_settings(settings.game, ""))
             transaction.write("ZADD", keys.ALL, 0, f"{self._clock():015}:{tournament_id}")
+            transaction.write("SADD", keys.judged_by(actor.player_id), tournament_id)
             created = TournamentEvent.Created(
                 tournament_id=tournament_id,
                 format_version=FORMAT_VERSION,
@@ -61,10 +62,14 @@ class Organising:
     async def name_judges(self, tournament_id: str, actor: Actor, ids: Iterable[str]) -> Fold:
         judges = TournamentEvent.Players(player_ids=dict.fromkeys(map(checked_player_id, ids)))
 
-        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
             actor.need_judge(fold.state)
             if fold.state.judge_ids == list(judges.player_ids):
                 return None
+            for player_id in set(fold.state.judge_ids) - {fold.state.organiser_id}:
+                transaction.write("SREM", keys.judged_by(player_id), tournament_id)
+            for player_id in judges.player_ids:
+                transaction.write("SADD", keys.judged_by(player_id), tournament_id)
             return actor.event(TournamentEvent(judges_named=judges))
 
         return await self._streams.append(tournament_id, decide)

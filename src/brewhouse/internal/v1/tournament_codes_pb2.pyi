@@ -48,6 +48,7 @@ class SpendEntryCodeResponse(_message.Message):
     FROM_ROSTER_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    HAS_OTHER_TIES_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The account to sign in as. Unless it is `from_roster`, for this tournament's games only."""
     from_roster: _builtins.bool
@@ -55,6 +56,10 @@ class SpendEntryCodeResponse(_message.Message):
     name: _builtins.str
     """Passes `checked_name`."""
     tournament_id: _builtins.str
+    has_other_ties: _builtins.bool
+    """Whether the account judges any tournament, or has entered another. A code must not hand such
+    an account over, even if it is `from_roster`, since the judge who issued it would gain those.
+    """
     def __init__(
         self,
         *,
@@ -62,10 +67,11 @@ class SpendEntryCodeResponse(_message.Message):
         from_roster: _builtins.bool = ...,
         name: _builtins.str = ...,
         tournament_id: _builtins.str = ...,
+        has_other_ties: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_roster", b"from_roster", "name", b"name", "player_id", b"player_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_roster", b"from_roster", "has_other_ties", b"has_other_ties", "name", b"name", "player_id", b"player_id", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
