@@ -1,12 +1,12 @@
 import asyncio
 import itertools
 
-from brewhouse.internal.v1.engine_pb2 import CreateGameRequest, GameNews
+from brewhouse.internal.v1.engine_pb2 import CreateGameRequest, GameNews, RuleOnGameRequest
 from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
-from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.tournaments import keys, streams
 from tests.matchmaking.harness import refused, sent_news
 from tests.support.waiting import wait_until
 
@@ -69,6 +69,40 @@ async def test_a_kill_at_any_step_of_pairing_leaves_one_game_a_table(hall, store
             break
         assert isinstance(outcome, ApiError)
     assert calls > 15
+
+
+class Slow:
+    """Holds the first ruling on its way to the engine, until it is let go."""
+
+    def __init__(self, engine):
+        self._engine, self.rulings = engine, []
+        self.holding, self.let_go = asyncio.Event(), asyncio.Event()
+
+    async def ask(self, request, response_type):
+        if isinstance(request, RuleOnGameRequest):
+            self.holding.set()
+            await self.let_go.wait()
+            self.rulings.append(request.WhichOneof("ruling"))
+        return await self._engine.ask(request, response_type)
+
+
+async def test_a_pause_that_arrives_after_its_resume_is_lifted_again(
+    hall, engine_peer, monkeypatch
+):
+    await hall.create(4)
+    await hall.start_round()
+    await hall.stop_director()
+    monkeypatch.setattr(streams, "_SETTLE_SECONDS", 0)
+    await hall.rule(pause={})
+    slow = Slow(engine_peer)
+    late = asyncio.create_task(hall.new_replica(engine=slow).director.direct(hall.id))
+    await slow.holding.wait()
+
+    await hall.rule(resume={})
+    await hall.replica.director.direct(hall.id)
+    slow.let_go.set()
+    await late
+    assert slow.rulings == ["pause", "resume"]
 
 
 async def test_each_result_counts_once_however_often_and_wherever_it_arrives(hall):

@@ -56,15 +56,19 @@ class Director:
     async def direct(self, tournament_id: str) -> None:
         """Works until the tournament needs nothing more for now."""
         head = keys.head(tournament_id)
+        # It keeps its own place, whatever another director marks done meanwhile. If it has outlived
+        # its lease, a late pause of its own may have undone the other's resume.
+        done = int(await self._store.call("HGET", head, "done") or 0)
         while True:
             transaction = Transaction(self._store)
             await transaction.read("HGET", head, "hash")
-            done = int(await transaction.read("HGET", head, "done") or 0)
+            done = min(done, int(await transaction.read("HGET", head, "done") or 0))
             fold = await self._streams.append(tournament_id, self._step_if_due)
             for entry in fold.entries[done:]:
                 event = TournamentEvent.FromString(entry.payload)
                 await _carry_out(list(self._effects.of(fold.state, event)))
                 await transact(self._store, partial(_mark_done, tournament_id, entry.version))
+                done = entry.version
 
             # This commits only on a pass that found the stream unchanged and nothing to do.
             if (due_ms := next_step_time_ms(fold.state)) is None:
