@@ -14,6 +14,7 @@ from brewhouse.runtime.reasons import General
 from brewhouse.runtime.settings import Address, RedisSettings
 from brewhouse.runtime.store.commands import Argument, Command, Script, as_bytes, pack
 from brewhouse.runtime.store.connections import FAILURES, new_connection, unavailable
+from brewhouse.runtime.store.pipe import Pipe
 from brewhouse.runtime.tasks import stop_task
 
 _FENCE = Script.beside(__file__, "fence.lua")
@@ -48,6 +49,7 @@ class Lane:
     ) -> None:
         self._address = address
         self._connection = new_connection(settings, address)
+        self._pipe: Pipe | None = None
         self._replicas = settings.replicas_to_wait_for
         self._wait_ms = int(settings.redis_wait_seconds * 1000)
         self._timeout = settings.redis_timeout_seconds + settings.redis_wait_seconds
@@ -82,11 +84,11 @@ class Lane:
             self._in_flight = self._waiting[:_LARGEST_BATCH]
             del self._waiting[:_LARGEST_BATCH]
             try:
-                async with asyncio.timeout(self._timeout):
-                    replies = await self._exchange(self._in_flight)
+                replies = await self._exchange(self._in_flight)
             except FAILURES as error:
                 self._report(error)
                 self._fail_all(error)
+                self._pipe = None
                 await self._connection.disconnect(nowait=True)
                 continue
             self._failing = False
@@ -97,43 +99,39 @@ class Lane:
 
     async def _exchange(self, batch: list[_Request]) -> list[Any]:
         fenced = self._replicas and next((r for r in reversed(batch) if r.key is not None), None)
-        packed = [
-            _ASKING + request.packed if request.asking else request.packed for request in batch
-        ]
+        packed: list[bytes] = []
+        positions = []
+        for request in batch:
+            if request.asking:
+                packed.append(_ASKING)
+            positions.append(len(packed))
+            packed.append(request.packed)
         if fenced:
-            packed.append(self._fence(fenced))
-        await self._connection.send_packed_command(b"".join(packed), check_health=False)
+            packed += self._fence(fenced)
+        if self._pipe is None:
+            async with asyncio.timeout(self._timeout):
+                self._pipe = await Pipe.over(self._connection)
+        replies = await self._pipe.exchange(b"".join(packed), len(packed), self._timeout)
 
-        replies = [await self._read(request.asking) for request in batch]
         if fenced:
-            fence, acknowledged = await self._read(fenced.asking), await self._read(False)
+            fence, acknowledged = replies[-2:]
             for answer in (fence, acknowledged):
                 if isinstance(answer, ResponseError):
                     raise answer
             if acknowledged < self._replicas:
                 raise _NotReplicatedError(f"{acknowledged} of {self._replicas} replicas answered")
-        return replies
+        return [replies[position] for position in positions]
 
-    def _fence(self, request: _Request) -> bytes:
+    def _fence(self, request: _Request) -> list[bytes]:
         """A write in the request's slot, which this node must own, and the wait for it."""
         key = as_bytes(request.key or "")
         tagged = _HASH_TAG.match(key)
         fence_key = b"fence:{%b}" % (tagged[1] if tagged else key)
-        return b"".join(
-            (
-                _ASKING if request.asking else b"",
-                pack(("EVAL", _FENCE.source, 1, fence_key)),
-                pack(("WAIT", self._replicas, self._wait_ms)),
-            )
-        )
-
-    async def _read(self, asking: bool) -> Any:
-        if asking:
-            await self._connection.read_response()
-        try:
-            return await self._connection.read_response()
-        except ResponseError as refusal:
-            return refusal
+        return [
+            *([_ASKING] if request.asking else []),
+            pack(("EVAL", _FENCE.source, 1, fence_key)),
+            pack(("WAIT", self._replicas, self._wait_ms)),
+        ]
 
     def _report(self, error: BaseException) -> None:
         metrics.REDIS_FAILURES.inc()
