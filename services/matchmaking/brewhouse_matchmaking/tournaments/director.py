@@ -61,6 +61,7 @@ class Director:
         done = int(await self._store.call("HGET", head, "done") or 0)
         while True:
             transaction = Transaction(self._store)
+            transaction.allow_when_full()
             await transaction.read("HGET", head, "hash")
             done = min(done, int(await transaction.read("HGET", head, "done") or 0))
             fold = await self._streams.append(tournament_id, self._step_if_due)
@@ -89,9 +90,9 @@ class Director:
 
     async def _under_lease(self, tournament_id: str) -> None:
         """After a failure the lease is left to run out, which spaces the attempts."""
-        lease, holder = keys.lease(tournament_id), f"{socket.gethostname()}:{os.getpid()}"
+        lease = keys.lease(tournament_id)
         try:
-            if await self._store.call("SET", lease, holder, "NX", "PX", _LEASE_MS):
+            if await transact(self._store, partial(_take_lease, lease)):
                 renewing = asyncio.create_task(self._renew(lease))
                 try:
                     await self.direct(tournament_id)
@@ -110,10 +111,19 @@ class Director:
             await self._store.call("PEXPIRE", lease, _LEASE_MS)
 
 
+async def _take_lease(lease: str, transaction: Transaction) -> bool:
+    if await transaction.read("GET", lease):
+        return False
+    transaction.allow_when_full()
+    transaction.write("SET", lease, f"{socket.gethostname()}:{os.getpid()}", "PX", _LEASE_MS)
+    return True
+
+
 async def _mark_done(tournament_id: str, version: int, transaction: Transaction) -> None:
     """Never backwards, though a director that outlived its lease may be far behind."""
     head = keys.head(tournament_id)
     if int(await transaction.read("HGET", head, "done") or 0) < version:
+        transaction.allow_when_full()
         transaction.write("HSET", head, "done", version)
         transaction.announce(keys.stream(tournament_id))
 

@@ -51,6 +51,7 @@ async def _withdrawal(player_id: str, fold: Fold, _: Transaction) -> TournamentE
 
 
 async def _erase(player_id: str, fold: Fold, transaction: Transaction) -> None:
+    transaction.allow_when_full()
     state = fold.state
     entrant = state.by_player_id[player_id]
     about = [event for event in state.rulings if subject(state, event.ruling) == entrant.number]
@@ -63,4 +64,5 @@ async def _erase(player_id: str, fold: Fold, transaction: Transaction) -> None:
 
 
 async def _forget_judging(player_id: str, transaction: Transaction) -> None:
+    transaction.allow_when_full()
     transaction.write("DEL", keys.judged_by(player_id))

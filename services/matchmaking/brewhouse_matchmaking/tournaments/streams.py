@@ -24,6 +24,8 @@ from brewhouse_matchmaking.transaction import Transaction
 _CACHED = 128
 _ATTEMPTS = 50
 _SETTLE_SECONDS = 5.0
+# With Redis full, a round under way can still be judged and counted, but no other begins.
+_EVEN_WHEN_FULL = frozenset({"game_ended", "ruling", "withdrew", "finished"})
 
 
 @dataclass
@@ -121,6 +123,8 @@ class Streams:
         event.version = fold.state.version + 1
         event.time_ms = max(self._clock(), fold.state.time_ms)
         check(fold.state, event)
+        if event.WhichOneof("kind") in _EVEN_WHEN_FULL:
+            transaction.allow_when_full()
         payload = event.SerializeToString()
         link = chain_hash(fold.hash, payload)
         entry = TournamentEntry(version=event.version, hash=link, payload=payload)
