@@ -1,4 +1,5 @@
 import asyncio
+import json
 import shutil
 
 import pytest
@@ -61,6 +62,12 @@ def change_a_game(files):
     files[games(files)[0]] = files[games(files)[0]].replace(b'"rank":2', b'"rank":1')
 
 
+def unseal_a_game(files):
+    lines = [json.loads(line) for line in files[games(files)[0]].splitlines()]
+    del lines[-1]["seal"]
+    files[games(files)[0]] = "".join(json.dumps(line) + "\n" for line in lines)
+
+
 def test_an_untouched_archive_is_sound_with_its_own_key_pinned_and_no_other(archive):
     findings = audit_archive(archive)
     assert (findings.problem, len(findings.games)) == ("", 2)
@@ -78,9 +85,13 @@ def test_an_erased_name_leaves_it_sound(archive):
     ("change", "problem"),
     [
         (in_stream(b'"rank":2', b'"rank":1'), "doesn't say what its payload says"),
+        (in_stream(b'"rank":2', b'"rank":1,"rank":2'), "is damaged"),
+        (in_stream(b'"rank":2', b'"rank":2,"winner":true'), "is damaged"),
+        (in_stream(b'{"event":', b'{"winner":2,"event":'), "is damaged"),
         (in_stream(b"Player 2", b"Player 9"), "not as it was recorded"),
         (in_stream(b"A lost phone.", b"Cheating."), "not as it was recorded"),
         (in_stream(b'{"note":{', b'{"note":[{'), "is damaged"),
+        (in_stream(b'"byePoints":3.0', b'"byePoints":1' + b"0" * 400), "is damaged"),
         (without_lines(b'"issueCode"'), "chain is broken"),
         (without_lines(b'"finished"'), "signature"),
         (without_lines(b"{"), "no entries"),
@@ -88,6 +99,7 @@ def test_an_erased_name_leaves_it_sound(archive):
         (lambda files: files.update({"standings.csv": b""}), "no part of this tournament"),
         (swap_games, "another game"),
         (change_a_game, "is not sound"),
+        (unseal_a_game, "seal is missing"),
     ],
 )
 def test_an_edit_is_found(archive, change, problem):
@@ -114,8 +126,13 @@ def test_what_this_release_cannot_judge_is_no_record(archive):
     def later(event):
         event.created.pairing_version = 2
 
+    def later_ruling(event):
+        event.ruling.ParseFromString(b"\x78\x01")
+
     with pytest.raises(NotARecordError, match="later release"):
         audit_archive(rewritten(archive, "created", later, FORGER))
+    with pytest.raises(NotARecordError, match="later release"):
+        audit_archive(rewritten(archive, "ruling", later_ruling, FORGER))
     with pytest.raises(NotARecordError, match="has no tournament"):
         audit_archive(repacked(archive, lambda files: files.pop(STREAM_FILE)))
     archive.write_bytes(archive.read_bytes()[:-30])

@@ -32,6 +32,7 @@ _UNPACKING_ERRORS = (
     OSError,
     RuntimeError,
 )
+_PARSING_ERRORS = (ValueError, TypeError, OverflowError, RecursionError, ParseError, DecodeError)
 
 _M = TypeVar("_M", bound=Message)
 
@@ -92,8 +93,8 @@ class Archive:
         stream = Stream()
         for number, text in enumerate(self.read(STREAM_FILE).splitlines(), 1):
             try:
-                _read_line(json.loads(text), stream, is_header=number == 1)
-            except (ValueError, TypeError, RecursionError, ParseError, DecodeError) as error:
+                _read_line(json.loads(text, object_pairs_hook=_once), stream, is_header=number == 1)
+            except _PARSING_ERRORS as error:
                 raise DamagedError(f"Line {number} of {STREAM_FILE} is damaged.") from error
         return stream
 
@@ -115,20 +116,32 @@ def _read_line(line: Any, stream: Stream, *, is_header: bool) -> None:
             _VERSION,
         ):
             raise NotARecordError("This release of Brewhouse can't read that kind of archive.")
-        case {"format": _, "formatVersion": _, "key": key, "signature": signature} if is_header:
+        case {"format": _, "formatVersion": _, "key": key, "signature": signature, **rest} if (
+            is_header and not rest
+        ):
             stream.key.CopyFrom(_parsed(key, PublicKey()))
             stream.signature.CopyFrom(_parsed(signature, Signature()))
-        case {"event": readable, "entry": fields}:
+        case {"event": readable, "entry": fields, **rest} if not rest:
             entry = _parsed(fields, TournamentEntry())
             event = TournamentEvent.FromString(entry.payload)
             event.DiscardUnknownFields()
-            if ParseDict(readable, TournamentEvent(), ignore_unknown_fields=True) != event:
+            # Only a payload from a later release can vouch for a field that we don't know.
+            is_later = event.ByteSize() < len(entry.payload)
+            if ParseDict(readable, TournamentEvent(), ignore_unknown_fields=is_later) != event:
                 raise DamagedError(f"Entry {entry.version} doesn't say what its payload says.")
             stream.entries.append(entry)
-        case {"note": fields}:
+        case {"note": fields, **rest} if not rest:
             stream.notes.append(_parsed(fields, TournamentNote()))
         case _:
             raise ValueError("no known kind of line")
+
+
+def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of a name given twice, a reader might believe the value that was not checked."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise ValueError("a name is given twice")
+    return fields
 
 
 def _parsed(fields: Any, message: _M) -> _M:

@@ -87,6 +87,8 @@ def _replay(events: Iterable[TournamentEvent], state: State) -> None:
         try:
             if event.time_ms < state.time_ms:
                 raise DamagedError("Its time is before the previous entry's.")
+            if event.HasField("ruling") and not event.ruling.WhichOneof("kind"):
+                raise UnknownVersionError
             check(state, event)
             if event.HasField("paired") and event.paired != pair_next_round(state):
                 raise DamagedError(f"Round {len(state.rounds) + 1} is not what the seed gives.")
