@@ -92,20 +92,21 @@ def create(
         grace_seconds=grace_seconds or 0,
         cardboard=cardboard,
         game=GameSettings(
-            ruleset=ruleset,
             characters=characters,
             time_control=_time_control(clock),
             rated=rated,
             private=private,
         ),
     )
-    reply = run(
-        server,
-        lambda c: c.tournament.create_tournament(name=name, settings=settings),
-        signed_in=True,
-    )
-    print(f"{reply.tournament.name} is open for registration.", file=sys.stderr)
-    print(reply.tournament.id)
+
+    async def work(client: Client) -> Tournament:
+        # Set here, where text that no request can carry gets a message.
+        settings.game.ruleset = ruleset
+        return (await client.tournament.create_tournament(name=name, settings=settings)).tournament
+
+    created = run(server, work, signed_in=True)
+    print(f"{created.name} is open for registration.", file=sys.stderr)
+    print(created.id)
 
 
 @app.command(rich_help_panel=_PANEL)

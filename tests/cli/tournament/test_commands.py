@@ -40,7 +40,12 @@ def test_create_passes_on_every_setting(tournament):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [("--clock soon", "--clock takes"), ("--points a,b", "--points takes"), ("--cap 1", "The cap")],
+    [
+        ("--clock soon", "--clock takes"),
+        ("--points a,b", "--points takes"),
+        ("--cap 1", "The cap"),
+        ("--ruleset \udcff", "can't be written"),
+    ],
 )
 def test_a_bad_setting_gets_one_sentence(tournament, options, message):
     ran = tournament("create", "Open", *options.split())
