@@ -53,7 +53,7 @@ class EntryCodes:
         account = await self._accounts.find(entrant.player_id)
         if account is None:
             raise AccountReason.ENTRY_CODE_UNUSABLE.error("That player's account was deleted.")
-        if _belongs_to_roster(account, tournament_id):
+        if not entrant.has_other_ties and _belongs_to_roster(account, tournament_id):
             return await self._devices.sign_in(account.id, hand_over)
         return await self._devices.sign_in(account.id, lend, only_tournament_id=tournament_id)
 
