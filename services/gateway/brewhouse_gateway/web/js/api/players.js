@@ -47,8 +47,8 @@ export async function signInAs(typed) {
     keepSession(await call("PlayerService/CreateGuest", { displayName }));
   } else if (displayName && displayName !== me().displayName) {
     keepPlayer((await call("PlayerService/RenamePlayer", { displayName })).player);
+    names.delete(me().id);
   }
-  names.set(me().id, me().displayName);
 }
 
 async function fetchWanted() {

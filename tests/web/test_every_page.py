@@ -1,0 +1,46 @@
+import pytest
+
+from tests.web.tour import set_the_stage
+from tests.web.visitor import DESKTOP, PHONE
+
+pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]
+
+NAME = "<img src=x onerror=alert(1)><b>Seat 2</b> &amp; $& Ada"
+# What to click on a page to bring up more of it.
+DEEPER = {
+    "lobby": [".way"],
+    "board": [".held:enabled", ".shelf .card"],
+    "tournament": [".pairing button"],
+}
+AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter((each) => ["serious", "critical"].includes(each.impact))
+    .flatMap((each) => each.nodes.map((node) => `${node.target}: ${node.failureSummary}`))"""
+SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+
+
+async def test_a_name_is_text_nothing_overflows_and_axe_finds_nothing_serious(
+    visit, new_guest, make_admin, axe_source
+):
+    host = await make_admin(await new_guest(NAME))
+    pages = await set_the_stage(host, await new_guest("Bob"), NAME)
+    faults = []
+
+    for screen, scheme in ((PHONE, "dark"), (DESKTOP, "light")):
+        visitor = await visit(client=host, screen=screen, color_scheme=scheme)
+        page = visitor.page
+        await page.add_init_script(axe_source)
+        for title, (path, sign) in pages.items():
+            await visitor.open(path)
+            await page.locator(sign).first.wait_for()
+            if title != "guide":
+                await visitor.sees(NAME)
+            for selector in [None, *DEEPER.get(title, [])]:
+                if selector:
+                    await page.locator(selector).first.click()
+                    await page.locator("dialog[open], .space.lit").first.wait_for()
+                faults += [f"{title}, {scheme}: {fault}" for fault in await page.evaluate(AXE)]
+            if await page.evaluate(SIDEWAYS):
+                faults.append(f"{title} is wider than {screen['width']} pixels")
+            assert await page.locator("img[onerror]").count() == 0
+
+    assert not faults, "\n".join(faults)
