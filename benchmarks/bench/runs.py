@@ -14,7 +14,7 @@ from brewhouse_cli.stack.child import Child
 Figures: TypeAlias = dict[str, Any]
 
 GAMES_AT_ONCE = 50
-MOVES_IN_A_GAME = 130
+MOVES_IN_A_GAME = 105
 """About what two random players of Brew make. The peer's games are given the same length."""
 
 

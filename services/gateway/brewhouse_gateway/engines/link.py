@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -18,6 +19,8 @@ from brewhouse.runtime.tasks import stop_task
 _PATH = "/brewhouse.internal.v1.LinkService/Link"
 _MOST_UNREAD_BYTES = 4 << 20
 _MOST_UNANSWERED = 500
+_LEAST_SECONDS_FOR_A_CALL = 0.0002
+_SHORTEST_GATHER_SECONDS, _LONGEST_GATHER_SECONDS = 0.001, 0.01
 
 
 def engine_away() -> ApiError:
@@ -110,7 +113,7 @@ class Link:
         """Connects, and carries calls until the engine goes."""
         start: Any = channel.stream_stream(_PATH)
         stream = start(metadata=metadata, wait_for_ready=True)
-        writing = asyncio.create_task(self._writer.run(stream.write))
+        writing = asyncio.create_task(self._writer.run(partial(self._write, stream)))
         try:
             while isinstance(batch := await stream.read(), bytes):
                 self.up = True
@@ -123,6 +126,13 @@ class Link:
                 remote.end(engine_away())
             stream.cancel()
             await stop_task(writing)
+
+    async def _write(self, stream: Any, batch: bytes) -> None:
+        """Lets the next batch gather while the engine has work, since large ones cost it less."""
+        await stream.write(batch)
+        seconds = len(self._unanswered) * _LEAST_SECONDS_FOR_A_CALL
+        if seconds >= _SHORTEST_GATHER_SECONDS:
+            await asyncio.sleep(min(seconds, _LONGEST_GATHER_SECONDS))
 
     def _deliver(self, batch: bytes) -> None:
         for frame in LinkResponse.FromString(batch).frames:

@@ -25,6 +25,7 @@ from brewhouse_matchmaking.transaction import Transaction, transact
 _Found = TypeVar("_Found")
 
 _LOOK_ANYWAY_SECONDS = 1.0
+_GATHER_SECONDS = 0.25
 
 
 class Ratings:
@@ -108,6 +109,8 @@ class Ratings:
         with self._store.signals.listen(keys.RESULTS) as recorded:
             while True:
                 await self.catch_up()
+                # A dozen round trips take in one result or a hundred, so let them gather.
+                await asyncio.sleep(_GATHER_SECONDS)
                 await recorded.wait(_LOOK_ANYWAY_SECONDS)
 
     async def catch_up(self) -> None:
