@@ -6,11 +6,12 @@ import os
 import platform
 import subprocess
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from pathlib import Path
 
 import uvloop
 
+from benchmarks.bench.chart import chart
 from benchmarks.bench.comparison import compare
 from benchmarks.bench.crowd import crowd
 from benchmarks.bench.finished_games import finished_games
@@ -32,7 +33,7 @@ _TO_REACH: dict[str, Callable[[float], bool]] = {
 
 
 def main() -> None:
-    parts: dict[str, Callable[[], Awaitable[Figures]]] = {
+    parts: dict[str, Callable[[], Coroutine[None, None, Figures]]] = {
         "compare": lambda: compare(arguments.runs, arguments.seconds),
         "finished": finished_games,
         "growth": lambda: growth(arguments.runs, arguments.seconds),
@@ -65,6 +66,8 @@ def main() -> None:
             sys.exit(str(error))
         arguments.out.write_text(json.dumps(results, indent=2) + "\n")
 
+    if "flat_out" in results:
+        arguments.out.with_name("performance.svg").write_text(chart(results["flat_out"]), "utf-8")
     for key, reached in _TO_REACH.items():
         if key in results:
             print(f"{key:30} {results[key]:8}  {'reached' if reached(results[key]) else 'MISSED'}")

@@ -4,7 +4,7 @@ Views are serialized piece by piece, since protobuf messages can be joined as by
 callers share is encoded once, and the rest is added for the seats that may see it.
 """
 
-from functools import lru_cache
+from functools import cache
 
 from brewhouse import text, wire
 from brewhouse.record.game import Game
@@ -130,8 +130,9 @@ def deadline(game: Game, at: Moment) -> int:
     return time_ms and time_ms + at.credited_ms
 
 
-@lru_cache(maxsize=1 << 14)
+@cache
 def _offer(action: Action) -> bytes:
+    """Only the rules' own actions come here, and there are only so many."""
     return field(View.LEGAL_ACTIONS_FIELD_NUMBER, wire.action_bytes(action))
 
 

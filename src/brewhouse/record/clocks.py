@@ -1,7 +1,9 @@
 """A game's clocks. They read no time: the log says what to take from them."""
 
 import copy
-from typing import NamedTuple, Self
+from typing import Self
+
+from msgspec import Struct
 
 from brewhouse.record.errors import BrokenLogError
 from brewhouse.v1.game_setup_pb2 import TimeControl
@@ -12,7 +14,7 @@ JOINING = -1
 """Names the clock for joining, as a seat's number names that seat's clock."""
 
 
-class Moment(NamedTuple):
+class Moment(Struct, frozen=True):
     """When a command arrives, and for how long the service was down since the last entry."""
 
     time_ms: int

@@ -87,8 +87,8 @@ def forest(state: State, dice: Dice, slot: int, card: int) -> bytes:
     if card not in state.row:
         return field(Board.FORESTS_FIELD_NUMBER, _forest(slot, 0, None))
     spaces, stacks = state.ruleset.forests[card].space_ids, state.stacks
-    controller = majority([dice.owners[stacks[space][-1]] for space in spaces if space in stacks])
-    fields = _forest(slot, card, controller)
+    owners = [dice.owners[stacks[space][-1]] for space in spaces if space in stacks]
+    fields = _forest(slot, card, _majority(*owners))
     fields += dice.stacked(Board.Forest.STACKS_FIELD_NUMBER, state, spaces)
     if scorched := state.scorched.intersection(spaces):
         fields += Board.Forest(scorched=sorted(scorched)).SerializeToString()
@@ -148,6 +148,11 @@ def _night(night: bool) -> bytes:
 def _pile(season: Season, top: int | None, face_down: int) -> bytes:
     pile = Board.Pile(season=plain(season), top=top or 0, size=face_down + (top is not None))
     return Board.Piles(piles=[pile]).SerializeToString()
+
+
+@_cached
+def _majority(*owners: int | None) -> int | None:
+    return majority(list(owners))
 
 
 @_cached
