@@ -30,7 +30,7 @@ async def test_a_backed_up_link_refuses_at_once_stays_ready_and_recovers(node, m
     assert (await playing.next()).entry.version == 4
 
 
-async def test_idle_streams_and_abandoned_calls_take_no_place_in_the_backlog(node, monkeypatch):
+async def test_streams_and_abandoned_calls_take_no_place_in_the_backlog(node, monkeypatch):
     stuck, game_id = await node.deal(), await node.deal()
     monkeypatch.setattr(link, "_MOST_UNANSWERED", 1)
     for _ in range(3):
@@ -39,5 +39,7 @@ async def test_idle_streams_and_abandoned_calls_take_no_place_in_the_backlog(nod
         abandoned = node.stream(GetGameRequest(game_id=stuck))
         await wait_until(lambda: live._users == 2, "a call to wait for the game")
         await abandoned.close()
+        node.watch(stuck)
+        await node.watch_from_now(game_id)
 
         assert (await node.stream(GetGameRequest(game_id=game_id)).next()).game.id == game_id

@@ -56,7 +56,9 @@ class Games:
 
     async def __aexit__(self, *_: object) -> None:
         await self._stop()
-        await asyncio.gather(*(pair.close() for pair in self._pairs))
+        # One at a time, since closing a gRPC channel inspects every task there is.
+        for pair in self._pairs:
+            await pair.close()
 
     async def sit_down(self, most_head_start: int = 0) -> None:
         """Starts every game. Head starts spread the games over their stages, as a real day does."""

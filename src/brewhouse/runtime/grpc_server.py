@@ -19,6 +19,7 @@ STATUS_TRAILER = "grpc-status-details-bin"
 LARGEST_INTERNAL_MESSAGE = 64 << 20
 
 _LARGEST_UNCOMPRESSED_REPLY = 1024
+_MOST_PUBLIC_CALLS_WAITING, _MOST_INTERNAL_CALLS_WAITING = 2_000, 20_000
 _OPTIONS = (
     # Without this, a second server on the port would start, and share its calls.
     ("grpc.so_reuseport", 0),
@@ -30,9 +31,6 @@ _OPTIONS = (
     # Probing for bandwidth would answer many moves with a ping, so the window is fixed instead.
     ("grpc.http2.bdp_probe", 0),
     ("grpc.http2.lookahead_bytes", 1 << 20),
-    # The core would cancel calls that arrive in a burst; the dispatcher refuses with a reason.
-    ("grpc.server.max_pending_requests", 20_000),
-    ("grpc.server.max_pending_requests_hard_limit", 20_000),
 )
 
 _Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -41,8 +39,16 @@ _Context = grpc.aio.ServicerContext[bytes, bytes]
 class GrpcServer:
     def __init__(self, dispatcher: Dispatcher, *, public: bool, max_request_bytes: int) -> None:
         self._dispatcher = dispatcher
+        # Calls wait in gRPC's core until this process has time for them, so only the core can
+        # turn a flood away. It gives no reason, so services leave that to their dispatchers.
+        most_waiting = _MOST_PUBLIC_CALLS_WAITING if public else _MOST_INTERNAL_CALLS_WAITING
         self._server = grpc.aio.server(
-            options=(*_OPTIONS, ("grpc.max_receive_message_length", max_request_bytes))
+            options=(
+                *_OPTIONS,
+                ("grpc.max_receive_message_length", max_request_bytes),
+                ("grpc.server.max_pending_requests", most_waiting),
+                ("grpc.server.max_pending_requests_hard_limit", most_waiting),
+            )
         )
         self._services = sorted({path.split("/")[1] for path in dispatcher.routes})
         self._health = health.aio.HealthServicer()

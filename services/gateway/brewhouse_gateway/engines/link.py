@@ -42,6 +42,10 @@ class RemoteCall:
         self._error: ApiError | None = None
         self._taken_when_last_seen = -1
 
+    def send_opening(self, request: bytes) -> None:
+        """A crowd that arrives at one game waits for that game, and is no sign of overload."""
+        self._writer.add_message(self._number, request)
+
     def send(self, request: bytes) -> None:
         self._writer.add_message(self._number, request)
         self._unanswered.add(self._number)

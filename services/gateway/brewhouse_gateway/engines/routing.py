@@ -123,10 +123,10 @@ async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
     if not link.up:
         raise engine_away()
     # A busy gateway must still pass its readiness check, or its load would fall on the others.
-    if link.backed_up and not isinstance(call, _OwnCall):
+    if link.backed_up and not (method.server_streaming or isinstance(call, _OwnCall)):
         raise _overloaded()
     with link.open(method.path, call) as remote:
-        remote.send(first)
+        (remote.send_opening if method.server_streaming else remote.send)(first)
         passing = None
         if method.client_streaming:
             passing = asyncio.create_task(_pass_on(link, call, remote))
