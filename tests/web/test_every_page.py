@@ -44,3 +44,24 @@ async def test_a_name_is_text_nothing_overflows_and_axe_finds_nothing_serious(
             assert await page.locator("img[onerror]").count() == 0
 
     assert not faults, "\n".join(faults)
+
+
+async def test_axe_finds_nothing_serious_on_the_way_in_and_does_see_a_fault(visit, axe_source):
+    visitor = await visit(screen=PHONE)
+    page = visitor.page
+    await page.add_init_script(axe_source)
+
+    for path, sign in (("/join/ABCDEF", "A seat is waiting"), ("/tournaments", "Get my id")):
+        await visitor.open(path)
+        await visitor.sees(sign)
+        assert await page.evaluate(AXE) == []
+    await visitor.open("/")
+    await visitor.click("Find players")
+    await visitor.click("Join the queue")
+    await visitor.sees("Looking for players")
+    assert await page.evaluate(AXE) == []
+    await visitor.click("Leave the queue")
+    await visitor.sees("My games")
+
+    await page.evaluate("() => document.body.append(document.createElement('button'))")
+    assert len(await page.evaluate(AXE)) == 1

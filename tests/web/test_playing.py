@@ -157,6 +157,21 @@ async def test_a_move_whose_reply_is_lost_is_made_once(visit, new_guest):
     ada.forgive("ERR_FAILED")
 
 
+async def test_a_tab_that_has_slept_opens_its_stream_again(visit, new_guest):
+    client = await new_guest("Ada")
+    game = await next_turn(client, game_id := await sandbox_game(client, "sleep"))
+    ada = await visit(client=client)
+    await ada.page.clock.install()
+    await ada.open(f"/game/{game_id}")
+    await ada.reaches(game.version)
+
+    async with ada.page.expect_response("**/WatchGame"):
+        await ada.page.clock.fast_forward("05:00")
+    await submit(client, game, 0)
+
+    await ada.reaches((await next_turn(client, game_id)).version)
+
+
 async def test_a_refusal_is_shown_in_words(visit, new_guest):
     client = await new_guest("Ada")
     game = await next_turn(client, game_id := await sandbox_game(client, "refusal"))
@@ -241,7 +256,7 @@ async def test_a_replay_steps_scrubs_plays_and_links_to_any_version(visit, new_g
     await ada.reaches(30)
     await ada.page.get_by_label("Version").fill(str(game.version - 2))
     await ada.reaches(game.version - 2)
-    assert ada.page.url.endswith(f"/{game.version - 2}")
+    await expect(ada.page).to_have_url(f"{ada.server}/#/replay/{game_id}/{game.version - 2}")
     await ada.click("Play")
     await ada.reaches(game.version)
 

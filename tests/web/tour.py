@@ -3,6 +3,7 @@
 import random
 from uuid import uuid4
 
+from tests.support.waiting import wait_until
 from tests.web.games import play_until, sandbox_game
 
 
@@ -21,18 +22,21 @@ async def _rated_game(host, guest):
 
 
 async def _tournament(host, name):
-    reply = await host.tournament.create_tournament(request_id=uuid4().hex, name=name)
+    reply = await host.tournament.create_tournament(
+        request_id=uuid4().hex, name=name, settings={"grace_seconds": 1800}
+    )
     event = {"tournament_id": reply.tournament.id}
     rows = [{"name": f"{first} {last}"} for first in ("Ash", "Ivy", "Rowan") for last in "ABCD"]
     await host.tournament.import_roster(**event, request_id=uuid4().hex, rows=rows[1:])
     await host.tournament.register_for_tournament(**event, name=name)
     started = await host.tournament.start_round(**event, round=1)
-    seats = started.tournament.round.tables[0].seats
+    you, tables = started.tournament.your_entrant, started.tournament.round.tables
+    table = next(each for each in tables if all(seat.entrant != you for seat in each.seats))
     placings = [
         {"entrant": seat.entrant, "rank": rank, "score": 70 - 6 * rank}
-        for rank, seat in enumerate(seats, 1)
+        for rank, seat in enumerate(table.seats, 1)
     ]
-    ruling = {"set_result": {"round": 1, "table": 1, "placings": placings}}
+    ruling = {"set_result": {"round": 1, "table": table.number, "placings": placings}}
     await host.tournament.make_ruling(**event, request_id=uuid4().hex, ruling=ruling, reason=name)
     return reply.tournament.id
 
@@ -47,9 +51,16 @@ async def set_the_stage(host, guest, name):
     table = (await host.table.create_table(request_id=uuid4().hex)).table
     await host.table.seat_bot(table_id=table.id, request_id=uuid4().hex)
     tournament = await _tournament(host, name)
+
+    async def paired():
+        reply = await host.tournament.get_tournament(tournament_id=tournament)
+        return reply.tournament.your_game_id
+
+    joining = await wait_until(paired, "the host's game")
     return {
         "lobby": ("/", "[aria-label=Leaderboard] li"),
         "table": (f"/table/{table.id}", ".code"),
+        "joining": (f"/game/{joining}", ".notice count-down"),
         "board": (f"/game/{crowded}", ".dock.yours"),
         "result": (f"/game/{finished}", ".result"),
         "replay": (f"/replay/{finished}/70", ".chart"),

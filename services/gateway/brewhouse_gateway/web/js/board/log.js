@@ -4,6 +4,8 @@ import { openSheet } from "../shell/sheet.js";
 
 const ENTRIES_SHOWN = 30;
 const ROUTINE = /^event\.(potion_dealt|forest_dealt|dice_rolled)/;
+const GAIN = /^event\.(ingredients|points)_gained/;
+const LINES_THAT_FIT = 3;
 const SUBJECT = /^Seat \d /;
 
 const notable = (line) => !ROUTINE.test(line.key);
@@ -62,10 +64,9 @@ export function lastMoveView(scene) {
     .flatMap((entry) => entry.lines ?? [])
     .filter(notable);
   const start = lines.findLastIndex((line) => /^event\.(round_started|game_ended)/.test(line.key));
-  const sentences = condensed(lines.slice(Math.max(start, 0))).map((line) => [
-    scene.say(line),
-    " ",
-  ]);
+  const told = lines.slice(Math.max(start, 0));
+  const brief = told.length > LINES_THAT_FIT ? told.filter((line) => !GAIN.test(line.key)) : told;
+  const sentences = condensed(brief).map((line) => [scene.say(line), " "]);
   return html`<button
     class="last-move"
     title="Show the whole log"

@@ -69,8 +69,10 @@ function caption(space) {
   return steps.join(", ");
 }
 
-function supplyView({ board: { supply = {} }, names }) {
-  const { scorchTokens = 0, setAside = [] } = supply;
+function supplyView({ board: { supply = {}, turn }, names }) {
+  const { scorchTokens = 0 } = supply;
+  // The dice from claimed Forests are set aside too, which is no news.
+  const setAside = (!turn.roundOver && supply.setAside) || [];
   const aside = setAside.map((each) => dieWords(each, names)).join(", ");
   return html`
     <span class="supply">

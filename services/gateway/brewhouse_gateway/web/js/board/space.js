@@ -23,14 +23,15 @@ export function symbol({ faces = ["any"] }) {
 }
 
 /** What a placement gives or costs, read from its label's arguments. */
-function outcome({ label }) {
-  const { pay, effect = "" } = label.arguments ?? {};
+function outcome(offer) {
+  if (!offer?.action.place) return null;
+  const { pay, effect = "" } = offer.label.arguments ?? {};
   if (pay) return html`<span class="outcome cost">−1${icon(pay)}</span>`;
   const gains = effect
-    .split(/[;,]/)
+    .split(",")
     .map((step) => step.split(":"))
     .filter(([kind]) => INGREDIENTS.includes(kind));
-  if (gains.length !== 1) return nothing;
+  if (gains.length !== 1 || effect.includes(";")) return null;
   const [[kind, count]] = gains;
   return html`<span class="outcome">+${count}${icon(kind)}</span>`;
 }
@@ -85,7 +86,7 @@ export function spaceView(scene, space, title) {
         <span class="pile">${dice.slice(-DICE_SHOWN).map(die)}</span>
         ${dice.length > (space.unlimited ? DICE_SHOWN : 1) ? html`<span class="height">${dice.length}</span>` : nothing}
       </span>
-      ${best?.action.place && outcome(best) !== nothing ? outcome(best) : reward(space)}
+      ${scorched ? html`<span class="reward">scorched</span>` : (outcome(best) ?? reward(space))}
     </button>
   `;
 }

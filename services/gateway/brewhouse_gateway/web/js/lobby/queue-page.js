@@ -5,6 +5,7 @@ import { noticeView } from "../shell/frame.js";
 import { goTo, html, setTitle } from "../shell/screen.js";
 import { settingsWords } from "./settings.js";
 
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 const ENDINGS = {
   TICKET_STATE_CANCELLED: "You have left the queue.",
   TICKET_STATE_REPLACED: "You have queued again somewhere else.",
@@ -34,7 +35,9 @@ export async function queuePage(visit) {
       ${noticeView(
         "Looking for players…",
         html`
-          <p>${ticket.playerCounts.join(" or ")} players · ${settingsWords(ticket.settings)}</p>
+          <p>
+            ${EITHER.format(ticket.playerCounts.map(String))} players<br />${settingsWords(ticket.settings)}
+          </p>
           <p class="quiet">Keep this page open, and the game will start by itself.</p>
           <button @click=${leave}>Leave the queue</button>
         `,

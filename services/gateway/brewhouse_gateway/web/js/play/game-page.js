@@ -79,7 +79,10 @@ class GamePage {
   #onView(before) {
     const { game, entries } = this.live;
     const submit = (offer) => this.#submit(offer, game.version);
-    this.#moves = new Moves(game, submit, () => this.#guideToNextClick());
+    this.#moves = new Moves(game, submit, () => {
+      clearToast();
+      this.#guideToNextClick();
+    });
     setTitle(game.result ? "Game over" : game.legalActions ? "Your move" : "Game");
 
     const news = entries.slice(before?.version ?? entries.length);
@@ -125,8 +128,8 @@ class GamePage {
     if (version !== this.live.game.version)
       return toast("The game has moved on. Choose again.", "refusal");
     return this.live.submit(offer.action).catch((error) => {
-      toastError(error);
       this.#moves.back();
+      toastError(error);
     });
   }
 

@@ -4,6 +4,7 @@ import { redraw } from "../shell/screen.js";
 import { toastError } from "../shell/toast.js";
 
 const STEP_MS = 900;
+const ADDRESS_DELAY_MS = 300;
 
 export class Playback {
   /** The view on show. */
@@ -13,6 +14,7 @@ export class Playback {
   #views = new Map();
   #loading = false;
   #timer = null;
+  #addressTimer = null;
 
   constructor(gameId, first, last, signal) {
     Object.assign(this, { gameId, first, last, signal });
@@ -34,7 +36,7 @@ export class Playback {
         this.game = await this.#view(this.wanted);
         redraw();
       }
-      history.replaceState(null, "", `#/replay/${this.gameId}/${this.wanted}`);
+      this.#updateAddress();
     } finally {
       this.#loading = false;
     }
@@ -59,6 +61,14 @@ export class Playback {
     clearInterval(this.#timer);
     this.#timer = null;
     redraw();
+  }
+
+  // Browsers refuse to change the address as often as a slider moves.
+  #updateAddress() {
+    clearTimeout(this.#addressTimer);
+    const address = `#/replay/${this.gameId}/${this.wanted}`;
+    const update = () => this.signal.aborted || history.replaceState(null, "", address);
+    this.#addressTimer = setTimeout(update, ADDRESS_DELAY_MS);
   }
 
   async #view(atVersion) {

@@ -24,6 +24,6 @@ export function toastError(error) {
 
 export const toastView = () => html`
   <div class="toasts" role="alert">
-    ${current && html`<div class="toast ${current.kind}">${current.content}</div>`}
+    ${current && html`<div class="toast ${current.kind}" @click=${clearToast}>${current.content}</div>`}
   </div>
 `;
