@@ -12,6 +12,8 @@ from tests.web.visitor import PHONE
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(600)]
 
+# The page's entropy goes into every roll.
+REPEATABLE_RANDOM_BYTES = "{ let calls = 0; crypto.getRandomValues = (all) => all.fill(++calls); }"
 MOST_GAMES = 40
 CLAIMING = {"claim", "KIND_CLAIM"}
 
@@ -24,15 +26,28 @@ async def entries_of(client, game_id):
     return (await client.game.list_entries(game_id=game_id)).entries
 
 
-async def test_a_newcomer_plays_a_whole_game_against_a_bot_and_takes_its_proof_home(
-    visit, tmp_path
-):
+async def test_a_newcomer_is_playing_a_bot_after_one_click(visit):
     ada = await visit()
-    page = ada.page
     await ada.open("/")
     await ada.fill("Your name", "Ada")
     await ada.click("Play a bot")
-    game_id = await ada.game_id()
+
+    await ada.sees("You must place a die.")
+    await expect(ada.page.locator(".seat h2")).to_have_text(["Ada", "Bramble bot"])
+    await ada.page.get_by_role("link", name="Play", exact=True).click()
+    await ada.sees("Your move")
+
+
+async def test_a_whole_game_is_played_by_clicking_and_its_proof_taken_home(
+    visit, new_guest, tmp_path
+):
+    client = await new_guest("Ada")
+    reply = await client.game.create_sandbox_game(request_id="whole", seed=b"a whole game")
+    game_id = reply.game.id
+    ada = await visit(client=client)
+    page = ada.page
+    await page.add_init_script(REPEATABLE_RANDOM_BYTES)
+    await ada.open(f"/game/{game_id}")
 
     # It knows only what the page shows: it clicks an answer, a glowing space or a die.
     choices = [".options [data-action]", ".space.lit:not(.costly)", ".held:enabled"]

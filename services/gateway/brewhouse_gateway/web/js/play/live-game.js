@@ -1,7 +1,7 @@
 // A game as it happens: its log, its latest view, and our moves in it.
 import { newRequestId } from "../api/bytes.js";
 import { call, follow } from "../api/calls.js";
-import { prefersStillness, redraw } from "../shell/screen.js";
+import { drawNow, prefersStillness, redraw } from "../shell/screen.js";
 
 // Bots answer at once, so others' moves are spaced out for the eye to follow.
 const BEAT_MS = 650;
@@ -67,6 +67,8 @@ export class LiveGame {
       requestId: newRequestId(),
       includeText: true,
     };
+    // At once, so that no second click finds the old buttons alive.
+    drawNow();
     try {
       this.#hear(await call("GameService/SubmitAction", request, this.signal));
     } catch (error) {
