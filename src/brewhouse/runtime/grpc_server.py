@@ -23,6 +23,7 @@ _MOST_PUBLIC_CALLS_WAITING, _MOST_INTERNAL_CALLS_WAITING = 2_000, 20_000
 _OPTIONS = (
     # Without this, a second server on the port would start, and share its calls.
     ("grpc.so_reuseport", 0),
+    ("grpc.enable_channelz", 0),
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.keepalive_permit_without_calls", 1),

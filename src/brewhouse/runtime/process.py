@@ -28,6 +28,7 @@ _S = TypeVar("_S", bound=ServiceSettings)
 
 _LAG_PROBE_SECONDS = 0.25
 _READINESS_SECONDS = 1.0
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 _log = structlog.get_logger()
 
@@ -115,6 +116,8 @@ class Process:
         self.repeat("readiness", self._publish_readiness, every=0.1)
         # What start-up built lives for good, so the collector need not walk it again.
         gc.freeze()
+        # Nor need it run for each batch of moves, whose objects all die by themselves.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         _log.info("started", grpc_port=settings.grpc_port, ops_port=settings.ops_port)
         await stop.wait()
         await self._drain()

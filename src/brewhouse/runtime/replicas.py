@@ -15,6 +15,7 @@ from brewhouse.runtime.tasks import stop_task
 _CHANNEL_OPTIONS = (
     ("grpc.enable_http_proxy", 0),
     ("grpc.enable_retries", 0),
+    ("grpc.enable_channelz", 0),
     ("grpc.max_receive_message_length", LARGEST_INTERNAL_MESSAGE),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 500),
