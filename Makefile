@@ -36,6 +36,8 @@ test-node: install ## Run the tests that need Node, curl or jq
 	$(BIN)/pytest -m "node and not browser" $(ARGS)
 
 test-browser: install ## Run the tests that need Chromium
+	@{ command -v chromium-browser || command -v google-chrome; } >/dev/null || scripts/require.sh chromium chromium
+	@scripts/require.sh npm "nodejs npm" node
 	$(BIN)/pytest -m browser $(ARGS)
 
 test-deploy: install $(DEPLOY_TOOLS)/.installed ## Check the manifests, the alerts and S3 archives

@@ -1,4 +1,4 @@
-"""Translates between the values of `brewhouse.rules` and the API's protobuf messages."""
+"""Private: translates between the values of `brewhouse.rules` and the API's protobuf messages."""
 
 from brewhouse.wire.board import BoardEncoder, board_parts, encode_board, encode_hand
 from brewhouse.wire.moves import (
