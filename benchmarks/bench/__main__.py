@@ -46,7 +46,7 @@ def main() -> None:
         "parts", nargs="*", help=f"any of {', '.join(parts)}; default: all but soak"
     )
     parser.add_argument("--runs", type=int, default=3, help="for each median")
-    parser.add_argument("--seconds", type=float, default=8, help="of each run")
+    parser.add_argument("--seconds", type=float, default=6, help="of each run")
     parser.add_argument("--out", type=Path, default=RESULTS)
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):

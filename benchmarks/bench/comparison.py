@@ -12,7 +12,7 @@ from brewhouse_cli.load.games import Via
 from brewhouse_cli.load.pace import UNPACED
 
 LIGHT_RATE = 180
-STEADY_RATE = 1_000
+STEADY_RATE = 600
 
 _SETTLE_SECONDS = 0.5
 _PACES = {

@@ -25,7 +25,8 @@ async def finished_games(count: int = 50) -> Figures:
     async with new_stack() as stack, connect_store(stack) as store, AsyncExitStack() as exits:
         clients = await new_guests(stack, exits, _SEATS)
         before = await _all_keys_bytes(store)
-        games = await asyncio.gather(*(_play(clients, seed) for seed in range(count)))
+        dealt = [await deal(clients) for _ in range(count)]
+        games = await asyncio.gather(*(_play(*table, seed) for seed, table in enumerate(dealt)))
         await asyncio.sleep(_OUTBOX_SECONDS)
         logs = [await _key_bytes(store, keys.partition_of(one.id).log(one.id)) for one in games]
         rest = (await _all_keys_bytes(store) - before - sum(logs)) / count
@@ -44,9 +45,8 @@ async def finished_games(count: int = 50) -> Figures:
     }
 
 
-async def _play(clients: list[Client], seed: int) -> Game:
+async def _play(game_id: str, seats: list[Client], seed: int) -> Game:
     """Heuristic bots play as four signed-in players, whose entries are larger than a bot seat's."""
-    game_id, seats = await deal(clients)
     first, *rest = (await seats[0].game.list_entries(game_id=game_id, include_payload=True)).entries
     game = Game(first.payload, builtin_rulesets()["standard"])
     for entry in rest:

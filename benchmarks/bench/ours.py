@@ -1,5 +1,6 @@
 """Brewhouse as `brewhouse up` runs it, and loads for it."""
 
+import gc
 import http.client
 import secrets
 from collections.abc import AsyncIterator, Sequence
@@ -24,6 +25,7 @@ _LIMITS = (
     "ADDRESS_CALLS_PER_MINUTE",
     "ADDRESS_GUESTS_PER_HOUR",
     "ADDRESS_STREAMS",
+    "UNFINISHED_GAMES_PER_PLAYER",
 )
 
 
@@ -96,4 +98,9 @@ async def ours(
 ) -> AsyncIterator[Ours]:
     async with Games(Target(stack.http_url, stack.grpc_address), count, via) as games:
         await games.sit_down(most_head_start)
-        yield Ours(stack, games)
+        # The collector's pauses in this process would count as the server's latency.
+        gc.freeze()
+        try:
+            yield Ours(stack, games)
+        finally:
+            gc.unfreeze()
