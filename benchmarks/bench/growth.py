@@ -22,7 +22,8 @@ async def growth(runs: int, seconds: float) -> Figures:
         for name, (live, stored) in _SIZES.items():
             stack = await exits.enter_async_context(new_stack())
             contenders[name] = await exits.enter_async_context(ours(stack, live * GAMES_AT_ONCE))
-            await contenders[name].run(UNPACED, seconds)
+            # So many unpaced games can overload it, which is no matter in a warm-up.
+            await contenders[name].play(UNPACED, seconds)
             async with connect_store(stack) as store:
                 await _copy_finished_games(store, stored * _STORED_GAMES)
         figures = await take_turns(contenders, STEADY_RATE, runs, seconds)
