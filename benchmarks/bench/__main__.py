@@ -13,7 +13,7 @@ import uvloop
 
 from benchmarks.bench.chart import chart
 from benchmarks.bench.comparison import compare
-from benchmarks.bench.crowd import crowd
+from benchmarks.bench.crowd import crowd, flood
 from benchmarks.bench.finished_games import finished_games
 from benchmarks.bench.growth import growth
 from benchmarks.bench.runs import Figures
@@ -39,6 +39,7 @@ def main() -> None:
         "growth": lambda: growth(arguments.runs, arguments.seconds),
         "spectators": spectators,
         "crowd": crowd,
+        "flood": flood,
         "soak": soak,
     }
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from benchmarks.bench.comparison import LIGHT_RATE
 from benchmarks.bench.ours import Ours, deal, metric, new_guests, new_stack, ours
 from benchmarks.bench.processes import gained, resident_bytes
-from benchmarks.bench.runs import Figures
+from benchmarks.bench.runs import GAMES_AT_ONCE, Figures
 from brewhouse.client import CallError
 from brewhouse.client.over_grpc import GrpcTransport
 from brewhouse.v1.game_pb2 import GetGameRequest
@@ -17,7 +17,8 @@ from brewhouse_cli.load.seat import GAME_SERVICE
 from brewhouse_cli.load.tally import Tally
 from brewhouse_cli.stack.supervisor import Stack
 
-_FLOOD_RATE = 2_500
+_FLOOD_RATE = 1_300
+"""About as many calls a second as one Python process can make and still time."""
 _FLOOD_TIMEOUT_SECONDS = 30
 _PAUSE_SECONDS = 3
 """Longer than a refused player waits."""
@@ -26,7 +27,7 @@ _PAUSE_SECONDS = 3
 async def crowd(games: int = 2_500, seconds: float = 10) -> Figures:
     """Each game has two Play streams, and each stream a player and a connection of its own."""
     async with new_stack() as stack:
-        async with ours(stack, min(games, 50)) as warm_up:
+        async with ours(stack, min(games, GAMES_AT_ONCE)) as warm_up:
             await warm_up.run(UNPACED, seconds / 2)
         before = resident_bytes(stack.services)
         async with ours(stack, games, most_head_start=0) as load:
@@ -35,22 +36,24 @@ async def crowd(games: int = 2_500, seconds: float = 10) -> Figures:
             grown = gained(before, resident_bytes(stack.services))
             surge = await load.play(UNPACED, seconds)
             after_surge = await _recovery(load, seconds)
-        async with ours(stack, min(games, 50), most_head_start=0) as load:
-            flood = await _flood(stack, seconds)
-            after_flood = await _recovery(load, seconds)
     return {
         "streams": {
             "open": int(streams),
             "kb_each": {name: round(size / streams / 1000, 1) for name, size in grown.items()},
             "meanwhile": asdict(calm),
         },
-        "overload": {
-            "surge": asdict(surge),
-            "after_surge": after_surge,
-            "flood": flood,
-            "after_flood": after_flood,
-        },
+        "surge": asdict(surge),
+        "after_surge": after_surge,
     }
+
+
+async def flood(games: int = GAMES_AT_ONCE, seconds: float = 10) -> Figures:
+    """More unary calls than the gateway can answer, and then play at a light rate."""
+    async with new_stack() as stack, ours(stack, games, most_head_start=0) as load:
+        return {
+            "flood": await _flood(stack, seconds),
+            "after_flood": await _recovery(load, seconds),
+        }
 
 
 async def _recovery(load: Ours, seconds: float) -> Figures:
@@ -85,6 +88,7 @@ async def _flood(stack: Stack, seconds: float) -> Figures:
                     sent += 1
                 await asyncio.sleep(0.002)
     return {
+        "client_cpu_share": round(tally.summary().client_cpu_seconds / tally.summary().seconds, 2),
         "offered_per_second": round(sent / seconds),
         "answered_per_second": round(len(tally.latency) / (time.perf_counter() - tally.start)),
         "latency_ms": tally.latency.percentiles_ms(),

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from benchmarks.bench.comparison import take_turns
-from benchmarks.bench.crowd import crowd
+from benchmarks.bench.crowd import crowd, flood
 from benchmarks.bench.finished_games import finished_games
 from benchmarks.bench.ours import ours
 from benchmarks.bench.processes import cpu_seconds, resident_bytes
@@ -48,4 +48,5 @@ async def test_the_parts_on_scale_run_at_a_small_size():
     assert finished["finished_game"]["rebuild_ms"]["min"] > 0
     assert (await spectators(count=5, moves=3))["spectators"]["encodings_per_update"] == 1
     assert (await crowd(games=3, seconds=1))["streams"]["open"] in range(4, 7)
+    assert (await flood(games=1, seconds=1))["flood"]["answered_per_second"] > 0
     assert (await soak(minutes=1, minute_seconds=2))["soak"][0]["moves"] > 0
