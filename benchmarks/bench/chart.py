@@ -16,7 +16,7 @@ _PANELS = {
     "cpu_us_per_move": ("Server CPU a move, µs", "less is better"),
     "bytes_per_client_move": ("Bytes to a player a move", "less is better"),
 }
-_LEFT, _PANEL, _BAR, _TOP, _ROW = 190, 235, 170, 78, 30
+_LEFT, _PANEL, _BAR, _TOP, _ROW = 210, 235, 170, 78, 30
 _OURS, _PEER, _INK = "#1f7a5c", "#9aa3ad", "#1f2328"
 
 
