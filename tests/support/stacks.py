@@ -56,10 +56,14 @@ def log_events(service):
     return [json.loads(line) for line in whole_lines if line.startswith("{")]
 
 
+def scrape(service):
+    with _DIRECT.open(f"{service.ops_url}/metrics") as reply:
+        return reply.read().decode()
+
+
 def metric(service, name, **labels):
     """The sum of a service's samples that have this name and these labels."""
-    with _DIRECT.open(f"{service.ops_url}/metrics") as reply:
-        families = text_string_to_metric_families(reply.read().decode())
+    families = text_string_to_metric_families(scrape(service))
     return sum(
         sample.value
         for family in families
