@@ -34,7 +34,7 @@ class Pipe(asyncio.Protocol):
     @classmethod
     async def over(cls, connection: Connection) -> Self:
         """Takes over a connection, which is still closed with its own `disconnect`."""
-        await connection.connect()
+        await connection.connect()  # type: ignore[no-untyped-call]
         assert connection._writer is not None
         return cls(connection._writer.transport)
 
