@@ -47,6 +47,7 @@ async def test_the_parts_on_scale_run_at_a_small_size():
     assert 10 < finished["redis_kb_per_game"] < 200
     assert finished["finished_game"]["rebuild_ms"]["min"] > 0
     assert (await spectators(count=5, moves=3))["spectators"]["encodings_per_update"] == 1
-    assert (await crowd(games=3, seconds=1))["streams"]["open"] in range(4, 7)
+    # With so many games, none has time to end and close its streams.
+    assert (await crowd(games=20, seconds=2))["streams"]["open"] == 40
     assert (await flood(games=1, seconds=1))["flood"]["answered_per_second"] > 0
     assert (await soak(minutes=1, minute_seconds=2))["soak"][0]["moves"] > 0
