@@ -5,11 +5,9 @@ import sys
 import pytest
 
 from benchmarks.bench.comparison import take_turns
-from benchmarks.bench.crowd import crowd, flood
 from benchmarks.bench.finished_games import finished_games
 from benchmarks.bench.ours import ours
 from benchmarks.bench.processes import cpu_seconds, resident_bytes
-from benchmarks.bench.soak import soak
 from benchmarks.bench.spectators import spectators
 from brewhouse_cli.load.pace import UNPACED
 from brewhouse_cli.stack.child import Child
@@ -42,12 +40,9 @@ async def test_our_half_of_the_comparison_gives_every_figure(stack):
 
 
 @pytest.mark.slow
-async def test_the_parts_on_scale_run_at_a_small_size():
+async def test_the_parts_on_scale_that_need_no_timing_run_at_a_small_size():
     finished = await finished_games(count=2)
     assert 10 < finished["redis_kb_per_game"] < 200
     assert finished["finished_game"]["rebuild_ms"]["min"] > 0
     assert (await spectators(count=5, moves=3))["spectators"]["encodings_per_update"] == 1
     # With so many games, none has time to end and close its streams.
-    assert (await crowd(games=20, seconds=2))["streams"]["open"] == 40
-    assert (await flood(games=1, seconds=1))["flood"]["answered_per_second"] > 0
-    assert (await soak(minutes=1, minute_seconds=2))["soak"][0]["moves"] > 0

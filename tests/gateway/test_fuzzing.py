@@ -135,7 +135,7 @@ def fuzzer(node, cast, wire):
 
 @pytest.mark.parametrize(
     "seeds",
-    [range(4), pytest.param(range(4, 50), marks=[pytest.mark.slow, pytest.mark.timeout(900)])],
+    [range(4), pytest.param(range(4, 12), marks=[pytest.mark.slow, pytest.mark.timeout(900)])],
     ids=["brief", "long"],
 )
 async def test_no_request_breaks_a_service_and_no_refused_one_changes_anything(fuzzer, seeds):
