@@ -39,7 +39,11 @@ async def in_redis(store, game_id):
 async def archive(node, store, game_id):
     async def moved():
         await Archiver(node.engine, node.engine.shelf).step()
-        return not await in_redis(store, game_id)
+        stayed = await in_redis(store, game_id)
+        if stayed:
+            # An attempt that failed keeps its lease until the clock has passed it.
+            node.clock.jump(30)
+        return not stayed
 
     await wait_until(moved, "the game to leave Redis")
 

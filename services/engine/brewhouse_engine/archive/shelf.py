@@ -18,6 +18,7 @@ _T = TypeVar("_T")
 
 _NAME = re.compile(r"/([a-z2-7]{24})\.jsonl\.gz$")
 _READ_SECONDS = 10
+_WRITE_SECONDS = 60
 _LIST_SECONDS = 3600
 
 _log = structlog.get_logger()
@@ -38,7 +39,7 @@ class Shelf:
         return await _off_the_loop(lambda: self._read(self._path(game_id)), _READ_SECONDS)
 
     async def write(self, game_id: str, data: bytes) -> None:
-        await _off_the_loop(lambda: self._write(self._path(game_id), data), _READ_SECONDS)
+        await _off_the_loop(lambda: self._write(self._path(game_id), data), _WRITE_SECONDS)
 
     async def game_ids(self) -> set[str]:
         paths = await _off_the_loop(lambda: self._files.find(self._root), _LIST_SECONDS)
