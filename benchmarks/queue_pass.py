@@ -17,6 +17,7 @@ import uvloop
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
 from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.process import settle_collector
 from brewhouse.runtime.settings import RedisSettings
 from brewhouse.runtime.store import Store
 from brewhouse.v1.game_setup_pb2 import GameSettings
@@ -37,6 +38,7 @@ WISHES = ([2], [3], [4], [2, 3], [3, 4], [2, 3, 4])
 class Timing(NamedTuple):
     elapsed: float
     cpu: float
+    tables: float
 
 
 async def fill(store: Store, settings: GameSettings, count: int) -> None:
@@ -68,23 +70,30 @@ async def fill(store: Store, settings: GameSettings, count: int) -> None:
     )
 
 
-async def measure(store: Store, settings: GameSettings, count: int, repeats: int) -> Timing:
-    elapsed, cpu = [], []
-    for _ in range(repeats):
-        await store.on_each_primary("FLUSHALL")
-        await fill(store, settings, count)
-        gc.collect()
-        started, cpu_before = time.perf_counter(), await cpu_seconds(store)
-        report = await run_pass(store, Blocks(store), pool_name(settings), NOW_MS)
-        elapsed.append(time.perf_counter() - started)
-        cpu.append(await cpu_seconds(store) - cpu_before)
-    timing = Timing(statistics.median(elapsed), statistics.median(cpu))
-    print(
-        f"{'rated' if settings.rated else 'casual':6} {count:>7,} tickets:"
-        f" {timing.elapsed:6.3f} s elapsed, {timing.cpu:6.3f} s of CPU,"
-        f" {len(report.claimed_game_ids):,} tables, {len(report.left_waiting)} left waiting"
-    )
-    return timing
+async def time_a_pass(store: Store, settings: GameSettings, count: int) -> Timing:
+    await store.on_each_primary("FLUSHALL")
+    await fill(store, settings, count)
+    gc.collect()
+    started, cpu_before = time.perf_counter(), await cpu_seconds(store)
+    report = await run_pass(store, Blocks(store), pool_name(settings), NOW_MS)
+    elapsed = time.perf_counter() - started
+    return Timing(elapsed, await cpu_seconds(store) - cpu_before, len(report.claimed_game_ids))
+
+
+async def measure(store: Store, settings: GameSettings, repeats: int) -> list[Timing]:
+    """The medians for each size. The sizes take turns, since a machine's speed drifts."""
+    counts = (TICKETS, 10 * TICKETS)
+    rounds = [[await time_a_pass(store, settings, n) for n in counts] for _ in range(repeats)]
+    medians = []
+    for count, timings in zip(counts, zip(*rounds, strict=True), strict=True):
+        median = Timing(*map(statistics.median, zip(*timings, strict=True)))
+        medians.append(median)
+        print(
+            f"{'rated' if settings.rated else 'casual':6} {count:>7,} tickets:"
+            f" {median.elapsed:6.3f} s elapsed ({min(timings).elapsed:.3f} to"
+            f" {max(timings).elapsed:.3f}), {median.cpu:6.3f} s of CPU, {median.tables:,.0f} tables"
+        )
+    return medians
 
 
 async def cpu_seconds(store: Store) -> float:
@@ -96,11 +105,11 @@ async def cpu_seconds(store: Store) -> float:
 
 async def run(redis: RedisSettings, repeats: int) -> bool:
     met = True
+    settle_collector()
     async with Store(redis) as store:
         for rated in (True, False):
             settings = GameSettings(ruleset="standard", rated=rated)
-            small = await measure(store, settings, TICKETS, repeats)
-            large = await measure(store, settings, 10 * TICKETS, repeats)
+            small, large = await measure(store, settings, repeats)
             growth, cpu_growth = large.elapsed / small.elapsed, large.cpu / small.cpu
             print(f"  ten times the tickets: {growth:.1f} times as long, {cpu_growth:.1f} in CPU")
             met = met and small.elapsed < MOST_SECONDS and growth <= MOST_GROWTH
@@ -109,7 +118,7 @@ async def run(redis: RedisSettings, repeats: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
+    parser.add_argument("--repeats", type=int, default=5, help="the median is reported")
     repeats = parser.parse_args().repeats
     with Stack() as stack:
         # Only its Redis is wanted: a running service would match the tickets first.

@@ -114,10 +114,7 @@ class Process:
             return
         self._not_serving = None
         self.repeat("readiness", self._publish_readiness, every=0.1)
-        # What start-up built lives for good, so the collector need not walk it again.
-        gc.freeze()
-        # Nor need it run for each batch of moves, whose objects all die by themselves.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        settle_collector()
         _log.info("started", grpc_port=settings.grpc_port, ops_port=settings.ops_port)
         await stop.wait()
         await self._drain()
@@ -141,6 +138,14 @@ class Process:
             *(server.stop(max(0, deadline - time.monotonic())) for server in self._servers),
             *(work() for work in self._drains),
         )
+
+
+def settle_collector() -> None:
+    """Sets the garbage collector up for a process that has finished starting."""
+    # What start-up built lives for good, so the collector need not walk it again.
+    gc.freeze()
+    # Nor need it run for each batch of moves, whose objects all die by themselves.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def run_service(
