@@ -18,10 +18,6 @@ class Players:
         self._chance = random.Random(seed)
         self._tasks = []
 
-    @property
-    def playing(self):
-        return sum(not task.done() for task in self._tasks)
-
     def start_game(self):
         seats = self._chance.choice([2, 2, 3, 4])
         for _ in range(seats):
@@ -29,8 +25,12 @@ class Players:
             self._tasks.append(asyncio.create_task(self._player(seats, chance)))
 
     async def finish(self, seconds):
+        """Waits for the players, unless `seconds` pass without a move."""
         self.hurry = True
-        _, stuck = await asyncio.wait(self._tasks, timeout=seconds)
+        stuck, moves = self._tasks, None
+        while stuck and moves != self._ledger.moves:
+            moves = self._ledger.moves
+            _, stuck = await asyncio.wait(stuck, timeout=seconds)
         if stuck:
             self._ledger.problems.append(f"{len(stuck)} players never finished their game.")
         for task in self._tasks:

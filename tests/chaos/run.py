@@ -17,7 +17,7 @@ from tests.support.stacks import InspectableStack, log_events
 from tests.support.waiting import wait_until
 
 _MOVES_BEFORE_A_FAULT = 20
-_SECONDS_TO_FINISH = 150
+_SECONDS_WITHOUT_A_MOVE = 60
 
 
 async def run_chaos(games, faults, *, seed=1, cluster=False, wait=True, only=None, say=print):
@@ -46,7 +46,7 @@ async def run_chaos(games, faults, *, seed=1, cluster=False, wait=True, only=Non
             say(
                 f"{number + 1:3}. {fault.__name__.replace('_', ' ')}; {ledger.moves:,} moves so far"
             )
-        await players.finish(_SECONDS_TO_FINISH)
+        await players.finish(_SECONDS_WITHOUT_A_MOVE)
         await _audit(stack, ledger, games)
     return ledger
 
