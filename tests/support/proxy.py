@@ -58,7 +58,9 @@ class Proxy:
         if self._closed:
             return
         self._closed = True
-        socket.create_connection((LOOPBACK, self.port)).close()  # wakes `accept`
+        # This wakes `accept`, unless another connection just has, and the listener is gone.
+        with contextlib.suppress(OSError):
+            socket.create_connection((LOOPBACK, self.port)).close()
         self.cut()
         self.heal()
 
