@@ -61,7 +61,9 @@ class Deadlines:
             _log.exception("due game failed", game_id=game_id)
 
     async def _settle(self, live: LiveGame) -> None:
-        await self._replayer.catch_up(live)
+        if live.fold is None:
+            await self._replayer.catch_up(live)
+        # This logs a timeout that is due, and checks a cached fold against the log.
         await self._scribe.write(live, lambda _referee, _at: None)
         game = live.game
         if server_is_to_move(game):
