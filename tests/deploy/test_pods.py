@@ -50,7 +50,14 @@ def settled(cluster):
             return False
         if any(each["is_sdown"] or each["is_disconnected"] for each in replicas + peers):
             return False
-    return all(pod.passes("readinessProbe") for pod in cluster.pods.values())
+    return all(pod.passes("readinessProbe") for pod in cluster.pods.values()) and all(
+        map(finds_every_service, cluster.replicas("gateway"))
+    )
+
+
+def finds_every_service(gateway):
+    """Its probe leaves matchmaking out, whose name it may not have looked up again yet."""
+    return httpx.get(f"{gateway.ops_url}/readyz", trust_env=False).is_success
 
 
 def node(pod):
@@ -148,7 +155,7 @@ def test_a_matchmaking_outage_leaves_the_gateway_in_rotation(production):
     gateway = production.pods["gateway-0"]
     for pod in production.replicas("matchmaking"):
         pod.kill()
-    block_until(lambda: httpx.get(f"{gateway.ops_url}/readyz", trust_env=False).is_error)
+    block_until(lambda: not finds_every_service(gateway))
     assert gateway.passes("readinessProbe")
 
 
