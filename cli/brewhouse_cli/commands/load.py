@@ -11,12 +11,12 @@ from typing import Annotated
 from urllib.parse import urlsplit
 
 import typer
-import uvloop
 from grpc import StatusCode
 
 from brewhouse.client import CallError
 from brewhouse.client.client import server_url
 from brewhouse.errors import BrewhouseError
+from brewhouse.runtime import event_loop
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption
 from brewhouse_cli.load.display import progress, report
 from brewhouse_cli.load.games import Games, Via
@@ -67,7 +67,7 @@ def load(
     url = server_url(server)
     default_address = join_address(urlsplit(url).hostname or "", _DEFAULT_GRPC_PORT)
     target = Target(url, grpc_address or default_address)
-    summary, interrupted = uvloop.run(_run(target, games, seconds, rate, via))
+    summary, interrupted = event_loop.run(_run(target, games, seconds, rate, via))
     if summary:
         print(
             json.dumps(asdict(summary), indent=2) if as_json else "\n".join(report(summary, rate))

@@ -93,7 +93,7 @@ class Audience:
                 watcher.call.push(message)
             if game.result:
                 watcher.finish()
-        metrics.UPDATE_ENCODINGS.inc(len(encoded))
+        metrics.UPDATE_ENCODINGS.counts[""] += len(encoded)
 
     def dismiss(self, error: ApiError) -> None:
         for watcher in tuple(self.watchers):

@@ -50,7 +50,7 @@ class Moves:
         if live.fold is None or live.fold.version != request.expected_version:
             await self._replayer.catch_up(live)
         else:
-            metrics.CACHE_HITS.inc()
+            metrics.CACHE_LOOKUPS.counts["hit"] += 1
         if entry := await self._scribe.write(live, command):
             metrics.MOVE_DURATION.observe(time.perf_counter() - started)
             return Move(entry, repeated=False)

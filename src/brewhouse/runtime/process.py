@@ -10,9 +10,8 @@ from typing import TypeVar
 
 import grpc
 import structlog
-import uvloop
 
-from brewhouse.runtime import metrics
+from brewhouse.runtime import event_loop, metrics
 from brewhouse.runtime.dispatch import Dispatcher
 from brewhouse.runtime.grpc_server import LARGEST_INTERNAL_MESSAGE, GrpcServer
 from brewhouse.runtime.logs import configure_logs
@@ -164,7 +163,8 @@ def run_service(
             await process.run(lambda: start(process, settings), stop)
         _log.info("stopped")
 
-    uvloop.run(main())
+    event_loop.wait_for_a_core_when_woken()
+    event_loop.run(main())
 
 
 async def _unless_stopped(start: Step, stop: asyncio.Event) -> bool:

@@ -5,7 +5,9 @@ coroutines for each reply, which costs more than Redis spends on the command.
 """
 
 import asyncio
-from typing import Any, Self
+import time
+from collections.abc import Callable
+from typing import Any
 
 import hiredis
 from redis import exceptions
@@ -14,12 +16,31 @@ from redis.asyncio.connection import Connection, DefaultParser
 _INCOMPLETE = object()
 
 
-class Pipe(asyncio.Protocol):
-    """After any failure it is of no further use, since a late reply could reach the wrong batch."""
+async def connect(connection: Connection) -> asyncio.WriteTransport:
+    """Opens a connection afresh, and gives its transport for a Pipe to take over."""
+    await connection.disconnect(nowait=True)
+    await connection.connect()  # type: ignore[no-untyped-call]
+    assert connection._writer is not None
+    return connection._writer.transport
 
-    def __init__(self, transport: asyncio.WriteTransport) -> None:
+
+class Pipe(asyncio.Protocol):
+    """Any failure closes it, since a late reply could reach the wrong batch.
+
+    A command that Redis refuses has its ResponseError among the replies.
+    """
+
+    def __init__(
+        self,
+        transport: asyncio.WriteTransport,
+        seconds: float,
+        on_replies: Callable[[list[Any]], None],
+        on_failure: Callable[[Exception], None],
+    ) -> None:
         self._transport = transport
-        self._loop = asyncio.get_running_loop()
+        self._seconds = seconds
+        self._on_replies = on_replies
+        self._on_failure = on_failure
         self._reader = hiredis.Reader(
             protocolError=exceptions.InvalidResponse,
             replyError=DefaultParser.parse_error,
@@ -27,53 +48,59 @@ class Pipe(asyncio.Protocol):
         )
         self._replies: list[Any] = []
         self._expected = 0
-        self._batch: asyncio.Future[list[Any]] | None = None
-        self._failure: Exception | None = None
+        self._due = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+        self._closed = False
         transport.set_protocol(self)
 
-    @classmethod
-    async def over(cls, connection: Connection) -> Self:
-        """Takes over a connection, which is still closed with its own `disconnect`."""
-        await connection.connect()  # type: ignore[no-untyped-call]
-        assert connection._writer is not None
-        return cls(connection._writer.transport)
-
-    async def exchange(self, commands: bytes, count: int, seconds: float) -> list[Any]:
-        """A command that Redis refuses has its ResponseError among the replies."""
+    def send(self, commands: bytes, count: int) -> None:
+        """One batch at a time. Exactly one of the two callbacks follows."""
         if self._transport.is_closing():
             self.connection_lost(None)
-        if self._failure:
-            raise self._failure
+            return
+        self._expected, self._due = count, time.monotonic() + self._seconds
         self._transport.write(commands)
-        self._replies, self._expected, self._batch = [], count, self._loop.create_future()
-        timer = self._loop.call_later(seconds, self._time_out)
-        try:
-            return await self._batch
-        finally:
-            timer.cancel()
+        if self._timer is None:
+            self._watch()
+
+    def close(self) -> None:
+        self._closed = True
+        self._transport.abort()
+        if self._timer:
+            self._timer.cancel()
 
     def data_received(self, data: bytes) -> None:
+        replies, take = self._replies, self._reader.gets
         self._reader.feed(data)
         try:
-            while (reply := self._reader.gets()) is not _INCOMPLETE:
+            while (reply := take()) is not _INCOMPLETE:
                 # A server that is loading, or wants a password, says so in place of a reply.
                 if isinstance(reply, exceptions.ConnectionError):
                     raise reply
-                self._replies.append(reply)
-                if len(self._replies) > self._expected:
-                    raise exceptions.InvalidResponse("Redis sent a reply that nobody asked for.")
+                replies.append(reply)
+            if len(replies) > self._expected:
+                raise exceptions.InvalidResponse("Redis sent a reply that nobody asked for.")
         except exceptions.RedisError as error:
             self._fail(error)
-        if len(self._replies) == self._expected and self._batch and not self._batch.done():
-            self._batch.set_result(self._replies)
+            return
+        if replies and len(replies) == self._expected and not self._closed:
+            self._replies, self._expected = [], 0
+            self._on_replies(replies)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._fail(exceptions.ConnectionError(str(exc or "Connection closed by server.")))
 
-    def _time_out(self) -> None:
-        self._fail(TimeoutError())
+    def _watch(self) -> None:
+        """One timer serves many batches, since setting it costs as much as sending one."""
+        self._timer = None
+        if not self._expected:
+            return
+        if (seconds := self._due - time.monotonic()) <= 0:
+            self._fail(TimeoutError())
+            return
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._watch)
 
     def _fail(self, error: Exception) -> None:
-        self._failure = self._failure or error
-        if self._batch and not self._batch.done():
-            self._batch.set_exception(error)
+        if not self._closed:
+            self.close()
+            self._on_failure(error)

@@ -1,7 +1,7 @@
 """Sends each command to the primary that holds its key."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Coroutine, Sequence
 from functools import cache
 from itertools import count
 from typing import Any, Self
@@ -18,7 +18,7 @@ from brewhouse.runtime.store.signals import Signals
 from brewhouse.runtime.store.topology import Finder, Topology
 from brewhouse.runtime.tasks import stop_task
 
-_MOST_REDIRECTS = 4
+_MOST_ATTEMPTS = 5
 _PASSING_TROUBLES = (
     exceptions.ReadOnlyError,
     exceptions.TryAgainError,
@@ -53,19 +53,15 @@ class Store:
         for lane in self._lanes.values():
             await lane.close()
 
-    async def call(self, *command: Argument) -> Any:
-        return await self._execute(command, key_of(command))
+    def call(self, *command: Argument) -> Coroutine[Any, Any, Any]:
+        return self._execute(command, key_of(command))
 
-    async def run(
+    def run(
         self, script: Script, keys: Sequence[Argument], arguments: Sequence[Argument] = ()
-    ) -> Any:
+    ) -> Coroutine[Any, Any, Any]:
         """Runs a script. On a Cluster, its keys must share a slot."""
-        rest = (len(keys), *keys, *arguments)
-        key = keys[0] if keys else None
-        try:
-            return await self._execute(("EVALSHA", script.sha, *rest), key)
-        except exceptions.NoScriptError:
-            return await self._execute(("EVAL", script.source, *rest), key)
+        command = ("EVALSHA", script.sha, len(keys), *keys, *arguments)
+        return self._execute(command, keys[0] if keys else None, None, script)
 
     async def publish(self, channel: str, message: bytes = b"") -> None:
         await self.call("PUBLISH", channel, message)
@@ -93,14 +89,22 @@ class Store:
         await asyncio.gather(*(self.call("EXISTS", _key_in_slot(slot)) for slot in one_each))
 
     async def _execute(
-        self, command: Command, key: Argument | None, address: Address | None = None
+        self,
+        command: Command,
+        key: Argument | None,
+        address: Address | None = None,
+        script: Script | None = None,
     ) -> Any:
         address = address or (self._topology or await self._find()).primary_of(key)
         asking = False
-        for _ in range(_MOST_REDIRECTS):
-            reply = await self._lane(address).submit(command, key, asking=asking)
+        for _ in range(_MOST_ATTEMPTS):
+            lane = self._lanes.get(address) or self._open_lane(address)
+            reply = await lane.submit(command, key, asking)
             if not isinstance(reply, exceptions.ResponseError):
                 return reply
+            if script and isinstance(reply, exceptions.NoScriptError):
+                command = ("EVAL", script.source, *command[2:])
+                continue
             if not isinstance(reply, exceptions.AskError):
                 raise self._translate(reply)
             # MovedError is a kind of AskError. Either way, the command did not run.
@@ -118,10 +122,9 @@ class Store:
             return unavailable(refusal)
         return refusal
 
-    def _lane(self, address: Address) -> Lane:
-        if address not in self._lanes:
-            self._lanes[address] = Lane(self.settings, address, self._forget_topology)
-        return self._lanes[address]
+    def _open_lane(self, address: Address) -> Lane:
+        lane = self._lanes[address] = Lane(self.settings, address, self._forget_topology)
+        return lane
 
     def _forget_topology(self) -> None:
         self._topology = None
