@@ -48,6 +48,7 @@ class Audience:
         self.silent_sweeps = 0
         """How many of the engine's sweeps have passed since anything was sent."""
         self.table = TableEncoder()
+        self._by_outlook: dict[Outlook, set[Watcher]] = {}
         self._last: Views | None = None
         self._presence: frozenset[int] = frozenset()
 
@@ -64,36 +65,32 @@ class Audience:
     ) -> None:
         """Brings a new watcher up to date."""
         self._last = Views(game, at, self.table)
-        for message in _Update(game, missed, self._last, None).messages(watcher.outlook):
-            watcher.call.push(message)
+        _send({watcher.outlook: {watcher}}, missed, game, self._last)
         if game.result:
             watcher.finish()
             return
         self.watchers.add(watcher)
+        self._by_outlook.setdefault(watcher.outlook, set()).add(watcher)
         metrics.WATCHERS.inc()
 
     def remove(self, watcher: Watcher) -> None:
         if watcher in self.watchers:
             self.watchers.remove(watcher)
+            self._by_outlook[watcher.outlook].remove(watcher)
+            if not self._by_outlook[watcher.outlook]:
+                del self._by_outlook[watcher.outlook]
             metrics.WATCHERS.dec()
         if not self.watchers:
             self._last, self._presence = None, frozenset()
 
     def show(self, game: Game, at: Moment, entries: Sequence[StoredEntry]) -> None:
         """Sends entries that are safe in the log, the last with its view."""
-        views = Views(game, at, self.table)
-        update = _Update(game, entries, views, self._last)
-        self._last, self.silent_sweeps = views, 0
-        encoded: dict[Outlook, list[bytes]] = {}
-        for watcher in self.watchers:
-            outlook = watcher.outlook
-            if outlook not in encoded:
-                encoded[outlook] = update.messages(outlook)
-            for message in encoded[outlook]:
-                watcher.call.push(message)
-            if game.result:
+        self._last, self.silent_sweeps = Views(game, at, self.table, self._last), 0
+        _send(self._by_outlook, entries, game, self._last)
+        metrics.UPDATE_ENCODINGS.counts[""] += len(self._by_outlook)
+        if game.result:
+            for watcher in self.watchers:
                 watcher.finish()
-        metrics.UPDATE_ENCODINGS.counts[""] += len(encoded)
 
     def dismiss(self, error: ApiError) -> None:
         for watcher in tuple(self.watchers):
@@ -119,28 +116,21 @@ class Audience:
         return WatchGameResponse(presence=presence).SerializeToString()
 
 
-class _Update:
-    """Entries and the views after them. Outlooks that differ only in the seat share the entries."""
-
-    def __init__(
-        self, game: Game, entries: Sequence[StoredEntry], views: Views, last: Views | None
-    ) -> None:
-        self._ruleset = game.state.ruleset
-        self._entries = entries
-        self._views = views
-        self._last = last
-        self._encoded: dict[tuple[bool, bool], list[bytes]] = {}
-
-    def messages(self, outlook: Outlook) -> list[bytes]:
-        seat, with_text, with_payload, changes_only = outlook
+def _send(
+    groups: dict[Outlook, set[Watcher]], entries: Sequence[StoredEntry], game: Game, views: Views
+) -> None:
+    """Each entry as a message, the last with the view. Encodings are shared where they can be."""
+    encoded: dict[tuple[bool, bool], list[bytes]] = {}
+    for (seat, with_text, with_payload, changes_only), watchers in groups.items():
         form = with_text, with_payload
-        if form not in self._encoded:
-            self._encoded[form] = [
-                field(ENTRY, entry_bytes(entry, self._ruleset, *form)) for entry in self._entries
+        if form not in encoded:
+            encoded[form] = [
+                field(ENTRY, entry_bytes(entry, game.state.ruleset, with_text, with_payload))
+                for entry in entries
             ]
-        if changes_only and self._last:
-            view = self._views.changes_since(self._last, seat, with_text)
-        else:
-            view = self._views.whole(seat, with_text)
-        *earlier, latest = self._encoded[form] or [b""]
-        return [*earlier, latest + field(GAME, view)]
+        view = views.changes(seat, with_text) if changes_only else views.whole(seat, with_text)
+        messages = encoded[form].copy() or [b""]
+        messages[-1] += field(GAME, view)
+        for watcher in watchers:
+            for message in messages:
+                watcher.call.push(message)

@@ -4,7 +4,9 @@ Views are serialized piece by piece, since protobuf messages can be joined as by
 callers share is encoded once, and the rest is added for the seats that may see it.
 """
 
-from functools import cache
+from collections.abc import Sequence
+from itertools import compress
+from operator import ne
 
 from brewhouse import text, wire
 from brewhouse.record.game import Game
@@ -15,6 +17,7 @@ from brewhouse.v1 import game_pb2, log_pb2
 from brewhouse.v1.board_pb2 import Text
 from brewhouse.v1.game_pb2 import Game as View
 from brewhouse.wire.framing import field
+from brewhouse.wire.memo import memo
 from brewhouse_engine.storage.entries import StoredEntry
 
 PROMPTS = text.Catalogue(
@@ -22,6 +25,7 @@ PROMPTS = text.Catalogue(
 )
 
 _PARTIAL = View(partial=True).SerializeToString()
+_NO_HAND = (None, None, b"")
 
 
 class TableEncoder:
@@ -29,65 +33,68 @@ class TableEncoder:
 
     def __init__(self) -> None:
         self.board = wire.BoardEncoder()
-        self._hands: dict[int, tuple[object, bytes]] = {}
+        self._hands: dict[int, tuple[object, object, bytes]] = {}
 
     def hand(self, state: State, seat: int) -> bytes:
         """As a field of a view."""
-        potions = state.seats[seat].hand, state.seats[seat].drunk
-        if seat not in self._hands or self._hands[seat][0] != potions:
-            hand = wire.encode_hand(state, seat).SerializeToString()
-            self._hands[seat] = potions, field(View.HANDS_FIELD_NUMBER, hand)
-        return self._hands[seat][1]
+        holdings = state.seats[seat]
+        hand, drunk, encoded = self._hands.get(seat, _NO_HAND)
+        if hand != holdings.hand or drunk != holdings.drunk:
+            message = wire.encode_hand(state, seat).SerializeToString()
+            encoded = field(View.HANDS_FIELD_NUMBER, message)
+            self._hands[seat] = holdings.hand, holdings.drunk, encoded
+        return encoded
 
 
 class Views:
     """The views of one version. They can be asked for until the game moves on."""
 
-    def __init__(self, game: Game, at: Moment, table: TableEncoder | None = None) -> None:
+    def __init__(
+        self, game: Game, at: Moment, table: TableEncoder | None = None, last: "Views | None" = None
+    ) -> None:
+        """`last` is what the callers of `changes` have."""
         self._game = game
         self._table = table = table or TableEncoder()
-        self._board = table.board.parts(game.state) if game.state.round else ()
-        self._outline = (
-            game.phase,
-            game.restored,
-            [(seat.join_version, seat.departure_version) for seat in game.seats],
-        )
+        self._board = board = table.board.parts(game.state) if game.state.round else ()
+        self._outline_version = game.outline_version
         clocks = game_pb2.Clocks(
             time_left_ms=game.time_left_ms, deadline_time_ms=deadline(game, at), paused=game.paused
         )
         self._moving = View(version=game.version, server_time_ms=at.time_ms).SerializeToString()
         self._moving += field(View.CLOCKS_FIELD_NUMBER, clocks.SerializeToString())
-        self._whole: bytes | None = None
-        self._changes: bytes | None = None
+        self._whole = self._changes = b""
+        if last and last._outline_version == game.outline_version:
+            self._changes = _PARTIAL + self._moving
+            if changed := b"".join(compress(board, map(ne, board, last._board))):
+                self._changes += field(View.BOARD_FIELD_NUMBER, changed)
 
     def whole(self, seat: int | None, with_text: bool) -> bytes:
-        if self._whole is None:
+        if not self._whole:
             board = field(View.BOARD_FIELD_NUMBER, b"".join(self._board)) if self._board else b""
             self._whole = _settled(self._game).SerializeToString() + self._moving + board
         your_seat = View(your_seat=seat).SerializeToString()
         return self._whole + your_seat + self._own(seat, with_text)
 
-    def changes_since(self, last: "Views", seat: int | None, with_text: bool) -> bytes:
-        """A partial view for a caller who has `last`, or a whole one if more than play changed."""
-        if self._outline != last._outline:
-            return self.whole(seat, with_text)
-        if self._changes is None:
-            pairs = zip(self._board, last._board, strict=True)
-            changed = b"".join([part for part, before in pairs if part != before])
-            board = field(View.BOARD_FIELD_NUMBER, changed) if changed else b""
-            self._changes = _PARTIAL + self._moving + board
-        return self._changes + self._own(seat, with_text)
+    def changes(self, seat: int | None, with_text: bool) -> bytes:
+        """A partial view, or a whole one if more than play has changed."""
+        if self._changes:
+            return self._changes + self._own(seat, with_text)
+        return self.whole(seat, with_text)
 
     def _own(self, seat: int | None, with_text: bool) -> bytes:
-        game = self._game
-        hands = range(len(game.seats)) if game.result else () if seat is None else (seat,)
-        pieces = [self._table.hand(game.state, one) for one in hands] if self._board else []
-        actions = game.legal_actions() if awaits_move(game, seat) else ()
-        pieces += map(_offer, actions)
+        game, own = self._game, b""
+        if game.result and self._board:
+            own = b"".join([self._table.hand(game.state, one) for one in range(len(game.seats))])
+        elif seat is not None and self._board:
+            own = self._table.hand(game.state, seat)
+        actions: Sequence[Action] = ()
+        if awaits_move(game, seat):
+            actions = game.legal_actions()
+            own += b"".join(map(_offer, actions))
         if with_text:
             labels = [text.action_label(game.state, action) for action in actions]
-            pieces.append(View(action_labels=labels, prompt=_prompt(game)).SerializeToString())
-        return b"".join(pieces)
+            own += View(action_labels=labels, prompt=_prompt(game)).SerializeToString()
+        return own
 
 
 def entry_bytes(entry: StoredEntry, ruleset: Ruleset, with_text: bool, with_payload: bool) -> bytes:
@@ -130,9 +137,8 @@ def deadline(game: Game, at: Moment) -> int:
     return time_ms and time_ms + at.credited_ms
 
 
-@cache
+@memo
 def _offer(action: Action) -> bytes:
-    """Only the rules' own actions come here, and there are only so many."""
     return field(View.LEGAL_ACTIONS_FIELD_NUMBER, wire.action_bytes(action))
 
 

@@ -42,7 +42,8 @@ class Clocks:
     @property
     def seats_left_ms(self) -> list[int]:
         """By seat, and empty in an untimed game."""
-        return [left for clock, left in self._left_ms.items() if clock != JOINING]
+        _joining, *seats = self._left_ms.values()
+        return seats
 
     @property
     def running_left_ms(self) -> int | None:

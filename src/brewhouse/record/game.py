@@ -54,6 +54,12 @@ class Game:
         self.result: Result | None = None
         self.restored = False
         self.seat_to_act: int | None = None
+        self.next_actor: Actor.ValueType = ACTOR_UNSPECIFIED
+        """Who moves for the seat to act. Unspecified unless the game is under way."""
+        self.deadline_time_ms: int = self.time_ms + join_ms
+        """When the running clock runs out, before any credit that is not yet logged; or 0."""
+        self.outline_version = 1
+        """The latest entry that changed more than the table and the clocks."""
         self._turn = self.state.turn
         self._legal: Sequence[rules.Action] | None = None
 
@@ -62,22 +68,9 @@ class Game:
         return self.clocks.paused
 
     @property
-    def deadline_time_ms(self) -> int:
-        """When the running clock runs out, before any credit that is not yet logged; or 0."""
-        left_ms = self.clocks.running_left_ms
-        return 0 if left_ms is None else self.time_ms + left_ms
-
-    @property
     def time_left_ms(self) -> list[int]:
         """By seat, as of the latest entry. Empty in an untimed game."""
         return self.clocks.seats_left_ms
-
-    @property
-    def next_actor(self) -> Actor.ValueType:
-        """Who moves for the seat to act. Unspecified unless the game is under way."""
-        if self.seat_to_act is None:
-            return ACTOR_UNSPECIFIED
-        return self.seats[self.seat_to_act].actor
 
     def seat_of(self, player_id: str) -> int | None:
         for number, seat in enumerate(self.seats):
@@ -129,6 +122,8 @@ class Game:
         command = entry.WhichOneof("command")
         if command == "action":
             return
+        if command not in ("pause", "resume", "add_time"):
+            self.outline_version = entry.version
         match command:
             case "join":
                 self.seats[entry.seat].entropy = entry.join.entropy
@@ -155,21 +150,24 @@ class Game:
     def finish(self, entry: FlatEntry, payload: bytes) -> None:
         """Moves on to an entry whose events are on the table. The referee shares this half."""
         state, clocks, last = self.state, self.clocks, self.seat_to_act
+        self.version += 1
         if entry.HasField("result"):
             self.phase, self.result, self.seat_to_act = PHASE_OVER, entry.result, None
+            self.next_actor, self.outline_version = ACTOR_UNSPECIFIED, self.version
             clocks.run(None)
         elif not state.over and (seat := state.to_act) is not None:
             turn_over = seat != last or state.turn != self._turn
             if turn_over and last is not None and self.seats[last].actor == ACTOR_PLAYER:
                 clocks.finish_turn(last)
-            clocks.run(seat if self.seats[seat].actor == ACTOR_PLAYER else None)
+            self.next_actor = self.seats[seat].actor
+            clocks.run(seat if self.next_actor == ACTOR_PLAYER else None)
             self.phase, self.seat_to_act, self._turn = PHASE_PLAYING, seat, state.turn
         elif state.round:
             raise BrokenLogError("It leaves the game with no result and nobody to act.")
         else:
             clocks.run(JOINING)
-        self.version += 1
-        self.time_ms = entry.time_ms
+        self.time_ms, left_ms = entry.time_ms, clocks.running_left_ms
+        self.deadline_time_ms = 0 if left_ms is None else self.time_ms + left_ms
         self.hash = chain_hash(self.hash, payload)
         self._legal = None
 

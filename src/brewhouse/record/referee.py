@@ -85,8 +85,10 @@ class Referee:
 
     def is_overdue(self, at: Moment) -> bool:
         """Whether the running clock has run out, even after the credit."""
-        left_ms = self.game.clocks.running_left_ms
-        return left_ms is not None and self._timing(at)[1] == left_ms
+        game = self.game
+        if not game.deadline_time_ms or game.deadline_time_ms > at.time_ms >= game.time_ms:
+            return False
+        return self._timing(at)[1] == game.clocks.running_left_ms
 
     def act(
         self, seat: int, action: rules.Action, at: Moment, request_digest: bytes = b""
@@ -97,7 +99,7 @@ class Referee:
             raise RefusedError(Refusal.GAME_NOT_STARTED, "The game has not been dealt yet.")
         if seat != game.seat_to_act:
             raise RefusedError(Refusal.NOT_YOUR_TURN, "It is not your turn.")
-        actor = game.seats[seat].actor
+        actor = game.next_actor
         if actor == ACTOR_STAND_IN and action != rules.stand_in(game.state):
             raise RefusedError(
                 Refusal.SEAT_LEFT, "The seat has left, and only its stand-in's move is allowed."
@@ -208,7 +210,7 @@ class Referee:
         if left_ms is None:
             return time_ms, 0, 0
         elapsed_ms = time_ms - game.time_ms
-        credited_ms = min(max(at.credited_ms, 0), elapsed_ms)
+        credited_ms = min(at.credited_ms, elapsed_ms) if at.credited_ms > 0 else 0
         return time_ms, min(elapsed_ms - credited_ms, left_ms), credited_ms
 
     def _begin(self, at: Moment, actor: int = ACTOR_SERVER, **fields: Any) -> FlatEntry:
@@ -240,7 +242,7 @@ class Referee:
         events: Iterable[rules.Event] = (),
         end: log_pb2.EndReason.ValueType | None = None,
     ) -> bytes:
-        entry.events.extend(map(wire.event_bytes, events))
+        entry.events.extend(list(map(wire.event_bytes, events)))
         if end:
             entry.result.CopyFrom(result_of(self.game, end, self._seed))
         payload: bytes = entry.SerializeToString()

@@ -14,7 +14,7 @@ from brewhouse.rules.pieces import (
 )
 
 
-class Action(Struct, frozen=True):
+class Action(Struct, frozen=True, cache_hash=True):
     """One step of play. Actions compare and hash by kind and value."""
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from brewhouse.rules.actions import Action, Decline, Drink, EndTurn, Place
+from brewhouse.rules.actions import Action, Decline, Drink, EndTurn, Place, TurnDie
 from brewhouse.rules.choices import answers, has_options
+from brewhouse.rules.openings import placements
 from brewhouse.rules.pieces import Choice, Seat
-from brewhouse.rules.placing import placements
 from brewhouse.rules.potions import brews
 from brewhouse.rules.state import HIDDEN, State
 
@@ -29,7 +29,9 @@ def optional_actions(state: State, seat: Seat) -> Iterator[Action]:
         yield from brews(state, seat)
     if holdings.hand and not state.drank:
         yield from _drinks(state, seat)
-    turns = [turn for card in state.active_creatures(seat) for turn in card.power.die_turns()]
+    turns: list[TurnDie] = []
+    for card in state.active_creatures(seat):
+        turns += card.power.die_turns()
     if turns:
         showing = {state.faces[die] for die in holdings.pool}
         yield from (turn for turn in dict.fromkeys(turns) if turn.face in showing)

@@ -2,9 +2,11 @@
 
 from enum import StrEnum, auto
 from functools import cache
+from itertools import compress
 from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 Seat: TypeAlias = int
 """From 0. Every other id is from 1."""
@@ -45,6 +47,7 @@ class Ingredient(StrEnum):
 
 
 BASIC_INGREDIENTS = (Ingredient.HERB, Ingredient.SHROOM, Ingredient.CRYSTAL)
+_INGREDIENTS = tuple(Ingredient)
 
 
 class Season(StrEnum):
@@ -91,7 +94,9 @@ class ChoiceKind(StrEnum):
     BUY_POINTS = auto()
 
 
-class Ingredients(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Ingredients(
+    Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, omit_defaults=True
+):
     """A heap of ingredient tokens: a stock, a cost, a payment or a gain."""
 
     herb: Amount = 0
@@ -107,6 +112,10 @@ class Ingredients(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     def count(self, ingredient: Ingredient) -> int:
         count: int = getattr(self, ingredient)
         return count
+
+    def kinds(self) -> list[Ingredient]:
+        """Those of which there is at least one."""
+        return list(compress(_INGREDIENTS, astuple(self)))
 
     @property
     def total(self) -> int:

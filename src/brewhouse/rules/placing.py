@@ -1,4 +1,4 @@
-"""Where a die can go, and what follows (3.6, 4, 5)."""
+"""What follows when a die is placed (3.6, 4, 5)."""
 
 from brewhouse.rules import dice, events
 from brewhouse.rules.actions import Place
@@ -7,86 +7,19 @@ from brewhouse.rules.pieces import (
     ELEMENT_FACES,
     FORAGE_FACES,
     Cause,
-    Character,
     Choice,
     ChoiceKind,
     CreatureId,
     Face,
-    Ingredient,
     Ingredients,
     Manner,
     Seat,
 )
 from brewhouse.rules.resolution import Resolution
 from brewhouse.rules.ruleset import Space
-from brewhouse.rules.state import Holdings, State
+from brewhouse.rules.state import State
 
-_FACES = FORAGE_FACES + ELEMENT_FACES
 _UNREWARDED = (Manner.FORCED, Manner.CLIMBED)
-
-
-def placements(state: State, seat: Seat) -> list[Place]:
-    """By face; for each, the Village and Creatures, then Forests for free, then for a price."""
-    holdings, stacks = state.seats[seat], state.stacks
-    showing = {state.faces[die] for die in holdings.pool}
-    dens = [card.space for card in state.active_creatures(seat) if card.space is not None]
-    outside = [s for s in (*state.village, *dens) if s.id not in stacks or s.unlimited]
-    in_forests = state.forest_spaces()
-    empty = [space for space in in_forests if space.id not in stacks]
-    occupied = [space for space in in_forests if space.id in stacks]
-
-    actions: list[Place] = []
-    for face in _FACES:
-        if face not in showing:
-            continue
-        actions += [Place(face, s.id) for s in outside if face in s.faces or not s.faces]
-        if face in FORAGE_FACES:
-            rewarding = [space for space in empty if face in space.faces]
-            priced = _forced(holdings, face, empty) + _climbing(holdings, face, occupied)
-        else:
-            rewarding = empty + _open_to_element(state, seat, face, occupied)
-            priced = []
-        actions += [Place(face, space.id) for space in rewarding]
-        actions += _taming(holdings, face, rewarding) + priced
-    return actions
-
-
-def _open_to_element(state: State, seat: Seat, face: Face, occupied: list[Space]) -> list[Space]:
-    if face is Face.FIRE:
-        return occupied
-    if face is Face.WIND:
-        return [space for space in occupied if state.owner(state.stacks[space.id][-1]) == seat]
-    return []
-
-
-def _forced(holdings: Holdings, face: Face, empty: list[Space]) -> list[Place]:
-    stock = holdings.ingredients
-    unlike = [space for space in empty if face not in space.faces]
-    actions = [
-        Place(face, space.id, space.ingredient)
-        for space in unlike
-        if space.ingredient is not None and stock.count(space.ingredient)
-    ]
-    return actions + _for_a_berry(holdings, face, unlike)
-
-
-def _climbing(holdings: Holdings, face: Face, occupied: list[Space]) -> list[Place]:
-    if holdings.character is not Character.CLIMBER:
-        return []
-    return _for_a_berry(holdings, face, occupied)
-
-
-def _taming(holdings: Holdings, face: Face, rewarding: list[Space]) -> list[Place]:
-    if holdings.character is not Character.TAMER:
-        return []
-    return _for_a_berry(holdings, face, [s for s in rewarding if s.ingredient is not None])
-
-
-def _for_a_berry(holdings: Holdings, face: Face, spaces: list[Space]) -> list[Place]:
-    if not holdings.ingredients.berry:
-        return []
-    berry = Ingredient.BERRY
-    return [Place(face, space.id, berry) for space in spaces]
 
 
 def manner_of(state: State, action: Place) -> Manner | None:

@@ -12,12 +12,12 @@ from brewhouse.rules.state import HIDDEN, State
 
 def brews(state: State, seat: Seat) -> list[Brew]:
     holdings, cards = state.seats[seat], state.ruleset.potions
-    alchemist = holdings.character is Character.ALCHEMIST
-    return [
-        Brew(potion, payment)
-        for potion in state.market + holdings.reserved
-        for payment in payments(cards[potion].cost, holdings.ingredients, alchemist)
-    ]
+    stock, alchemist = holdings.ingredients, holdings.character is Character.ALCHEMIST
+    actions = []
+    for potion in state.market + holdings.reserved:
+        for payment in payments(cards[potion].cost, stock, alchemist):
+            actions.append(Brew(potion, payment))
+    return actions
 
 
 def brew(play: Resolution, seat: Seat, action: Brew) -> None:

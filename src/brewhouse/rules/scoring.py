@@ -1,13 +1,13 @@
 """The score (10)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
 
 from msgspec import Struct
 
 from brewhouse.rules.pieces import CreatureId, ForestId, Season
-from brewhouse.rules.ruleset import Ruleset
+from brewhouse.rules.ruleset import Forest, Potion, Ruleset
 from brewhouse.rules.state import HIDDEN, Holdings, State
 
 _SETS_OF_SEASONS = [
@@ -42,14 +42,14 @@ def scores(state: State) -> list[Score]:
 
 def score(ruleset: Ruleset, holdings: Holdings) -> Score:
     numbers = ruleset.numbers
-    brewed = holdings.hand + holdings.drunk
+    brewed, forests = holdings.hand + holdings.drunk, holdings.forests
     creatures = holdings.creatures + holdings.released
-    paired = _most_pairs(ruleset, creatures, holdings.forests)
+    paired = _most_pairs(ruleset, creatures, forests) if creatures and forests else 0
     lone = len(creatures) - paired
     leftovers = holdings.ingredients.total
     return Score(
-        potions=sum([ruleset.potions[potion].points for potion in brewed if potion != HIDDEN]),
-        forests=sum([ruleset.forests[forest].points for forest in holdings.forests]),
+        potions=_points(ruleset.potions, brewed),
+        forests=_points(ruleset.forests, forests),
         creatures=paired * numbers.paired_creature_points + lone * numbers.lone_creature_points,
         tokens=holdings.tokens,
         ingredients=leftovers // numbers.ingredients_per_point,
@@ -57,7 +57,15 @@ def score(ruleset: Ruleset, holdings: Holdings) -> Score:
     )
 
 
-@lru_cache(maxsize=1 << 13)
+def _points(cards: Mapping[int, Potion | Forest], held: Sequence[int]) -> int:
+    points = 0
+    for card in held:
+        if card != HIDDEN:
+            points += cards[card].points
+    return points
+
+
+@lru_cache(maxsize=1 << 11)
 def _most_pairs(
     ruleset: Ruleset, creatures: Sequence[CreatureId], forests: Sequence[ForestId]
 ) -> int:
@@ -66,8 +74,6 @@ def _most_pairs(
     By König's theorem that is the size of the smallest cover: for some set of seasons, their
     Creatures together with the Forests that also have a season outside the set.
     """
-    if not creatures or not forests:
-        return 0
     seasons = [ruleset.creatures[creature].season for creature in creatures]
     homes = [ruleset.forests[forest].seasons for forest in forests]
     return min(

@@ -1,6 +1,7 @@
 """A position. Only `evolve` changes one."""
 
 from collections.abc import Iterator
+from itertools import chain, filterfalse
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -108,7 +109,7 @@ class State(Struct):
 
     def copy(self) -> "State":
         twin = replace(self)
-        twin.seats = [replace(holdings) for holdings in self.seats]
+        twin.seats = list(map(replace, self.seats))
         twin.piles = self.piles.copy()
         twin.shown = self.shown.copy()
         twin.faces = self.faces.copy()
@@ -147,28 +148,28 @@ class State(Struct):
         return next(die for die in self.seats[seat].pool if self.faces[die] is face)
 
     def placed_dice(self) -> list[DieId]:
-        return sorted(die for stack in self.stacks.values() for die in stack)
+        return sorted(chain.from_iterable(self.stacks.values()))
 
     def space_of(self, die: DieId) -> SpaceId:
         """Where a placed die is."""
         return next(space for space, stack in self.stacks.items() if die in stack)
 
-    def forest_spaces(self) -> list[Space]:
+    def forest_space_ids(self) -> list[SpaceId]:
         """The row's spaces in printed order. A scorched one is no space at all (4.10)."""
-        forests, scorched = self.ruleset.forests, self.scorched
-        return [
-            space
-            for forest in self.row
-            for space in forests[forest].spaces
-            if space.id not in scorched
-        ]
+        spaces: list[SpaceId] = []
+        for forest in self.row:
+            spaces += self.ruleset.forests[forest].space_ids
+        return list(filterfalse(self.scorched.__contains__, spaces)) if self.scorched else spaces
+
+    def forest_spaces(self) -> list[Space]:
+        return list(map(self.ruleset.spaces.__getitem__, self.forest_space_ids()))
 
     def empty_forest_spaces(self) -> list[Space]:
-        return [space for space in self.forest_spaces() if space.id not in self.stacks]
+        empty = filterfalse(self.stacks.__contains__, self.forest_space_ids())
+        return list(map(self.ruleset.spaces.__getitem__, empty))
 
     def active_creatures(self, seat: Seat) -> list[Creature]:
-        cards = self.ruleset.creatures
-        return [cards[creature] for creature in self.seats[seat].creatures]
+        return list(map(self.ruleset.creatures.__getitem__, self.seats[seat].creatures))
 
     def creatures_taking_part(self, seat: Seat) -> list[Creature]:
         """Those that can still react to the placement under way (3.6)."""

@@ -35,7 +35,7 @@ def wait_for_a_core_when_woken() -> None:
 
 
 class _Loop(uvloop.Loop):
-    def add_reader(self, fd: Any, callback: Callable[..., Any], *args: Any) -> None:
+    def add_reader(self, fd: Any, callback: Any, *args: Any) -> None:  # type: ignore[override]
         if isinstance(callback, partial) and callback.func.__qualname__ == _GRPC_READER:
             callback = partial(_wake_grpc_once, fd, callback)
         super().add_reader(fd, callback, *args)

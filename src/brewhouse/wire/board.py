@@ -1,11 +1,17 @@
 """Boards and hands. A board is built from what may be seen, never stripped down to it."""
 
+from operator import attrgetter
+
 from brewhouse.rules import State
 from brewhouse.v1 import board_pb2
 from brewhouse.v1.board_pb2 import Board
 from brewhouse.wire import parts
 
 _TURN, _VILLAGE, _MARKET, _PILES, _SUPPLY, _FIRST_FOREST = range(6)
+
+_layout = attrgetter("round", "dealt", "row", "night", "over", "forest_deck")
+"""What many parts depend on, and few moves change."""
+_market = attrgetter("market", "revealed", "potion_deck")
 
 
 def encode_board(state: State) -> Board:
@@ -33,7 +39,7 @@ class BoardEncoder:
 
     def parts(self, state: State) -> tuple[bytes, ...]:
         last, self._last = self._last, None
-        if last is None or _layout(state) != _layout(last):
+        if last is None or _layout(state) != _layout(last) or _placed_die_turned(state, last):
             self._encode_all(state)
         else:
             self._encode_changes(state, last)
@@ -60,15 +66,19 @@ class BoardEncoder:
             encoded[_MARKET] = parts.market(state)
         if state.shown != last.shown or state.piles != last.piles:
             encoded[_PILES] = parts.piles(state)
-        if state.aside != last.aside or state.scorched != last.scorched:
+        scorched = state.scorched ^ last.scorched
+        if state.aside != last.aside or scorched:
             encoded[_SUPPLY] = parts.supply(state, dice)
 
-        touched = {space for space, _ in state.stacks.items() ^ last.stacks.items()}
-        spaces = [state.ruleset.spaces[one] for one in touched | (state.scorched ^ last.scorched)]
-        on_a_creature = False
-        for space in spaces:
+        every_seat = state.faces != last.faces
+        if every_seat:
+            for die, face in state.faces.items() - last.faces.items():
+                dice.turn(die, face)
+
+        touched = dict(state.stacks.items() ^ last.stacks.items())
+        for space in map(state.ruleset.spaces.__getitem__, (*touched, *scorched)):
             if space.creature is not None:
-                on_a_creature = True
+                every_seat = True
             elif space.forest is None:
                 encoded[_VILLAGE] = parts.village(state, dice)
             elif space.forest in state.dealt:
@@ -77,7 +87,7 @@ class BoardEncoder:
 
         first_seat = len(encoded) - len(state.seats)
         for seat, holdings in enumerate(state.seats):
-            if on_a_creature or holdings != last.seats[seat]:
+            if every_seat or holdings != last.seats[seat]:
                 encoded[first_seat + seat] = parts.seat(state, dice, seat)
 
 
@@ -87,10 +97,8 @@ def encode_hand(state: State, seat: int) -> board_pb2.Hand:
     return board_pb2.Hand(seat=seat, potions=holdings.hand, drunk=holdings.drunk, points=points)
 
 
-def _layout(state: State) -> object:
-    """What many parts depend on, and few moves change."""
-    return state.faces, state.dealt, state.row, state.night, state.over, state.forest_deck
-
-
-def _market(state: State) -> object:
-    return state.market, state.revealed, len(state.potion_deck)
+def _placed_die_turned(state: State, last: State) -> bool:
+    if state.faces == last.faces:
+        return False
+    out_of_pools = (*state.placed_dice(), *state.aside)
+    return any(state.faces[die] is not last.faces[die] for die in out_of_pools)

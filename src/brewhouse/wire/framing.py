@@ -1,15 +1,17 @@
 """Puts a serialized message into a field of another, without decoding it."""
 
-from functools import lru_cache
+from functools import partial
+
+from brewhouse.wire.memo import memo
 
 _LENGTH_DELIMITED = 2
+_LARGEST_NUMBER = 31
 
 
 def field(number: int, message: bytes) -> bytes:
-    return _header(number, len(message)) + message
+    return _HEADERS[number](len(message)) + message
 
 
-@lru_cache(maxsize=4096)
 def _header(number: int, length: int) -> bytes:
     return _varint(number << 3 | _LENGTH_DELIMITED) + _varint(length)
 
@@ -20,3 +22,6 @@ def _varint(value: int) -> bytes:
         digits.append(value & 0x7F | 0x80)
         value >>= 7
     return bytes((*digits, value))
+
+
+_HEADERS = [memo(partial(_header, number)) for number in range(_LARGEST_NUMBER + 1)]

@@ -1,6 +1,5 @@
 """Actions and events. Games keep repeating the same few thousand, so conversions are cached."""
 
-from functools import lru_cache
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -8,11 +7,11 @@ from google.protobuf.message import DecodeError
 from brewhouse.errors import BrewhouseError
 from brewhouse.rules import Action, Event, actions, events
 from brewhouse.v1 import actions_pb2, events_pb2
+from brewhouse.wire.memo import memo
 from brewhouse.wire.mirror import FieldError, plain, read
 
 # No real action or event is near this long, and a hostile one must not fill a cache.
 _MAX_BYTES = 512
-_CACHE_SIZE = 1 << 15
 
 
 class MalformedActionError(BrewhouseError):
@@ -38,7 +37,7 @@ def encode_action(action: Action) -> actions_pb2.Action:
     return actions_pb2.Action.FromString(action_bytes(action))
 
 
-@lru_cache(maxsize=_CACHE_SIZE)
+@memo
 def action_bytes(action: Action) -> bytes:
     """A serialized `Action`."""
     return actions_pb2.Action(**{_FIELDS[type(action)]: plain(action)}).SerializeToString()
@@ -51,7 +50,7 @@ def decode_action(message: actions_pb2.Action) -> Action:
     return _action_from_bytes(data)
 
 
-@lru_cache(maxsize=_CACHE_SIZE)
+@memo
 def _action_from_bytes(data: bytes) -> Action:
     message = actions_pb2.Action.FromString(data)
     kind = message.WhichOneof("kind")
@@ -68,7 +67,7 @@ def encode_event(event: Event) -> events_pb2.Event:
     return events_pb2.Event.FromString(event_bytes(event))
 
 
-@lru_cache(maxsize=_CACHE_SIZE)
+@memo
 def event_bytes(event: Event) -> bytes:
     """A serialized `Event`."""
     return events_pb2.Event(**{_FIELDS[type(event)]: plain(event)}).SerializeToString()
@@ -78,7 +77,7 @@ def decode_event(message: events_pb2.Event) -> Event:
     return event_from_bytes(message.SerializeToString())
 
 
-@lru_cache(maxsize=_CACHE_SIZE)
+@memo
 def event_from_bytes(data: bytes) -> Event:
     """The event in a serialized `Event`, all of whose fields must be known."""
     if len(data) > _MAX_BYTES:

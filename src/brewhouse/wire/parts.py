@@ -15,6 +15,7 @@ from brewhouse.rules.scoring import score
 from brewhouse.v1 import board_pb2
 from brewhouse.v1.board_pb2 import Board
 from brewhouse.wire.framing import field
+from brewhouse.wire.memo import memo
 from brewhouse.wire.mirror import plain
 
 _SEASONS = tuple(Season)
@@ -25,24 +26,23 @@ class Dice:
     """The dice as they lie, which mostly stays the same for a whole round."""
 
     def __init__(self, state: State) -> None:
-        owner = state.ruleset.owner
-        self.owners = {die: owner(die) for die in state.faces}
-        self._faces = state.faces.copy()
+        self.owners = {die: state.ruleset.owner(die) for die in state.faces}
+        self.in_pool: dict[DieId, bytes] = {}
+        self.in_stack: dict[DieId, bytes] = {}
+        self.set_aside: dict[DieId, bytes] = {}
+        for die, face in state.faces.items():
+            self.turn(die, face)
 
-    def listed(self, number: int, dice: Iterable[DieId]) -> bytes:
-        """As the repeated field `number`."""
-        return b"".join([_die(number, die, self._faces[die], self.owners[die]) for die in dice])
+    def turn(self, die: DieId, face: Face) -> None:
+        fields = _die(die, face, self.owners[die])
+        self.in_pool[die], self.in_stack[die], self.set_aside[die] = fields
 
     def stacked(self, number: int, state: State, spaces: Iterable[SpaceId]) -> bytes:
         """The stacks on those of `spaces` that have one, as the repeated field `number`."""
-        stacks, dice = state.stacks, Board.Stack.DICE_FIELD_NUMBER
-        return b"".join(
-            [
-                field(number, _space(space) + self.listed(dice, stacks[space]))
-                for space in spaces
-                if space in stacks
-            ]
-        )
+        stacks, listed, fields = state.stacks, self.in_stack.__getitem__, b""
+        for space in filter(stacks.__contains__, spaces):
+            fields += field(number, _space(space) + b"".join(map(listed, stacks[space])))
+        return fields
 
 
 def encode_score(score: Score) -> board_pb2.Score:
@@ -50,11 +50,12 @@ def encode_score(score: Score) -> board_pb2.Score:
 
 
 def turn(state: State) -> bytes:
-    fields = _round(state.round, state.first_seat, state.round > 0 and state.turn_seat is None)
-    fields += _turn(state.to_act, state.turn, state.placed, state.brewed, state.drank)
-    if state.choices:
-        fields += _choice(state.choices[0])
-    return field(Board.TURN_FIELD_NUMBER, fields)
+    return field(
+        Board.TURN_FIELD_NUMBER,
+        _round(state.round, state.first_seat, state.round > 0 and state.turn_seat is None)
+        + _turn(state.to_act, state.turn, state.placed, state.brewed, state.drank)
+        + (_choice(state.choices[0]) if state.choices else b""),
+    )
 
 
 def village(state: State, dice: Dice) -> bytes:
@@ -79,7 +80,7 @@ def supply(state: State, dice: Dice) -> bytes:
     message = Board.Supply(
         scorch_tokens=state.scorch_tokens, forest_deck_size=len(state.forest_deck)
     )
-    aside = dice.listed(Board.Supply.SET_ASIDE_FIELD_NUMBER, state.aside)
+    aside = b"".join(map(dice.set_aside.__getitem__, state.aside))
     return field(Board.SUPPLY_FIELD_NUMBER, message.SerializeToString() + aside)
 
 
@@ -90,34 +91,39 @@ def forest(state: State, dice: Dice, slot: int, card: int) -> bytes:
     owners = [dice.owners[stacks[space][-1]] for space in spaces if space in stacks]
     fields = _forest(slot, card, _majority(*owners))
     fields += dice.stacked(Board.Forest.STACKS_FIELD_NUMBER, state, spaces)
-    if scorched := state.scorched.intersection(spaces):
+    if state.scorched and (scorched := state.scorched.intersection(spaces)):
         fields += Board.Forest(scorched=sorted(scorched)).SerializeToString()
     return field(Board.FORESTS_FIELD_NUMBER, fields)
 
 
 def seat(state: State, dice: Dice, number: int) -> bytes:
-    ruleset, holdings = state.ruleset, state.seats[number]
+    holdings, dens = state.seats[number], state.ruleset.dens
     shown = holdings if state.over else replace(holdings, hand=(), drunk=())
     fields = [
         _potions(number, holdings.character, len(holdings.hand), len(holdings.drunk)),
         _cards(holdings.reserved, holdings.creatures, holdings.released, holdings.forests),
-        dice.listed(Board.Seat.POOL_FIELD_NUMBER, holdings.pool),
+        *map(dice.in_pool.__getitem__, holdings.pool),
         _ingredients(holdings.ingredients),
-        _score(score(ruleset, shown)),
+        _score(score(state.ruleset, shown)),
     ]
-    if occupied := ruleset.dens.keys() & state.stacks.keys():
+    if not dens.keys().isdisjoint(state.stacks):
         owned = holdings.creatures + holdings.released
-        dens = sorted([den for den in occupied if ruleset.dens[den] in owned])
-        fields.append(dice.stacked(Board.Seat.STACKS_FIELD_NUMBER, state, dens))
+        spaces = [den for den, creature in dens.items() if creature in owned]
+        fields.append(dice.stacked(Board.Seat.STACKS_FIELD_NUMBER, state, spaces))
     return field(Board.SEATS_FIELD_NUMBER, b"".join(fields))
 
 
 @_cached
-def _die(number: int, die: DieId, face: Face, owner: int | None) -> bytes:
-    return field(number, Board.Die(id=die, face=plain(face), seat=owner).SerializeToString())
+def _die(die: DieId, face: Face, owner: int | None) -> tuple[bytes, bytes, bytes]:
+    message = Board.Die(id=die, face=plain(face), seat=owner).SerializeToString()
+    return (
+        field(Board.Seat.POOL_FIELD_NUMBER, message),
+        field(Board.Stack.DICE_FIELD_NUMBER, message),
+        field(Board.Supply.SET_ASIDE_FIELD_NUMBER, message),
+    )
 
 
-@_cached
+@memo
 def _space(space: SpaceId) -> bytes:
     return Board.Stack(space=space).SerializeToString()
 
@@ -134,7 +140,7 @@ def _turn(seat_to_act: int | None, number: int, placed: bool, brewed: bool, dran
     ).SerializeToString()
 
 
-@_cached
+@memo
 def _choice(choice: Choice) -> bytes:
     return Board.Turn(choice=plain(choice)).SerializeToString()
 
@@ -179,11 +185,11 @@ def _cards(
     ).SerializeToString()
 
 
-@_cached
+@memo
 def _ingredients(heap: Ingredients) -> bytes:
     return Board.Seat(ingredients=plain(heap)).SerializeToString()
 
 
-@_cached
+@memo
 def _score(points: Score) -> bytes:
     return Board.Seat(score=encode_score(points)).SerializeToString()
