@@ -128,12 +128,13 @@ class Pair:
         # The id outlives a failure, so that trying again finds the same table.
         self._table_request = self._table_request or secrets.token_hex(8)
         made = await host.create_table(
-            request_id=self._table_request, seat_count=2, settings=GameSettings(private=True)
+            request_id=self._table_request,
+            seat_count=2,
+            settings=GameSettings(private=True),
+            start_when_full=True,
         )
-        table = made.table
-        if not table.game_id:
-            table = (await guest.join_table(invite_code=table.invite_code)).table
-        return table.game_id or (await host.start_table(table_id=table.id)).table.game_id
+        code = made.table.invite_code
+        return made.table.game_id or (await guest.join_table(invite_code=code)).table.game_id
 
     def _forget_game(self) -> None:
         self._game_id = self._table_request = ""

@@ -65,6 +65,7 @@ class Table(_message.Message):
     REMATCH_OF_GAME_ID_FIELD_NUMBER: _builtins.int
     CREATE_TIME_MS_FIELD_NUMBER: _builtins.int
     EXPIRE_TIME_MS_FIELD_NUMBER: _builtins.int
+    START_WHEN_FULL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The table."""
     version: _builtins.int
@@ -87,6 +88,8 @@ class Table(_message.Message):
     """When it was made."""
     expire_time_ms: _builtins.int
     """When it closes if it stays idle. Unset once it is no longer open."""
+    start_when_full: _builtins.bool
+    """Whether the game starts by itself when the last seat is taken."""
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings:
         """With every default filled in. `private` hides both the table and its game. `characters` is
@@ -113,10 +116,11 @@ class Table(_message.Message):
         rematch_of_game_id: _builtins.str = ...,
         create_time_ms: _builtins.int = ...,
         expire_time_ms: _builtins.int = ...,
+        start_when_full: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters_agreed", b"characters_agreed", "create_time_ms", b"create_time_ms", "expire_time_ms", b"expire_time_ms", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "invite_code", b"invite_code", "rematch_of_game_id", b"rematch_of_game_id", "seat_count", b"seat_count", "seats", b"seats", "settings", b"settings", "state", b"state", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters_agreed", b"characters_agreed", "create_time_ms", b"create_time_ms", "expire_time_ms", b"expire_time_ms", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "invite_code", b"invite_code", "rematch_of_game_id", b"rematch_of_game_id", "seat_count", b"seat_count", "seats", b"seats", "settings", b"settings", "start_when_full", b"start_when_full", "state", b"state", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -219,10 +223,13 @@ class CreateTableRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
     SEAT_COUNT_FIELD_NUMBER: _builtins.int
+    START_WHEN_FULL_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """1 to 64 characters, new for each table. A repeat gets the same table."""
     seat_count: _builtins.int
     """2, 3 or 4. Unset means 4."""
+    start_when_full: _builtins.bool
+    """Starts the game when the last seat is taken, so that nobody waits for the host."""
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings:
         """Unset means standard, casual, public and live. Asking for `characters` is the host's agreement."""
@@ -233,10 +240,11 @@ class CreateTableRequest(_message.Message):
         request_id: _builtins.str = ...,
         settings: _game_setup_pb2.GameSettings | None = ...,
         seat_count: _builtins.int = ...,
+        start_when_full: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "seat_count", b"seat_count", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "seat_count", b"seat_count", "settings", b"settings", "start_when_full", b"start_when_full"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,6 +1,7 @@
 """A call that has been let in, as the gateway's handlers see it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
 
 from brewhouse.runtime.calls import Call
 from brewhouse.runtime.methods import Method
@@ -48,8 +49,8 @@ class AdmittedCall(Call):
         self._peeked = await self.receive()
         return self._peeked
 
-    async def send(self, data: bytes) -> None:
-        await self._call.send(data)
+    def send(self, data: bytes) -> Coroutine[Any, Any, None]:
+        return self._call.send(data)
 
     def interrupt(self, error: ApiError) -> None:
         self._call.interrupt(error)

@@ -126,16 +126,20 @@ async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
     if link.backed_up and not (method.server_streaming or isinstance(call, _OwnCall)):
         raise _overloaded()
     with link.open(method.path, call) as remote:
-        (remote.send_opening if method.server_streaming else remote.send)(first)
+        if not method.server_streaming:
+            remote.send(first)
+            if (response := await remote.receive()) is not None:
+                await call.send(response)
+                # The call is answered, even if the link fails before its end arrives.
+                remote.end(None)
+            return
+        remote.send_opening(first)
         passing = None
         if method.client_streaming:
             passing = asyncio.create_task(_pass_on(link, call, remote))
         try:
-            while (response := await remote.receive()) is not None:
-                await call.send(response)
-                if not method.server_streaming:
-                    # The call is answered, even if the link fails before its end arrives.
-                    remote.end(None)
+            # In a task of its own, since each waking of this one resumes a dozen coroutines.
+            await asyncio.create_task(remote.stream_to(call))
         finally:
             if passing:
                 passing.cancel()

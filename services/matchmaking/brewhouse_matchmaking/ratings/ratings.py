@@ -25,7 +25,7 @@ from brewhouse_matchmaking.transaction import Transaction, transact
 _Found = TypeVar("_Found")
 
 _LOOK_ANYWAY_SECONDS = 1.0
-_GATHER_SECONDS = 0.25
+_GATHER_SECONDS = 1.0
 
 
 class Ratings:
@@ -108,18 +108,21 @@ class Ratings:
         """Takes in each result as it is recorded, until cancelled."""
         with self._store.signals.listen(keys.RESULTS) as recorded:
             while True:
-                await self.catch_up()
-                # A dozen round trips take in one result or a hundred, so let them gather.
-                await asyncio.sleep(_GATHER_SECONDS)
+                if await self.catch_up():
+                    # A dozen round trips take in one result or a hundred, so let them gather.
+                    await asyncio.sleep(_GATHER_SECONDS)
                 await recorded.wait(_LOOK_ANYWAY_SECONDS)
 
-    async def catch_up(self) -> None:
+    async def catch_up(self) -> bool:
+        """Says whether there was anything to take in."""
+        was_behind = False
         while True:
             position = await self.position()
             backlog = await self._results.count() - position
             metrics.UNRATED_RESULTS.set(backlog)
             if backlog <= 0:
-                return
+                return was_behind
+            was_behind = True
             transaction = Transaction(self._store)
             live = await read_generation(transaction, keys.LIVE_GENERATION)
             if await advance(self._store, transaction, live):

@@ -43,7 +43,11 @@ class TableHandlers:
         if seat_count not in PLAYER_COUNTS:
             raise General.BAD_REQUEST.error("A table has 2, 3 or 4 seats.")
         table = await self.lobby.create(
-            call.caller.player_id, request.request_id, request.settings, seat_count
+            call.caller.player_id,
+            request.request_id,
+            request.settings,
+            seat_count,
+            start_when_full=request.start_when_full,
         )
         return api.CreateTableResponse(table=table)
 

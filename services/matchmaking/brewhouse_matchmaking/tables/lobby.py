@@ -29,18 +29,24 @@ class Lobby:
     directory: Directory
 
     async def create(
-        self, player_id: str, request_id: str, settings: GameSettings, seat_count: int
+        self,
+        player_id: str,
+        request_id: str,
+        settings: GameSettings,
+        seat_count: int,
+        *,
+        start_when_full: bool = False,
     ) -> Table:
         table_id = derived_id(f"table/{player_id}/{request_id}")
-        if known := await self.tables.find(table_id):
-            return known.table
-        settings = await self.engine.checked_settings(settings, player_id)
 
         async def open_table(stored: StoredTable, transaction: Transaction) -> None:
-            if not stored.table.id:
-                stored.table.CopyFrom(self._new_table(table_id, player_id, settings, seat_count))
-                seating.join(stored, player_id, agrees_to_characters=settings.characters)
-                await assign_code(transaction, stored.table)
+            if stored.table.id:
+                return
+            checked = await self.engine.checked_settings(settings, player_id)
+            stored.table.CopyFrom(self._new_table(table_id, player_id, checked, seat_count))
+            stored.table.start_when_full = start_when_full
+            seating.join(stored, player_id, agrees_to_characters=checked.characters)
+            await assign_code(transaction, stored.table)
 
         return await self.tables.change(table_id, open_table)
 

@@ -58,9 +58,8 @@ def join(stored: StoredTable, player_id: str, *, agrees_to_characters: bool) -> 
     elif player_id in stored.removed_player_ids:
         raise not_welcome()
     else:
-        _free_seat(stored).MergeFrom(
-            TableSeat(id=new_id(), player_id=player_id, agrees_to_characters=agrees_to_characters)
-        )
+        agrees = agrees_to_characters
+        _add_seat(stored, TableSeat(id=new_id(), player_id=player_id, agrees_to_characters=agrees))
 
 
 def leave(stored: StoredTable, player_id: str) -> None:
@@ -104,7 +103,7 @@ def seat_bot(stored: StoredTable, player_id: str, seat_id: str, level: BotLevel.
     _require_host(stored, player_id, "seat a bot")
     if stored.table.settings.rated:
         raise TableReason.TABLE_RATED.error("A bot can't sit at a rated table.")
-    _free_seat(stored).MergeFrom(TableSeat(id=seat_id, bot_level=level, agrees_to_characters=True))
+    _add_seat(stored, TableSeat(id=seat_id, bot_level=level, agrees_to_characters=True))
 
 
 def remove(stored: StoredTable, player_id: str, seat_id: str) -> None:
@@ -156,11 +155,14 @@ def _promise_game(stored: StoredTable) -> None:
         stored.game.occupants.add(player_id=seat.player_id, bot_level=seat.bot_level)
 
 
-def _free_seat(stored: StoredTable) -> TableSeat:
+def _add_seat(stored: StoredTable, seat: TableSeat) -> None:
+    table = stored.table
     _require_gathering(stored)
-    if len(stored.table.seats) >= stored.table.seat_count:
+    if len(table.seats) >= table.seat_count:
         raise TableReason.TABLE_FULL.error("Every seat at this table is taken.")
-    return stored.table.seats.add()
+    table.seats.append(seat)
+    if table.start_when_full and len(table.seats) == table.seat_count:
+        _promise_game(stored)
 
 
 def _remember(ids: MutableSequence[str], one: str) -> None:

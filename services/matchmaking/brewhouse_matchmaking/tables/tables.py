@@ -5,7 +5,6 @@ afterwards, so that any replica can finish what a killed one began.
 """
 
 import asyncio
-import copy
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
@@ -62,10 +61,10 @@ class Tables:
         """Applies an edit atomically, makes any game that is now due, and gives the table."""
         if not is_id(table_id):
             raise not_found()
-        stored = await transact(self._store, partial(self._edit, table_id, edit))
+        stored = await transact(self._store, partial(self._edit, table_id, edit, None))
         if stored.HasField("game") and stored.table.state == TABLE_STATE_OPEN:
-            await self._make_game(stored)
-        return (await self.find(table_id) or stored).table
+            stored = await self._make_game(stored)
+        return stored.table
 
     async def keep_open(self, table: Table) -> None:
         await postpone(self._store, keys.TABLE_DEADLINES, table.id, self._deadline(table))
@@ -93,7 +92,7 @@ class Tables:
         due = await self._store.call("ZRANGEBYSCORE", schedule, "-inf", time_ms, "LIMIT", 0, _BATCH)
         return [table_id.decode() for table_id in due]
 
-    async def _make_game(self, promised: StoredTable) -> None:
+    async def _make_game(self, promised: StoredTable) -> StoredTable:
         made = await self._engine.keep_promise(promised.game)
 
         async def settle(stored: StoredTable, _transaction: Transaction) -> None:
@@ -101,27 +100,34 @@ class Tables:
                 stored.table.state = TABLE_STATE_STARTED if made else TABLE_STATE_CLOSED
                 stored.table.game_id = stored.game.game_id if made else ""
 
-        await transact(self._store, partial(self._edit, promised.table.id, settle))
+        guess = promised.SerializeToString() if promised.table.state == TABLE_STATE_OPEN else None
+        return await transact(self._store, partial(self._edit, promised.table.id, settle, guess))
 
-    async def _edit(self, table_id: str, edit: Edit, transaction: Transaction) -> StoredTable:
-        before = StoredTable.FromString(await transaction.read("GET", keys.table(table_id)) or b"")
-        after = copy.deepcopy(before)
+    async def _edit(
+        self, table_id: str, edit: Edit, guess: bytes | None, transaction: Transaction
+    ) -> StoredTable:
+        """The table as the edit leaves it, with when it expires."""
+        encoded = await transaction.read("GET", keys.table(table_id), guess=guess) or b""
+        before, after = StoredTable.FromString(encoded), StoredTable.FromString(encoded)
         await edit(after, transaction)
-        if after != before:
-            after.table.characters_agreed = seating.characters_agreed(after.table)
-            if after.table != before.table:
-                after.table.version = before.table.version + 1
-            has_shrunk = len(after.table.seats) < len(before.table.seats)
-            if has_shrunk or after.table.state != TABLE_STATE_OPEN:
-                transaction.allow_when_full()
-            await directory.update(transaction, before, after)
-            self._write(transaction, after)
+        if after == before:
+            return await self.find(table_id) or after
+        after.table.characters_agreed = seating.characters_agreed(after.table)
+        if after.table != before.table:
+            after.table.version = before.table.version + 1
+        has_shrunk = len(after.table.seats) < len(before.table.seats)
+        if has_shrunk or after.table.state != TABLE_STATE_OPEN:
+            transaction.allow_when_full()
+        await directory.update(transaction, before, after)
+        deadline = self._deadline(after.table) if seating.is_gathering(after) else 0
+        self._write(transaction, after, deadline)
+        after.table.expire_time_ms = deadline
         return after
 
-    def _write(self, transaction: Transaction, stored: StoredTable) -> None:
+    def _write(self, transaction: Transaction, stored: StoredTable, deadline: int) -> None:
         table, key = stored.table, keys.table(stored.table.id)
-        if seating.is_gathering(stored):
-            transaction.write("ZADD", keys.TABLE_DEADLINES, self._deadline(table), table.id)
+        if deadline:
+            transaction.write("ZADD", keys.TABLE_DEADLINES, deadline, table.id)
         else:
             transaction.write("ZREM", keys.TABLE_DEADLINES, table.id)
 

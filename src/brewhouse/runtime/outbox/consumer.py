@@ -24,7 +24,7 @@ _BATCH = 50
 _MOST_DELIVERIES = 1_000
 _PATIENCE_SECONDS = 0.5
 _POLL_SECONDS = 1.0
-_GATHER_SECONDS = 0.1
+_GATHER_SECONDS = 0.25
 _TRIM_SECONDS = 2.0
 _HANDLER_SECONDS = 30.0
 _PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED)
@@ -65,12 +65,13 @@ class Consumer:
                         self._stirred.update(self._outbox.streams)
                         next_poll = time.monotonic() + _POLL_SECONDS
                     streams, self._stirred = self._stirred, set()
-                    await self.step(_PATIENCE_SECONDS, streams)
+                    taken = await self.step(_PATIENCE_SECONDS, streams)
                     if time.monotonic() >= next_trim:
                         await self.trim()
                         next_trim = time.monotonic() + _TRIM_SECONDS
-                    # Messages that are handled together share their round trips to Redis.
-                    await asyncio.sleep(_GATHER_SECONDS)
+                    if 0 < taken < _BATCH:
+                        # Messages share their round trips to Redis, with other groups' too.
+                        await asyncio.sleep(-time.monotonic() % _GATHER_SECONDS)
                     if not self._stirred:
                         await self._wakeup.wait(next_poll - time.monotonic())
         finally:
