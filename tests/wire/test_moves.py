@@ -30,6 +30,7 @@ def test_every_legal_action_comes_back_the_same():
 
 def test_every_event_comes_back_the_same():
     for event in {event for game in games() for event in game.events}:
+        assert wire.encode_event(event).SerializeToString() == wire.event_bytes(event)
         assert wire.event_from_bytes(wire.event_bytes(event)) == event
         assert wire.decode_event(wire.encode_event(event)) == event
 

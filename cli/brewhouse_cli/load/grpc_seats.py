@@ -1,5 +1,6 @@
 """Guests who play over native gRPC."""
 
+import secrets
 from asyncio import InvalidStateError
 from typing import Any, NoReturn
 
@@ -9,7 +10,14 @@ from brewhouse.client import CallError
 from brewhouse.client.errors import code_numbered, no_answer
 from brewhouse.client.over_grpc import GrpcTransport
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, SubmitActionRequest
-from brewhouse_cli.load.seat import CALL_SECONDS, GAME_SERVICE, RefusedError, Seat, Target
+from brewhouse_cli.load.seat import (
+    CALL_SECONDS,
+    ENTROPY_BYTES,
+    GAME_SERVICE,
+    RefusedError,
+    Seat,
+    Target,
+)
 
 _SUBMIT = GAME_SERVICE + "SubmitAction"
 
@@ -57,8 +65,10 @@ class _GrpcSeat(Seat):
             status = update.refusal.status
             raise RefusedError(code_numbered(status.code), status.message, status.reason)
 
-    def _opening(self, after_version: int) -> bytes:
-        opening = PlayRequest(game_id=self.game_id, after_version=after_version, changes_only=True)
+    def _opening(self, after_version: int, entropy: bytes = b"") -> bytes:
+        opening = PlayRequest(
+            game_id=self.game_id, after_version=after_version, changes_only=True, entropy=entropy
+        )
         return opening.SerializeToString()
 
     def _hang_up(self) -> None:
@@ -67,16 +77,20 @@ class _GrpcSeat(Seat):
 
 
 class PlaySeat(_GrpcSeat):
-    """Acts and listens on one Play stream."""
+    """Joins, acts and listens on one Play stream."""
 
     async def act(self, index: int) -> None:
         version = self.version
         action = PlayRequest(expected_version=version, request_id=str(version), action_index=index)
         await self._write(action.SerializeToString())
 
-    async def _open(self, after_version: int) -> None:
+    async def join(self, game_id: str) -> None:
+        self._turn_to(game_id)
+        await self._open(0, secrets.token_bytes(ENTROPY_BYTES))
+
+    async def _open(self, after_version: int, entropy: bytes = b"") -> None:
         self._call = self._transport.start(GAME_SERVICE + "Play", self._authorization)
-        await self._write(self._opening(after_version))
+        await self._write(self._opening(after_version, entropy))
 
     async def _write(self, request: bytes) -> None:
         try:

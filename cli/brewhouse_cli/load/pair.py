@@ -16,7 +16,6 @@ from brewhouse_cli.load.seat import RefusedError, Seat
 from brewhouse_cli.load.tally import Tally
 
 _BACK_OFF_SECONDS = 1.0
-_ENTROPY_BYTES = 16
 
 
 class Pair:
@@ -101,27 +100,22 @@ class Pair:
 
     async def _connect(self) -> None:
         """Leaves both players with a stream on a game in which one of them can move."""
+        host, guest = self._seats
         while not self._connected:
             self._game_id = self._game_id or await self._new_game()
             for seat in self._seats:
-                await seat.follow(self._game_id, await self._enter(seat))
+                await (seat.resume if self._joined else seat.join)(self._game_id)
+            await self._await_a_move()
             self._joined = True
-            host, guest = self._seats
-            while not (self._can_move() or host.over or guest.over):
-                await (host if host.version <= guest.version else guest).read()
             if host.over or guest.over:
                 self._forget_game()
             else:
                 self._connected = True
 
-    async def _enter(self, seat: Seat) -> int:
-        """The game's version. Either call also refreshes a token that has run out."""
-        if self._joined:
-            return (await seat.api.game.get_game(game_id=self._game_id)).game.version
-        entropy = secrets.token_bytes(_ENTROPY_BYTES)
-        reply = await seat.api.game.join_game(game_id=self._game_id, entropy=entropy)
-        seat.received_bytes += reply.ByteSize()
-        return reply.game.version
+    async def _await_a_move(self) -> None:
+        host, guest = self._seats
+        while not (self._can_move() or host.over or guest.over):
+            await (host if host.version <= guest.version else guest).read()
 
     async def _new_game(self) -> str:
         host, guest = (seat.api.table for seat in self._seats)

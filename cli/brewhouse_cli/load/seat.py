@@ -1,5 +1,6 @@
 """One guest of a load, with a connection of its own."""
 
+import secrets
 from abc import ABC, abstractmethod
 from typing import NamedTuple, Self
 
@@ -9,6 +10,7 @@ from brewhouse.client.services import Services
 from brewhouse.client.transport import Transport
 
 CALL_SECONDS = 15
+ENTROPY_BYTES = 16
 GAME_SERVICE = "/brewhouse.v1.GameService/"
 
 
@@ -52,11 +54,19 @@ class Seat(ABC):
         reply = await self.api.player.create_guest(display_name="Load")
         self._caller.adopt(Credential(reply.access_token, reply.refresh_token, reply.player.id))
 
-    async def follow(self, game_id: str, after_version: int) -> None:
-        """Opens the game's stream, in place of any earlier one."""
-        self._hang_up()
-        self.game_id, self.version, self.choices, self.over = game_id, 0, 0, False
-        await self._open(after_version)
+    async def join(self, game_id: str) -> None:
+        """Takes the seat and opens the game's stream, in place of any earlier one."""
+        entropy = secrets.token_bytes(ENTROPY_BYTES)
+        reply = await self.api.game.join_game(game_id=game_id, entropy=entropy)
+        self.received_bytes += reply.ByteSize()
+        self._turn_to(game_id)
+        await self._open(reply.game.version)
+
+    async def resume(self, game_id: str) -> None:
+        """Opens the stream again. The call before that also refreshes a token that has run out."""
+        reply = await self.api.game.get_game(game_id=game_id)
+        self._turn_to(game_id)
+        await self._open(reply.game.version)
 
     async def close(self) -> None:
         self._hang_up()
@@ -69,6 +79,10 @@ class Seat(ABC):
     @abstractmethod
     async def read(self) -> None:
         """Takes in the stream's next message."""
+
+    def _turn_to(self, game_id: str) -> None:
+        self._hang_up()
+        self.game_id, self.version, self.choices, self.over = game_id, 0, 0, False
 
     @abstractmethod
     async def _open(self, after_version: int) -> None: ...

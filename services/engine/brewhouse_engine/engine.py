@@ -10,6 +10,8 @@ from brewhouse.rules import Ruleset
 from brewhouse.runtime.clock import Clock
 from brewhouse.runtime.ids import new_id
 from brewhouse.runtime.store import Store
+from brewhouse.v1.log_pb2 import Receipt
+from brewhouse_engine import commands
 from brewhouse_engine.access import Access
 from brewhouse_engine.api.link import Links
 from brewhouse_engine.archive.reading import ArchivedGames
@@ -69,6 +71,14 @@ class Engine:
         async with self.cache.hold(game_id) as live:
             await self.replayer.catch_up(live)
             yield live
+
+    async def join(self, live: LiveGame, seat: int, entropy: bytes, commitment: bytes) -> Receipt:
+        """Takes a seat in a held game. A repeat gets the receipt for the first time."""
+        entry = await self.scribe.write(live, commands.join(seat, entropy, commitment))
+        if entry is None:
+            version = live.game.seats[seat].join_version
+            (entry,) = await self.logs.read(live.id, version, version)
+        return self.key.receipt(live.id, entry.version, entry.hash)
 
     async def moment(self, game: Game) -> Moment:
         return await self.schedule.moment(game.id, game.time_ms)

@@ -8,7 +8,7 @@ from brewhouse import rules, wire
 from brewhouse.record.chain import request_digest
 from brewhouse.record.errors import RefusedError
 from brewhouse.record.game import Game
-from brewhouse.record.referee import Moment, Referee, Refusal
+from brewhouse.record.referee import Moment, Referee, Refusal, out_of_turn
 from brewhouse.runtime.ids import check_request_id
 from brewhouse.v1.game_pb2 import PlayRequest, SubmitActionRequest
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, EntryContent
@@ -19,6 +19,7 @@ from brewhouse_engine.replay import Replayer
 from brewhouse_engine.scribe import Scribe
 from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.storage.logs import Logs
+from brewhouse_engine.views import awaits_move
 
 MoveRequest = SubmitActionRequest | PlayRequest
 
@@ -37,24 +38,26 @@ class Moves:
     async def make(self, live: LiveGame, seat: int, request: MoveRequest) -> Move:
         """Makes the move in a held game, or finds the entry that made it before."""
         started = time.perf_counter()
-        check_request_id(request.request_id)
-        choice, digest = _choice(request), request_digest(request.request_id)
+        request_id, version = request.request_id, request.expected_version
+        check_request_id(request_id)
+        choice, digest = _choice(request), request_digest(request_id)
 
         def command(referee: Referee, at: Moment) -> bytes | None:
             game = referee.game
-            if game.version != request.expected_version:
+            if game.version != version:
                 return None
-            _require_turn(game, seat)
+            if not awaits_move(game, seat):
+                raise _out_of_turn(game, seat)
             return referee.act(seat, _action(game, choice), at, digest)
 
-        if live.fold is None or live.fold.version != request.expected_version:
+        if live.fold is None or live.fold.version != version:
             await self._replayer.catch_up(live)
         else:
             metrics.CACHE_LOOKUPS.counts["hit"] += 1
         if entry := await self._scribe.write(live, command):
             metrics.MOVE_DURATION.observe(time.perf_counter() - started)
             return Move(entry, repeated=False)
-        entry = await self._earlier(live, seat, request.expected_version, digest, choice)
+        entry = await self._earlier(live, seat, version, digest, choice)
         return Move(entry, repeated=True)
 
     async def _earlier(
@@ -88,16 +91,11 @@ def _choice(request: MoveRequest) -> rules.Action | int:
     raise GameReason.MALFORMED_ACTION.error("Give an action, or an action_index.")
 
 
-def _require_turn(game: Game, seat: int) -> None:
+def _out_of_turn(game: Game, seat: int) -> RefusedError:
     """The referee would take a stand-in's move for the seat, but its player may not make one."""
-    if game.result:
-        raise RefusedError(Refusal.GAME_OVER, "The game is over.")
-    if game.seats[seat].departure_version:
-        raise RefusedError(Refusal.SEAT_LEFT, "You have left this game.")
-    if game.seat_to_act is None:
-        raise RefusedError(Refusal.GAME_NOT_STARTED, "The game has not been dealt yet.")
-    if game.seat_to_act != seat:
-        raise RefusedError(Refusal.NOT_YOUR_TURN, "It is not your turn.")
+    if game.seats[seat].departure_version and not game.result:
+        return RefusedError(Refusal.SEAT_LEFT, "You have left this game.")
+    return out_of_turn(game)
 
 
 def _action(game: Game, choice: rules.Action | int) -> rules.Action:

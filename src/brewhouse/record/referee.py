@@ -18,7 +18,15 @@ from brewhouse.v1 import log_pb2
 from brewhouse.v1.game_pb2 import PHASE_JOINING
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_SERVER, ACTOR_STAND_IN, Departure
 
-__all__ = ["Moment", "Referee", "Refusal", "RefusedError", "call_off_broken", "open_game"]
+__all__ = [
+    "Moment",
+    "Referee",
+    "Refusal",
+    "RefusedError",
+    "call_off_broken",
+    "open_game",
+    "out_of_turn",
+]
 
 ENTROPY_BYTES = range(16, 65)
 MAX_ADDED_SECONDS = 14 * 24 * 60 * 60
@@ -66,6 +74,15 @@ def call_off_broken(version: int, time_ms: int, seed: bytes) -> bytes:
     ).SerializeToString()
 
 
+def out_of_turn(game: Game) -> RefusedError:
+    """Why a seat that is not to act can't."""
+    if game.result is not None:
+        return RefusedError(Refusal.GAME_OVER, "The game is over.")
+    if game.phase == PHASE_JOINING:
+        return RefusedError(Refusal.GAME_NOT_STARTED, "The game has not been dealt yet.")
+    return RefusedError(Refusal.NOT_YOUR_TURN, "It is not your turn.")
+
+
 class Referee:
     """Each command moves `game` on by one entry and returns that entry's payload, or else raises
     `RefusedError` and leaves the game as it was."""
@@ -95,10 +112,8 @@ class Referee:
     ) -> bytes:
         game = self.game
         self._require_time(at)
-        if game.phase == PHASE_JOINING:
-            raise RefusedError(Refusal.GAME_NOT_STARTED, "The game has not been dealt yet.")
         if seat != game.seat_to_act:
-            raise RefusedError(Refusal.NOT_YOUR_TURN, "It is not your turn.")
+            raise out_of_turn(game)
         actor = game.next_actor
         if actor == ACTOR_STAND_IN and action != rules.stand_in(game.state):
             raise RefusedError(
@@ -182,7 +197,7 @@ class Referee:
 
     def _require_unfinished(self) -> None:
         if self.game.result is not None:
-            raise RefusedError(Refusal.GAME_OVER, "The game is over.")
+            raise out_of_turn(self.game)
 
     def _require_time(self, at: Moment) -> None:
         self._require_unfinished()

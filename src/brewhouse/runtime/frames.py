@@ -4,44 +4,59 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 
-from brewhouse.internal.v1.link_pb2 import Frame, LinkRequest
+from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, Opening
 from brewhouse.runtime.reasons import General
 
 _MOST_UNSENT_BYTES = 32 << 20
 
 
 class FrameWriter:
-    """Sends frames in batches: whatever is added while one batch is being written forms the next.
+    """Sends in batches: whatever is added while one batch is being written forms the next.
 
     LinkRequest and LinkResponse have the same encoding, so both ends use this.
     """
 
     def __init__(self) -> None:
-        self._batch = LinkRequest()
-        self._unsent_bytes = 0
-        self._work = asyncio.Event()
         self.flushed = True
+        self._work = asyncio.Event()
+        self._start_batch()
 
-    def add_step(self, frame: Frame) -> None:
-        self._batch.frames.append(frame)
-        self.flushed = False
-        self._work.set()
+    def add_opening(self, opening: Opening) -> None:
+        self._batch.openings.append(opening)
+        self._wake()
 
     def add_message(self, call: int, message: bytes) -> None:
         if self._unsent_bytes > _MOST_UNSENT_BYTES:
             raise General.OVERLOADED.error("The server has too much to send.", retry_seconds=1)
+        if not self._calls:
+            self._wake()
         self._unsent_bytes += len(message)
-        self._batch.frames.add(call=call, message=message)
-        self.flushed = False
-        self._work.set()
+        self._calls.append(call)
+        self._messages.append(message)
+
+    def add_closing(self, closing: Closing) -> None:
+        self._batch.closings.append(closing)
+        self._wake()
 
     async def run(self, write: Callable[[bytes], Awaitable[object]]) -> None:
         while True:
             await self._work.wait()
             self._work.clear()
-            batch, self._batch, self._unsent_bytes = self._batch, LinkRequest(), 0
+            batch = self._batch
+            batch.calls.extend(self._calls)
+            batch.messages.extend(self._messages)
+            self._start_batch()
             await write(batch.SerializeToString())
             self.flushed = not self._work.is_set()
+
+    def _start_batch(self) -> None:
+        self._batch, self._unsent_bytes = LinkRequest(), 0
+        self._calls: list[int] = []
+        self._messages: list[bytes] = []
+
+    def _wake(self) -> None:
+        self.flushed = False
+        self._work.set()
 
 
 class Inbox:

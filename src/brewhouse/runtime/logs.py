@@ -1,5 +1,6 @@
 """JSON log lines, each with the id of the request that it belongs to."""
 
+import json
 import logging
 import re
 import secrets
@@ -14,6 +15,7 @@ current_trace_id: ContextVar[str] = ContextVar("trace_id", default="")
 
 TRACE_HEADER = "x-request-id"
 _TRACE_ID = re.compile("[A-Za-z0-9_.-]{1,64}")
+_encode = json.JSONEncoder(default=repr).encode
 
 
 def trace_id_from(offered: object) -> str:
@@ -21,6 +23,10 @@ def trace_id_from(offered: object) -> str:
     if isinstance(offered, str) and _TRACE_ID.fullmatch(offered):
         return offered
     return secrets.token_hex(8)
+
+
+def _render(_logger: object, _method: str, event: EventDict) -> str:
+    return _encode(event)
 
 
 def configure_logs(service: str, level: str) -> None:
@@ -38,15 +44,13 @@ def configure_logs(service: str, level: str) -> None:
         structlog.processors.format_exc_info,
     ]
     structlog.configure(
-        processors=[*steps, structlog.processors.JSONRenderer()],
+        processors=[*steps, _render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=structlog.WriteLoggerFactory(sys.stdout),
         cache_logger_on_first_use=True,
     )
     libraries = logging.StreamHandler(sys.stdout)
     libraries.setFormatter(
-        structlog.stdlib.ProcessorFormatter(
-            processor=structlog.processors.JSONRenderer(), foreign_pre_chain=steps
-        )
+        structlog.stdlib.ProcessorFormatter(processor=_render, foreign_pre_chain=steps)
     )
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)

@@ -663,6 +663,8 @@ class PlayRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
     ACTION_INDEX_FIELD_NUMBER: _builtins.int
+    ENTROPY_FIELD_NUMBER: _builtins.int
+    SEED_COMMITMENT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """First message: the game."""
     after_version: _builtins.int
@@ -683,6 +685,12 @@ class PlayRequest(_message.Message):
     """An action: as in SubmitActionRequest."""
     action_index: _builtins.int
     """Its position in `legal_actions`, from 0."""
+    entropy: _builtins.bytes
+    """First message, if you want to join without calling JoinGame: as in JoinGameRequest. The stream
+    ends with any error that JoinGame would give.
+    """
+    seed_commitment: _builtins.bytes
+    """First message, with `entropy`: as in JoinGameRequest."""
     @_builtins.property
     def action(self) -> _actions_pb2.Action:
         """One of the view's `legal_actions`."""
@@ -701,10 +709,12 @@ class PlayRequest(_message.Message):
         request_id: _builtins.str = ...,
         action: _actions_pb2.Action | None = ...,
         action_index: _builtins.int = ...,
+        entropy: _builtins.bytes = ...,
+        seed_commitment: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "action_index", b"action_index", "choice", b"choice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "action_index", b"action_index", "after_hash", b"after_hash", "after_version", b"after_version", "changes_only", b"changes_only", "choice", b"choice", "expected_version", b"expected_version", "game_id", b"game_id", "include_payload", b"include_payload", "include_presence", b"include_presence", "include_text", b"include_text", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "action_index", b"action_index", "after_hash", b"after_hash", "after_version", b"after_version", "changes_only", b"changes_only", "choice", b"choice", "entropy", b"entropy", "expected_version", b"expected_version", "game_id", b"game_id", "include_payload", b"include_payload", "include_presence", b"include_presence", "include_text", b"include_text", "request_id", b"request_id", "seed_commitment", b"seed_commitment"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_choice: _TypeAlias = _typing.Literal["action", "action_index"]  # noqa: Y015
     _WhichOneofArgType_choice: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
@@ -725,6 +735,7 @@ class PlayResponse(_message.Message):
     PRESENCE_FIELD_NUMBER: _builtins.int
     REFUSAL_FIELD_NUMBER: _builtins.int
     REPEATED_REQUEST_ID_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
     repeated_request_id: _builtins.str
     """Set when you repeated an action that had been accepted. `entry` is then the one that it
     made, out of its place in the stream, and `game` is the whole current view.
@@ -745,6 +756,10 @@ class PlayResponse(_message.Message):
     def refusal(self) -> Global___Refusal:
         """An action was refused, and changed nothing."""
 
+    @_builtins.property
+    def receipt(self) -> _log_pb2.Receipt:
+        """Once, if the first message had `entropy`: as in JoinGameResponse. It follows that entry."""
+
     def __init__(
         self,
         *,
@@ -753,10 +768,11 @@ class PlayResponse(_message.Message):
         presence: Global___Presence | None = ...,
         refusal: Global___Refusal | None = ...,
         repeated_request_id: _builtins.str = ...,
+        receipt: _log_pb2.Receipt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "game", b"game", "presence", b"presence", "refusal", b"refusal"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "game", b"game", "presence", b"presence", "receipt", b"receipt", "refusal", b"refusal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "game", b"game", "presence", b"presence", "refusal", b"refusal", "repeated_request_id", b"repeated_request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "game", b"game", "presence", b"presence", "receipt", b"receipt", "refusal", b"refusal", "repeated_request_id", b"repeated_request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -5,7 +5,7 @@ from functools import partial
 from brewhouse.wire.memo import memo
 
 _LENGTH_DELIMITED = 2
-_LARGEST_NUMBER = 31
+_LARGEST_NUMBER = 63
 
 
 def field(number: int, message: bytes) -> bytes:

@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from enum import StrEnum
 from functools import cache, lru_cache, partial
+from operator import call
 from typing import Any, TypeAlias, get_args, get_type_hints
 
 from google.protobuf.message import Message
 from msgspec import Struct
+from msgspec.structs import astuple
+
+from brewhouse.wire.memo import memo
 
 _Reader: TypeAlias = Callable[[Message], Any]
 
@@ -25,6 +29,16 @@ def plain(value: Any) -> Any:
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     return value
+
+
+def writer(kind: type[Struct], message_type: type[Message]) -> Callable[[Any], bytes]:
+    """Serializes a value as its message would. Fields have few values, so each is encoded once."""
+
+    def encode(name: str, value: Any) -> bytes:
+        return message_type(**{name: plain(value)}).SerializeToString()
+
+    fields = [memo(partial(encode, name)) for name in kind.__struct_fields__]
+    return lambda value: b"".join(map(call, fields, astuple(value)))
 
 
 def read(kind: type[Struct], message: Message) -> Any:

@@ -1,14 +1,17 @@
 """Actions and events. Games keep repeating the same few thousand, so conversions are cached."""
 
+from collections.abc import Callable
 from typing import Any
 
 from google.protobuf.message import DecodeError
+from google.protobuf.message_factory import GetMessageClass
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.rules import Action, Event, actions, events
 from brewhouse.v1 import actions_pb2, events_pb2
+from brewhouse.wire.framing import field
 from brewhouse.wire.memo import memo
-from brewhouse.wire.mirror import FieldError, plain, read
+from brewhouse.wire.mirror import FieldError, read, writer
 
 # No real action or event is near this long, and a hostile one must not fill a cache.
 _MAX_BYTES = 512
@@ -25,12 +28,21 @@ class UnknownEventError(BrewhouseError):
 def _classes(message: Any, module: Any) -> dict[str, Any]:
     """The class of the rules for each field of the message's `kind`."""
     fields = message.DESCRIPTOR.oneofs_by_name["kind"].fields
-    return {field.name: getattr(module, field.message_type.name) for field in fields}
+    return {one.name: getattr(module, one.message_type.name) for one in fields}
+
+
+def _writers(message: Any, classes: dict[str, Any]) -> dict[Any, tuple[int, Callable[..., bytes]]]:
+    """For each class, the number of its field in `kind`, and what serializes it."""
+    fields = message.DESCRIPTOR.fields_by_name
+    return {
+        kind: (fields[name].number, writer(kind, GetMessageClass(fields[name].message_type)))
+        for name, kind in classes.items()
+    }
 
 
 _ACTIONS = _classes(actions_pb2.Action, actions)
 _EVENTS = _classes(events_pb2.Event, events)
-_FIELDS = {kind: name for name, kind in (*_ACTIONS.items(), *_EVENTS.items())}
+_WRITERS = _writers(actions_pb2.Action, _ACTIONS) | _writers(events_pb2.Event, _EVENTS)
 
 
 def encode_action(action: Action) -> actions_pb2.Action:
@@ -40,7 +52,8 @@ def encode_action(action: Action) -> actions_pb2.Action:
 @memo
 def action_bytes(action: Action) -> bytes:
     """A serialized `Action`."""
-    return actions_pb2.Action(**{_FIELDS[type(action)]: plain(action)}).SerializeToString()
+    number, write = _WRITERS[type(action)]
+    return field(number, write(action))
 
 
 def decode_action(message: actions_pb2.Action) -> Action:
@@ -67,10 +80,10 @@ def encode_event(event: Event) -> events_pb2.Event:
     return events_pb2.Event.FromString(event_bytes(event))
 
 
-@memo
 def event_bytes(event: Event) -> bytes:
     """A serialized `Event`."""
-    return events_pb2.Event(**{_FIELDS[type(event)]: plain(event)}).SerializeToString()
+    number, write = _WRITERS[type(event)]
+    return field(number, write(event))
 
 
 def decode_event(message: events_pb2.Event) -> Event:

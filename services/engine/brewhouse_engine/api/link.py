@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 
 from brewhouse.internal.v1 import link_pb2
-from brewhouse.internal.v1.link_pb2 import Frame, LinkRequest
+from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, Opening
 from brewhouse.runtime.calls import Call, Route
 from brewhouse.runtime.dispatch import Dispatcher
 from brewhouse.runtime.frames import FrameWriter, Inbox
@@ -19,12 +19,18 @@ _DRAIN_POLL_SECONDS = 0.02
 class LinkedCall(Call):
     """A call that never waits for its reader. The gateway cuts off one that falls behind."""
 
-    def __init__(self, number: int, opening: Frame.Open, writer: FrameWriter) -> None:
+    def __init__(self, opening: Opening, writer: FrameWriter) -> None:
         super().__init__({TRACE_HEADER: opening.trace_id})
         self.caller.ParseFromString(opening.caller)
         self.requests = Inbox()
-        self._number = number
+        self._number = opening.call
         self._writer = writer
+
+    def take_in(self, request: bytes) -> None:
+        if len(self.requests) < _MOST_UNREAD_REQUESTS:
+            self.requests.put(request)
+        else:
+            self.interrupt(General.OVERLOADED.error("Wait for your answers.", retry_seconds=1))
 
     async def receive(self) -> bytes | None:
         return await self.requests.take()
@@ -96,33 +102,32 @@ class _Link:
         writing = asyncio.create_task(self._writer.run(carrier.send))
         try:
             while (batch := await carrier.receive()) is not None:
-                for frame in LinkRequest.FromString(batch).frames:
-                    self._take(frame)
+                self._take(LinkRequest.FromString(batch))
         finally:
             tasks = [writing, *(task for _, task in self._calls.values())]
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _take(self, frame: Frame) -> None:
-        number, step = frame.call, frame.WhichOneof("step")
-        if step == "open":
-            call = LinkedCall(number, frame.open, self._writer)
-            task = asyncio.create_task(self._run(number, frame.open.path, call))
-            task.add_done_callback(lambda _: self._calls.pop(number))
-            self._calls[number] = call, task
-        if number not in self._calls:
-            return
-        call, task = self._calls[number]
-        if step == "message":
-            if len(call.requests) < _MOST_UNREAD_REQUESTS:
-                call.requests.put(frame.message)
-            else:
-                call.interrupt(General.OVERLOADED.error("Wait for your answers.", retry_seconds=1))
-        elif step == "half_close":
-            call.requests.close()
-        elif step == "cancel":
-            task.cancel()
+    def _take(self, batch: LinkRequest) -> None:
+        for opening in batch.openings[:]:
+            self._open(opening)
+        for number, request in zip(batch.calls[:], batch.messages[:], strict=True):
+            if number in self._calls:
+                self._calls[number][0].take_in(request)
+        for closing in batch.closings[:]:
+            if closing.call in self._calls:
+                call, task = self._calls[closing.call]
+                if closing.half_close:
+                    call.requests.close()
+                else:
+                    task.cancel()
+
+    def _open(self, opening: Opening) -> None:
+        number, call = opening.call, LinkedCall(opening, self._writer)
+        task = asyncio.create_task(self._run(number, opening.path, call))
+        task.add_done_callback(lambda _: self._calls.pop(number))
+        self._calls[number] = call, task
 
     async def _run(self, number: int, path: str, call: LinkedCall) -> None:
         status = b""
@@ -132,4 +137,4 @@ class _Link:
             await self._dispatcher.run(self._dispatcher.routes[path], call)
         except ApiError as error:
             status = error.status().SerializeToString()
-        self._writer.add_step(Frame(call=number, end=status))
+        self._writer.add_closing(Closing(call=number, end=status))

@@ -27,12 +27,7 @@ class Playing:
         engine = self._engine
         async with engine.current(request.game_id) as live:
             seat = await engine.access.seat(live, call.caller)
-            command = commands.join(seat, request.entropy, request.seed_commitment)
-            entry = await engine.scribe.write(live, command)
-            if entry is None:
-                version = live.game.seats[seat].join_version
-                (entry,) = await engine.logs.read(live.id, version, version)
-            receipt = engine.key.receipt(live.id, entry.version, entry.hash)
+            receipt = await engine.join(live, seat, request.entropy, request.seed_commitment)
             response = game_pb2.JoinGameResponse(receipt=receipt).SerializeToString()
             return await self._view(live, seat, request.include_text) + response
 

@@ -1,5 +1,6 @@
 """GameService: the two streams that follow a game."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -33,14 +34,35 @@ class Streaming:
 
     async def play(self, opening: PlayRequest, call: LinkedCall) -> None:
         async with self._watching(opening, call) as watcher:
-            while (data := await call.receive()) is not None:
-                request = parse_request(PlayRequest, data)
-                try:
-                    await self._act(opening.game_id, watcher.outlook, request, call)
-                except ApiError as error:
-                    _log.info("action refused", game_id=opening.game_id, reason=error.reason)
-                    await call.reply(play_refusal(request.request_id, error))
+            if opening.entropy or opening.seed_commitment:
+                await self._join(opening, call)
+            # In a task of its own, so that each action resumes fewer coroutines.
+            await asyncio.create_task(self._take_actions(opening.game_id, watcher.outlook, call))
             await watcher.finished.wait()
+
+    async def _join(self, opening: PlayRequest, call: LinkedCall) -> None:
+        engine = self._engine
+        async with engine.cache.hold(opening.game_id) as live:
+            if live.fold is None:
+                await engine.replayer.catch_up(live)
+            seat = await engine.access.seat(live, call.caller)
+            receipt = await engine.join(live, seat, opening.entropy, opening.seed_commitment)
+            await call.reply(PlayResponse(receipt=receipt))
+
+    async def _take_actions(self, game_id: str, outlook: Outlook, call: LinkedCall) -> None:
+        engine, seat = self._engine, outlook.seat
+        while (data := await call.requests.take()) is not None:
+            request = parse_request(PlayRequest, data)
+            try:
+                if seat is None:
+                    raise GameReason.NOT_SEATED.error("You have no seat in this game.")
+                async with engine.cache.hold(game_id) as live:
+                    move = await engine.moves.make(live, seat, request)
+                    if move.repeated:
+                        await self._repeat(live, move.entry, outlook, request.request_id, call)
+            except ApiError as error:
+                _log.info("action refused", game_id=game_id, reason=error.reason)
+                await call.reply(play_refusal(request.request_id, error))
 
     @asynccontextmanager
     async def _watching(self, request: _Opening, call: LinkedCall) -> AsyncIterator[Watcher]:
@@ -74,17 +96,11 @@ class Streaming:
             )
         return entries[1:]
 
-    async def _act(
-        self, game_id: str, outlook: Outlook, request: PlayRequest, call: LinkedCall
+    async def _repeat(
+        self, live: LiveGame, made: StoredEntry, outlook: Outlook, request_id: str, call: LinkedCall
     ) -> None:
-        engine, (seat, with_text, with_payload, _) = self._engine, outlook
-        if seat is None:
-            raise GameReason.NOT_SEATED.error("You have no seat in this game.")
-        async with engine.cache.hold(game_id) as live:
-            move = await engine.moves.make(live, seat, request)
-            if move.repeated:
-                game = live.game
-                entry = entry_bytes(move.entry, game.state.ruleset, with_text, with_payload)
-                view = Views(game, await engine.moment(game)).whole(seat, with_text)
-                mark = PlayResponse(repeated_request_id=request.request_id).SerializeToString()
-                await call.send(field(ENTRY, entry) + field(GAME, view) + mark)
+        game = live.game
+        entry = entry_bytes(made, game.state.ruleset, outlook.with_text, outlook.with_payload)
+        view = Views(game, await self._engine.moment(game)).whole(outlook.seat, outlook.with_text)
+        mark = PlayResponse(repeated_request_id=request_id).SerializeToString()
+        await call.send(field(ENTRY, entry) + field(GAME, view) + mark)

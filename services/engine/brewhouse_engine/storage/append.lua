@@ -1,10 +1,11 @@
 #!lua flags=allow-oom
 -- The only writer of logs. Returns 1, or 0 and writes nothing if the head is not the one expected.
 -- It runs in a full Redis too, so that games that have started can finish.
-local log, deadlines, followers, outbox = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local log, deadlines, followers = KEYS[1], KEYS[2], KEYS[3]
 local game_id, version, previous_hash, payload, hash = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
-local due, news, engine, signal_prefix, outbox_channel = ARGV[6], ARGV[7], ARGV[8], ARGV[9], ARGV[10]
--- Only an entry that opens, deals or ends a game brings these.
+local due, engine, signal_prefix = ARGV[6], ARGV[7], ARGV[8]
+-- Most entries bring nothing more. The last eight come with one that opens, deals or ends a game.
+local outbox, news, outbox_channel = KEYS[4], ARGV[9] or "", ARGV[10]
 local seed, unfinished, on_show, finished, archived = KEYS[5], KEYS[6], KEYS[7], KEYS[8], KEYS[9]
 local milestone, time, seal = ARGV[11], ARGV[12], ARGV[13]
 
@@ -18,7 +19,6 @@ elseif not head or head[1] ~= (version - 1) .. "-0" or head[2][4] ~= previous_ha
   return 0
 end
 local engines = redis.call("HKEYS", followers)
-redis.call("ZCARD", deadlines)
 if news ~= "" then
   redis.call("XLEN", outbox)
 end
@@ -28,6 +28,12 @@ if milestone then
   redis.call("ZCARD", finished)
 end
 
+-- This is the first write, so it needs no read before it.
+if due == "0" then
+  redis.call("ZREM", deadlines, game_id)
+else
+  redis.call("ZADD", deadlines, due, game_id)
+end
 if milestone == "ended" then
   redis.call("XADD", log, version .. "-0", "p", payload, "h", hash, "s", seal)
   redis.call("DEL", seed, followers)
@@ -44,11 +50,6 @@ else
   end
 end
 
-if due == "0" then
-  redis.call("ZREM", deadlines, game_id)
-else
-  redis.call("ZADD", deadlines, due, game_id)
-end
 if news ~= "" then
   redis.call("XADD", outbox, "*", "m", news)
   redis.call("PUBLISH", outbox_channel, outbox)

@@ -79,12 +79,14 @@ class Logs:
     ) -> bool:
         """False if the log's head is not `previous_hash`, because another entry got there first."""
         part = keys.partition_of(game_id)
-        used = [part.log(game_id), part.deadlines, part.followers(game_id), part.outbox]
+        used = [part.log(game_id), part.deadlines, part.followers(game_id)]
         arguments: list[Argument] = [
             *(game_id, entry.version, previous_hash, entry.payload, entry.hash),
-            *(filing.due_time_ms, filing.news),
-            *(self._engine_id, keys.SIGNAL_PREFIX, ENGINE_OUTBOX.channel),
+            *(filing.due_time_ms, self._engine_id, keys.SIGNAL_PREFIX),
         ]
+        if filing.news or filing.milestone:
+            used.append(part.outbox)
+            arguments += filing.news, ENGINE_OUTBOX.channel
         if filing.milestone:
             used += part.seed(game_id), part.unfinished, part.on_show, part.finished, part.archived
             arguments += filing.milestone.value, filing.time_ms, entry.seal

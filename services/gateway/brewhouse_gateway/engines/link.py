@@ -9,7 +9,7 @@ from typing import Any
 
 import grpc
 
-from brewhouse.internal.v1.link_pb2 import Frame, LinkResponse
+from brewhouse.internal.v1.link_pb2 import Closing, LinkResponse, Opening
 from brewhouse.runtime.calls import Call
 from brewhouse.runtime.frames import FrameWriter, Inbox
 from brewhouse.runtime.peers import Metadata
@@ -19,8 +19,8 @@ from brewhouse.runtime.tasks import stop_task
 _PATH = "/brewhouse.internal.v1.LinkService/Link"
 _MOST_UNREAD_BYTES = 4 << 20
 _MOST_UNANSWERED = 500
-_LEAST_SECONDS_FOR_A_CALL = 0.0002
-_SHORTEST_GATHER_SECONDS, _LONGEST_GATHER_SECONDS = 0.001, 0.01
+_LEAST_SECONDS_FOR_A_CALL = 0.0004
+_SHORTEST_GATHER_SECONDS, _LONGEST_GATHER_SECONDS = 0.002, 0.02
 
 
 def engine_away() -> ApiError:
@@ -51,7 +51,7 @@ class RemoteCall:
         self._unanswered.add(self._number)
 
     def half_close(self) -> None:
-        self._writer.add_step(Frame(call=self._number, half_close=True))
+        self._writer.add_closing(Closing(call=self._number, half_close=True))
 
     async def receive(self) -> bytes | None:
         """The next response, or None after the last. Raises the error that the call ended with."""
@@ -110,8 +110,8 @@ class Link:
     def open(self, path: str, client: Call) -> Iterator[RemoteCall]:
         number = next(self._numbers)
         caller = client.caller.SerializeToString()
-        opening = Frame.Open(path=path, caller=caller, trace_id=client.trace_id)
-        self._writer.add_step(Frame(call=number, open=opening))
+        opening = Opening(call=number, path=path, caller=caller, trace_id=client.trace_id)
+        self._writer.add_opening(opening)
         remote = self.calls[number] = RemoteCall(number, client, self._writer, self._unanswered)
         try:
             yield remote
@@ -119,7 +119,7 @@ class Link:
             del self.calls[number]
             self._unanswered.discard(number)
             if not remote.ended:
-                self._writer.add_step(Frame(call=number, cancel=True))
+                self._writer.add_closing(Closing(call=number, cancel=True))
 
     async def run(self, channel: grpc.aio.Channel, metadata: Metadata) -> None:
         """Connects, and carries calls until the engine goes."""
@@ -146,14 +146,14 @@ class Link:
         if seconds >= _SHORTEST_GATHER_SECONDS:
             await asyncio.sleep(min(seconds, _LONGEST_GATHER_SECONDS))
 
-    def _deliver(self, batch: bytes) -> None:
-        for frame in LinkResponse.FromString(batch).frames:
-            number = frame.call
-            self._unanswered.discard(number)
-            remote = self.calls.get(number)
-            if remote is None:
-                continue
-            if frame.HasField("message"):
-                remote.deliver(frame.message)
-            else:
-                remote.end(ApiError.from_status(frame.end) if frame.end else None)
+    def _deliver(self, encoded: bytes) -> None:
+        batch = LinkResponse.FromString(encoded)
+        answered = batch.calls[:]
+        self._unanswered.difference_update(answered)
+        for remote, response in zip(map(self.calls.get, answered), batch.messages[:], strict=True):
+            if remote is not None:
+                remote.deliver(response)
+        for closing in batch.closings[:]:
+            self._unanswered.discard(closing.call)
+            if remote := self.calls.get(closing.call):
+                remote.end(ApiError.from_status(closing.end) if closing.end else None)

@@ -20,19 +20,39 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class LinkRequest(_message.Message):
+    """The steps of many calls, to be taken in the order of these fields. The gateway numbers the
+    calls, and never uses a number twice on a link.
+    """
+
     DESCRIPTOR: _descriptor.Descriptor
 
-    FRAMES_FIELD_NUMBER: _builtins.int
+    OPENINGS_FIELD_NUMBER: _builtins.int
+    CALLS_FIELD_NUMBER: _builtins.int
+    MESSAGES_FIELD_NUMBER: _builtins.int
+    CLOSINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def frames(self) -> _containers.RepeatedCompositeFieldContainer[Global___Frame]: ...
+    def openings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Opening]: ...
+    @_builtins.property
+    def calls(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The call that each of `messages` belongs to."""
+
+    @_builtins.property
+    def messages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Requests, undecoded."""
+
+    @_builtins.property
+    def closings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Closing]: ...
     def __init__(
         self,
         *,
-        frames: _abc.Iterable[Global___Frame] | None = ...,
+        openings: _abc.Iterable[Global___Opening] | None = ...,
+        calls: _abc.Iterable[_builtins.int] | None = ...,
+        messages: _abc.Iterable[_builtins.bytes] | None = ...,
+        closings: _abc.Iterable[Global___Closing] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["frames", b"frames"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "closings", b"closings", "messages", b"messages", "openings", b"openings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -40,91 +60,95 @@ Global___LinkRequest: _TypeAlias = LinkRequest  # noqa: Y015
 
 @_typing.final
 class LinkResponse(_message.Message):
+    """Has LinkRequest's encoding."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
-    FRAMES_FIELD_NUMBER: _builtins.int
+    CALLS_FIELD_NUMBER: _builtins.int
+    MESSAGES_FIELD_NUMBER: _builtins.int
+    CLOSINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def frames(self) -> _containers.RepeatedCompositeFieldContainer[Global___Frame]: ...
+    def calls(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def messages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Responses, undecoded."""
+
+    @_builtins.property
+    def closings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Closing]: ...
     def __init__(
         self,
         *,
-        frames: _abc.Iterable[Global___Frame] | None = ...,
+        calls: _abc.Iterable[_builtins.int] | None = ...,
+        messages: _abc.Iterable[_builtins.bytes] | None = ...,
+        closings: _abc.Iterable[Global___Closing] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["frames", b"frames"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "closings", b"closings", "messages", b"messages"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LinkResponse: _TypeAlias = LinkResponse  # noqa: Y015
 
 @_typing.final
-class Frame(_message.Message):
-    """One step of one call."""
-
+class Opening(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    @_typing.final
-    class Open(_message.Message):
-        """Starts a call."""
+    CALL_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
+    CALLER_FIELD_NUMBER: _builtins.int
+    TRACE_ID_FIELD_NUMBER: _builtins.int
+    call: _builtins.int
+    path: _builtins.str
+    """As "/package.Service/Method"."""
+    caller: _builtins.bytes
+    """A serialized Caller."""
+    trace_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        call: _builtins.int = ...,
+        path: _builtins.str = ...,
+        caller: _builtins.bytes = ...,
+        trace_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "caller", b"caller", "path", b"path", "trace_id", b"trace_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-        DESCRIPTOR: _descriptor.Descriptor
+Global___Opening: _TypeAlias = Opening  # noqa: Y015
 
-        PATH_FIELD_NUMBER: _builtins.int
-        CALLER_FIELD_NUMBER: _builtins.int
-        TRACE_ID_FIELD_NUMBER: _builtins.int
-        path: _builtins.str
-        """As "/package.Service/Method"."""
-        caller: _builtins.bytes
-        """A serialized Caller."""
-        trace_id: _builtins.str
-        def __init__(
-            self,
-            *,
-            path: _builtins.str = ...,
-            caller: _builtins.bytes = ...,
-            trace_id: _builtins.str = ...,
-        ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "path", b"path", "trace_id", b"trace_id"]  # noqa: Y015
-        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+@_typing.final
+class Closing(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
 
     CALL_FIELD_NUMBER: _builtins.int
-    MESSAGE_FIELD_NUMBER: _builtins.int
-    OPEN_FIELD_NUMBER: _builtins.int
     HALF_CLOSE_FIELD_NUMBER: _builtins.int
     CANCEL_FIELD_NUMBER: _builtins.int
     END_FIELD_NUMBER: _builtins.int
     call: _builtins.int
-    """Chosen by the gateway, and never used twice on a link."""
-    message: _builtins.bytes
-    """A request or a response, undecoded."""
     half_close: _builtins.bool
     """From the gateway: the client has no more requests."""
     cancel: _builtins.bool
     """From the gateway: the client has gone."""
     end: _builtins.bytes
     """From the engine: the call is over. A serialized google.rpc.Status, empty for success."""
-    @_builtins.property
-    def open(self) -> Global___Frame.Open: ...
     def __init__(
         self,
         *,
         call: _builtins.int = ...,
-        message: _builtins.bytes = ...,
-        open: Global___Frame.Open | None = ...,
         half_close: _builtins.bool = ...,
         cancel: _builtins.bool = ...,
         end: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cancel", b"cancel", "end", b"end", "half_close", b"half_close", "message", b"message", "open", b"open", "step", b"step"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cancel", b"cancel", "end", b"end", "half_close", b"half_close", "step", b"step"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "cancel", b"cancel", "end", b"end", "half_close", b"half_close", "message", b"message", "open", b"open", "step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "cancel", b"cancel", "end", b"end", "half_close", b"half_close", "step", b"step"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["message", "open", "half_close", "cancel", "end"]  # noqa: Y015
+    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["half_close", "cancel", "end"]  # noqa: Y015
     _WhichOneofArgType_step: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_step) -> _WhichOneofReturnType_step | None: ...
 
-Global___Frame: _TypeAlias = Frame  # noqa: Y015
+Global___Closing: _TypeAlias = Closing  # noqa: Y015

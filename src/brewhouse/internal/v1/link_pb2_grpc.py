@@ -27,7 +27,7 @@ if _version_not_supported:
 
 class LinkServiceStub:
     """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can hold many frames.
+    message costs a fraction of a call, and one message can carry many.
     """
 
     def __init__(self, channel):
@@ -45,7 +45,7 @@ class LinkServiceStub:
 
 class LinkServiceServicer:
     """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can hold many frames.
+    message costs a fraction of a call, and one message can carry many.
     """
 
     def Link(self, request_iterator, context):
@@ -73,7 +73,7 @@ def add_LinkServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class LinkService:
     """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can hold many frames.
+    message costs a fraction of a call, and one message can carry many.
     """
 
     @staticmethod

@@ -28,7 +28,7 @@ GRPC_VERSION: str
 
 class LinkServiceStub:
     """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can hold many frames.
+    message costs a fraction of a call, and one message can carry many.
     """
 
     @_typing.overload
@@ -41,7 +41,7 @@ class LinkServiceStub:
 @_typing.type_check_only
 class LinkServiceAsyncStub(LinkServiceStub):
     """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can hold many frames.
+    message costs a fraction of a call, and one message can carry many.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -50,7 +50,7 @@ class LinkServiceAsyncStub(LinkServiceStub):
 
 class LinkServiceServicer(metaclass=_abc_1.ABCMeta):
     """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can hold many frames.
+    message costs a fraction of a call, and one message can carry many.
     """
 
     @_abc_1.abstractmethod
