@@ -15,12 +15,10 @@ from brewhouse.runtime.frames import FrameWriter, Inbox
 from brewhouse.runtime.peers import Metadata
 from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.runtime.tasks import stop_task
+from brewhouse_gateway.engines.backlog import Backlog
 
 _PATH = "/brewhouse.internal.v1.LinkService/Link"
 _MOST_UNREAD_BYTES = 4 << 20
-_MOST_UNANSWERED = 500
-_LEAST_SECONDS_FOR_A_CALL = 0.0004
-_SHORTEST_GATHER_SECONDS, _LONGEST_GATHER_SECONDS = 0.002, 0.02
 
 
 def engine_away() -> ApiError:
@@ -30,14 +28,12 @@ def engine_away() -> ApiError:
 class RemoteCall:
     """A client's call, as it runs on the engine."""
 
-    def __init__(
-        self, number: int, client: Call, writer: FrameWriter, unanswered: set[int]
-    ) -> None:
+    def __init__(self, number: int, client: Call, writer: FrameWriter, backlog: Backlog) -> None:
         self.ended = False
         self._number = number
         self._client = client
         self._writer = writer
-        self._unanswered = unanswered
+        self._backlog = backlog
         self._responses = Inbox()
         self._error: ApiError | None = None
         self._taken_when_last_seen = -1
@@ -48,7 +44,7 @@ class RemoteCall:
 
     def send(self, request: bytes) -> None:
         self._writer.add_message(self._number, request)
-        self._unanswered.add(self._number)
+        self._backlog.add(self._number)
 
     def half_close(self) -> None:
         self._writer.add_closing(Closing(call=self._number, half_close=True))
@@ -98,13 +94,7 @@ class Link:
         self.calls: dict[int, RemoteCall] = {}
         self._numbers = count(1)
         self._writer = FrameWriter()
-        self._unanswered: set[int] = set()
-        """The calls that have heard nothing from the engine since their last request."""
-
-    @property
-    def backed_up(self) -> bool:
-        """Whether a further request would only lengthen the wait of all."""
-        return len(self._unanswered) >= _MOST_UNANSWERED
+        self.backlog = Backlog()
 
     @contextmanager
     def open(self, path: str, client: Call) -> Iterator[RemoteCall]:
@@ -112,12 +102,12 @@ class Link:
         caller = client.caller.SerializeToString()
         opening = Opening(call=number, path=path, caller=caller, trace_id=client.trace_id)
         self._writer.add_opening(opening)
-        remote = self.calls[number] = RemoteCall(number, client, self._writer, self._unanswered)
+        remote = self.calls[number] = RemoteCall(number, client, self._writer, self.backlog)
         try:
             yield remote
         finally:
             del self.calls[number]
-            self._unanswered.discard(number)
+            self.backlog.settle([number])
             if not remote.ended:
                 self._writer.add_closing(Closing(call=number, cancel=True))
 
@@ -140,20 +130,18 @@ class Link:
             await stop_task(writing)
 
     async def _write(self, stream: Any, batch: bytes) -> None:
-        """Lets the next batch gather while the engine has work, since large ones cost it less."""
+        self.backlog.hand_over()
         await stream.write(batch)
-        seconds = len(self._unanswered) * _LEAST_SECONDS_FOR_A_CALL
-        if seconds >= _SHORTEST_GATHER_SECONDS:
-            await asyncio.sleep(min(seconds, _LONGEST_GATHER_SECONDS))
+        await self.backlog.let_gather()
 
     def _deliver(self, encoded: bytes) -> None:
         batch = LinkResponse.FromString(encoded)
         answered = batch.calls[:]
-        self._unanswered.difference_update(answered)
+        self.backlog.settle(answered)
         for remote, response in zip(map(self.calls.get, answered), batch.messages[:], strict=True):
             if remote is not None:
                 remote.deliver(response)
         for closing in batch.closings[:]:
-            self._unanswered.discard(closing.call)
+            self.backlog.settle([closing.call])
             if remote := self.calls.get(closing.call):
                 remote.end(ApiError.from_status(closing.end) if closing.end else None)

@@ -123,7 +123,7 @@ async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
     if not link.up:
         raise engine_away()
     # A busy gateway must still pass its readiness check, or its load would fall on the others.
-    if link.backed_up and not (method.server_streaming or isinstance(call, _OwnCall)):
+    if link.backlog.full and not (method.server_streaming or isinstance(call, _OwnCall)):
         raise _overloaded()
     with link.open(method.path, call) as remote:
         if not method.server_streaming:
@@ -149,7 +149,7 @@ async def _pass_on(link: Link, call: Call, remote: RemoteCall) -> None:
     """The actions of a Play stream. One that is refused leaves it open, as reopening costs more."""
     try:
         while (request := await call.receive()) is not None:
-            if link.backed_up:
+            if link.backlog.full:
                 remote.deliver(_refusal(request, _overloaded()))
             else:
                 remote.send(request)

@@ -1,0 +1,53 @@
+"""The calls that wait for one engine, which decide when it is sent more, and when none."""
+
+import asyncio
+from collections.abc import Iterable
+
+_MOST_UNANSWERED = 500
+_FEWEST_WORTH_GATHERING = 4
+_SECONDS_FOR_A_CALL = 0.001
+_LONGEST_GATHER_SECONDS = 0.025
+
+
+class Backlog:
+    def __init__(self) -> None:
+        self._gathered: set[int] = set()
+        """Those whose last request is in the next batch."""
+        self._in_hand: set[int] = set()
+        """Those that have heard nothing since the engine was sent their last request."""
+        self._ripe = asyncio.Event()
+
+    @property
+    def full(self) -> bool:
+        """Whether a further request would only lengthen the wait of all."""
+        return len(self._in_hand) + len(self._gathered) >= _MOST_UNANSWERED
+
+    def add(self, call: int) -> None:
+        self._gathered.add(call)
+        if self._is_ripe():
+            self._ripe.set()
+
+    def hand_over(self) -> None:
+        self._in_hand |= self._gathered
+        self._gathered.clear()
+
+    def settle(self, calls: Iterable[int]) -> None:
+        self._in_hand.difference_update(calls)
+        if self._is_ripe():
+            self._ripe.set()
+
+    async def let_gather(self) -> None:
+        """Waits while the engine has more in hand than has gathered. Large batches cost it less."""
+        if self._is_ripe():
+            return
+        self._ripe.clear()
+        seconds = min(len(self._in_hand) * _SECONDS_FOR_A_CALL, _LONGEST_GATHER_SECONDS)
+        timer = asyncio.get_running_loop().call_later(seconds, self._ripe.set)
+        try:
+            await self._ripe.wait()
+        finally:
+            timer.cancel()
+
+    def _is_ripe(self) -> bool:
+        in_hand = len(self._in_hand)
+        return in_hand < _FEWEST_WORTH_GATHERING or in_hand*2 <= len(self._gathered)
