@@ -1,7 +1,7 @@
 import asyncio
 
+from brewhouse.runtime.link import backlog
 from brewhouse.v1.game_pb2 import GetGameRequest, PlayRequest
-from brewhouse_gateway.engines import link
 from tests.support.engines import refused
 from tests.support.waiting import wait_until
 
@@ -12,7 +12,7 @@ async def test_a_backed_up_link_refuses_at_once_stays_ready_and_recovers(node, m
     playing = node.stream(PlayRequest(game_id=game_id, after_version=3), player)
     await playing.next()
     move = PlayRequest(expected_version=3, request_id="move", action_index=0)
-    monkeypatch.setattr(link, "_MOST_UNANSWERED", 3)
+    monkeypatch.setattr(backlog, "_MOST_UNANSWERED", 3)
 
     async with node.engine.cache.hold(stuck) as live:
         waiting = [node.stream(GetGameRequest(game_id=stuck)) for _ in range(3)]
@@ -32,7 +32,7 @@ async def test_a_backed_up_link_refuses_at_once_stays_ready_and_recovers(node, m
 
 async def test_streams_and_abandoned_calls_take_no_place_in_the_backlog(node, monkeypatch):
     stuck, game_id = await node.deal(), await node.deal()
-    monkeypatch.setattr(link, "_MOST_UNANSWERED", 1)
+    monkeypatch.setattr(backlog, "_MOST_UNANSWERED", 1)
     for _ in range(3):
         await node.watch_from_now(game_id)
     async with node.engine.cache.hold(stuck) as live:

@@ -203,7 +203,7 @@ async def test_a_stalled_reader_is_cut_off_and_holds_up_nobody(node):
 
 
 async def test_a_reader_that_falls_far_behind_costs_bounded_memory(node, monkeypatch):
-    monkeypatch.setattr("brewhouse_gateway.engines.link._MOST_UNREAD_BYTES", 5_000)
+    monkeypatch.setattr("brewhouse.runtime.link.outbound._MOST_UNREAD_BYTES", 5_000)
     game_id = await node.deal()
     stream = node.watch(game_id)
     stream.reading.clear()

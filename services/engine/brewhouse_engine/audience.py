@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from brewhouse.record.game import Game
 from brewhouse.record.referee import Moment
+from brewhouse.runtime.link.inbound import LinkedCall
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.v1.game_pb2 import Presence, WatchGameResponse
 from brewhouse.wire.framing import field
 from brewhouse_engine import metrics
-from brewhouse_engine.api.link import LinkedCall
 from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.views import TableEncoder, Views, entry_bytes
 

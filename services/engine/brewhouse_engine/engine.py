@@ -9,11 +9,11 @@ from brewhouse.record.signing import SigningKey
 from brewhouse.rules import Ruleset
 from brewhouse.runtime.clock import Clock
 from brewhouse.runtime.ids import new_id
+from brewhouse.runtime.link.inbound import Links
 from brewhouse.runtime.store import Store
 from brewhouse.v1.log_pb2 import Receipt
 from brewhouse_engine import commands
 from brewhouse_engine.access import Access
-from brewhouse_engine.api.link import Links
 from brewhouse_engine.archive.reading import ArchivedGames
 from brewhouse_engine.archive.shelf import Shelf
 from brewhouse_engine.bot_seats import BotSeats

@@ -2,8 +2,6 @@
 
 from brewhouse.rules import RULES_VERSION
 from brewhouse.runtime.clock import Clock, system_clock
-from brewhouse.runtime.dispatch import Dispatcher
-from brewhouse.runtime.peers import trust_services
 from brewhouse.runtime.process import Process
 from brewhouse.runtime.settings import SettingsError
 from brewhouse_engine.api.routes import routes
@@ -43,5 +41,5 @@ async def start(process: Process, settings: EngineSettings, clock: Clock = syste
     if engine.shelf:
         process.repeat("archive", Archiver(engine, engine.shelf).step, every=ARCHIVE_SECONDS)
     process.before_drain(engine.links.drain)
-    await process.serve(Dispatcher(routes(engine), admit=trust_services(settings)))
+    await process.serve_services(routes(engine))
     return engine

@@ -57,13 +57,11 @@ class Views:
         self._table = table = table or TableEncoder()
         self._board = board = table.board.parts(game.state) if game.state.round else ()
         self._outline_version = game.outline_version
-        clocks = {
-            "time_left_ms": game.time_left_ms,
-            "deadline_time_ms": deadline(game, at),
-            "paused": game.paused,
-        }
-        moving = View(version=game.version, server_time_ms=at.time_ms, clocks=clocks)
-        self._moving = moving.SerializeToString()
+        clocks = game_pb2.Clocks(
+            time_left_ms=game.time_left_ms, deadline_time_ms=deadline(game, at), paused=game.paused
+        )
+        self._moving = View(version=game.version, server_time_ms=at.time_ms).SerializeToString()
+        self._moving += field(View.CLOCKS_FIELD_NUMBER, clocks.SerializeToString())
         self._whole = self._changes = b""
         if last and last._outline_version == game.outline_version:
             self._changes = _PARTIAL + self._moving

@@ -3,9 +3,8 @@
 from brewhouse.internal.v1 import matchmaking_pb2 as internal_pb2
 from brewhouse.runtime.calls import Route, bind
 from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.dispatch import Dispatcher
 from brewhouse.runtime.outbox import ENGINE_OUTBOX, Consumer
-from brewhouse.runtime.peers import Peer, trust_services
+from brewhouse.runtime.peers import Peer
 from brewhouse.runtime.process import Process
 from brewhouse.runtime.replicas import Replicas
 from brewhouse.v1 import block_pb2, history_pb2, matchmaking_pb2, rating_pb2, table_pb2
@@ -40,8 +39,7 @@ async def start(process: Process, settings: MatchmakingSettings) -> None:
     tournaments = Tournaments(store, engines, parts.ratings, parts.clock)
     tournaments.start(process)
 
-    every_route = [*routes(parts), *tournaments.routes()]
-    await process.serve(Dispatcher(every_route, admit=trust_services(settings)))
+    await process.serve_services([*routes(parts), *tournaments.routes()])
 
 
 def routes(parts: Parts) -> list[Route]:

@@ -10,6 +10,7 @@ from brewhouse.rules.pieces import CreatureId, ForestId, Season
 from brewhouse.rules.ruleset import Forest, Potion, Ruleset
 from brewhouse.rules.state import HIDDEN, Holdings, State
 
+_SEASONS = frozenset(Season)
 _SETS_OF_SEASONS = [
     frozenset(seasons) for size in range(len(Season) + 1) for seasons in combinations(Season, size)
 ]
@@ -72,11 +73,13 @@ def _most_pairs(
     """The size of the largest matching of Creatures with Forests that have their season.
 
     By König's theorem that is the size of the smallest cover: for some set of seasons, their
-    Creatures together with the Forests that also have a season outside the set.
+    Creatures together with the Forests that also have a season outside the set. A season with no
+    Creature adds nothing, so the set may as well have it.
     """
     seasons = [ruleset.creatures[creature].season for creature in creatures]
     homes = [ruleset.forests[forest].seasons for forest in forests]
+    absent = _SEASONS.difference(seasons)
     return min(
         sum(map(seasons.count, chosen)) + len(homes) - sum(map(chosen.issuperset, homes))
-        for chosen in _SETS_OF_SEASONS
+        for chosen in filter(absent.issubset, _SETS_OF_SEASONS)
     )

@@ -1,9 +1,9 @@
 """Authenticated calls from one service to another."""
 
+import asyncio
 import hmac
 import random
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import grpc
 from google.protobuf.message import Message
@@ -13,6 +13,8 @@ from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.runtime.calls import Call
 from brewhouse.runtime.dispatch import Admit
 from brewhouse.runtime.grpc_server import STATUS_TRAILER
+from brewhouse.runtime.link import PEER_LINK
+from brewhouse.runtime.link.outbound import Link, Metadata, OwnCall, away
 from brewhouse.runtime.logs import TRACE_HEADER, current_trace_id, trace_id_from
 from brewhouse.runtime.methods import Method, method_for, parse_request
 from brewhouse.runtime.reasons import ApiError, General
@@ -25,7 +27,6 @@ _TIMEOUT_SECONDS = 30
 _CHECK_SECONDS = 2
 
 _M = TypeVar("_M", bound=Message)
-Metadata = Sequence[tuple[str, str | bytes]]
 
 
 def trust_services(settings: ServiceSettings) -> Admit:
@@ -49,11 +50,12 @@ def service_metadata(settings: ServiceSettings, caller: Caller | None = None) ->
 
 
 class Peer:
-    """Any one replica of another service."""
+    """Any one replica of another service. Unary calls share a link to it, once that is up."""
 
     def __init__(self, replicas: Replicas, settings: ServiceSettings) -> None:
         self._replicas = replicas
         self._settings = settings
+        self._links: dict[grpc.aio.Channel, tuple[Link, asyncio.Task[None]]] = {}
 
     async def ask(
         self, request: Message, response_type: type[_M], caller: Caller | None = None
@@ -95,26 +97,48 @@ class Peer:
         raise self._away()
 
     async def _unary(self, path: str, request: bytes, caller: Caller | None) -> bytes:
-        metadata = service_metadata(self._settings, caller)
-        failure = self._away()
-        for channel in self._channels():
+        *first, last = self._channels()
+        for channel in first:
             try:
-                method: Any = channel.unary_unary(path)
-                response: bytes = await method(request, metadata=metadata, timeout=_TIMEOUT_SECONDS)
-            except grpc.aio.AioRpcError as error:
-                failure = self._translate(error)
+                return await self._ask_replica(channel, path, request, caller)
+            except ApiError as error:
                 # Only a draining replica is known to have done nothing.
-                if failure.reason != General.SHUTTING_DOWN.name:
-                    break
-            else:
-                return response
-        raise failure
+                if error.reason != General.SHUTTING_DOWN.name:
+                    raise
+        return await self._ask_replica(last, path, request, caller)
+
+    async def _ask_replica(
+        self, channel: grpc.aio.Channel, path: str, request: bytes, caller: Caller | None
+    ) -> bytes:
+        try:
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
+                if (link := self._link_over(channel)).up:
+                    return await link.ask(path, request, OwnCall(request, caller))
+                # A call of its own waits for a connection, and finds out what is wrong.
+                method: Any = channel.unary_unary(path)
+                metadata = service_metadata(self._settings, caller)
+                return cast("bytes", await method(request, metadata=metadata))
+        except grpc.aio.AioRpcError as error:
+            raise self._translate(error) from None
+        except TimeoutError:
+            raise self._away() from None
+
+    def _link_over(self, channel: grpc.aio.Channel) -> Link:
+        """A link ends with its channel at the latest, and the next call starts another."""
+        if channel not in self._links:
+            link = Link(self._replicas.service)
+            running = link.run(channel, PEER_LINK, service_metadata(self._settings))
+            self._links[channel] = link, (task := asyncio.create_task(running))
+            task.add_done_callback(lambda _: self._links.pop(channel))
+        return self._links[channel][0]
 
     def _channels(self) -> list[grpc.aio.Channel]:
         """In a random order, the connected ones first."""
         channels = list(self._replicas.channels.values())
         if not channels:
             raise self._away()
+        if len(channels) == 1:
+            return channels
         random.shuffle(channels)
         ready = grpc.ChannelConnectivity.READY
         return sorted(channels, key=lambda channel: channel.get_state(try_to_connect=True) != ready)
@@ -132,4 +156,4 @@ class Peer:
         return failure
 
     def _away(self) -> ApiError:
-        return General.SERVICE_UNAVAILABLE.error(f"The {self._replicas.service} service is away.")
+        return away(self._replicas.service)

@@ -12,10 +12,14 @@ import grpc
 import structlog
 
 from brewhouse.runtime import event_loop, metrics
+from brewhouse.runtime.calls import Route
 from brewhouse.runtime.dispatch import Dispatcher
 from brewhouse.runtime.grpc_server import LARGEST_INTERNAL_MESSAGE, GrpcServer
+from brewhouse.runtime.link import PEER_LINK
+from brewhouse.runtime.link.inbound import Links
 from brewhouse.runtime.logs import configure_logs
 from brewhouse.runtime.ops import serve_ops
+from brewhouse.runtime.peers import trust_services
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.settings import Address, ServiceSettings, load_settings
 from brewhouse.runtime.store import Store
@@ -95,6 +99,13 @@ class Process:
         await server.start(Address(self._settings.host, self._settings.grpc_port), credentials)
         self._servers.append(server)
         self._exits.push_async_callback(server.stop, 0)
+
+    async def serve_services(self, routes: Collection[Route]) -> None:
+        """Serves the other services alone, who may also make their unary calls over a link."""
+        links = Links()
+        link = links.route(PEER_LINK, [one for one in routes if not one.method.server_streaming])
+        self.before_drain(links.drain)
+        await self.serve(Dispatcher([*routes, link], admit=trust_services(self._settings)))
 
     async def problems(self, exclude: Collection[str] = ()) -> list[str]:
         """Why the service can't do its work right now, leaving out the checks that are named."""

@@ -2,6 +2,7 @@
 
 from brewhouse.internal.v1 import engine_pb2
 from brewhouse.runtime.calls import Route, bind
+from brewhouse.runtime.link import GATEWAY_LINK
 from brewhouse.v1 import game_admin_pb2, game_pb2
 from brewhouse_engine.api.admin import Admin
 from brewhouse_engine.api.internal import Internal
@@ -21,4 +22,4 @@ def routes(engine: Engine) -> list[Route]:
     ]
     internal = bind(engine_pb2.DESCRIPTOR.services_by_name["EngineService"], Internal(engine))
     unary = [route for route in public if not route.method.server_streaming]
-    return [engine.links.route(public), *unary, *internal]
+    return [engine.links.route(GATEWAY_LINK, public), *unary, *internal]

@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager
 
 import structlog
 
+from brewhouse.runtime.link.inbound import LinkedCall
 from brewhouse.runtime.methods import parse_request
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.refusals import play_refusal
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, WatchGameRequest
 from brewhouse.wire.framing import field
-from brewhouse_engine.api.link import LinkedCall
 from brewhouse_engine.audience import ENTRY, GAME, Outlook, Watcher
 from brewhouse_engine.cache import LiveGame
 from brewhouse_engine.engine import Engine

@@ -20,7 +20,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class LinkRequest(_message.Message):
-    """The steps of many calls, to be taken in the order of these fields. The gateway numbers the
+    """The steps of many calls, to be taken in the order of these fields. The caller numbers the
     calls, and never uses a number twice on a link.
     """
 
@@ -130,11 +130,11 @@ class Closing(_message.Message):
     END_FIELD_NUMBER: _builtins.int
     call: _builtins.int
     half_close: _builtins.bool
-    """From the gateway: the client has no more requests."""
+    """From the caller: the client has no more requests."""
     cancel: _builtins.bool
-    """From the gateway: the client has gone."""
+    """From the caller: the client has gone."""
     end: _builtins.bytes
-    """From the engine: the call is over. A serialized google.rpc.Status, empty for success."""
+    """From the server: the call is over. A serialized google.rpc.Status, empty for success."""
     def __init__(
         self,
         *,

@@ -26,8 +26,9 @@ if _version_not_supported:
 
 
 class LinkServiceStub:
-    """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can carry many.
+    """Carries calls from one process to another on a single stream, because a streamed message costs
+    a fraction of a call, and one message can carry many. The server sends an empty batch first, to
+    say that it is there.
     """
 
     def __init__(self, channel):
@@ -41,15 +42,32 @@ class LinkServiceStub:
                 request_serializer=brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkResponse.FromString,
                 _registered_method=True)
+        self.PeerLink = channel.stream_stream(
+                '/brewhouse.internal.v1.LinkService/PeerLink',
+                request_serializer=brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkResponse.FromString,
+                _registered_method=True)
 
 
 class LinkServiceServicer:
-    """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can carry many.
+    """Carries calls from one process to another on a single stream, because a streamed message costs
+    a fraction of a call, and one message can carry many. The server sends an empty batch first, to
+    say that it is there.
     """
 
     def Link(self, request_iterator, context):
-        """The engine sends an empty batch first, to say that it is there.
+        """From a gateway to an engine: the public methods, streams included.
+        buf:lint:ignore RPC_REQUEST_RESPONSE_UNIQUE
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PeerLink(self, request_iterator, context):
+        """From any service to another: its unary methods.
+        buf:lint:ignore RPC_REQUEST_RESPONSE_UNIQUE
+        buf:lint:ignore RPC_REQUEST_STANDARD_NAME
+        buf:lint:ignore RPC_RESPONSE_STANDARD_NAME
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -63,6 +81,11 @@ def add_LinkServiceServicer_to_server(servicer, server):
                     request_deserializer=brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkRequest.FromString,
                     response_serializer=brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkResponse.SerializeToString,
             ),
+            'PeerLink': grpc.stream_stream_rpc_method_handler(
+                    servicer.PeerLink,
+                    request_deserializer=brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkRequest.FromString,
+                    response_serializer=brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'brewhouse.internal.v1.LinkService', rpc_method_handlers)
@@ -72,8 +95,9 @@ def add_LinkServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class LinkService:
-    """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can carry many.
+    """Carries calls from one process to another on a single stream, because a streamed message costs
+    a fraction of a call, and one message can carry many. The server sends an empty batch first, to
+    say that it is there.
     """
 
     @staticmethod
@@ -91,6 +115,33 @@ class LinkService:
             request_iterator,
             target,
             '/brewhouse.internal.v1.LinkService/Link',
+            brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkRequest.SerializeToString,
+            brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PeerLink(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/brewhouse.internal.v1.LinkService/PeerLink',
             brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkRequest.SerializeToString,
             brewhouse_dot_internal_dot_v1_dot_link__pb2.LinkResponse.FromString,
             options,

@@ -27,8 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class LinkServiceStub:
-    """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can carry many.
+    """Carries calls from one process to another on a single stream, because a streamed message costs
+    a fraction of a call, and one message can carry many. The server sends an empty batch first, to
+    say that it is there.
     """
 
     @_typing.overload
@@ -36,21 +37,39 @@ class LinkServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LinkServiceAsyncStub: ...
     Link: _grpc.StreamStreamMultiCallable[_link_pb2.LinkRequest, _link_pb2.LinkResponse]
-    """The engine sends an empty batch first, to say that it is there."""
+    """From a gateway to an engine: the public methods, streams included.
+    buf:lint:ignore RPC_REQUEST_RESPONSE_UNIQUE
+    """
+    PeerLink: _grpc.StreamStreamMultiCallable[_link_pb2.LinkRequest, _link_pb2.LinkResponse]
+    """From any service to another: its unary methods.
+    buf:lint:ignore RPC_REQUEST_RESPONSE_UNIQUE
+    buf:lint:ignore RPC_REQUEST_STANDARD_NAME
+    buf:lint:ignore RPC_RESPONSE_STANDARD_NAME
+    """
 
 @_typing.type_check_only
 class LinkServiceAsyncStub(LinkServiceStub):
-    """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can carry many.
+    """Carries calls from one process to another on a single stream, because a streamed message costs
+    a fraction of a call, and one message can carry many. The server sends an empty batch first, to
+    say that it is there.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Link: _aio.StreamStreamMultiCallable[_link_pb2.LinkRequest, _link_pb2.LinkResponse]  # type: ignore[assignment]
-    """The engine sends an empty batch first, to say that it is there."""
+    """From a gateway to an engine: the public methods, streams included.
+    buf:lint:ignore RPC_REQUEST_RESPONSE_UNIQUE
+    """
+    PeerLink: _aio.StreamStreamMultiCallable[_link_pb2.LinkRequest, _link_pb2.LinkResponse]  # type: ignore[assignment]
+    """From any service to another: its unary methods.
+    buf:lint:ignore RPC_REQUEST_RESPONSE_UNIQUE
+    buf:lint:ignore RPC_REQUEST_STANDARD_NAME
+    buf:lint:ignore RPC_RESPONSE_STANDARD_NAME
+    """
 
 class LinkServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Carries every call between one gateway and one engine on a single stream, because a streamed
-    message costs a fraction of a call, and one message can carry many.
+    """Carries calls from one process to another on a single stream, because a streamed message costs
+    a fraction of a call, and one message can carry many. The server sends an empty batch first, to
+    say that it is there.
     """
 
     @_abc_1.abstractmethod
@@ -59,6 +78,20 @@ class LinkServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_link_pb2.LinkRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_link_pb2.LinkResponse], _abc.AsyncIterator[_link_pb2.LinkResponse]]:
-        """The engine sends an empty batch first, to say that it is there."""
+        """From a gateway to an engine: the public methods, streams included.
+        buf:lint:ignore RPC_REQUEST_RESPONSE_UNIQUE
+        """
+
+    @_abc_1.abstractmethod
+    def PeerLink(
+        self,
+        request_iterator: _MaybeAsyncIterator[_link_pb2.LinkRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_link_pb2.LinkResponse], _abc.AsyncIterator[_link_pb2.LinkResponse]]:
+        """From any service to another: its unary methods.
+        buf:lint:ignore RPC_REQUEST_RESPONSE_UNIQUE
+        buf:lint:ignore RPC_REQUEST_STANDARD_NAME
+        buf:lint:ignore RPC_RESPONSE_STANDARD_NAME
+        """
 
 def add_LinkServiceServicer_to_server(servicer: LinkServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

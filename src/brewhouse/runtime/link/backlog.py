@@ -1,4 +1,4 @@
-"""The calls that wait for one engine, which decide when it is sent more, and when none."""
+"""The calls that wait on a link, which decide when its next batch goes, and when it is full."""
 
 import asyncio
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ class Backlog:
         self._gathered: set[int] = set()
         """Those whose last request is in the next batch."""
         self._in_hand: set[int] = set()
-        """Those that have heard nothing since the engine was sent their last request."""
+        """Those that have heard nothing since the server was sent their last request."""
         self._ripe = asyncio.Event()
 
     @property
@@ -37,7 +37,7 @@ class Backlog:
             self._ripe.set()
 
     async def let_gather(self) -> None:
-        """Waits while the engine has more in hand than has gathered. Large batches cost it less."""
+        """Waits until the server is about to run out of work, since large batches cost it less."""
         if self._is_ripe():
             return
         self._ripe.clear()
@@ -50,4 +50,4 @@ class Backlog:
 
     def _is_ripe(self) -> bool:
         in_hand = len(self._in_hand)
-        return in_hand < _FEWEST_WORTH_GATHERING or in_hand*2 <= len(self._gathered)
+        return in_hand < _FEWEST_WORTH_GATHERING or 2 * in_hand <= len(self._gathered)

@@ -1,4 +1,4 @@
-"""The two queues at each end of a link between a gateway and an engine."""
+"""The two queues at each end of a link."""
 
 import asyncio
 from collections import deque
@@ -10,7 +10,7 @@ from brewhouse.runtime.reasons import General
 _MOST_UNSENT_BYTES = 32 << 20
 
 
-class FrameWriter:
+class BatchWriter:
     """Sends in batches: whatever is added while one batch is being written forms the next.
 
     LinkRequest and LinkResponse have the same encoding, so both ends use this.

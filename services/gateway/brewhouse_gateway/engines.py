@@ -11,7 +11,8 @@ from google.protobuf.message import Message
 
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.runtime.calls import Call
-from brewhouse.runtime.logs import TRACE_HEADER, current_trace_id
+from brewhouse.runtime.link import GATEWAY_LINK
+from brewhouse.runtime.link.outbound import Link, OwnCall, RemoteCall, away
 from brewhouse.runtime.methods import Method, method_for, parse_request
 from brewhouse.runtime.peers import service_metadata
 from brewhouse.runtime.reasons import ApiError, Code, General
@@ -21,7 +22,6 @@ from brewhouse.runtime.settings import Address, ServiceSettings
 from brewhouse.runtime.tasks import keep_running, stop_task
 from brewhouse.v1.game_pb2 import ListKeysRequest, ListKeysResponse, PlayRequest
 from brewhouse_gateway import metrics
-from brewhouse_gateway.engines.link import Link, RemoteCall, engine_away
 
 _M = TypeVar("_M", bound=Message)
 
@@ -77,7 +77,7 @@ class Engines:
         self, request: Message, response_type: type[_M], caller: Caller | None = None
     ) -> _M:
         """Makes a unary call of the gateway's own."""
-        call = _OwnCall(request.SerializeToString(), caller or Caller())
+        call = OwnCall(request.SerializeToString(), caller)
         await self.forward(method_for(request), call)
         return response_type.FromString(call.response)
 
@@ -92,7 +92,7 @@ class Engines:
         """
         up = [(address, link) for address, (link, _) in self._links.items() if link.up]
         if not up:
-            raise engine_away()
+            raise away("engine")
         if len(up) > 1:
             up.sort(key=lambda found: hashlib.sha256(f"{found[0]} {game_id}".encode()).digest())
             now = time.monotonic()
@@ -105,8 +105,8 @@ class Engines:
             if not task.cancelled():
                 task.result()
         for address in self._replicas.channels.keys() - self._links.keys():
-            link = Link()
-            running = link.run(self._replicas.channels[address], service_metadata(self._settings))
+            link, channel = Link("engine"), self._replicas.channels[address]
+            running = link.run(channel, GATEWAY_LINK, service_metadata(self._settings))
             self._links[address] = link, asyncio.create_task(running)
 
     async def _cut_off_stalled(self) -> None:
@@ -121,18 +121,14 @@ class Engines:
 
 async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
     if not link.up:
-        raise engine_away()
+        raise away("engine")
     # A busy gateway must still pass its readiness check, or its load would fall on the others.
-    if link.backlog.full and not (method.server_streaming or isinstance(call, _OwnCall)):
+    if link.backlog.full and not (method.server_streaming or isinstance(call, OwnCall)):
         raise _overloaded()
+    if not method.server_streaming:
+        await call.send(await link.ask(method.path, first, call))
+        return
     with link.open(method.path, call) as remote:
-        if not method.server_streaming:
-            remote.send(first)
-            if (response := await remote.receive()) is not None:
-                await call.send(response)
-                # The call is answered, even if the link fails before its end arrives.
-                remote.end(None)
-            return
         remote.send_opening(first)
         passing = None
         if method.client_streaming:
@@ -166,17 +162,3 @@ def _overloaded() -> ApiError:
 def _refusal(action: bytes, error: ApiError) -> bytes:
     request_id = parse_request(PlayRequest, action).request_id
     return play_refusal(request_id, error).SerializeToString()
-
-
-class _OwnCall(Call):
-    def __init__(self, request: bytes, caller: Caller) -> None:
-        super().__init__({TRACE_HEADER: current_trace_id.get()})
-        self.caller = caller
-        self.response = b""
-        self._request = request
-
-    async def receive(self) -> bytes:
-        return self._request
-
-    async def send(self, data: bytes) -> None:
-        self.response = data

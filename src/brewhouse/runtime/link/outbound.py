@@ -1,7 +1,7 @@
-"""The one stream that carries every call from this gateway to one engine."""
+"""The end of a link that makes its calls."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
@@ -9,26 +9,45 @@ from typing import Any
 
 import grpc
 
+from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.internal.v1.link_pb2 import Closing, LinkResponse, Opening
 from brewhouse.runtime.calls import Call
-from brewhouse.runtime.frames import FrameWriter, Inbox
-from brewhouse.runtime.peers import Metadata
+from brewhouse.runtime.link.backlog import Backlog
+from brewhouse.runtime.link.queues import BatchWriter, Inbox
+from brewhouse.runtime.logs import TRACE_HEADER, current_trace_id
+from brewhouse.runtime.methods import Method
 from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.runtime.tasks import stop_task
-from brewhouse_gateway.engines.backlog import Backlog
 
-_PATH = "/brewhouse.internal.v1.LinkService/Link"
+Metadata = Sequence[tuple[str, str | bytes]]
+
 _MOST_UNREAD_BYTES = 4 << 20
 
 
-def engine_away() -> ApiError:
-    return General.SERVICE_UNAVAILABLE.error("The engine is away.")
+def away(service: str) -> ApiError:
+    return General.SERVICE_UNAVAILABLE.error(f"The {service} service is away.")
+
+
+class OwnCall(Call):
+    """A unary call that this process makes, on a caller's behalf or its own."""
+
+    def __init__(self, request: bytes, caller: Caller | None) -> None:
+        super().__init__({TRACE_HEADER: current_trace_id.get()})
+        self.caller = caller or self.caller
+        self.response = b""
+        self._request = request
+
+    async def receive(self) -> bytes:
+        return self._request
+
+    async def send(self, data: bytes) -> None:
+        self.response = data
 
 
 class RemoteCall:
-    """A client's call, as it runs on the engine."""
+    """A client's call, as it runs at the other end."""
 
-    def __init__(self, number: int, client: Call, writer: FrameWriter, backlog: Backlog) -> None:
+    def __init__(self, number: int, client: Call, writer: BatchWriter, backlog: Backlog) -> None:
         self.ended = False
         self._number = number
         self._client = client
@@ -88,12 +107,13 @@ class RemoteCall:
 
 
 class Link:
-    def __init__(self) -> None:
+    def __init__(self, service: str) -> None:
+        self._service = service
         self.up = False
         self.shunned_until = 0.0
         self.calls: dict[int, RemoteCall] = {}
         self._numbers = count(1)
-        self._writer = FrameWriter()
+        self._writer = BatchWriter()
         self.backlog = Backlog()
 
     @contextmanager
@@ -111,9 +131,17 @@ class Link:
             if not remote.ended:
                 self._writer.add_closing(Closing(call=number, cancel=True))
 
-    async def run(self, channel: grpc.aio.Channel, metadata: Metadata) -> None:
-        """Connects, and carries calls until the engine goes."""
-        start: Any = channel.stream_stream(_PATH)
+    async def ask(self, path: str, request: bytes, client: Call) -> bytes:
+        with self.open(path, client) as remote:
+            remote.send(request)
+            response = await remote.receive()
+            # The call is answered, even if the link fails before its end arrives.
+            remote.end(None)
+            return response or b""
+
+    async def run(self, channel: grpc.aio.Channel, method: Method, metadata: Metadata) -> None:
+        """Connects, and carries calls until the server goes."""
+        start: Any = channel.stream_stream(method.path)
         stream = start(metadata=metadata, wait_for_ready=True)
         writing = asyncio.create_task(self._writer.run(partial(self._write, stream)))
         try:
@@ -125,7 +153,7 @@ class Link:
         finally:
             self.up = False
             for remote in self.calls.values():
-                remote.end(engine_away())
+                remote.end(away(self._service))
             stream.cancel()
             await stop_task(writing)
 

@@ -1,15 +1,14 @@
-"""The engine's end of a gateway's link."""
+"""The end of a link that serves its calls."""
 
 import asyncio
 from collections.abc import Iterable
 
-from brewhouse.internal.v1 import link_pb2
 from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, Opening
 from brewhouse.runtime.calls import Call, Route
 from brewhouse.runtime.dispatch import Dispatcher
-from brewhouse.runtime.frames import FrameWriter, Inbox
+from brewhouse.runtime.link.queues import BatchWriter, Inbox
 from brewhouse.runtime.logs import TRACE_HEADER
-from brewhouse.runtime.methods import methods_of
+from brewhouse.runtime.methods import Method
 from brewhouse.runtime.reasons import ApiError, General
 
 _MOST_UNREAD_REQUESTS = 256
@@ -17,9 +16,9 @@ _DRAIN_POLL_SECONDS = 0.02
 
 
 class LinkedCall(Call):
-    """A call that never waits for its reader. The gateway cuts off one that falls behind."""
+    """A call that never waits for its reader. The other end cuts off one that falls behind."""
 
-    def __init__(self, opening: Opening, writer: FrameWriter) -> None:
+    def __init__(self, opening: Opening, writer: BatchWriter) -> None:
         super().__init__({TRACE_HEADER: opening.trace_id})
         self.caller.ParseFromString(opening.caller)
         self.requests = Inbox()
@@ -55,22 +54,21 @@ class Links:
 
     @property
     def count(self) -> int:
-        """How many gateways are linked."""
+        """How many callers are linked."""
         return len(self._links)
 
-    def route(self, carried: Iterable[Route]) -> Route:
+    def route(self, method: Method, carried: Iterable[Route]) -> Route:
         self._dispatcher = Dispatcher(carried)
-        (method,) = methods_of(link_pb2.DESCRIPTOR.services_by_name["LinkService"])
         return Route(method, self._serve)
 
     def set_welcoming(self, welcoming: bool) -> None:
-        """An engine that can't work lets its gateways go, to take their games elsewhere."""
+        """A server that can't work lets its callers go, to take their calls elsewhere."""
         if welcoming:
             self._welcoming.set()
             return
         self._welcoming.clear()
         for carrier in self._links:
-            carrier.interrupt(General.SERVICE_UNAVAILABLE.error("This engine has lost its store."))
+            carrier.interrupt(General.SERVICE_UNAVAILABLE.error("This server has lost its store."))
 
     async def drain(self) -> None:
         """Ends the streams that the links carry, and waits until the other calls are answered."""
@@ -90,7 +88,7 @@ class Links:
 class _Link:
     def __init__(self, dispatcher: Dispatcher) -> None:
         self._dispatcher = dispatcher
-        self._writer = FrameWriter()
+        self._writer = BatchWriter()
         self._calls: dict[int, tuple[LinkedCall, asyncio.Task[None]]] = {}
 
     @property
@@ -133,7 +131,7 @@ class _Link:
         status = b""
         try:
             if path not in self._dispatcher.routes:
-                raise General.UNKNOWN_METHOD.error("The engine has no such method.")
+                raise General.UNKNOWN_METHOD.error("There is no such method.")
             await self._dispatcher.run(self._dispatcher.routes[path], call)
         except ApiError as error:
             status = error.status().SerializeToString()
