@@ -45,8 +45,8 @@ def main() -> None:
     parser.add_argument(
         "parts", nargs="*", help=f"any of {', '.join(parts)}; default: all but soak"
     )
-    parser.add_argument("--runs", type=int, default=3, help="for each median")
-    parser.add_argument("--seconds", type=float, default=6, help="of each run")
+    parser.add_argument("--runs", type=int, default=7, help="for each median")
+    parser.add_argument("--seconds", type=float, default=4, help="of each run")
     parser.add_argument("--out", type=Path, default=RESULTS)
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):

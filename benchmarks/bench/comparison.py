@@ -1,22 +1,20 @@
 """Brewhouse and boardgame.io, taking turns."""
 
-import asyncio
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack
 
 from benchmarks.bench.boardgame_io import boardgame_io
 from benchmarks.bench.ours import new_stack, ours
-from benchmarks.bench.runs import Contender, Figures, Run, sum_up
+from benchmarks.bench.runs import Contender, Figures, Run, spread, sum_up
 from brewhouse_cli.load.games import Via
 from brewhouse_cli.load.pace import UNPACED
 
 LIGHT_RATE = 180
 STEADY_RATE = 600
 
-_SETTLE_SECONDS = 0.5
 _PACES = {
-    "flat_out": (UNPACED, ("play", "peer_memory", "peer_postgres", "unary", "json")),
+    "flat_out": (UNPACED, ("peer_memory", "play", "peer_postgres", "unary", "json")),
     "light": (LIGHT_RATE, ("play", "peer_memory", "peer_postgres")),
     "steady": (STEADY_RATE, ("play", "peer_memory")),
 }
@@ -33,37 +31,44 @@ async def compare(runs: int, seconds: float) -> Figures:
                 boardgame_io(on_postgres=on_postgres)
             )
         for contender in contenders.values():
-            await contender.run(UNPACED, seconds)
+            await contender.run(UNPACED, 2 * seconds)
 
-        figures = {}
+        turns = {}
         for pace, (rate, names) in _PACES.items():
             chosen = {name: contenders[name] for name in names}
-            figures[pace] = await take_turns(chosen, rate, runs, seconds)
+            turns[pace] = await take_turns(chosen, rate, runs, seconds)
 
-    def median(name: str, figure: str) -> float:
-        return float(figures["flat_out"][name][figure]["median"])
+    def ratio(peer: str, figure: Callable[[Run], float]) -> dict[str, float]:
+        """Between neighbouring runs, since a shared machine's speed drifts."""
+        pairs = zip(turns["flat_out"]["play"], turns["flat_out"][peer], strict=True)
+        return spread([figure(own) / figure(other) for own, other in pairs])
 
-    cpu, speed = "cpu_us_per_move", "moves_per_second"
-    return {
-        "cpu_ratio_vs_memory": round(median("play", cpu) / median("peer_memory", cpu), 2),
-        "throughput_ratio_vs_postgres": round(
-            median("play", speed) / median("peer_postgres", speed), 2
+    ratios = {
+        "cpu_ratio_vs_memory": ratio("peer_memory", lambda run: run.cpu_us_per_move),
+        "throughput_ratio_vs_postgres": ratio(
+            "peer_postgres", lambda run: run.load.moves_per_second
         ),
-        "bytes_per_client_move": median("play", "bytes_per_client_move"),
+    }
+    figures = {
+        pace: {name: sum_up(its_runs) for name, its_runs in by_name.items()}
+        for pace, by_name in turns.items()
+    }
+    return {
+        **{key: found["median"] for key, found in ratios.items()},
+        "bytes_per_client_move": figures["flat_out"]["play"]["bytes_per_client_move"]["median"],
+        "ratios": ratios,
         **figures,
     }
 
 
 async def take_turns(
     contenders: Mapping[str, Contender], rate: float, runs: int, seconds: float
-) -> Figures:
+) -> dict[str, list[Run]]:
     made: dict[str, list[Run]] = defaultdict(list)
     for _ in range(runs):
         for name, contender in contenders.items():
-            # The last run's moves in flight must not be charged to this one.
-            await asyncio.sleep(_SETTLE_SECONDS)
             run = await contender.run(rate, seconds)
             made[name].append(run)
-            cpu_us = run.per_move_us(sum(run.server_cpu_seconds.values()))
-            print(f"  {name:14} {run.load.moves_per_second:6,.0f} moves/s {cpu_us:7,.0f} µs a move")
-    return {name: sum_up(its_runs) for name, its_runs in made.items()}
+            speed, cpu_us = run.load.moves_per_second, run.cpu_us_per_move
+            print(f"  {name:14} {speed:6,.0f} moves/s {cpu_us:7,.0f} µs a move", flush=True)
+    return made

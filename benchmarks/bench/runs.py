@@ -17,11 +17,17 @@ GAMES_AT_ONCE = 50
 MOVES_IN_A_GAME = 105
 """About what two random players of Brew make. The peer's games are given the same length."""
 
+_LEAD_IN_SECONDS = 1.0
+
 
 @dataclass(frozen=True)
 class Run:
     load: Summary
     server_cpu_seconds: dict[str, float]
+
+    @property
+    def cpu_us_per_move(self) -> float:
+        return self.per_move_us(sum(self.server_cpu_seconds.values()))
 
     def per_move_us(self, seconds: float) -> float:
         return seconds * 1e6 / self.load.moves
@@ -37,6 +43,8 @@ class Contender(ABC):
     async def play(self, rate: float, seconds: float) -> Summary: ...
 
     async def run(self, rate: float, seconds: float) -> Run:
+        # Counting starts once moves are flowing, and the work that follows them is too.
+        await self.play(rate, _LEAD_IN_SECONDS)
         before = cpu_seconds(self.servers)
         load = await self.play(rate, seconds)
         if load.failures or not load.moves:
@@ -54,9 +62,7 @@ def sum_up(runs: Sequence[Run]) -> Figures:
     return {
         "runs": len(runs),
         "moves_per_second": spread([run.load.moves_per_second for run in runs]),
-        "cpu_us_per_move": spread(
-            [run.per_move_us(sum(run.server_cpu_seconds.values())) for run in runs]
-        ),
+        "cpu_us_per_move": spread([run.cpu_us_per_move for run in runs]),
         "cpu_us_per_move_by_process": {
             name: spread([run.per_move_us(run.server_cpu_seconds[name]) for run in runs])
             for name in first.server_cpu_seconds

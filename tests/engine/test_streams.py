@@ -4,8 +4,8 @@ from prometheus_client import REGISTRY
 
 from brewhouse.boards import merge_board
 from brewhouse.v1.game_pb2 import GetGameRequest, GetGameResponse, PlayRequest, WatchGameRequest
-from brewhouse_engine import audience
 from brewhouse_engine.storage import keys
+from brewhouse_engine.views import Views
 from brewhouse_gateway.engines import Engines
 from tests.support.engines import ANN, BOB, CAT, STRANGER, linked, refused
 from tests.support.waiting import wait_until
@@ -98,10 +98,8 @@ async def test_spectators_share_one_encoding_of_each_update(node, monkeypatch):
     game_id = await node.deal()
     streams = [node.watch(game_id, after_version=3) for _ in range(50)]
     await asyncio.gather(*(stream.next() for stream in streams))
-    encodings, encode = [], audience._Update.messages
-    monkeypatch.setattr(
-        audience._Update, "messages", lambda *given: encodings.append(1) or encode(*given)
-    )
+    encodings, encode = [], Views.whole
+    monkeypatch.setattr(Views, "whole", lambda *given: encodings.append(1) or encode(*given))
 
     await node.play(game_id, moves=1)
 

@@ -36,6 +36,7 @@ class BoardEncoder:
     def __init__(self) -> None:
         self._last: State | None = None
         self._parts: list[bytes] = []
+        self._dice = parts.Dice()
 
     def parts(self, state: State) -> tuple[bytes, ...]:
         last, self._last = self._last, None
@@ -47,7 +48,8 @@ class BoardEncoder:
         return tuple(self._parts)
 
     def _encode_all(self, state: State) -> None:
-        dice = self._dice = parts.Dice(state)
+        dice = self._dice
+        dice.follow(state)
         slots = state.dealt or (0,) * state.ruleset.numbers.row_size(len(state.seats))
         self._parts = [
             parts.turn(state),
@@ -72,8 +74,7 @@ class BoardEncoder:
 
         every_seat = state.faces != last.faces
         if every_seat:
-            for die, face in state.faces.items() - last.faces.items():
-                dice.turn(die, face)
+            dice.follow(state)
 
         touched = dict(state.stacks.items() ^ last.stacks.items())
         for space in map(state.ruleset.spaces.__getitem__, (*touched, *scorched)):

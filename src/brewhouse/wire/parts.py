@@ -23,19 +23,23 @@ _cached = lru_cache(maxsize=1 << 12)
 
 
 class Dice:
-    """The dice as they lie, which mostly stays the same for a whole round."""
+    """One game's dice, each encoded as a field of each of the places where it can lie."""
 
-    def __init__(self, state: State) -> None:
-        self.owners = {die: state.ruleset.owner(die) for die in state.faces}
+    def __init__(self) -> None:
+        self.owners: dict[DieId, int | None] = {}
         self.in_pool: dict[DieId, bytes] = {}
         self.in_stack: dict[DieId, bytes] = {}
         self.set_aside: dict[DieId, bytes] = {}
-        for die, face in state.faces.items():
-            self.turn(die, face)
+        self._faces: dict[DieId, Face] = {}
 
-    def turn(self, die: DieId, face: Face) -> None:
-        fields = _die(die, face, self.owners[die])
-        self.in_pool[die], self.in_stack[die], self.set_aside[die] = fields
+    def follow(self, state: State) -> None:
+        """Takes in the dice that have been rolled or turned."""
+        for die, face in state.faces.items() - self._faces.items():
+            if die not in self.owners:
+                self.owners[die] = state.owner(die)
+            self._faces[die] = face
+            fields = _die(die, face, self.owners[die])
+            self.in_pool[die], self.in_stack[die], self.set_aside[die] = fields
 
     def stacked(self, number: int, state: State, spaces: Iterable[SpaceId]) -> bytes:
         """The stacks on those of `spaces` that have one, as the repeated field `number`."""

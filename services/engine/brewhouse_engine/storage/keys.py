@@ -1,6 +1,7 @@
 """The engine's Redis keys. A game's share their partition's slot, so one script can use them."""
 
 import zlib
+from functools import lru_cache
 
 from brewhouse.runtime.outbox import ENGINE_OUTBOX
 
@@ -51,6 +52,7 @@ class Partition:
 PARTITIONS = tuple(Partition(number) for number in range(len(ENGINE_OUTBOX.streams)))
 
 
+@lru_cache(maxsize=1 << 12)
 def partition_of(game_id: str) -> Partition:
     return PARTITIONS[zlib.crc32(game_id.encode()) % len(PARTITIONS)]
 
