@@ -1,12 +1,12 @@
 """Brewhouse and boardgame.io, taking turns."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import AsyncExitStack
 
 from benchmarks.bench.boardgame_io import boardgame_io
 from benchmarks.bench.ours import new_stack, ours
-from benchmarks.bench.runs import Contender, Figures, Run, spread, sum_up
+from benchmarks.bench.runs import Contender, Figures, Run, ratio, sum_up
 from brewhouse_cli.load.games import Via
 from brewhouse_cli.load.pace import UNPACED
 
@@ -38,16 +38,11 @@ async def compare(runs: int, seconds: float) -> Figures:
             chosen = {name: contenders[name] for name in names}
             turns[pace] = await take_turns(chosen, rate, runs, seconds)
 
-    def ratio(peer: str, figure: Callable[[Run], float]) -> dict[str, float]:
-        """Between neighbouring runs, since a shared machine's speed drifts."""
-        pairs = zip(turns["flat_out"]["play"], turns["flat_out"][peer], strict=True)
-        return spread([figure(own) / figure(other) for own, other in pairs])
-
+    own = turns["flat_out"]["play"]
+    in_memory, durable = turns["flat_out"]["peer_memory"], turns["flat_out"]["peer_postgres"]
     ratios = {
-        "cpu_ratio_vs_memory": ratio("peer_memory", lambda run: run.cpu_us_per_move),
-        "throughput_ratio_vs_postgres": ratio(
-            "peer_postgres", lambda run: run.load.moves_per_second
-        ),
+        "cpu_ratio_vs_memory": ratio(own, in_memory, "cpu_us_per_move"),
+        "throughput_ratio_vs_postgres": ratio(own, durable, "load.moves_per_second"),
     }
     figures = {
         pace: {name: sum_up(its_runs) for name, its_runs in by_name.items()}

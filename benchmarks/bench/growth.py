@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 from benchmarks.bench.comparison import STEADY_RATE, take_turns
 from benchmarks.bench.ours import connect_store, new_stack, ours
-from benchmarks.bench.runs import GAMES_AT_ONCE, Contender, Figures
+from benchmarks.bench.runs import GAMES_AT_ONCE, Contender, Figures, ratio, sum_up
 from brewhouse.runtime.ids import new_id
 from brewhouse.runtime.store import Store
 from brewhouse_cli.load.pace import UNPACED
@@ -26,10 +26,12 @@ async def growth(runs: int, seconds: float) -> Figures:
             await contenders[name].play(UNPACED, seconds)
             async with connect_store(stack) as store:
                 await _copy_finished_games(store, stored * _STORED_GAMES)
-        figures = await take_turns(contenders, STEADY_RATE, runs, seconds)
-    cpu = {name: its["cpu_us_per_move"]["median"] for name, its in figures.items()}
-    ratios = {f"cpu_ratio_{name}": round(cpu[name] / cpu["base"], 2) for name in list(cpu)[1:]}
-    return {"growth": ratios | figures}
+        turns = await take_turns(contenders, STEADY_RATE, runs, seconds)
+    ratios = {
+        f"cpu_ratio_{name}": ratio(turns[name], turns["base"], "cpu_us_per_move")
+        for name in list(turns)[1:]
+    }
+    return {"growth": ratios | {name: sum_up(its_runs) for name, its_runs in turns.items()}}
 
 
 async def _copy_finished_games(store: Store, wanted: int) -> None:

@@ -4,6 +4,7 @@ import statistics
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 from benchmarks.bench.processes import cpu_seconds, gained
@@ -55,6 +56,12 @@ class Contender(ABC):
 def spread(values: Sequence[float]) -> dict[str, float]:
     figures = {"median": statistics.median(values), "min": min(values), "max": max(values)}
     return {name: round(value, 2) for name, value in figures.items()}
+
+
+def ratio(runs: Sequence[Run], others: Sequence[Run], figure: str) -> dict[str, float]:
+    """Taken turn by turn, since a shared machine's speed drifts."""
+    read = attrgetter(figure)
+    return spread([read(run) / read(other) for run, other in zip(runs, others, strict=True)])
 
 
 def sum_up(runs: Sequence[Run]) -> Figures:

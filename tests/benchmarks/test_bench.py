@@ -8,6 +8,7 @@ from benchmarks.bench.comparison import take_turns
 from benchmarks.bench.finished_games import finished_games
 from benchmarks.bench.ours import ours
 from benchmarks.bench.processes import cpu_seconds, resident_bytes
+from benchmarks.bench.runs import sum_up
 from benchmarks.bench.spectators import spectators
 from brewhouse_cli.load.pace import UNPACED
 from brewhouse_cli.stack.child import Child
@@ -32,8 +33,9 @@ def test_cpu_time_includes_descendants_living_and_dead(tmp_path):
 
 async def test_our_half_of_the_comparison_gives_every_figure(stack):
     async with ours(stack, 2, most_head_start=3) as contender:
-        figures = (await take_turns({"play": contender}, UNPACED, runs=1, seconds=1.5))["play"]
+        turns = await take_turns({"play": contender}, UNPACED, runs=1, seconds=1.5)
 
+    figures = sum_up(turns["play"])
     assert set(figures["cpu_us_per_move_by_process"]) == {"engine", "matchmaking", "gateway"}
     for name in ("cpu_us_per_move", "moves_per_second", "bytes_per_client_move"):
         assert figures[name]["median"] > 0

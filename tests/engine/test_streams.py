@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from prometheus_client import REGISTRY
 
 from brewhouse.boards import merge_board
@@ -98,13 +99,54 @@ async def test_spectators_share_one_encoding_of_each_update(node, monkeypatch):
     game_id = await node.deal()
     streams = [node.watch(game_id, after_version=3) for _ in range(50)]
     await asyncio.gather(*(stream.next() for stream in streams))
-    encodings, encode = [], Views.whole
-    monkeypatch.setattr(Views, "whole", lambda *given: encodings.append(1) or encode(*given))
+    player, game = await node.turn(game_id)
+    seats, encode = [], Views.whole
+    monkeypatch.setattr(Views, "whole", lambda *given: seats.append(given[1]) or encode(*given))
 
-    await node.play(game_id, moves=1)
+    await node.submit(game, player)
 
     assert {(await stream.next()).entry.version for stream in streams} == {4}
-    assert len(encodings) == 1
+    assert seats.count(None) == 1
+
+
+async def until_receipt(stream):
+    updates = [await stream.next()]
+    while not updates[-1].HasField("receipt"):
+        updates.append(await stream.next())
+    return updates
+
+
+async def test_play_can_join_and_a_repeat_gets_the_first_receipt(node, other):
+    game_id = await node.create()
+    commitment = (await node.view(game_id)).seed_commitment
+    opening = PlayRequest(game_id=game_id, entropy=b"a" * 16, seed_commitment=commitment)
+
+    *updates, last = await until_receipt(node.stream(opening, ANN))
+    await other.join(game_id, BOB)
+    opening.entropy = b"b" * 16
+    *again, repeated = await until_receipt(other.stream(opening, ANN))
+
+    assert [update.entry.version for update in updates] == [1, 2]
+    assert updates[-1].entry.content.join.entropy == b"a" * 16
+    assert (last.receipt.version, last.receipt.hash) == (2, updates[-1].entry.hash)
+    assert [update.entry for update in again] == await node.entries(game_id)
+    assert repeated.receipt == last.receipt == (await node.join(game_id, ANN)).receipt
+
+
+@pytest.mark.parametrize(
+    ("player", "fields", "reason"),
+    [
+        (ANN, {"entropy": b"short"}, "BAD_ENTROPY"),
+        (ANN, {"seed_commitment": b"c" * 32}, "BAD_ENTROPY"),
+        (ANN, {"entropy": b"a" * 16, "seed_commitment": b"c" * 32}, "WRONG_COMMITMENT"),
+        (STRANGER, {"entropy": b"a" * 16}, "NOT_SEATED"),
+    ],
+)
+async def test_a_join_that_is_refused_ends_the_play_stream(node, player, fields, reason):
+    game_id = await node.create()
+    with refused(reason):
+        await node.stream(PlayRequest(game_id=game_id, **fields), player).rest()
+    assert (await node.view(game_id)).version == 1
 
 
 async def test_play_answers_with_an_entry_a_refusal_or_a_repeat_and_stays_open(node):

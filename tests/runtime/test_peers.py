@@ -8,6 +8,8 @@ from brewhouse.runtime import dispatch, replicas
 from brewhouse.runtime.calls import Route
 from brewhouse.runtime.dispatch import Dispatcher
 from brewhouse.runtime.grpc_server import GrpcServer
+from brewhouse.runtime.link import PEER_LINK
+from brewhouse.runtime.link.inbound import LinkedCall, Links
 from brewhouse.runtime.logs import current_trace_id, trace_id_from
 from brewhouse.runtime.methods import method_for
 from brewhouse.runtime.peers import Peer, trust_services
@@ -36,11 +38,13 @@ async def exits():
         yield stack
 
 
-async def serve(exits, handler):
+async def serve(exits, handler, address=None, linking=False):
     routes = [Route(method_for(kind()), handler) for kind in (ListKeysRequest, WatchGameRequest)]
+    if linking:
+        routes.append(Links().route(PEER_LINK, routes[:1]))
     dispatcher = Dispatcher(routes, trust_services(SETTINGS))
     server = GrpcServer(dispatcher, public=False, max_request_bytes=1000)
-    server.address, server.dispatcher = Address(LOOPBACK, free_port()), dispatcher
+    server.address = address or Address(LOOPBACK, free_port())
     await server.start(server.address, None)
     exits.push_async_callback(server.stop, 0)
     return server
@@ -60,6 +64,25 @@ async def test_the_caller_and_the_request_id_cross_services(exits):
     current_trace_id.set("trace-1")
 
     assert await ask(await peer_of(exits, server), Caller(player_id="ann")) == "ann trace-1"
+
+
+async def test_calls_move_to_a_link_and_to_a_new_one_after_a_restart(exits):
+    def describe(call):
+        return f"{isinstance(call, LinkedCall)} {call.caller.player_id} {call.trace_id}"
+
+    async def goes_by_link():
+        return await ask(peer, Caller(player_id="ann")) == "True ann trace-1"
+
+    server = await serve(exits, answering(describe), linking=True)
+    peer = await peer_of(exits, server)
+    current_trace_id.set("trace-1")
+    await wait_until(goes_by_link, "a link")
+
+    await server.stop(0)
+    with refused("SERVICE_UNAVAILABLE"):
+        await ask(peer)
+    await serve(exits, answering(describe), server.address, linking=True)
+    await wait_until(goes_by_link, "another link", ignoring=ApiError)
 
 
 def test_a_request_id_that_is_not_plain_is_replaced():
@@ -91,14 +114,17 @@ async def test_a_refusal_arrives_whole_and_a_crash_shows_nothing(exits):
 
 
 async def test_an_abandoned_stream_ends_on_the_other_service_too(exits):
-    server = await serve(exits, endless)
+    handlers = []
+    server = await serve(
+        exits, lambda call: handlers.append(asyncio.current_task()) or endless(call)
+    )
     stream = Stream(await peer_of(exits, server), WatchGameRequest(), Caller())
     await stream.next()
-    assert not server.dispatcher.idle
+    assert not handlers[0].done()
 
     await stream.close()
 
-    await wait_until(lambda: server.dispatcher.idle, "the handler to be cancelled")
+    await wait_until(handlers[0].done, "the handler to be cancelled")
 
 
 async def test_stopping_ends_streams_with_unavailable_long_before_the_grace_is_over(exits):

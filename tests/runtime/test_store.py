@@ -48,6 +48,14 @@ async def test_a_write_whose_reply_is_lost_is_not_sent_again(redis_server):
             assert await store.call("GET", "count") == b"1"
 
 
+async def test_a_connection_that_closed_while_idle_costs_no_command(store, redis_server):
+    connection = await store.call("CLIENT", "ID")
+    redis_server.client.client_kill_filter(_id=connection)
+    await wait_until(lambda: not any(lane._pipe for lane in store._lanes.values()))
+
+    assert await store.call("INCR", "count") == 1
+
+
 async def test_a_silent_redis_is_given_up_on_and_its_late_reply_reaches_nobody(redis_server):
     redis_server.client.mset({"first": 1, "second": 2})
     with Proxy(redis_server.port) as proxy:

@@ -53,7 +53,7 @@ class Moves:
         if live.fold is None or live.fold.version != version:
             await self._replayer.catch_up(live)
         else:
-            metrics.CACHE_LOOKUPS.counts["hit"] += 1
+            metrics.CACHE_LOOKUPS.add(1, "hit")
         if entry := await self._scribe.write(live, command):
             metrics.MOVE_DURATION.observe(time.perf_counter() - started)
             return Move(entry, repeated=False)

@@ -77,10 +77,14 @@ def call_off_broken(version: int, time_ms: int, seed: bytes) -> bytes:
 def out_of_turn(game: Game) -> RefusedError:
     """Why a seat that is not to act can't."""
     if game.result is not None:
-        return RefusedError(Refusal.GAME_OVER, "The game is over.")
+        return _game_over()
     if game.phase == PHASE_JOINING:
         return RefusedError(Refusal.GAME_NOT_STARTED, "The game has not been dealt yet.")
     return RefusedError(Refusal.NOT_YOUR_TURN, "It is not your turn.")
+
+
+def _game_over() -> RefusedError:
+    return RefusedError(Refusal.GAME_OVER, "The game is over.")
 
 
 class Referee:
@@ -103,7 +107,7 @@ class Referee:
     def is_overdue(self, at: Moment) -> bool:
         """Whether the running clock has run out, even after the credit."""
         game = self.game
-        if not game.deadline_time_ms or game.deadline_time_ms > at.time_ms >= game.time_ms:
+        if game.time_ms <= at.time_ms < game.deadline_time_ms:
             return False
         return self._timing(at)[1] == game.clocks.running_left_ms
 
@@ -197,7 +201,7 @@ class Referee:
 
     def _require_unfinished(self) -> None:
         if self.game.result is not None:
-            raise out_of_turn(self.game)
+            raise _game_over()
 
     def _require_time(self, at: Moment) -> None:
         self._require_unfinished()

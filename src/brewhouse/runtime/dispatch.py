@@ -1,7 +1,7 @@
 """Runs calls: admits them, counts and logs them, and turns every failure into a status."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 
 import structlog
 
@@ -23,8 +23,8 @@ class Dispatcher:
     def __init__(self, routes: Iterable[Route], admit: Admit | None = None) -> None:
         self.routes = {route.method.path: route for route in routes}
         self._admit = admit
-        self._streams: set[Call] = set()
-        self._unary_calls: set[Call] = set()
+        self._streams: dict[Call, Method] = {}
+        self._unary_calls: dict[Call, Method] = {}
         self._draining = False
 
     async def run(self, route: Route, call: Call) -> None:
@@ -59,15 +59,12 @@ class Dispatcher:
                 ms=round(seconds * 1000, 1),
             )
 
-    def drain(self) -> None:
+    def drain(self, but: Collection[Method] = ()) -> None:
         """Refuses new calls, and ends streams, which would otherwise never finish."""
         self._draining = True
-        for call in self._streams:
-            call.interrupt(_shutting_down())
-
-    @property
-    def idle(self) -> bool:
-        return not (self._streams or self._unary_calls)
+        for call, method in self._streams.items():
+            if method not in but:
+                call.interrupt(_shutting_down())
 
     async def _serve(self, route: Route, call: Call) -> None:
         method = route.method
@@ -76,7 +73,7 @@ class Dispatcher:
         if len(self._unary_calls) >= _MOST_UNARY_CALLS:
             raise General.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
         calls = self._streams if method.server_streaming else self._unary_calls
-        calls.add(call)
+        calls[call] = method
         if method.server_streaming:
             metrics.OPEN_STREAMS.labels(method.path).inc()
         try:
@@ -85,7 +82,7 @@ class Dispatcher:
                     await self._admit(method, call)
                 await route.handler(call)
         finally:
-            calls.remove(call)
+            del calls[call]
             if method.server_streaming:
                 metrics.OPEN_STREAMS.labels(method.path).dec()
 

@@ -15,7 +15,7 @@ from brewhouse.runtime import event_loop, metrics
 from brewhouse.runtime.calls import Route
 from brewhouse.runtime.dispatch import Dispatcher
 from brewhouse.runtime.grpc_server import LARGEST_INTERNAL_MESSAGE, GrpcServer
-from brewhouse.runtime.link import PEER_LINK
+from brewhouse.runtime.link import GATEWAY_LINK, PEER_LINK
 from brewhouse.runtime.link.inbound import Links
 from brewhouse.runtime.logs import configure_logs
 from brewhouse.runtime.ops import serve_ops
@@ -104,8 +104,14 @@ class Process:
         """Serves the other services alone, who may also make their unary calls over a link."""
         links = Links()
         link = links.route(PEER_LINK, [one for one in routes if not one.method.server_streaming])
-        self.before_drain(links.drain)
-        await self.serve(Dispatcher([*routes, link], admit=trust_services(self._settings)))
+        dispatcher = Dispatcher([*routes, link], admit=trust_services(self._settings))
+
+        async def drain_all_but_the_links() -> None:
+            dispatcher.drain(but=(GATEWAY_LINK, PEER_LINK))
+            await links.drain()
+
+        self.before_drain(drain_all_but_the_links)
+        await self.serve(dispatcher)
 
     async def problems(self, exclude: Collection[str] = ()) -> list[str]:
         """Why the service can't do its work right now, leaving out the checks that are named."""

@@ -14,18 +14,21 @@ from prometheus_client.utils import floatToGoString
 
 
 class QuickCounter(Collector):
-    """Add to `counts`, which has each value of the one label, or only "" if there is no label."""
+    """It has no label, or one whose values are all known."""
 
     def __init__(
         self, name: str, meaning: str, label: str = "", values: Sequence[str] = ("",)
     ) -> None:
-        self.counts = dict.fromkeys(values, 0)
+        self._counts = dict.fromkeys(values, 0)
         self._name, self._meaning, self._labels = name, meaning, [label] if label else []
         REGISTRY.register(self)
 
+    def add(self, count: int, value: str = "") -> None:
+        self._counts[value] += count
+
     def collect(self) -> Iterator[Metric]:
         family = CounterMetricFamily(self._name, self._meaning, labels=self._labels)
-        for value, count in self.counts.items():
+        for value, count in self._counts.items():
             family.add_metric([value], count)
         yield family
 

@@ -9,6 +9,7 @@ _LARGEST_NUMBER = 63
 
 
 def field(number: int, message: bytes) -> bytes:
+    """`number` is at most 63."""
     return _HEADERS[number](len(message)) + message
 
 

@@ -35,6 +35,24 @@ async def test_friends_meet_by_code_seat_a_bot_and_start_one_game(parts, players
     assert (await friend.ask(api.JoinTableRequest(invite_code=table.invite_code))).table == first
 
 
+@pytest.mark.parametrize("last_seat_is_a_bots", [False, True])
+async def test_a_table_can_start_by_itself_when_it_is_full(parts, players, last_seat_is_a_bots):
+    host, friend, last = players[:3]
+    table = (await host.ask(api.CreateTableRequest(seat_count=3, start_when_full=True))).table
+    table = (await friend.ask(api.JoinTableRequest(table_id=table.id))).table
+    assert (table.state, table.start_when_full) == (api.TABLE_STATE_OPEN, True)
+    assert table == await look(host, table)
+
+    if last_seat_is_a_bots:
+        table = (await host.ask(api.SeatBotRequest(table_id=table.id))).table
+    else:
+        table = (await last.ask(api.JoinTableRequest(table_id=table.id))).table
+
+    assert table.state == api.TABLE_STATE_STARTED
+    assert table == await look(host, table) == await start(host, table)
+    assert len((await parts.engine.game(table.game_id, host.id)).seats) == 3
+
+
 async def test_repeated_requests_make_one_table_and_one_bot(players):
     host, create = players[0], api.CreateTableRequest(request_id="t")
     table, again = [(await host.ask(create)).table for _ in range(2)]

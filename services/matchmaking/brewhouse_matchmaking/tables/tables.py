@@ -61,7 +61,7 @@ class Tables:
         """Applies an edit atomically, makes any game that is now due, and gives the table."""
         if not is_id(table_id):
             raise not_found()
-        stored = await transact(self._store, partial(self._edit, table_id, edit, None))
+        stored = await transact(self._store, partial(self._edit, table_id, edit))
         if stored.HasField("game") and stored.table.state == TABLE_STATE_OPEN:
             stored = await self._make_game(stored)
         return stored.table
@@ -101,10 +101,11 @@ class Tables:
                 stored.table.game_id = stored.game.game_id if made else ""
 
         guess = promised.SerializeToString() if promised.table.state == TABLE_STATE_OPEN else None
-        return await transact(self._store, partial(self._edit, promised.table.id, settle, guess))
+        settling = partial(self._edit, promised.table.id, settle, guess=guess)
+        return await transact(self._store, settling)
 
     async def _edit(
-        self, table_id: str, edit: Edit, guess: bytes | None, transaction: Transaction
+        self, table_id: str, edit: Edit, transaction: Transaction, guess: bytes | None = None
     ) -> StoredTable:
         """The table as the edit leaves it, with when it expires."""
         encoded = await transaction.read("GET", keys.table(table_id), guess=guess) or b""

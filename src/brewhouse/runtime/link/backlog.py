@@ -36,6 +36,11 @@ class Backlog:
         if self._is_ripe():
             self._ripe.set()
 
+    def forget(self, call: int) -> None:
+        """For a call that has ended, which may be before its request was sent."""
+        self._gathered.discard(call)
+        self.settle([call])
+
     async def let_gather(self) -> None:
         """Waits until the server is about to run out of work, since large batches cost it less."""
         if self._is_ripe():

@@ -13,6 +13,7 @@ from brewhouse.runtime.reasons import ApiError, General
 
 _MOST_UNREAD_REQUESTS = 256
 _DRAIN_POLL_SECONDS = 0.02
+_LAST_CALL_SECONDS = 0.1
 
 
 class LinkedCall(Call):
@@ -73,6 +74,9 @@ class Links:
     async def drain(self) -> None:
         """Ends the streams that the links carry, and waits until the other calls are answered."""
         self._dispatcher.drain()
+        if self._links:
+            # A call that is on its way must hear that it did not run, so it can go elsewhere.
+            await asyncio.sleep(_LAST_CALL_SECONDS)
         while not all(link.idle for link in self._links.values()):  # noqa: ASYNC110
             await asyncio.sleep(_DRAIN_POLL_SECONDS)
 

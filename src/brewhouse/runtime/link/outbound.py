@@ -127,7 +127,7 @@ class Link:
             yield remote
         finally:
             del self.calls[number]
-            self.backlog.settle([number])
+            self.backlog.forget(number)
             if not remote.ended:
                 self._writer.add_closing(Closing(call=number, cancel=True))
 

@@ -25,6 +25,7 @@ _MOST_DELIVERIES = 1_000
 _PATIENCE_SECONDS = 0.5
 _POLL_SECONDS = 1.0
 _GATHER_SECONDS = 0.25
+_HURRIED_GATHER_SECONDS = 0.05
 _TRIM_SECONDS = 2.0
 _HANDLER_SECONDS = 30.0
 _PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED)
@@ -69,9 +70,10 @@ class Consumer:
                     if time.monotonic() >= next_trim:
                         await self.trim()
                         next_trim = time.monotonic() + _TRIM_SECONDS
-                    if 0 < taken < _BATCH:
-                        # Messages share their round trips to Redis, with other groups' too.
-                        await asyncio.sleep(-time.monotonic() % _GATHER_SECONDS)
+                    if taken:
+                        await _gather(
+                            _HURRIED_GATHER_SECONDS if taken >= _BATCH else _GATHER_SECONDS
+                        )
                     if not self._stirred:
                         await self._wakeup.wait(next_poll - time.monotonic())
         finally:
@@ -156,3 +158,8 @@ class Consumer:
             message_id=message_id.decode(),
             exc_info=error,
         )
+
+
+async def _gather(period: float) -> None:
+    """Waits for the clock's next multiple of `period`, so that all groups share round trips."""
+    await asyncio.sleep(period - time.monotonic() % period)
