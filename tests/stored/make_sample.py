@@ -71,10 +71,11 @@ async def _live_a_day(stack, event):
         await event.concede(table)
     await event.round_is_over()
 
-    async def rated():
-        return (await ada.rating.get_ratings(player_ids=[ada.player_id])).ratings[0].game_count
+    async def both_are_counted():
+        rating = (await ada.rating.get_ratings(player_ids=[ada.player_id])).ratings[0]
+        return rating.game_count and len((await ada.history.list_finished_games()).games) == 2
 
-    await wait_until(rated, "the game to be rated")
+    await wait_until(both_are_counted, "the results to be taken in")
     tournament = {"tournament_id": event.id}
     people = {"ada": ada, "bo": bo, "cy": cy, "admin": admin, "organiser": event.organiser}
     questions = [

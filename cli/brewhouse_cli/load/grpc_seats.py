@@ -20,6 +20,7 @@ from brewhouse_cli.load.seat import (
 )
 
 _SUBMIT = GAME_SERVICE + "SubmitAction"
+_FIRST_VERSION = 1
 
 
 class _BareTransport(GrpcTransport):
@@ -86,7 +87,7 @@ class PlaySeat(_GrpcSeat):
 
     async def join(self, game_id: str) -> None:
         self._turn_to(game_id)
-        await self._open(0, secrets.token_bytes(ENTROPY_BYTES))
+        await self._open(_FIRST_VERSION, secrets.token_bytes(ENTROPY_BYTES))
 
     async def _open(self, after_version: int, entropy: bytes = b"") -> None:
         self._call = self._transport.start(GAME_SERVICE + "Play", self._authorization)

@@ -1,5 +1,6 @@
 """Makes games."""
 
+import asyncio
 import secrets
 
 import structlog
@@ -71,11 +72,11 @@ class Creator:
         if settings.rated and len(players) < len(request.occupants):
             raise GameReason.BAD_SETTINGS.error("A game with a bot can't be rated.")
 
-        seed = await self._logs.reserve_seed(
-            game_id, sandbox_seed or secrets.token_bytes(_SEED_BYTES)
+        seed, *_ = await asyncio.gather(
+            self._logs.reserve_seed(game_id, sandbox_seed or secrets.token_bytes(_SEED_BYTES)),
+            self._rulesets.keep(ruleset),
+            self._indexes.seat(players, game_id, now),
         )
-        await self._rulesets.keep(ruleset)
-        await self._indexes.seat(players, game_id, now)
         create = Create(
             game_id=game_id,
             rules_version=self._settings.rules_version,

@@ -51,8 +51,7 @@ def ending_news(game: Game) -> bytes:
 
 
 def _needs_telling(game: Game, seat: int, audience: Audience) -> bool:
-    by_post = game.create.settings.time_control.HasField("correspondence")
-    return by_post or not audience.is_connected(seat)
+    return game.clocks.by_correspondence or not audience.is_connected(seat)
 
 
 def _news(game: Game, news: GameNews) -> bytes:

@@ -32,7 +32,10 @@ class Following:
     def leave(self, live: LiveGame, watcher: Watcher) -> None:
         """It waits for nothing, so it works in a call that has been cancelled."""
         live.audience.remove(watcher)
-        if watcher.outlook.seat is not None or not live.audience.watchers:
+        if live.fold and live.fold.result:
+            # The entry that ends a game deletes its followers.
+            self._followed.pop(live.id, None)
+        elif watcher.outlook.seat is not None or not live.audience.watchers:
             self.doubt(live)
 
     async def follow(self, live: LiveGame, newcomer: Watcher | None = None) -> None:

@@ -16,6 +16,7 @@ from brewhouse.rules import Action, Ruleset, State
 from brewhouse.v1 import game_pb2, log_pb2
 from brewhouse.v1.board_pb2 import Text
 from brewhouse.v1.game_pb2 import Game as View
+from brewhouse.v1.log_pb2 import Entry
 from brewhouse.wire.framing import field
 from brewhouse.wire.memo import memo
 from brewhouse_engine.storage.entries import StoredEntry
@@ -25,6 +26,9 @@ PROMPTS = text.Catalogue(
 )
 
 _PARTIAL = View(partial=True).SerializeToString()
+_SCRATCH = View(clocks=game_pb2.Clocks())
+_SCRATCH_CLOCKS = _SCRATCH.clocks
+_SCRATCH_TIME_LEFT = _SCRATCH_CLOCKS.time_left_ms
 _NO_HAND = (None, None, b"")
 
 
@@ -57,19 +61,18 @@ class Views:
         self._table = table = table or TableEncoder()
         self._board = board = table.board.parts(game.state) if game.state.round else ()
         self._outline_version = game.outline_version
-        clocks = game_pb2.Clocks(
-            time_left_ms=game.time_left_ms, deadline_time_ms=deadline(game, at), paused=game.paused
-        )
-        self._moving = View(version=game.version, server_time_ms=at.time_ms).SerializeToString()
-        self._moving += field(View.CLOCKS_FIELD_NUMBER, clocks.SerializeToString())
-        self._whole = self._changes = b""
+        self._moving = _moving(game, at)
+        self._whole: bytes | None = None
+        self._changes: bytes | None = None
+        """None if more than play has changed."""
         if last and last._outline_version == game.outline_version:
+            assert len(board) == len(last._board)
             self._changes = _PARTIAL + self._moving
             if changed := b"".join(compress(board, map(ne, board, last._board))):
                 self._changes += field(View.BOARD_FIELD_NUMBER, changed)
 
     def whole(self, seat: int | None, with_text: bool) -> bytes:
-        if not self._whole:
+        if self._whole is None:
             board = field(View.BOARD_FIELD_NUMBER, b"".join(self._board)) if self._board else b""
             self._whole = _settled(self._game).SerializeToString() + self._moving + board
         your_seat = View(your_seat=seat).SerializeToString()
@@ -77,9 +80,9 @@ class Views:
 
     def changes(self, seat: int | None, with_text: bool) -> bytes:
         """A partial view, or a whole one if more than play has changed."""
-        if self._changes:
-            return self._changes + self._own(seat, with_text)
-        return self.whole(seat, with_text)
+        if self._changes is None:
+            return self.whole(seat, with_text)
+        return self._changes + self._own(seat, with_text)
 
     def _own(self, seat: int | None, with_text: bool) -> bytes:
         game, own = self._game, b""
@@ -99,14 +102,19 @@ class Views:
 
 def entry_bytes(entry: StoredEntry, ruleset: Ruleset, with_text: bool, with_payload: bool) -> bytes:
     """A serialized Entry, whose `content` is the stored payload itself."""
-    message = log_pb2.Entry(version=entry.version, hash=entry.hash)
+    encoded = (
+        _entry_version(entry.version)
+        + field(Entry.HASH_FIELD_NUMBER, entry.hash)
+        + field(Entry.CONTENT_FIELD_NUMBER, entry.payload)
+    )
     if with_payload:
-        message.payload = entry.payload
+        encoded += field(Entry.PAYLOAD_FIELD_NUMBER, entry.payload)
     if entry.seal:
-        message.seal.ParseFromString(entry.seal)
+        encoded += field(Entry.SEAL_FIELD_NUMBER, entry.seal)
     if with_text:
-        message.lines.extend(entry_lines(ruleset, log_pb2.EntryContent.FromString(entry.payload)))
-    return message.SerializeToString() + field(message.CONTENT_FIELD_NUMBER, entry.payload)
+        lines = entry_lines(ruleset, log_pb2.EntryContent.FromString(entry.payload))
+        encoded += Entry(lines=lines).SerializeToString()
+    return encoded
 
 
 def summary(game: Game, at: Moment, player_id: str) -> game_pb2.GameSummary:
@@ -138,8 +146,21 @@ def deadline(game: Game, at: Moment) -> int:
 
 
 @memo
+def _entry_version(version: int) -> bytes:
+    return Entry(version=version).SerializeToString()
+
+
+@memo
 def _offer(action: Action) -> bytes:
     return field(View.LEGAL_ACTIONS_FIELD_NUMBER, wire.action_bytes(action))
+
+
+def _moving(game: Game, at: Moment) -> bytes:
+    """The fields that every entry changes. Filling in one message costs less than making it."""
+    _SCRATCH.version, _SCRATCH.server_time_ms = game.version, at.time_ms
+    _SCRATCH_CLOCKS.deadline_time_ms, _SCRATCH_CLOCKS.paused = deadline(game, at), game.paused
+    _SCRATCH_TIME_LEFT[:] = game.time_left_ms
+    return _SCRATCH.SerializeToString()
 
 
 def _settled(game: Game) -> View:

@@ -40,6 +40,10 @@ class Clocks:
         self.running: int | None = JOINING
 
     @property
+    def by_correspondence(self) -> bool:
+        return self._allowance_ms > 0
+
+    @property
     def seats_left_ms(self) -> list[int]:
         """By seat, and empty in an untimed game."""
         _joining, *seats = self._left_ms.values()

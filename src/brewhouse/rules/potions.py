@@ -4,7 +4,7 @@ from brewhouse.rules import events
 from brewhouse.rules.actions import Brew
 from brewhouse.rules.chance import pick
 from brewhouse.rules.creatures import award_points
-from brewhouse.rules.payments import payments
+from brewhouse.rules.payments import payments_from
 from brewhouse.rules.pieces import Cause, Character, Choice, PotionId, Seat
 from brewhouse.rules.resolution import Resolution
 from brewhouse.rules.state import HIDDEN, State
@@ -12,10 +12,10 @@ from brewhouse.rules.state import HIDDEN, State
 
 def brews(state: State, seat: Seat) -> list[Brew]:
     holdings, cards = state.seats[seat], state.ruleset.potions
-    stock, alchemist = holdings.ingredients, holdings.character is Character.ALCHEMIST
+    ways_to_pay = payments_from(holdings.ingredients, holdings.character is Character.ALCHEMIST)
     actions = []
     for potion in state.market + holdings.reserved:
-        for payment in payments(cards[potion].cost, stock, alchemist):
+        for payment in ways_to_pay[cards[potion].cost]:
             actions.append(Brew(potion, payment))
     return actions
 

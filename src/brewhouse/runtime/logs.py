@@ -2,8 +2,8 @@
 
 import json
 import logging
+import random
 import re
-import secrets
 import sys
 from contextvars import ContextVar
 
@@ -22,7 +22,7 @@ def trace_id_from(offered: object) -> str:
     """The id that a caller sent, if it is safe in a header, or else a new one."""
     if isinstance(offered, str) and _TRACE_ID.fullmatch(offered):
         return offered
-    return secrets.token_hex(8)
+    return f"{random.getrandbits(64):016x}"
 
 
 def _render(_logger: object, _method: str, event: EventDict) -> str:

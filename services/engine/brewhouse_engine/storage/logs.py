@@ -1,5 +1,6 @@
 """Games' logs and seeds."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
@@ -59,10 +60,11 @@ class Logs:
 
     async def exists(self, game_id: str) -> bool:
         partition = keys.partition_of(game_id)
-        return bool(
-            await self._store.call("EXISTS", partition.log(game_id))
-            or await self._store.call("SISMEMBER", partition.archived, game_id)
+        found = await asyncio.gather(
+            self._store.call("EXISTS", partition.log(game_id)),
+            self._store.call("SISMEMBER", partition.archived, game_id),
         )
+        return any(found)
 
     async def reserve_seed(self, game_id: str, seed: bytes) -> bytes:
         """The first seed offered for a game. A full Redis refuses, and so makes no game."""
