@@ -7,7 +7,6 @@ Run it once for each new data format, and never again for that one:
 
 import asyncio
 import base64
-import dataclasses
 import gzip
 import json
 import sys
@@ -94,11 +93,11 @@ async def _live_a_day(stack, event):
         ("admin", "admin.list_admin_acts", {}),
         ("cy", "player.get_account", {}),
         ("organiser", "tournament.get_tournament", tournament),
-        ("organiser", "tournament.list_entry_codes", tournament),
+        ("organiser", "tournament.get_tournament_round", tournament | {"round": 1}),
     ]
     return {
         "unfinished_game_id": unfinished,
-        "credentials": {who: dataclasses.asdict(one.credential) for who, one in people.items()},
+        "refresh_tokens": {who: one.credential.refresh_token for who, one in people.items()},
         "answers": [
             (who, call, request, await answer(people[who], call, request))
             for who, call, request in questions

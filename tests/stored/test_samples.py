@@ -7,7 +7,6 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from brewhouse.client import Credential
 from brewhouse.record import download_record, verify
 from tests.stored.make_sample import FOLDER, KEYS, answer
 
@@ -31,10 +30,10 @@ async def test_it_gives_the_same_answers_and_play_goes_on(
     stack = start_stack(redis=redis_server, settings=KEYS)
 
     async with AsyncExitStack() as exits:
-        people = {
-            who: await exits.enter_async_context(stack.client(credential=Credential(**credential)))
-            for who, credential in sample["credentials"].items()
-        }
+        people = {}
+        for who, token in sample["refresh_tokens"].items():
+            people[who] = client = await exits.enter_async_context(stack.client())
+            client.adopt(await client.player.refresh_token(refresh_token=token))
         for who, call, request, saved in sample["answers"]:
             assert saved
             assert cut_to(saved, await answer(people[who], call, request)) == saved, call
