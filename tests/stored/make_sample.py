@@ -28,16 +28,17 @@ KEYS = {
     "BREWHOUSE_TOKEN_KEYS": "t" * 64,
     "BREWHOUSE_SIGNING_KEY": base64.b64encode(b"k" * 32).decode(),
 }
+_MOVING_TIMES = ("serverTimeMs", "refreshTimeMs")
 
 
 async def answer(client, call, request):
     service, method = call.split(".")
     reply = await getattr(getattr(client, service), method)(**request)
-    return json.loads(json.dumps(MessageToDict(reply)), object_hook=_without_the_time)
+    return json.loads(json.dumps(MessageToDict(reply)), object_hook=_without_moving_times)
 
 
-def _without_the_time(fields):
-    return {name: value for name, value in fields.items() if name != "serverTimeMs"}
+def _without_moving_times(fields):
+    return {name: value for name, value in fields.items() if name not in _MOVING_TIMES}
 
 
 async def _deal(host, guest, **settings):
