@@ -5,6 +5,7 @@ from prometheus_client import REGISTRY
 
 from brewhouse.boards import merge_board
 from brewhouse.v1.game_pb2 import GetGameRequest, GetGameResponse, PlayRequest, WatchGameRequest
+from brewhouse_engine import cache
 from brewhouse_engine.storage import keys
 from brewhouse_engine.views import Views
 from brewhouse_gateway.engines import Engines
@@ -267,3 +268,14 @@ async def test_calls_go_to_another_engine_when_one_stops(node, other):
         asking += [engines.ask(GetGameRequest(game_id=one), GetGameResponse) for one in games]
 
         assert [reply.game.id for reply in await asyncio.gather(*asking)] == games * 2
+
+
+async def test_games_that_were_watched_to_their_end_leave_the_cache(node, monkeypatch):
+    monkeypatch.setattr(cache, "_MOST_FINISHED", 2)
+    for _ in range(5):
+        game_id = await node.deal()
+        stream = await node.watch_from_now(game_id)
+        await node.resign(game_id, ANN)
+        await stream.rest()
+
+    assert len(node.engine.cache._games) == 2

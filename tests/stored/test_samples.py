@@ -41,5 +41,4 @@ async def test_it_gives_the_same_answers_and_play_goes_on(
         game_id = sample["unfinished_game_id"]
         await asyncio.gather(*(people[who].play_out(game_id) for who in ("ada", "bo")))
         (tmp_path / "game.jsonl").write_bytes(await download_record(people["ada"], game_id))
-    (report,) = verify(tmp_path / "game.jsonl")
-    assert report.sound
+    assert verify(tmp_path / "game.jsonl").sound

@@ -61,7 +61,10 @@ class LiveGame:
 
     def _leave(self) -> None:
         self._users -= 1
-        # Guessed ids must not push real games out, nor finished games the ones being played.
+        self.give_way_if_done()
+
+    def give_way_if_done(self) -> None:
+        """Guessed ids must not push real games out, nor finished games the ones being played."""
         if not self.in_use and (self.fold is None or self.fold.result):
             self._cache.demote(self)
 

@@ -31,10 +31,12 @@ class Following:
 
     def leave(self, live: LiveGame, watcher: Watcher) -> None:
         """It waits for nothing, so it works in a call that has been cancelled."""
+        was_watching = watcher in live.audience.watchers
         live.audience.remove(watcher)
-        if live.fold and live.fold.result:
+        if was_watching and live.fold and live.fold.result:
             # The entry that ends a game deletes its followers.
             self._followed.pop(live.id, None)
+            live.give_way_if_done()
         elif watcher.outlook.seat is not None or not live.audience.watchers:
             self.doubt(live)
 
