@@ -270,12 +270,17 @@ async def test_calls_go_to_another_engine_when_one_stops(node, other):
         assert [reply.game.id for reply in await asyncio.gather(*asking)] == games * 2
 
 
-async def test_games_that_were_watched_to_their_end_leave_the_cache(node, monkeypatch):
-    monkeypatch.setattr(cache, "_MOST_FINISHED", 2)
-    for _ in range(5):
-        game_id = await node.deal()
-        stream = await node.watch_from_now(game_id)
-        await node.resign(game_id, ANN)
-        await stream.rest()
+async def test_games_that_were_played_to_their_end_on_streams_leave_the_cache(node, monkeypatch):
+    async def play_out(game_id, player):
+        stream = node.stream(PlayRequest(game_id=game_id), player)
+        while (update := await stream.next()) is not None:
+            if update.game.legal_actions:
+                version = update.game.version
+                stream.write(PlayRequest(expected_version=version, request_id="r", action_index=0))
 
-    assert len(node.engine.cache._games) == 2
+    monkeypatch.setattr(cache, "_MOST_FINISHED", 1)
+    for _ in range(3):
+        game_id = await node.deal()
+        await asyncio.gather(play_out(game_id, ANN), play_out(game_id, BOB))
+
+    assert len(node.engine.cache._games) == 1
