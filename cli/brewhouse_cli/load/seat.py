@@ -55,18 +55,21 @@ class Seat(ABC):
         self._caller.adopt(Credential(reply.access_token, reply.refresh_token, reply.player.id))
 
     async def join(self, game_id: str) -> None:
-        """Takes the seat and opens the game's stream, in place of any earlier one."""
+        """Takes the seat, and follows the game."""
         entropy = secrets.token_bytes(ENTROPY_BYTES)
         reply = await self.api.game.join_game(game_id=game_id, entropy=entropy)
         self.received_bytes += reply.ByteSize()
-        self._turn_to(game_id)
-        await self._open(reply.game.version)
+        await self.follow(game_id, reply.game.version)
 
     async def resume(self, game_id: str) -> None:
-        """Opens the stream again. The call before that also refreshes a token that has run out."""
+        """Follows the game again. The call before that also refreshes a token that has run out."""
         reply = await self.api.game.get_game(game_id=game_id)
+        await self.follow(game_id, reply.game.version)
+
+    async def follow(self, game_id: str, after_version: int) -> None:
+        """Opens the game's stream, in place of any earlier one."""
         self._turn_to(game_id)
-        await self._open(reply.game.version)
+        await self._open(after_version)
 
     async def close(self) -> None:
         self._hang_up()

@@ -1,6 +1,7 @@
 """Actions and events. Games keep repeating the same few thousand, so conversions are cached."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -15,6 +16,7 @@ from brewhouse.wire.mirror import FieldError, read, writer
 
 # No real action or event is near this long, and a hostile one must not fill a cache.
 _MAX_BYTES = 512
+_MOST_EVENTS_KEPT = 1 << 14
 
 
 class MalformedActionError(BrewhouseError):
@@ -90,7 +92,7 @@ def decode_event(message: events_pb2.Event) -> Event:
     return event_from_bytes(message.SerializeToString())
 
 
-@memo
+@lru_cache(maxsize=_MOST_EVENTS_KEPT)
 def event_from_bytes(data: bytes) -> Event:
     """The event in a serialized `Event`, all of whose fields must be known."""
     if len(data) > _MAX_BYTES:
