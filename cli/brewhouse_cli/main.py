@@ -1,6 +1,7 @@
 """The `brewhouse` command: finds a subcommand, runs it, and words its failure."""
 
 import importlib
+import os
 import sys
 from importlib.metadata import version
 from typing import Annotated, Any
@@ -73,6 +74,8 @@ def _brewhouse(
 
 
 def main() -> None:
+    # Nothing here forks without exec, and staying ready for that costs gRPC time at each message.
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     try:
         app(prog_name="brewhouse")
     except BrewhouseError as error:

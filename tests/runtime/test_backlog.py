@@ -33,10 +33,10 @@ async def test_a_batch_for_a_server_with_little_to_do_is_not_held():
 
 
 @pytest.mark.usefixtures("_no_timer")
-async def test_a_batch_is_held_until_it_is_twice_what_the_server_has_in_hand():
+async def test_a_batch_is_held_until_it_is_five_times_what_the_server_has_in_hand():
     calls = with_in_hand(10)
     gathering = asyncio.create_task(calls.let_gather())
-    for call in range(100, 110):
+    for call in range(100, 125):
         calls.add(call)
     calls.settle(range(4))
     assert await is_held(gathering)

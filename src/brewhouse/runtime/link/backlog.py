@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 _MOST_UNANSWERED = 500
 _FEWEST_WORTH_GATHERING = 4
+_GATHERED_FOR_EACH_IN_HAND = 5
 _SECONDS_FOR_A_CALL = 0.001
 _LONGEST_GATHER_SECONDS = 0.025
 
@@ -55,4 +56,6 @@ class Backlog:
 
     def _is_ripe(self) -> bool:
         in_hand = len(self._in_hand)
-        return in_hand < _FEWEST_WORTH_GATHERING or 2 * in_hand <= len(self._gathered)
+        return in_hand < _FEWEST_WORTH_GATHERING or _GATHERED_FOR_EACH_IN_HAND * in_hand <= len(
+            self._gathered
+        )
