@@ -17,7 +17,7 @@ from brewhouse_cli.load.seat import GAME_SERVICE
 from brewhouse_cli.load.tally import Tally
 from brewhouse_cli.stack.supervisor import Stack
 
-_FLOOD_RATE = 1_300
+_FLOOD_RATE = 2_400
 """About as many calls a second as one Python process can make and still time."""
 _FLOOD_TIMEOUT_SECONDS = 30
 _PAUSE_SECONDS = 3

@@ -18,7 +18,7 @@ from brewhouse_cli.stack.supervisor import Stack
 from brewhouse_engine.storage import keys
 
 _SEATS = 4
-_OUTBOX_SECONDS = 3
+_OUTBOX_SECONDS = 7
 
 
 async def finished_games(count: int = 50) -> Figures:

@@ -1,7 +1,7 @@
 """The answers to each kind of choice, and when one is asked (3.5)."""
 
 from collections.abc import Callable, Iterator
-from itertools import combinations
+from itertools import combinations, filterfalse, product, starmap
 
 from brewhouse.rules import actions, events, potions
 from brewhouse.rules.actions import Action
@@ -93,8 +93,9 @@ def _scorch_forest(state: State, choice: Choice) -> Iterator[Action]:
 
 
 def _move(state: State, choice: Choice) -> Iterator[Action]:
-    spaces = state.empty_forest_spaces()
-    return (actions.Move(die, space.id) for die in _placed_forage_dice(state) for space in spaces)
+    if dice := _placed_forage_dice(state):
+        spaces = filterfalse(state.stacks.__contains__, state.forest_space_ids())
+        yield from starmap(actions.Move, product(dice, spaces))
 
 
 def _change(state: State, choice: Choice) -> Iterator[Action]:

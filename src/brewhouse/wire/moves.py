@@ -82,6 +82,7 @@ def encode_event(event: Event) -> events_pb2.Event:
     return events_pb2.Event.FromString(event_bytes(event))
 
 
+@memo
 def event_bytes(event: Event) -> bytes:
     """A serialized `Event`."""
     number, write = _WRITERS[type(event)]

@@ -25,7 +25,7 @@ class Backlog:
 
     def add(self, call: int) -> None:
         self._gathered.add(call)
-        if self._is_ripe():
+        if len(self._gathered) == _GATHERED_FOR_EACH_IN_HAND * len(self._in_hand):
             self._ripe.set()
 
     def hand_over(self) -> None:
