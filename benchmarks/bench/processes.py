@@ -11,7 +11,7 @@ from brewhouse_cli.stack.child import Child
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 # Positions in /proc/PID/stat, counted from the field after the command's name.
-_PARENT, _CPU_TICKS, _RESIDENT_PAGES = 1, slice(11, 15), 21
+_PARENT, _CPU_TICKS = 1, slice(11, 15)
 
 
 def cpu_seconds(children: Iterable[Child]) -> dict[str, float]:
@@ -23,10 +23,12 @@ def cpu_seconds(children: Iterable[Child]) -> dict[str, float]:
 
 
 def resident_bytes(children: Iterable[Child]) -> dict[str, int]:
-    """By name, without descendants: a fork of Redis shares its parent's pages."""
-    return {
-        name: int(family[0][_RESIDENT_PAGES]) * _PAGE_BYTES for name, family in _families(children)
-    }
+    """By name, without descendants, and without mapped files, which the kernel drops at will."""
+    sizes = {}
+    for child in children:
+        _, resident, mapped, *_ = map(int, Path(f"/proc/{child.pid}/statm").read_text().split())
+        sizes[_name(child)] = (resident - mapped) * _PAGE_BYTES
+    return sizes
 
 
 def gained(before: Mapping[str, float], after: Mapping[str, float]) -> dict[str, float]:
@@ -43,4 +45,8 @@ def _families(children: Iterable[Child]) -> Iterator[tuple[str, list[list[str]]]
         pids = [child.pid or 0]
         for pid in pids:
             pids.extend(offspring[pid])
-        yield child.name.removesuffix("-1"), [stats[pid] for pid in pids]
+        yield _name(child), [stats[pid] for pid in pids]
+
+
+def _name(child: Child) -> str:
+    return child.name.removesuffix("-1")

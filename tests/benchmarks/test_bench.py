@@ -26,7 +26,7 @@ def test_cpu_time_includes_descendants_living_and_dead(tmp_path):
     try:
         block_until(lambda: "burnt" in parent.log(), "both children to have worked")
         assert 0.35 < cpu_seconds([parent])["parent"] < 1
-        assert resident_bytes([parent])["parent"] > 100_000
+        assert resident_bytes([parent])["parent"] > 10_000
     finally:
         parent.kill()
 
