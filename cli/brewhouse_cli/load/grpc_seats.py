@@ -86,6 +86,10 @@ class PlaySeat(_GrpcSeat):
         await self._write(action.SerializeToString())
 
     async def join(self, game_id: str) -> None:
+        if game_id == self.game_id:
+            # The first try may have met a token that had run out, which only a call refreshes.
+            await super().join(game_id)
+            return
         self._turn_to(game_id)
         await self._open(_FIRST_VERSION, secrets.token_bytes(ENTROPY_BYTES))
 
