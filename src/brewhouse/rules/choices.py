@@ -1,7 +1,7 @@
 """The answers to each kind of choice, and when one is asked (3.5)."""
 
 from collections.abc import Callable, Iterator
-from itertools import combinations, filterfalse, product, starmap
+from itertools import combinations, product, starmap
 
 from brewhouse.rules import actions, events, potions
 from brewhouse.rules.actions import Action
@@ -94,7 +94,7 @@ def _scorch_forest(state: State, choice: Choice) -> Iterator[Action]:
 
 def _move(state: State, choice: Choice) -> Iterator[Action]:
     if dice := _placed_forage_dice(state):
-        spaces = filterfalse(state.stacks.__contains__, state.forest_space_ids())
+        spaces = [space.id for space in state.empty_forest_spaces()]
         yield from starmap(actions.Move, product(dice, spaces))
 
 

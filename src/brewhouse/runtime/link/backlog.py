@@ -25,7 +25,7 @@ class Backlog:
 
     def add(self, call: int) -> None:
         self._gathered.add(call)
-        if len(self._gathered) == _GATHERED_FOR_EACH_IN_HAND * len(self._in_hand):
+        if self._is_ripe():
             self._ripe.set()
 
     def hand_over(self) -> None:
@@ -55,7 +55,5 @@ class Backlog:
             timer.cancel()
 
     def _is_ripe(self) -> bool:
-        in_hand = len(self._in_hand)
-        return in_hand < _FEWEST_WORTH_GATHERING or _GATHERED_FOR_EACH_IN_HAND * in_hand <= len(
-            self._gathered
-        )
+        in_hand, gathered = len(self._in_hand), len(self._gathered)
+        return in_hand < _FEWEST_WORTH_GATHERING or gathered >= _GATHERED_FOR_EACH_IN_HAND * in_hand

@@ -75,13 +75,9 @@ class RemoteCall:
             raise self._error
         return response
 
-    async def stream_to(self, client: Call) -> None:
-        """Sends every response, and raises the error that the call ended with."""
-        take, send = self._responses.take, client.send
-        while (response := await take()) is not None:
-            await send(response)
-        if self._error:
-            raise self._error
+    async def stream_to_client(self) -> None:
+        while (response := await self.receive()) is not None:
+            await self._client.send(response)
 
     def deliver(self, response: bytes) -> None:
         # The link is shared, so it can never wait for one reader.
