@@ -34,6 +34,8 @@ class Service(Child):
             "BREWHOUSE_OPS_HOST": LOOPBACK,
             "BREWHOUSE_OPS_PORT": str(self.ops_port),
         }
+        if kind == "engine":
+            self.environment["BREWHOUSE_JOURNAL_URL"] = str(folder.path / "journal")
 
     def inherit(self, variables: Mapping[str, str]) -> None:
         self.environment = {**variables, **self.environment}

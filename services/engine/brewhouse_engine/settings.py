@@ -56,6 +56,11 @@ class EngineSettings(ServiceSettings):
         description="Where finished games go: a folder that every engine shares, or "
         "`s3://bucket/prefix`. Unset, they stay in Redis.",
     )
+    journal_url: str | None = Field(
+        default=None,
+        description="Where the journal is kept if there is no archive, in the same forms. "
+        "`brewhouse up` keeps it in its data folder.",
+    )
     archive_after_seconds: int = Field(
         default=86_400, ge=0, description="How long a finished game stays in Redis first."
     )
