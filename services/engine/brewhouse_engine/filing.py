@@ -56,4 +56,5 @@ def _needs_telling(game: Game, seat: int, audience: Audience) -> bool:
 
 def _news(game: Game, news: GameNews) -> bytes:
     news.MergeFrom(GameNews(game=game.create, version=game.version, time_ms=game.time_ms))
+    news.restored = game.restored
     return news.SerializeToString()

@@ -30,6 +30,8 @@ class GameReason(Reason):
     GAME_BUSY = Code.UNAVAILABLE, "Repeat the call unchanged."
     LOG_TOO_NEW = Code.UNAVAILABLE, "Repeat the call. The server is being upgraded."
     ARCHIVE_UNAVAILABLE = Code.UNAVAILABLE, "Repeat the call later. Only old games are affected."
+    GAME_ID_SPENT = Code.FAILED_PRECONDITION, "Only services see it. Make the game with a new id."
+    ARCHIVED_GAME_LOST = Code.DATA_LOSS, "Tell the operator. Other games are not affected."
     LOG_BROKEN = Code.DATA_LOSS, "Tell the operator, who can inspect the game and call it off."
 
 

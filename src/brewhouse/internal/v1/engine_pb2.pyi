@@ -353,9 +353,14 @@ class GameNews(_message.Message):
     CREATED_FIELD_NUMBER: _builtins.int
     TURN_PASSED_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
+    RESTORED_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The entry that this is news of."""
     time_ms: _builtins.int
+    restored: _builtins.bool
+    """A restore has rewound the game, so players may know its dice, and it counts for nothing. News
+    with no kind tells of the restore itself.
+    """
     @_builtins.property
     def game(self) -> _log_pb2.Create:
         """The game's first entry."""
@@ -375,10 +380,11 @@ class GameNews(_message.Message):
         created: Global___GameNews.Created | None = ...,
         turn_passed: Global___GameNews.TurnPassed | None = ...,
         ended: Global___GameNews.Ended | None = ...,
+        restored: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "turn_passed", b"turn_passed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "time_ms", b"time_ms", "turn_passed", b"turn_passed", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "restored", b"restored", "time_ms", b"time_ms", "turn_passed", b"turn_passed", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "turn_passed", "ended"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
