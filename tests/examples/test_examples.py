@@ -4,12 +4,9 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-EXAMPLES = ROOT / "examples"
 # `make test` needs only Python and Redis, so what needs more runs with the Node tests.
 needs_tools = pytest.mark.node
 
@@ -30,23 +27,24 @@ async def assert_it_finished_a_game(stack, output):
     assert f"{mine.rank}. me: {mine.score} VP" in output
 
 
-async def test_the_python_bot(stack):
-    await assert_it_finished_a_game(stack, run(sys.executable, EXAMPLES / "bot.py", stack.http_url))
+async def test_the_python_bot(stack, root):
+    output = run(sys.executable, root / "examples/bot.py", stack.http_url)
+    await assert_it_finished_a_game(stack, output)
 
 
 @needs_tools
-async def test_the_curl_script(stack):
-    await assert_it_finished_a_game(stack, run(EXAMPLES / "play.sh", stack.http_url))
+async def test_the_curl_script(stack, root):
+    await assert_it_finished_a_game(stack, run(root / "examples/play.sh", stack.http_url))
 
 
 @needs_tools
 @pytest.mark.timeout(600)
-async def test_the_typescript_client(stack, tmp_path):
+async def test_the_typescript_client(stack, root, tmp_path):
     folder = tmp_path / "examples/typescript"
     leave_out = shutil.ignore_patterns("node_modules", "gen")
-    shutil.copytree(EXAMPLES / "typescript", folder, ignore=leave_out)
-    shutil.copytree(ROOT / "protos", tmp_path / "protos")
-    shutil.copy(ROOT / "buf.yaml", tmp_path)
+    shutil.copytree(root / "examples/typescript", folder, ignore=leave_out)
+    shutil.copytree(root / "protos", tmp_path / "protos")
+    shutil.copy(root / "buf.yaml", tmp_path)
     run("npm", "install", "--no-audit", "--no-fund", cwd=folder)
     run("npm", "run", "generate", cwd=folder)
     run("npm", "run", "check", cwd=folder)

@@ -1,34 +1,85 @@
-"""Saves what a small deployment keeps in Redis, and what it answers about it.
+"""Saves all that a small deployment stores, what it answers about it, and its example programs.
 
-Run it once for each new data format, and never again for that one:
+Run it once for each release, from that release's checkout, and never again for that one:
 
-    .venv/bin/python -m tests.stored.make_sample format-2
+    PYTHONPATH=. .venv/bin/python tests/stored/make_sample.py
+
+Put Redis 7.0 first on PATH, since its files open only on a Redis as new as their writer.
 """
 
 import asyncio
-import base64
 import gzip
 import json
+import subprocess
 import sys
+import tarfile
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
 
 import redis
-from google.protobuf.json_format import MessageToDict
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from google.protobuf.json_format import MessageToDict, MessageToJson
 
+from brewhouse.client import Credential, CredentialFile
+from brewhouse.record import KeptReceipt
+from brewhouse.runtime.clock import system_clock
+from brewhouse.tournament.state import Phase
 from brewhouse.v1.player_pb2 import REPORT_REASON_CHEATING
 from brewhouse_cli.tournament.demo import make_admin
-from tests.support.redis_servers import RedisNode
+from brewhouse_matchmaking.keys import TICKET_DEADLINES
+from tests.gateway.players.provider import CLIENT_ID, LoopbackProvider
 from tests.support.stacks import InspectableStack
 from tests.support.waiting import wait_until
 from tests.tournament.event import Event
 
 FOLDER = Path(__file__).with_name("samples")
-KEYS = {
-    "BREWHOUSE_TOKEN_KEYS": "t" * 64,
-    "BREWHOUSE_SIGNING_KEY": base64.b64encode(b"k" * 32).decode(),
-}
-_MOVING_TIMES = ("serverTimeMs", "refreshTimeMs")
+BY_POST = {"time_control": {"correspondence": {"days_per_turn": 3}}}
+_MOVING_TIMES = ("serverTimeMs", "refreshTimeMs", "expireTimeMs")
+_PROGRAMS = ("examples", "protos", "buf.yaml", "docs/first-game.md", "docs/client-guide.md")
+_YEAR_2200_MS = 7_258_118_400_000
+
+
+class Outside(LoopbackProvider):
+    """An identity provider and an app's backend. The data holds their address, so it is fixed."""
+
+    _PORT = 28417
+    issuer = f"http://127.0.0.1:{_PORT}"
+
+    def __init__(self):
+        super().__init__(system_clock)
+        self.deliveries = []
+        self.settings = {
+            "BREWHOUSE_OIDC_ISSUERS": self.issuer,
+            "BREWHOUSE_OIDC_AUDIENCES": CLIENT_ID,
+            "BREWHOUSE_WEBHOOK_ALLOW_HTTP": "on",
+            "BREWHOUSE_WEBHOOK_NETWORKS": "127.0.0.1",
+        }
+
+    async def __aenter__(self):
+        app = web.Application()
+        app.router.add_get("/.well-known/openid-configuration", self._configuration)
+        app.router.add_get("/keys", self._keys)
+        app.router.add_post("/hooks", self._receive)
+        self._server = TestServer(app, host="127.0.0.1", port=self._PORT)
+        await self._server.start_server()
+        return self
+
+    async def proof(self, client):
+        nonce = (await client.player.create_nonce()).nonce
+        return {"nonce": nonce, "id_token": self.id_token(nonce)}
+
+    async def _receive(self, request):
+        self.deliveries.append((await request.read(), dict(request.headers)))
+        return web.Response(status=204)
+
+
+def brewhouse(*arguments, **options):
+    command = [sys.executable, "-m", "brewhouse_cli", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 async def answer(client, call, request):
@@ -49,46 +100,89 @@ async def _deal(host, guest, **settings):
     return game_id
 
 
-async def _live_a_day(stack, event):
+async def _play_an_archived_game(stack, ada, bo, out):
+    game_id = await _deal(ada, bo, rated=True)
+    game, _ = await asyncio.gather(ada.play_out(game_id), bo.play_out(game_id))
+    receipt = (await ada.game.get_receipt(game_id=game_id, version=game.version)).receipt
+    (out / "receipts.jsonl").write_text(KeptReceipt(receipt).line())
+    with _redis_of(stack) as node:
+        await wait_until(lambda: not any(node.scan_iter(f"*{game_id}", _type="stream")))
+    # The games that finish later stay in Redis.
+    del stack.engines[0].environment["BREWHOUSE_ARCHIVE_AFTER_SECONDS"]
+    await stack.restart(stack.engines[0], gracefully=True)
+    return game_id
+
+
+async def play_round(event, number):
+    [table] = await event.start_round(number)
+    await event.join(table)
+    await event.concede(table)
+    await event.round_is_over()
+    return table
+
+
+async def _play_a_first_round(event):
+    await event.create(rounds=2, manual_rounds=True)
+    await event.enter_roster(4)
+    return await play_round(event, 1)
+
+
+async def _live_a_day(stack, event, outside, out):
     ada, bo, cy = [await event.guest(name) for name in ("Ada", "Bo 🌿", "Cy")]
-    admin = await event.device()
+    admin, dee = await event.device(), await event.device()
     await make_admin(stack, admin)
-    finished = await _deal(ada, bo, rated=True)
-    await asyncio.gather(ada.play_out(finished), bo.play_out(finished))
+    archived = await _play_an_archived_game(stack, ada, bo, out)
     unfinished = await _deal(ada, bo, private=True, time_control={"untimed": {}})
+    await ada.player.link_identity(**await outside.proof(ada))
     await ada.block.block_player(player_id=cy.player_id)
     await ada.player.report_player(
         player_id=cy.player_id, reason=REPORT_REASON_CHEATING, comment="Too lucky."
     )
     await admin.admin.ban_player(player_id=cy.player_id, reason="Rude.")
-    app = (await bo.app.register_app(display_name="Pocket")).app
-    await bo.app.create_app_key(app_id=app.id)
 
-    await event.create(rounds=2, manual_rounds=True)
-    await event.enter_roster(4)
-    for table in await event.start_round():
-        await event.join(table)
-        await event.concede(table)
-    await event.round_is_over()
+    registered = await bo.app.register_app(display_name="Pocket")
+    backend = await event.enter_async_context(
+        stack.client(credential=Credential(registered.secret_key))
+    )
+    webhook = (await backend.webhook.set_webhook(url=f"{outside.issuer}/hooks")).webhook
+    await dee.sign_in_as_guest("Dee", app_id=registered.app.id)
+    ticket = (await dee.matchmaking.create_ticket(player_counts=[2], settings=BY_POST)).ticket
 
-    async def both_are_counted():
+    await _play_a_first_round(event)
+    await event.rule("They have a train to catch.", drop=4)
+    await play_round(event, 2)
+    await event.until(lambda view: Phase(view.phase) is Phase.FINISHED)
+    await event.save_archive(out / "tournament.zip")
+    table = await _play_a_first_round(event)
+
+    async def all_are_counted():
         rating = (await ada.rating.get_ratings(player_ids=[ada.player_id])).ratings[0]
-        return rating.game_count and len((await ada.history.list_finished_games()).games) == 2
+        return rating.game_count and len((await ada.history.list_finished_games()).games) == 4
 
-    await wait_until(both_are_counted, "the results to be taken in")
+    await wait_until(all_are_counted, "the results to be taken in")
+    (out / "keys.json").write_text(MessageToJson(await ada.game.list_keys()) + "\n")
+    terminal = await event.device()
+    await terminal.sign_in_as_guest("Eve")
+    CredentialFile(out / "credential.json").save(terminal.credential)
+
     tournament = {"tournament_id": event.id}
-    people = {"ada": ada, "bo": bo, "cy": cy, "admin": admin, "organiser": event.organiser}
+    people = {"ada": ada, "bo": bo, "cy": cy, "dee": dee, "admin": admin}
+    people |= {"organiser": event.organiser}
+    people |= {f"entrant {number}": client for number, client in event.players.items()}
     questions = [
-        ("ada", "game.get_game", {"game_id": finished}),
+        ("ada", "game.get_game", {"game_id": archived}),
+        ("ada", "game.get_game", {"game_id": table.game_id}),
         ("ada", "game.get_game", {"game_id": unfinished}),
         ("bo", "game.list_entries", {"game_id": unfinished, "include_payload": True}),
         ("ada", "game.list_my_games", {}),
+        ("ada", "player.get_account", {}),
         ("ada", "player.batch_get_players", {"player_ids": [ada.player_id, bo.player_id]}),
         ("ada", "block.list_blocked_players", {}),
         ("ada", "rating.get_ratings", {"player_ids": [ada.player_id, bo.player_id]}),
         ("ada", "history.list_player_games", {"player_id": bo.player_id}),
         ("ada", "history.list_finished_games", {}),
         ("bo", "app.list_apps", {}),
+        ("dee", "matchmaking.get_my_ticket", {}),
         ("admin", "admin.list_staff", {}),
         ("admin", "admin.list_reports", {}),
         ("admin", "admin.list_admin_acts", {}),
@@ -96,57 +190,57 @@ async def _live_a_day(stack, event):
         ("organiser", "tournament.get_tournament", tournament),
         ("organiser", "tournament.get_tournament_round", tournament | {"round": 1}),
     ]
-    return {
+    sample = {
+        "archived_game_id": archived,
         "unfinished_game_id": unfinished,
+        "tournament_id": event.id,
+        "app_key": registered.secret_key,
+        "webhook_secret": webhook.secret,
         "refresh_tokens": {who: one.credential.refresh_token for who, one in people.items()},
         "answers": [
             (who, call, request, await answer(people[who], call, request))
             for who, call, request in questions
         ],
     }
+    # The one write that is not the release's own: no ticket waits for as long as a sample is kept.
+    with _redis_of(stack) as node:
+        node.zadd(TICKET_DEADLINES, {ticket.id: _YEAR_2200_MS})
+    return sample
 
 
-def _commands_to_rebuild(client, key):
-    """Plain commands, since Redis's own dumps don't load in its older versions."""
-    match client.type(key):
-        case b"string":
-            yield "SET", key, client.get(key)
-        case b"hash":
-            yield from (("HSET", key, *item) for item in client.hgetall(key).items())
-        case b"list":
-            yield "RPUSH", key, *client.lrange(key, 0, -1)
-        case b"set":
-            yield "SADD", key, *client.smembers(key)
-        case b"zset":
-            members = client.zrange(key, 0, -1, withscores=True)
-            yield from (("ZADD", key, score, member) for member, score in members)
-        case b"stream":
-            for position, fields in client.xrange(key):
-                yield "XADD", key, position, *(word for item in fields.items() for word in item)
-            for group in client.xinfo_groups(key):
-                yield "XGROUP", "CREATE", key, group["name"], group["last-delivered-id"], "MKSTREAM"
-        case other:
-            raise ValueError(f"{key} is a {other}.")
+def _redis_of(stack):
+    password = stack.settings["BREWHOUSE_REDIS_PASSWORD"]
+    return redis.Redis(port=stack.redis.port, password=password)
 
 
-def _as_text(word):
-    return word.decode("latin-1") if isinstance(word, bytes) else str(word)
+def _pack(file, folder, names):
+    with tarfile.open(file, "x:gz") as packed:
+        for name in names:
+            packed.add(folder / name, name)
 
 
-async def main(name):
-    with tempfile.TemporaryDirectory() as folder, RedisNode(Path(folder)) as node:
-        with InspectableStack(redis=node, settings=KEYS) as stack:
-            async with Event(stack) as event:
-                sample = await _live_a_day(stack, event)
-        client = redis.Redis(port=node.port, protocol=2)
-        sample["commands"] = [
-            list(map(_as_text, command))
-            for key in sorted(client.keys())
-            for command in _commands_to_rebuild(client, key)
-        ]
-    with gzip.open(FOLDER / f"{name}.json.gz", "xt") as file:
-        json.dump(sample, file)
+async def main(scratch):
+    out, data = FOLDER / version("brewhouse"), scratch / "data"
+    out.mkdir(parents=True)
+    archiving = {
+        "BREWHOUSE_ARCHIVE_URL": str(scratch / "archive"),
+        "BREWHOUSE_ARCHIVE_AFTER_SECONDS": "0",
+    }
+    async with (
+        Outside() as outside,
+        InspectableStack(data, sandbox=False, settings=outside.settings | archiving) as stack,
+        Event(stack) as event,
+    ):
+        sample = await _live_a_day(stack, event, outside, out)
+        brewhouse("export", "--all", "-o", out / "records.jsonl.gz", "--server", stack.http_url)
+        brewhouse("backup", out / "backup.zip", "--data-dir", data)
+    for log in (data / "logs").iterdir():
+        log.unlink()
+    _pack(out / "deployment.tar.gz", scratch, ["data", "archive"])
+    _pack(out / "programs.tar.gz", Path(), _PROGRAMS)
+    (out / "expected.json.gz").write_bytes(gzip.compress(json.dumps(sample).encode()))
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1]))
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(main(Path(folder)))

@@ -1,14 +1,39 @@
-"""Redis data that was saved once. If this fails, a deployment would lose something on upgrading."""
+"""What each release stored. If one of these fails, its users would lose something on upgrading."""
 
 import asyncio
 import gzip
 import json
-from contextlib import AsyncExitStack
+import os
+import shutil
+from urllib.parse import quote
 
 import pytest
+from standardwebhooks import Webhook
 
+from brewhouse.client import Credential
 from brewhouse.record import download_record, verify
-from tests.stored.make_sample import FOLDER, KEYS, answer
+from brewhouse.tournament.state import Phase
+from tests.stored.make_sample import BY_POST, FOLDER, Outside, answer, brewhouse, play_round
+from tests.support.stacks import InspectableStack
+from tests.support.waiting import wait_until
+from tests.tournament.event import Event
+
+
+@pytest.fixture(params=sorted(FOLDER.iterdir()), ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def expected(release):
+    return json.loads(gzip.decompress((release / "expected.json.gz").read_bytes()))
+
+
+@pytest.fixture
+def deployment(release, tmp_path):
+    """A folder with the release's `data` and `archive`."""
+    shutil.unpack_archive(release / "deployment.tar.gz", tmp_path, filter="tar")
+    return tmp_path
 
 
 def cut_to(saved, now):
@@ -20,25 +45,82 @@ def cut_to(saved, now):
     return now
 
 
-@pytest.mark.parametrize("file", sorted(FOLDER.iterdir()), ids=lambda file: file.name)
-async def test_it_gives_the_same_answers_and_play_goes_on(
-    file, redis_server, start_stack, tmp_path
+async def test_its_data_folder_and_archive_open_whole_and_play_goes_on(
+    release, deployment, expected
 ):
-    sample = json.loads(gzip.decompress(file.read_bytes()))
-    for name, *words in sample["commands"]:
-        redis_server.client.execute_command(name, *(word.encode("latin-1") for word in words))
-    stack = start_stack(redis=redis_server, settings=KEYS)
+    await check_deployment(release, deployment, expected, expected["answers"])
 
-    async with AsyncExitStack() as exits:
+
+async def test_its_backup_is_restored_whole_and_play_goes_on(release, deployment, expected):
+    shutil.rmtree(deployment / "data")
+    environment = os.environ | {"BREWHOUSE_ARCHIVE_URL": str(deployment / "archive")}
+    brewhouse("restore", release / "backup.zip", "--data-dir", deployment / "data", env=environment)
+    # A restore adds its mark to the unfinished game.
+    unmarked = [
+        each for each in expected["answers"] if expected["unfinished_game_id"] not in str(each)
+    ]
+    await check_deployment(release, deployment, expected, unmarked)
+
+
+def test_its_records_receipts_and_tournament_archive_are_sound(release):
+    def verdicts(*arguments):
+        lines = brewhouse("verify", "--json", "--key", release / "keys.json", *arguments)
+        return [json.loads(line)["verdict"] for line in lines.splitlines()]
+
+    receipts = ("--receipt", release / "receipts.jsonl")
+    assert verdicts(release / "records.jsonl.gz", *receipts) == ["sound"] * 4
+    assert verdicts(release / "tournament.zip") == ["sound"]
+
+
+async def check_deployment(release, folder, expected, answers):
+    archive = {"BREWHOUSE_ARCHIVE_URL": str(folder / "archive")}
+    async with (
+        Outside() as outside,
+        InspectableStack(folder / "data", settings=outside.settings | archive) as stack,
+        Event(stack) as event,
+    ):
         people = {}
-        for who, token in sample["refresh_tokens"].items():
-            people[who] = client = await exits.enter_async_context(stack.client())
+        for who, token in expected["refresh_tokens"].items():
+            people[who] = client = await event.device()
             client.adopt(await client.player.refresh_token(refresh_token=token))
-        for who, call, request, saved in sample["answers"]:
+        for who, call, request, saved in answers:
             assert saved
             assert cut_to(saved, await answer(people[who], call, request)) == saved, call
 
-        game_id = sample["unfinished_game_id"]
-        await asyncio.gather(*(people[who].play_out(game_id) for who in ("ada", "bo")))
-        (tmp_path / "game.jsonl").write_bytes(await download_record(people["ada"], game_id))
-    assert verify(tmp_path / "game.jsonl").sound
+        ada, bo = people["ada"], people["bo"]
+        assert "Eve" in log_in_with(release / "credential.json", stack.http_url, folder / "home")
+        signed_in = await ada.player.sign_in(**await outside.proof(ada))
+        assert signed_in.player.id == ada.player_id
+        await check_ticket_and_webhook(stack, people, outside, expected)
+        await finish_tournament(event, people, expected["tournament_id"])
+        brewhouse("verify", await event.save_archive(folder / "tournament.zip"))
+
+        await asyncio.gather(*(one.play_out(expected["unfinished_game_id"]) for one in (ada, bo)))
+        for game_id in (expected["unfinished_game_id"], expected["archived_game_id"]):
+            assert verify(await download_record(ada, game_id)).sound
+
+
+async def check_ticket_and_webhook(stack, people, outside, expected):
+    async with stack.client(credential=Credential(expected["app_key"])) as backend:
+        secret = (await backend.webhook.get_webhook()).webhook.secret
+    assert secret == expected["webhook_secret"]
+
+    waiting = (await people["dee"].matchmaking.get_my_ticket()).ticket
+    await people["bo"].matchmaking.create_ticket(player_counts=[2], settings=BY_POST)
+    game_id = await people["dee"].wait_for_match(waiting)
+    await wait_until(lambda: outside.deliveries, "the webhook to hear of the match")
+    assert game_id in str(Webhook(secret).verify(*outside.deliveries[0]))
+
+
+async def finish_tournament(event, people, tournament_id):
+    event.id, event.organiser = tournament_id, people["organiser"]
+    event.calls = event.organiser.tournament
+    event.players = {number: people[f"entrant {number}"] for number in range(1, 5)}
+    await play_round(event, 2)
+    await event.until(lambda view: Phase(view.phase) is Phase.FINISHED)
+
+
+def log_in_with(credential, server, home):
+    (home / "credentials").mkdir(parents=True)
+    shutil.copy(credential, home / "credentials" / f"{quote(server, safe='')}.json")
+    return brewhouse("login", "--server", server, env=os.environ | {"BREWHOUSE_HOME": str(home)})
