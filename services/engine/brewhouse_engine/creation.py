@@ -17,7 +17,7 @@ from brewhouse.v1 import game_setup_pb2
 from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings
 from brewhouse.v1.log_pb2 import Create
 from brewhouse_engine.filing import opening_filing
-from brewhouse_engine.game_settings import complete_settings
+from brewhouse_engine.game_settings import complete_settings, ruleset_name
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage.entries import StoredEntry
@@ -66,8 +66,9 @@ class Creator:
         _check(request)
         if await self.exists(game_id):
             return
-        settings = self.complete(request.settings)
-        ruleset = self._rulesets.offered[settings.ruleset]
+        name = ruleset_name(request.settings)
+        ruleset = await self._rulesets.for_new_game(name, request.ruleset_hash)
+        settings = complete_settings(request.settings, [name])
         players = [occupant.player_id for occupant in request.occupants if occupant.player_id]
         if settings.rated and len(players) < len(request.occupants):
             raise GameReason.BAD_SETTINGS.error("A game with a bot can't be rated.")

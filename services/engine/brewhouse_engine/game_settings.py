@@ -12,10 +12,14 @@ _INCREMENT_SECONDS = range(10 * 60 + 1)
 _DAYS_PER_TURN = range(1, 15)
 
 
+def ruleset_name(asked: GameSettings) -> str:
+    return asked.ruleset or _DEFAULT_RULESET
+
+
 def complete_settings(asked: GameSettings, rulesets: Collection[str]) -> GameSettings:
     """Built field by field, so that nothing unknown in a request reaches a permanent log."""
     settings = GameSettings(
-        ruleset=asked.ruleset or _DEFAULT_RULESET,
+        ruleset=ruleset_name(asked),
         characters=asked.characters,
         time_control=_time_control(asked),
         rated=asked.rated,

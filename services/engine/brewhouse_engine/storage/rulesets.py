@@ -6,6 +6,7 @@ from pathlib import Path
 
 from brewhouse.rules import Ruleset, builtin_rulesets, load_ruleset, ruleset_from_content
 from brewhouse.runtime.store import Store
+from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage import keys
 
 
@@ -25,6 +26,15 @@ class Rulesets:
         key = keys.ruleset(ruleset.hash)
         if not await self._store.call("EXISTS", key):
             await self._store.call("SET", key, ruleset.content)
+
+    async def for_new_game(self, name: str, pinned_hash: bytes) -> Ruleset:
+        """The pinned cards, even if their file has changed or gone, or else those on offer."""
+        ruleset = await self.with_hash(pinned_hash) if pinned_hash else self.offered.get(name)
+        if ruleset is None:
+            raise GameReason.BAD_SETTINGS.error(
+                f"The rulesets are: {', '.join(sorted(self.offered))}."
+            )
+        return ruleset
 
     async def with_hash(self, ruleset_hash: bytes) -> Ruleset | None:
         if ruleset_hash not in self._by_hash:

@@ -30,6 +30,7 @@ class CreateGameRequest(_message.Message):
     JOIN_SECONDS_FIELD_NUMBER: _builtins.int
     NO_SHOW_POLICY_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    RULESET_HASH_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """From `brewhouse.runtime.ids.derived_id`."""
     join_seconds: _builtins.int
@@ -37,6 +38,8 @@ class CreateGameRequest(_message.Message):
     no_show_policy: _game_setup_pb2.NoShowPolicy.ValueType
     """Unspecified means that the game is called off."""
     tournament_id: _builtins.str
+    ruleset_hash: _builtins.bytes
+    """The cards of an earlier game, whatever the ruleset's name means today. Empty for today's."""
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings: ...
     @_builtins.property
@@ -52,10 +55,11 @@ class CreateGameRequest(_message.Message):
         join_seconds: _builtins.int = ...,
         no_show_policy: _game_setup_pb2.NoShowPolicy.ValueType = ...,
         tournament_id: _builtins.str = ...,
+        ruleset_hash: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "join_seconds", b"join_seconds", "no_show_policy", b"no_show_policy", "occupants", b"occupants", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "join_seconds", b"join_seconds", "no_show_policy", b"no_show_policy", "occupants", b"occupants", "ruleset_hash", b"ruleset_hash", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
