@@ -113,6 +113,7 @@ TournamentService
     WatchTournament         anyone      OK
     WithdrawFromTournament  player      FAILED_PRECONDITION
 WebhookService
+    DeleteAppWebhook        admin       PERMISSION_DENIED
     DeleteWebhook           app
     GetWebhook              app
     ListDeliveries          app

@@ -196,6 +196,9 @@ class _WebhookService:
     set_webhook = _unary(webhook_pb2.SetWebhookRequest, webhook_pb2.SetWebhookResponse)
     get_webhook = _unary(webhook_pb2.GetWebhookRequest, webhook_pb2.GetWebhookResponse)
     delete_webhook = _unary(webhook_pb2.DeleteWebhookRequest, webhook_pb2.DeleteWebhookResponse)
+    delete_app_webhook = _unary(
+        webhook_pb2.DeleteAppWebhookRequest, webhook_pb2.DeleteAppWebhookResponse
+    )
     rotate_webhook_secret = _unary(
         webhook_pb2.RotateWebhookSecretRequest, webhook_pb2.RotateWebhookSecretResponse
     )

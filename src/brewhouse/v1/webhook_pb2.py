@@ -26,7 +26,7 @@ from brewhouse.v1 import access_pb2 as brewhouse_dot_v1_dot_access__pb2
 from brewhouse.v1 import notice_pb2 as brewhouse_dot_v1_dot_notice__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62rewhouse/v1/webhook.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x19\x62rewhouse/v1/notice.proto\"=\n\x07Webhook\x12\x0b\n\x03url\x18\x01 \x01(\t\x12\x0e\n\x06secret\x18\x02 \x01(\t\x12\x15\n\rpending_count\x18\x03 \x01(\r\"\xda\x01\n\x08\x44\x65livery\x12$\n\x06notice\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Notice\x12*\n\x05state\x18\x02 \x01(\x0e\x32\x1b.brewhouse.v1.DeliveryState\x12\x15\n\rattempt_count\x18\x03 \x01(\r\x12\x1c\n\x14last_attempt_time_ms\x18\x04 \x01(\x03\x12\x13\n\x0blast_status\x18\x05 \x01(\r\x12\x14\n\x0clast_problem\x18\x06 \x01(\t\x12\x1c\n\x14next_attempt_time_ms\x18\x07 \x01(\x03\" \n\x11SetWebhookRequest\x12\x0b\n\x03url\x18\x01 \x01(\t\"<\n\x12SetWebhookResponse\x12&\n\x07webhook\x18\x01 \x01(\x0b\x32\x15.brewhouse.v1.Webhook\"\x13\n\x11GetWebhookRequest\"<\n\x12GetWebhookResponse\x12&\n\x07webhook\x18\x01 \x01(\x0b\x32\x15.brewhouse.v1.Webhook\"\x16\n\x14\x44\x65leteWebhookRequest\"\x17\n\x15\x44\x65leteWebhookResponse\"0\n\x1aRotateWebhookSecretRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\"E\n\x1bRotateWebhookSecretResponse\x12&\n\x07webhook\x18\x01 \x01(\x0b\x32\x15.brewhouse.v1.Webhook\"j\n\x15ListDeliveriesRequest\x12*\n\x05state\x18\x01 \x01(\x0e\x32\x1b.brewhouse.v1.DeliveryState\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\"]\n\x16ListDeliveriesResponse\x12*\n\ndeliveries\x18\x01 \x03(\x0b\x32\x16.brewhouse.v1.Delivery\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\")\n\x14RetryDeliveryRequest\x12\x11\n\tnotice_id\x18\x01 \x01(\t\"A\n\x15RetryDeliveryResponse\x12(\n\x08\x64\x65livery\x18\x01 \x01(\x0b\x32\x16.brewhouse.v1.Delivery*\x84\x01\n\rDeliveryState\x12\x1e\n\x1a\x44\x45LIVERY_STATE_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x44\x45LIVERY_STATE_PENDING\x10\x01\x12\x1c\n\x18\x44\x45LIVERY_STATE_DELIVERED\x10\x02\x12\x19\n\x15\x44\x45LIVERY_STATE_FAILED\x10\x03\x32\xd3\x04\n\x0eWebhookService\x12U\n\nSetWebhook\x12\x1f.brewhouse.v1.SetWebhookRequest\x1a .brewhouse.v1.SetWebhookResponse\"\x04\x88\xb5\x18\x05\x12U\n\nGetWebhook\x12\x1f.brewhouse.v1.GetWebhookRequest\x1a .brewhouse.v1.GetWebhookResponse\"\x04\x88\xb5\x18\x05\x12^\n\rDeleteWebhook\x12\".brewhouse.v1.DeleteWebhookRequest\x1a#.brewhouse.v1.DeleteWebhookResponse\"\x04\x88\xb5\x18\x05\x12p\n\x13RotateWebhookSecret\x12(.brewhouse.v1.RotateWebhookSecretRequest\x1a).brewhouse.v1.RotateWebhookSecretResponse\"\x04\x88\xb5\x18\x05\x12\x61\n\x0eListDeliveries\x12#.brewhouse.v1.ListDeliveriesRequest\x1a$.brewhouse.v1.ListDeliveriesResponse\"\x04\x88\xb5\x18\x05\x12^\n\rRetryDelivery\x12\".brewhouse.v1.RetryDeliveryRequest\x1a#.brewhouse.v1.RetryDeliveryResponse\"\x04\x88\xb5\x18\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62rewhouse/v1/webhook.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x19\x62rewhouse/v1/notice.proto\"=\n\x07Webhook\x12\x0b\n\x03url\x18\x01 \x01(\t\x12\x0e\n\x06secret\x18\x02 \x01(\t\x12\x15\n\rpending_count\x18\x03 \x01(\r\"\xda\x01\n\x08\x44\x65livery\x12$\n\x06notice\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Notice\x12*\n\x05state\x18\x02 \x01(\x0e\x32\x1b.brewhouse.v1.DeliveryState\x12\x15\n\rattempt_count\x18\x03 \x01(\r\x12\x1c\n\x14last_attempt_time_ms\x18\x04 \x01(\x03\x12\x13\n\x0blast_status\x18\x05 \x01(\r\x12\x14\n\x0clast_problem\x18\x06 \x01(\t\x12\x1c\n\x14next_attempt_time_ms\x18\x07 \x01(\x03\" \n\x11SetWebhookRequest\x12\x0b\n\x03url\x18\x01 \x01(\t\"<\n\x12SetWebhookResponse\x12&\n\x07webhook\x18\x01 \x01(\x0b\x32\x15.brewhouse.v1.Webhook\"\x13\n\x11GetWebhookRequest\"<\n\x12GetWebhookResponse\x12&\n\x07webhook\x18\x01 \x01(\x0b\x32\x15.brewhouse.v1.Webhook\"\x16\n\x14\x44\x65leteWebhookRequest\"\x17\n\x15\x44\x65leteWebhookResponse\")\n\x17\x44\x65leteAppWebhookRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\"\x1a\n\x18\x44\x65leteAppWebhookResponse\"0\n\x1aRotateWebhookSecretRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\"E\n\x1bRotateWebhookSecretResponse\x12&\n\x07webhook\x18\x01 \x01(\x0b\x32\x15.brewhouse.v1.Webhook\"j\n\x15ListDeliveriesRequest\x12*\n\x05state\x18\x01 \x01(\x0e\x32\x1b.brewhouse.v1.DeliveryState\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\"]\n\x16ListDeliveriesResponse\x12*\n\ndeliveries\x18\x01 \x03(\x0b\x32\x16.brewhouse.v1.Delivery\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\")\n\x14RetryDeliveryRequest\x12\x11\n\tnotice_id\x18\x01 \x01(\t\"A\n\x15RetryDeliveryResponse\x12(\n\x08\x64\x65livery\x18\x01 \x01(\x0b\x32\x16.brewhouse.v1.Delivery*\x84\x01\n\rDeliveryState\x12\x1e\n\x1a\x44\x45LIVERY_STATE_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x44\x45LIVERY_STATE_PENDING\x10\x01\x12\x1c\n\x18\x44\x45LIVERY_STATE_DELIVERED\x10\x02\x12\x19\n\x15\x44\x45LIVERY_STATE_FAILED\x10\x03\x32\xbc\x05\n\x0eWebhookService\x12U\n\nSetWebhook\x12\x1f.brewhouse.v1.SetWebhookRequest\x1a .brewhouse.v1.SetWebhookResponse\"\x04\x88\xb5\x18\x05\x12U\n\nGetWebhook\x12\x1f.brewhouse.v1.GetWebhookRequest\x1a .brewhouse.v1.GetWebhookResponse\"\x04\x88\xb5\x18\x05\x12^\n\rDeleteWebhook\x12\".brewhouse.v1.DeleteWebhookRequest\x1a#.brewhouse.v1.DeleteWebhookResponse\"\x04\x88\xb5\x18\x05\x12g\n\x10\x44\x65leteAppWebhook\x12%.brewhouse.v1.DeleteAppWebhookRequest\x1a&.brewhouse.v1.DeleteAppWebhookResponse\"\x04\x88\xb5\x18\x04\x12p\n\x13RotateWebhookSecret\x12(.brewhouse.v1.RotateWebhookSecretRequest\x1a).brewhouse.v1.RotateWebhookSecretResponse\"\x04\x88\xb5\x18\x05\x12\x61\n\x0eListDeliveries\x12#.brewhouse.v1.ListDeliveriesRequest\x1a$.brewhouse.v1.ListDeliveriesResponse\"\x04\x88\xb5\x18\x05\x12^\n\rRetryDelivery\x12\".brewhouse.v1.RetryDeliveryRequest\x1a#.brewhouse.v1.RetryDeliveryResponse\"\x04\x88\xb5\x18\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,14 +39,16 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_WEBHOOKSERVICE'].methods_by_name['GetWebhook']._serialized_options = b'\210\265\030\005'
   _globals['_WEBHOOKSERVICE'].methods_by_name['DeleteWebhook']._loaded_options = None
   _globals['_WEBHOOKSERVICE'].methods_by_name['DeleteWebhook']._serialized_options = b'\210\265\030\005'
+  _globals['_WEBHOOKSERVICE'].methods_by_name['DeleteAppWebhook']._loaded_options = None
+  _globals['_WEBHOOKSERVICE'].methods_by_name['DeleteAppWebhook']._serialized_options = b'\210\265\030\004'
   _globals['_WEBHOOKSERVICE'].methods_by_name['RotateWebhookSecret']._loaded_options = None
   _globals['_WEBHOOKSERVICE'].methods_by_name['RotateWebhookSecret']._serialized_options = b'\210\265\030\005'
   _globals['_WEBHOOKSERVICE'].methods_by_name['ListDeliveries']._loaded_options = None
   _globals['_WEBHOOKSERVICE'].methods_by_name['ListDeliveries']._serialized_options = b'\210\265\030\005'
   _globals['_WEBHOOKSERVICE'].methods_by_name['RetryDelivery']._loaded_options = None
   _globals['_WEBHOOKSERVICE'].methods_by_name['RetryDelivery']._serialized_options = b'\210\265\030\005'
-  _globals['_DELIVERYSTATE']._serialized_start=1045
-  _globals['_DELIVERYSTATE']._serialized_end=1177
+  _globals['_DELIVERYSTATE']._serialized_start=1116
+  _globals['_DELIVERYSTATE']._serialized_end=1248
   _globals['_WEBHOOK']._serialized_start=98
   _globals['_WEBHOOK']._serialized_end=159
   _globals['_DELIVERY']._serialized_start=162
@@ -63,18 +65,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DELETEWEBHOOKREQUEST']._serialized_end=583
   _globals['_DELETEWEBHOOKRESPONSE']._serialized_start=585
   _globals['_DELETEWEBHOOKRESPONSE']._serialized_end=608
-  _globals['_ROTATEWEBHOOKSECRETREQUEST']._serialized_start=610
-  _globals['_ROTATEWEBHOOKSECRETREQUEST']._serialized_end=658
-  _globals['_ROTATEWEBHOOKSECRETRESPONSE']._serialized_start=660
-  _globals['_ROTATEWEBHOOKSECRETRESPONSE']._serialized_end=729
-  _globals['_LISTDELIVERIESREQUEST']._serialized_start=731
-  _globals['_LISTDELIVERIESREQUEST']._serialized_end=837
-  _globals['_LISTDELIVERIESRESPONSE']._serialized_start=839
-  _globals['_LISTDELIVERIESRESPONSE']._serialized_end=932
-  _globals['_RETRYDELIVERYREQUEST']._serialized_start=934
-  _globals['_RETRYDELIVERYREQUEST']._serialized_end=975
-  _globals['_RETRYDELIVERYRESPONSE']._serialized_start=977
-  _globals['_RETRYDELIVERYRESPONSE']._serialized_end=1042
-  _globals['_WEBHOOKSERVICE']._serialized_start=1180
-  _globals['_WEBHOOKSERVICE']._serialized_end=1775
+  _globals['_DELETEAPPWEBHOOKREQUEST']._serialized_start=610
+  _globals['_DELETEAPPWEBHOOKREQUEST']._serialized_end=651
+  _globals['_DELETEAPPWEBHOOKRESPONSE']._serialized_start=653
+  _globals['_DELETEAPPWEBHOOKRESPONSE']._serialized_end=679
+  _globals['_ROTATEWEBHOOKSECRETREQUEST']._serialized_start=681
+  _globals['_ROTATEWEBHOOKSECRETREQUEST']._serialized_end=729
+  _globals['_ROTATEWEBHOOKSECRETRESPONSE']._serialized_start=731
+  _globals['_ROTATEWEBHOOKSECRETRESPONSE']._serialized_end=800
+  _globals['_LISTDELIVERIESREQUEST']._serialized_start=802
+  _globals['_LISTDELIVERIESREQUEST']._serialized_end=908
+  _globals['_LISTDELIVERIESRESPONSE']._serialized_start=910
+  _globals['_LISTDELIVERIESRESPONSE']._serialized_end=1003
+  _globals['_RETRYDELIVERYREQUEST']._serialized_start=1005
+  _globals['_RETRYDELIVERYREQUEST']._serialized_end=1046
+  _globals['_RETRYDELIVERYRESPONSE']._serialized_start=1048
+  _globals['_RETRYDELIVERYRESPONSE']._serialized_end=1113
+  _globals['_WEBHOOKSERVICE']._serialized_start=1251
+  _globals['_WEBHOOKSERVICE']._serialized_end=1951
 # @@protoc_insertion_point(module_scope)

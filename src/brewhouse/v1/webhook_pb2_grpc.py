@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class WebhookServiceStub:
     """An app has at most one webhook, which gets the notices of that app's players. Deliveries follow
-    the Standard Webhooks specification; docs/notices.md describes them.
+    the Standard Webhooks specification; docs/notices.md describes them. An app gets nothing while it
+    has no key or its owner is banned, and its key can then only delete the webhook.
     """
 
     def __init__(self, channel):
@@ -51,6 +52,11 @@ class WebhookServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_webhook__pb2.DeleteWebhookResponse.FromString,
                 _registered_method=True)
+        self.DeleteAppWebhook = channel.unary_unary(
+                '/brewhouse.v1.WebhookService/DeleteAppWebhook',
+                request_serializer=brewhouse_dot_v1_dot_webhook__pb2.DeleteAppWebhookRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_webhook__pb2.DeleteAppWebhookResponse.FromString,
+                _registered_method=True)
         self.RotateWebhookSecret = channel.unary_unary(
                 '/brewhouse.v1.WebhookService/RotateWebhookSecret',
                 request_serializer=brewhouse_dot_v1_dot_webhook__pb2.RotateWebhookSecretRequest.SerializeToString,
@@ -70,7 +76,8 @@ class WebhookServiceStub:
 
 class WebhookServiceServicer:
     """An app has at most one webhook, which gets the notices of that app's players. Deliveries follow
-    the Standard Webhooks specification; docs/notices.md describes them.
+    the Standard Webhooks specification; docs/notices.md describes them. An app gets nothing while it
+    has no key or its owner is banned, and its key can then only delete the webhook.
     """
 
     def SetWebhook(self, request, context):
@@ -90,6 +97,13 @@ class WebhookServiceServicer:
 
     def DeleteWebhook(self, request, context):
         """Removes the webhook, its secret and its deliveries. Removing it again changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteAppWebhook(self, request, context):
+        """Removes any app's webhook, as DeleteWebhook does. NOT_FOUND if there is no such app.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -134,6 +148,11 @@ def add_WebhookServiceServicer_to_server(servicer, server):
                     request_deserializer=brewhouse_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_webhook__pb2.DeleteWebhookResponse.SerializeToString,
             ),
+            'DeleteAppWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteAppWebhook,
+                    request_deserializer=brewhouse_dot_v1_dot_webhook__pb2.DeleteAppWebhookRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_webhook__pb2.DeleteAppWebhookResponse.SerializeToString,
+            ),
             'RotateWebhookSecret': grpc.unary_unary_rpc_method_handler(
                     servicer.RotateWebhookSecret,
                     request_deserializer=brewhouse_dot_v1_dot_webhook__pb2.RotateWebhookSecretRequest.FromString,
@@ -159,7 +178,8 @@ def add_WebhookServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class WebhookService:
     """An app has at most one webhook, which gets the notices of that app's players. Deliveries follow
-    the Standard Webhooks specification; docs/notices.md describes them.
+    the Standard Webhooks specification; docs/notices.md describes them. An app gets nothing while it
+    has no key or its owner is banned, and its key can then only delete the webhook.
     """
 
     @staticmethod
@@ -233,6 +253,33 @@ class WebhookService:
             '/brewhouse.v1.WebhookService/DeleteWebhook',
             brewhouse_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.SerializeToString,
             brewhouse_dot_v1_dot_webhook__pb2.DeleteWebhookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteAppWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.WebhookService/DeleteAppWebhook',
+            brewhouse_dot_v1_dot_webhook__pb2.DeleteAppWebhookRequest.SerializeToString,
+            brewhouse_dot_v1_dot_webhook__pb2.DeleteAppWebhookResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class WebhookServiceStub:
     """An app has at most one webhook, which gets the notices of that app's players. Deliveries follow
-    the Standard Webhooks specification; docs/notices.md describes them.
+    the Standard Webhooks specification; docs/notices.md describes them. An app gets nothing while it
+    has no key or its owner is banned, and its key can then only delete the webhook.
     """
 
     @_typing.overload
@@ -43,6 +44,8 @@ class WebhookServiceStub:
     """The app's webhook. NOT_FOUND if it has none."""
     DeleteWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.DeleteWebhookRequest, _webhook_pb2.DeleteWebhookResponse]
     """Removes the webhook, its secret and its deliveries. Removing it again changes nothing."""
+    DeleteAppWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.DeleteAppWebhookRequest, _webhook_pb2.DeleteAppWebhookResponse]
+    """Removes any app's webhook, as DeleteWebhook does. NOT_FOUND if there is no such app."""
     RotateWebhookSecret: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.RotateWebhookSecretRequest, _webhook_pb2.RotateWebhookSecretResponse]
     """Replaces the signing secret. For a day, deliveries are signed with the old one as well."""
     ListDeliveries: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.ListDeliveriesRequest, _webhook_pb2.ListDeliveriesResponse]
@@ -53,7 +56,8 @@ class WebhookServiceStub:
 @_typing.type_check_only
 class WebhookServiceAsyncStub(WebhookServiceStub):
     """An app has at most one webhook, which gets the notices of that app's players. Deliveries follow
-    the Standard Webhooks specification; docs/notices.md describes them.
+    the Standard Webhooks specification; docs/notices.md describes them. An app gets nothing while it
+    has no key or its owner is banned, and its key can then only delete the webhook.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -65,6 +69,8 @@ class WebhookServiceAsyncStub(WebhookServiceStub):
     """The app's webhook. NOT_FOUND if it has none."""
     DeleteWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.DeleteWebhookRequest, _webhook_pb2.DeleteWebhookResponse]  # type: ignore[assignment]
     """Removes the webhook, its secret and its deliveries. Removing it again changes nothing."""
+    DeleteAppWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.DeleteAppWebhookRequest, _webhook_pb2.DeleteAppWebhookResponse]  # type: ignore[assignment]
+    """Removes any app's webhook, as DeleteWebhook does. NOT_FOUND if there is no such app."""
     RotateWebhookSecret: _aio.UnaryUnaryMultiCallable[_webhook_pb2.RotateWebhookSecretRequest, _webhook_pb2.RotateWebhookSecretResponse]  # type: ignore[assignment]
     """Replaces the signing secret. For a day, deliveries are signed with the old one as well."""
     ListDeliveries: _aio.UnaryUnaryMultiCallable[_webhook_pb2.ListDeliveriesRequest, _webhook_pb2.ListDeliveriesResponse]  # type: ignore[assignment]
@@ -74,7 +80,8 @@ class WebhookServiceAsyncStub(WebhookServiceStub):
 
 class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
     """An app has at most one webhook, which gets the notices of that app's players. Deliveries follow
-    the Standard Webhooks specification; docs/notices.md describes them.
+    the Standard Webhooks specification; docs/notices.md describes them. An app gets nothing while it
+    has no key or its owner is banned, and its key can then only delete the webhook.
     """
 
     @_abc_1.abstractmethod
@@ -102,6 +109,14 @@ class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_webhook_pb2.DeleteWebhookResponse, _abc.Awaitable[_webhook_pb2.DeleteWebhookResponse]]:
         """Removes the webhook, its secret and its deliveries. Removing it again changes nothing."""
+
+    @_abc_1.abstractmethod
+    def DeleteAppWebhook(
+        self,
+        request: _webhook_pb2.DeleteAppWebhookRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_webhook_pb2.DeleteAppWebhookResponse, _abc.Awaitable[_webhook_pb2.DeleteAppWebhookResponse]]:
+        """Removes any app's webhook, as DeleteWebhook does. NOT_FOUND if there is no such app."""
 
     @_abc_1.abstractmethod
     def RotateWebhookSecret(

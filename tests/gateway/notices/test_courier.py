@@ -28,13 +28,19 @@ APP = "app"
 DAY_MS = 24 * 3600 * 1000
 
 
+class GoodStanding:
+    async def objection(self, _app_id):
+        return ""
+
+
 @pytest.fixture
 async def start_courier(store, webhooks, clock):
     loopback = Destinations(allow_http=True, networks=[ip_network("127.0.0.1")])
     async with Sender(loopback, clock) as sender, contextlib.AsyncExitStack() as running:
 
         def start():
-            task = asyncio.create_task(courier.Courier(store, webhooks, sender, clock).run())
+            one = courier.Courier(store, webhooks, GoodStanding(), sender, clock)
+            task = asyncio.create_task(one.run())
             running.push_async_callback(stop_task, task)
             return task
 

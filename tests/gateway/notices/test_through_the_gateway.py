@@ -7,8 +7,13 @@ import pytest
 from grpc import StatusCode
 
 from brewhouse.client import CallError, Credential
+from brewhouse.runtime.clock import system_clock
+from brewhouse.runtime.store import Store
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_RANDOM
-from brewhouse.v1.webhook_pb2 import DELIVERY_STATE_DELIVERED, DeliveryState
+from brewhouse.v1.webhook_pb2 import DELIVERY_STATE_DELIVERED, DELIVERY_STATE_FAILED, DeliveryState
+from brewhouse_cli.tournament.demo import make_admin
+from brewhouse_gateway.notices.webhooks import Webhooks
+from tests.gateway.wire import refused
 from tests.support.stacks import InspectableStack, metric
 from tests.support.waiting import wait_until
 
@@ -46,6 +51,9 @@ class App:
     async def deliveries(self, state):
         pages = self.backend.webhook.list_deliveries.pages(state=state, page_size=2)
         return [delivery async for page in pages for delivery in page.deliveries]
+
+    def store(self):
+        return self._clients.enter_async_context(Store(self._stack.redis_settings))
 
     def _client(self, **options):
         return self._clients.enter_async_context(self._stack.client(**options))
@@ -137,3 +145,58 @@ async def test_notices_are_exported_and_erased_with_the_account(own_stack, recei
 
         await ada.player.delete_account()
         assert [await app.deliveries(state) for state in DeliveryState.values()] == [[]] * 4
+
+
+@pytest.fixture
+async def admin(own_stack):
+    async with own_stack.client() as admin:
+        await make_admin(own_stack, admin)
+        yield admin
+
+
+@pytest.mark.parametrize("sanction", ["ban", "revocation"])
+async def test_a_sanctioned_app_hears_nothing_more(own_stack, admin, receiver, sanction):
+    async with App.on(own_stack) as app:
+        await app.backend.webhook.set_webhook(url=receiver.url)
+        receiver.status = 503
+        receiver.answering.clear()
+        ada = await app.new_player()
+        await bot_game(ada)
+        await wait_until(lambda: receiver.ids)
+        stored = Webhooks(await app.store(), system_clock)
+
+        if sanction == "ban":
+            await admin.admin.ban_player(player_id=app.owner.player_id, reason="Spying.")
+        else:
+            [key] = (await app.backend.app.get_app()).app.keys
+            await admin.app.revoke_app_key(app_id=app.id, key_id=key.id)
+        with refused("ACCOUNT_BANNED" if sanction == "ban" else "APP_KEY_INVALID"):
+            await app.deliveries(DELIVERY_STATE_FAILED)
+        async with contextlib.aclosing(ada.notice.watch_notices()) as stream:
+            await bot_game(ada)
+            for _ in range(2):
+                await next_notice(stream)
+        receiver.answering.set()
+
+        async def given_up():
+            return (await stored.page(app.id, DELIVERY_STATE_FAILED, 10, None))[0]
+
+        [withheld] = await wait_until(given_up, "the waiting delivery to be withheld")
+        assert receiver.ids == [withheld.notice.id]
+
+        receiver.status = 204
+        await admin.admin.unban_player(player_id=app.owner.player_id)
+        await app.owner.app.create_app_key(app_id=app.id)
+        game_id = await bot_game(ada)
+        await wait_until(lambda: game_id.encode() in receiver.requests[-1][0])
+
+
+async def test_an_admin_deletes_a_webhook_on_the_record(own_stack, admin, receiver):
+    async with App.on(own_stack) as app:
+        await app.backend.webhook.set_webhook(url=receiver.url)
+        await admin.webhook.delete_app_webhook(app_id=app.id)
+        with refused("WEBHOOK_NOT_SET"):
+            await app.backend.webhook.get_webhook()
+        assert app.id in (await admin.admin.list_admin_acts()).acts[0].request
+        with refused("APP_NOT_FOUND"):
+            await admin.webhook.delete_app_webhook(app_id="misspelt")

@@ -16,6 +16,7 @@ from brewhouse.v1 import webhook_pb2
 from brewhouse_gateway import keys
 from brewhouse_gateway.notices import metrics
 from brewhouse_gateway.notices.sender import ATTEMPT_SECONDS, Outcome, Sender
+from brewhouse_gateway.notices.standing import AppStanding
 from brewhouse_gateway.notices.webhooks import Parcel, Webhooks
 
 ATTEMPTS_AT_ONCE = 16
@@ -40,9 +41,12 @@ def retry_delay_seconds(attempts: int, asked: int = 0) -> float:
 class Courier:
     """Every gateway runs one. Leases keep them from making the same attempt."""
 
-    def __init__(self, store: Store, webhooks: Webhooks, sender: Sender, clock: Clock) -> None:
+    def __init__(
+        self, store: Store, webhooks: Webhooks, standing: AppStanding, sender: Sender, clock: Clock
+    ) -> None:
         self._store = store
         self._webhooks = webhooks
+        self._standing = standing
         self._sender = sender
         self._clock = clock
         self._lanes: dict[str, Wakeup] = {}
@@ -108,6 +112,9 @@ class Courier:
             del self._lanes[app_id]
 
     async def _attempt(self, app_id: str, parcel: Parcel) -> None:
+        if objection := await self._standing.objection(app_id):
+            await self._webhooks.record(app_id, _withheld(parcel, objection))
+            return
         outcome = await self._sender.send(parcel)
         metrics.WEBHOOK_ATTEMPTS.labels("failed" if outcome.problem else "delivered").inc()
         await self._webhooks.record(app_id, _after(parcel, outcome, self._clock()))
@@ -125,6 +132,15 @@ def _report(task: asyncio.Task[None]) -> None:
     error = None if task.cancelled() else task.exception()
     if error and not isinstance(error, ApiError):
         _log.error("webhook delivery failed", exc_info=error)
+
+
+def _withheld(parcel: Parcel, objection: str) -> webhook_pb2.Delivery:
+    return webhook_pb2.Delivery(
+        notice=parcel.delivery.notice,
+        state=webhook_pb2.DELIVERY_STATE_FAILED,
+        attempt_count=parcel.delivery.attempt_count,
+        last_problem=objection,
+    )
 
 
 def _after(parcel: Parcel, outcome: Outcome, now: int) -> webhook_pb2.Delivery:

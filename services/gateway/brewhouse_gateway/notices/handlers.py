@@ -8,10 +8,13 @@ from brewhouse.runtime.pages import page_position, page_token
 from brewhouse.runtime.reasons import General
 from brewhouse.v1 import webhook_pb2 as api
 from brewhouse.v1.notice_pb2 import Notice, WatchNoticesRequest
+from brewhouse_gateway.apps.apps import app_not_found
 from brewhouse_gateway.door.admitted_call import AdmittedCall
 from brewhouse_gateway.notices.destinations import Destinations
 from brewhouse_gateway.notices.inboxes import Inboxes
+from brewhouse_gateway.notices.standing import AppStanding
 from brewhouse_gateway.notices.webhooks import Webhooks
+from brewhouse_gateway.reasons import DoorReason
 
 _DEFAULT_PAGE_SIZE = 50
 _LARGEST_PAGE_SIZE = 200
@@ -31,19 +34,24 @@ class NoticeHandlers:
 
 
 class WebhookHandlers:
-    def __init__(self, webhooks: Webhooks, destinations: Destinations) -> None:
+    def __init__(
+        self, webhooks: Webhooks, standing: AppStanding, destinations: Destinations
+    ) -> None:
         self._webhooks = webhooks
+        self._standing = standing
         self._destinations = destinations
 
     async def set_webhook(
         self, request: api.SetWebhookRequest, call: Call
     ) -> api.SetWebhookResponse:
+        app_id = await self._app_in_good_standing(call)
         self._destinations.check_url(request.url)
-        await self._webhooks.set(call.caller.app_id, request.url)
-        return api.SetWebhookResponse(webhook=await self._webhooks.get(call.caller.app_id))
+        await self._webhooks.set(app_id, request.url)
+        return api.SetWebhookResponse(webhook=await self._webhooks.get(app_id))
 
     async def get_webhook(self, _: api.GetWebhookRequest, call: Call) -> api.GetWebhookResponse:
-        return api.GetWebhookResponse(webhook=await self._webhooks.get(call.caller.app_id))
+        app_id = await self._app_in_good_standing(call)
+        return api.GetWebhookResponse(webhook=await self._webhooks.get(app_id))
 
     async def delete_webhook(
         self, _: api.DeleteWebhookRequest, call: Call
@@ -51,31 +59,46 @@ class WebhookHandlers:
         await self._webhooks.delete(call.caller.app_id)
         return api.DeleteWebhookResponse()
 
+    async def delete_app_webhook(
+        self, request: api.DeleteAppWebhookRequest, _: Call
+    ) -> api.DeleteAppWebhookResponse:
+        if not await self._standing.exists(request.app_id):
+            raise app_not_found()
+        await self._webhooks.delete(request.app_id)
+        return api.DeleteAppWebhookResponse()
+
     async def rotate_webhook_secret(
         self, request: api.RotateWebhookSecretRequest, call: Call
     ) -> api.RotateWebhookSecretResponse:
+        app_id = await self._app_in_good_standing(call)
         check_request_id(request.request_id)
-        await self._webhooks.rotate_secret(call.caller.app_id, request.request_id)
-        return api.RotateWebhookSecretResponse(webhook=await self._webhooks.get(call.caller.app_id))
+        await self._webhooks.rotate_secret(app_id, request.request_id)
+        return api.RotateWebhookSecretResponse(webhook=await self._webhooks.get(app_id))
 
     async def list_deliveries(
         self, request: api.ListDeliveriesRequest, call: Call
     ) -> api.ListDeliveriesResponse:
+        app_id = await self._app_in_good_standing(call)
         state = request.state or api.DELIVERY_STATE_PENDING
-        if state not in api.DeliveryState.values():
-            raise General.BAD_REQUEST.error(f"There is no delivery state {state}.")
-        scope = f"deliveries/{call.caller.app_id}/{state}"
+        scope = f"deliveries/{app_id}/{state}"
         size = min(request.page_size or _DEFAULT_PAGE_SIZE, _LARGEST_PAGE_SIZE)
         after = _place(page_position(scope, request.page_token))
-        deliveries, last = await self._webhooks.page(call.caller.app_id, state, size, after)
+        deliveries, last = await self._webhooks.page(app_id, state, size, after)
         token = page_token(scope, f"{last[0]}/{last[1]}") if last else ""
         return api.ListDeliveriesResponse(deliveries=deliveries, next_page_token=token)
 
     async def retry_delivery(
         self, request: api.RetryDeliveryRequest, call: Call
     ) -> api.RetryDeliveryResponse:
-        delivery = await self._webhooks.retry(call.caller.app_id, request.notice_id)
+        app_id = await self._app_in_good_standing(call)
+        delivery = await self._webhooks.retry(app_id, request.notice_id)
         return api.RetryDeliveryResponse(delivery=delivery)
+
+    async def _app_in_good_standing(self, call: Call) -> str:
+        """A banned owner's key must not read the notices that are withheld from the webhook."""
+        if objection := await self._standing.objection(call.caller.app_id):
+            raise DoorReason.ACCOUNT_BANNED.error(objection)
+        return call.caller.app_id
 
 
 def _may_show(notice: Notice, only_tournament_id: str) -> bool:

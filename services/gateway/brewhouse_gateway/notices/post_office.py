@@ -7,6 +7,7 @@ from google.protobuf.json_format import MessageToDict
 from brewhouse.v1.notice_pb2 import Notice
 from brewhouse_gateway.notices import news
 from brewhouse_gateway.notices.inboxes import Inboxes
+from brewhouse_gateway.notices.standing import AppStanding
 from brewhouse_gateway.notices.webhooks import Webhooks
 from brewhouse_gateway.players.accounts import Accounts
 
@@ -14,10 +15,13 @@ from brewhouse_gateway.players.accounts import Accounts
 class PostOffice:
     """Also the holder of notices, when a player's data is exported or erased."""
 
-    def __init__(self, accounts: Accounts, inboxes: Inboxes, webhooks: Webhooks) -> None:
+    def __init__(
+        self, accounts: Accounts, inboxes: Inboxes, webhooks: Webhooks, standing: AppStanding
+    ) -> None:
         self._accounts = accounts
         self._inboxes = inboxes
         self._webhooks = webhooks
+        self._standing = standing
 
     async def take_game_news(self, message: bytes) -> None:
         await asyncio.gather(*map(self._post, news.from_game_news(message)))
@@ -40,5 +44,5 @@ class PostOffice:
         """Both steps are safe to repeat, so news that a crash interrupted is simply taken again."""
         if account := await self._accounts.find(notice.player_id):
             await self._inboxes.add(notice, account.app_id)
-            if account.app_id:
+            if account.app_id and not await self._standing.objection(account.app_id):
                 await self._webhooks.add(account.app_id, notice)

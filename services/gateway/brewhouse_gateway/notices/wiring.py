@@ -13,6 +13,7 @@ from brewhouse_gateway.notices.handlers import NoticeHandlers, WebhookHandlers
 from brewhouse_gateway.notices.inboxes import Inboxes
 from brewhouse_gateway.notices.post_office import PostOffice
 from brewhouse_gateway.notices.sender import Sender
+from brewhouse_gateway.notices.standing import AppStanding
 from brewhouse_gateway.notices.webhooks import Webhooks
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.settings import GatewaySettings
@@ -22,7 +23,8 @@ def start_notices(
     process: Process, settings: GatewaySettings, store: Store, accounts: Accounts
 ) -> tuple[PostOffice, list[Route]]:
     inboxes, webhooks = Inboxes(store, clock), Webhooks(store, clock)
-    post_office = PostOffice(accounts, inboxes, webhooks)
+    standing = AppStanding(store, accounts)
+    post_office = PostOffice(accounts, inboxes, webhooks, standing)
     for outbox, take in (
         (ENGINE_OUTBOX, post_office.take_game_news),
         (MATCHMAKING_OUTBOX, post_office.take_matchmaking_news),
@@ -34,7 +36,7 @@ def start_notices(
 
     async def deliver_webhooks() -> None:
         async with Sender(destinations, clock) as sender:
-            await Courier(store, webhooks, sender, clock).run()
+            await Courier(store, webhooks, standing, sender, clock).run()
 
     process.spawn("webhooks", deliver_webhooks)
 
@@ -42,5 +44,5 @@ def start_notices(
     webhook_service = webhook_pb2.DESCRIPTOR.services_by_name["WebhookService"]
     return post_office, [
         *bind(notice_service, NoticeHandlers(inboxes)),
-        *bind(webhook_service, WebhookHandlers(webhooks, destinations)),
+        *bind(webhook_service, WebhookHandlers(webhooks, standing, destinations)),
     ]
