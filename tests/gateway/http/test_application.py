@@ -21,10 +21,8 @@ CREATE_GUEST = METHODS["PlayerService/CreateGuest"].path
 GET_RULESET = METHODS["GameService/GetRuleset"].path
 
 
-@pytest.mark.parametrize(
-    "body", ['{"display_name":"Zoë"}', '{"displayName":"Zo\\u00eb","fromALaterRelease":[1]}']
-)
-async def test_json_takes_either_spelling_and_skips_unknown_fields(wire, body):
+@pytest.mark.parametrize("body", ['{"display_name":"Zoë"}', '{"displayName":"Zo\\u00eb"}'])
+async def test_json_takes_either_spelling(wire, body):
     headers = {"content-type": "application/json; charset=utf-8"}
     async with wire.http.post(CREATE_GUEST, data=body, headers=headers) as reply:
         assert (await reply.json())["player"]["displayName"] == "Zoë"

@@ -155,7 +155,9 @@ async def test_nesting_is_limited(wire):
     def nested(depth):
         return json.dumps({"unknown": json.loads("[" * (depth - 1) + "]" * (depth - 1))}).encode()
 
-    assert (await wire.send(CREATE_GUEST, nested(DEEPEST_JSON), None, "json")).code == "OK"
+    for depth, too_deep in ((DEEPEST_JSON, False), (DEEPEST_JSON + 1, True)):
+        answer = await wire.send(CREATE_GUEST, nested(depth), None, "json")
+        assert (b"nested" in answer.body) == too_deep
     for data, protocol in (
         (nested(DEEPEST_JSON + 1), "json"),
         (b"[" * 60_000, "json"),

@@ -7,6 +7,7 @@ from brewhouse.runtime.calls import Call
 from brewhouse.runtime.methods import Method
 from brewhouse.runtime.reasons import ApiError
 from brewhouse_gateway.door.credentials import Credential
+from brewhouse_gateway.door.unknown_values import check_understood
 from brewhouse_gateway.limits.sizes import check_size
 
 
@@ -42,6 +43,7 @@ class AdmittedCall(Call):
             if not self._paid:
                 await self._charge()
             self._paid = False
+            check_understood(self.method.request_type, received)
         return received
 
     async def peek(self) -> bytes | None:

@@ -9,11 +9,11 @@ from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.terminal import printable
 from brewhouse_gateway.limits.sizes import DEEPEST_JSON
 
-_LONGEST_EXPLANATION = 200
+_LONGEST_EXPLANATION = 300
 
 
 def from_json(kind: type[Message], text: bytes) -> bytes:
-    """Takes either spelling of a name, and skips unknown ones, which a newer client may send."""
+    """Takes either spelling of a name, and refuses a field or an enum value that is unknown."""
     try:
         document = json.loads(text) if text.strip() else {}
     except RecursionError:
@@ -24,10 +24,10 @@ def from_json(kind: type[Message], text: bytes) -> bytes:
         raise General.BAD_REQUEST.error("The request must be a JSON object.")
     _check_depth(document)
     try:
-        request = json_format.ParseDict(document, kind(), ignore_unknown_fields=True)
+        request = json_format.ParseDict(document, kind())
     # The parser lets the errors of some wrong types and values through as they are.
     except (json_format.ParseError, ValueError, TypeError, OverflowError, SystemError) as error:
-        raise _refusal(f"That is not a {kind.DESCRIPTOR.name}", error) from None
+        raise _refusal(f"That is not a {kind.DESCRIPTOR.name}", _innermost(error)) from None
     return request.SerializeToString()
 
 
@@ -46,10 +46,17 @@ def _check_depth(document: object) -> None:
     raise _too_deep()
 
 
+def _innermost(error: BaseException) -> BaseException:
+    """Each level of nesting wraps the parser's error, whose own text has the whole path."""
+    while isinstance(error.__cause__, json_format.ParseError):
+        error = error.__cause__
+    return error
+
+
 def _too_deep() -> ApiError:
     return General.BAD_REQUEST.error(f"JSON can be nested at most {DEEPEST_JSON} deep.")
 
 
-def _refusal(problem: str, cause: Exception) -> ApiError:
-    explanation = printable(str(cause)[:_LONGEST_EXPLANATION]).rstrip(".")
+def _refusal(problem: str, cause: BaseException) -> ApiError:
+    explanation = printable(str(cause).partition("\n")[0][:_LONGEST_EXPLANATION]).rstrip(".")
     return General.BAD_REQUEST.error(f"{problem}: {explanation}.")
