@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from brewhouse.errors import BrewhouseError
+from brewhouse.files import make_private, print_privately
 from brewhouse.terminal import printable
 from brewhouse_cli.stack.secret_files import (
     format_variables,
@@ -28,7 +29,7 @@ def secrets(
 ) -> None:
     """Generate a deployment's secrets, as NAME=value lines."""
     if output is None:
-        print(format_variables(new_secrets()), end="")
+        print_privately(format_variables(new_secrets()).rstrip())
         return
     try:
         added = _complete(output)
@@ -52,4 +53,5 @@ def _complete(file: Path) -> list[str]:
     if missing:
         kept = text.rstrip("\n") + "\n" if text else ""
         write_privately(file.resolve(), kept + format_variables(missing))
+    make_private(file)
     return list(missing)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from typer.testing import CliRunner
 
@@ -49,3 +52,14 @@ def test_a_folder_with_games_never_gets_new_keys_silently(tmp_path):
         folder.secrets_file.unlink()
         with pytest.raises(BrewhouseError, match="restore the file"):
             folder.secrets()
+
+
+@pytest.mark.parametrize(
+    "how", ["> $1", "> $1 && chmod 644 $1 && $0 -m brewhouse_cli secrets -o $1"]
+)
+def test_a_file_of_secrets_is_private_however_it_came_to_be(tmp_path, how):
+    file = tmp_path / "secrets.env"
+    script = f"umask 022; $0 -m brewhouse_cli secrets {how}"
+    subprocess.run(["sh", "-c", script, sys.executable, file], check=True)
+    assert file.stat().st_mode & 0o777 == 0o600
+    assert "BREWHOUSE_SIGNING_KEY=" in file.read_text()
