@@ -7,6 +7,7 @@ import subprocess
 import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 # Only the parent holds the other end of this shell's input, so `read` returns when the parent
 # dies, however it dies. Unlike Linux's parent-death signal, this is portable and ignores threads.
@@ -24,12 +25,14 @@ class Child:
         environment: Mapping[str, str] | None = None,
         *,
         pass_fds: Sequence[int] = (),
+        standard_input: bytes = b"",
     ) -> None:
         self.name = name
         self.command = list(command)
         self.log_file = log_file
         self.environment = dict(os.environ if environment is None else environment)
         self._pass_fds = pass_fds
+        self._standard_input = standard_input
         self._lock = threading.RLock()
         self._process: subprocess.Popen[bytes] | None = None
         self._tether: subprocess.Popen[bytes] | None = None
@@ -60,12 +63,12 @@ class Child:
             if self.running:
                 return
             self._untether()
-            with self.log_file.open("ab") as log:
+            with self.log_file.open("ab") as log, _pipe_of(self._standard_input) as source:
                 self._log_start = log.tell()
                 self._process = subprocess.Popen(
                     self.command,
                     env=self.environment,
-                    stdin=subprocess.DEVNULL,
+                    stdin=source,
                     stdout=log,
                     stderr=log,
                     pass_fds=self._pass_fds,
@@ -140,3 +143,11 @@ class Child:
             self._tether.kill()
             self._tether.communicate()
             self._tether = None
+
+
+def _pipe_of(few_lines: bytes) -> BinaryIO:
+    """It is filled before the child starts, so the child can't miss any of it."""
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "wb") as pipe:
+        pipe.write(few_lines)
+    return os.fdopen(reading, "rb")

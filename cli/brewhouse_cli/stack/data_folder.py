@@ -1,12 +1,14 @@
 """The folder in which a local stack keeps its secrets, Redis's data and the logs."""
 
 import fcntl
+import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from brewhouse.errors import BrewhouseError
+from brewhouse.files import make_private
 from brewhouse_cli.stack.secret_files import (
     SECRET_NAMES,
     format_variables,
@@ -34,19 +36,27 @@ class DataFolder:
         """Creates and locks the folder. A child that inherits the descriptor keeps it locked."""
         for folder in (self.path, self.redis, self.logs):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with (self.path / "lock").open("a") as lock:
-            deadline = time.monotonic() + _LOCK_SECONDS
-            while not _try_lock(lock.fileno()):
-                if time.monotonic() > deadline:
-                    raise BrewhouseError(
-                        f"Another Brewhouse is running on {self.path}; "
-                        "stop it, or choose another folder with --data-dir."
-                    )
-                time.sleep(0.05)
-            try:
-                yield lock.fileno()
-            finally:
-                self.running_file.unlink(missing_ok=True)
+        with ExitStack() as held:
+            # The file can be deleted, so the folder itself is locked. A network file system shows
+            # other machines only the lock on a file, so that is taken too.
+            folder_lock = os.open(self.path, os.O_RDONLY)
+            held.callback(os.close, folder_lock)
+            self._lock(folder_lock)
+            self._lock(held.enter_context((self.path / "lock").open("a")).fileno())
+            held.callback(self.running_file.unlink, missing_ok=True)
+            for holds_secrets in filter(Path.exists, (self.redis, self.secrets_file)):
+                make_private(holds_secrets)
+            yield folder_lock
+
+    def check_redis_files(self) -> None:
+        """With no manifest, Redis would start empty and then write over the files that it has."""
+        manifest = self.redis / "appendonlydir/appendonly.aof.manifest"
+        data = [*self.redis.rglob("*.aof"), *self.redis.rglob("*.rdb")]
+        if data and not manifest.exists():
+            raise BrewhouseError(
+                f"{manifest} is missing, so Redis would ignore the data beside it; put the file "
+                "back, or restore a backup into a new folder."
+            )
 
     def secrets(self) -> dict[str, str]:
         """The folder's secrets, which are made the first time."""
@@ -70,6 +80,16 @@ class DataFolder:
             ) from None
         except OSError as error:
             raise BrewhouseError(f"Can't read {self.running_file}: {error.strerror}.") from None
+
+    def _lock(self, descriptor: int) -> None:
+        deadline = time.monotonic() + _LOCK_SECONDS
+        while not _try_lock(descriptor):
+            if time.monotonic() > deadline:
+                raise BrewhouseError(
+                    f"Another Brewhouse is running on {self.path}; "
+                    "stop it, or choose another folder with --data-dir."
+                )
+            time.sleep(0.05)
 
 
 def _try_lock(descriptor: int) -> bool:

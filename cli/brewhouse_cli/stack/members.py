@@ -1,14 +1,15 @@
 """The processes of a local stack: Redis, and replicas of the three services."""
 
 import http.client
+import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.data_folder import DataFolder
 from brewhouse_cli.stack.ports import LOOPBACK, free_port, join_address
 from brewhouse_cli.stack.redis_install import ensure_redis
-from brewhouse_cli.stack.secret_files import write_privately
 
 _WILDCARDS = {"0.0.0.0": LOOPBACK, "::": "::1"}
 
@@ -67,26 +68,47 @@ class Gateway(Service):
         return f"{scheme}://{join_address(self.host, self.http_port)}"
 
 
-class LocalRedis(Child):
-    def __init__(self, folder: DataFolder, password: str, lock: int) -> None:
+class RedisServer(Child):
+    """A Redis on loopback, behind a password, with these further settings.
+
+    It has no configuration file. Redis takes that file's path for a pattern, and when the pattern
+    matches nothing, as with brackets in a folder's name, it starts with no settings at all.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        password: str,
+        settings: Mapping[str, str],
+        log_file: Path,
+        pass_fds: Sequence[int] = (),
+    ) -> None:
         self.port = free_port()
-        config = {
-            "bind": LOOPBACK,
-            "port": str(self.port),
-            "requirepass": password,
+        options = {"save": "", **settings, "bind": LOOPBACK, "port": str(self.port)}
+        words = [word for option, value in options.items() for word in (f"--{option}", value)]
+        # Standard input, which is `-`, keeps the password out of the process list.
+        escaped = "".join(f"\\x{byte:02x}" for byte in os.fsencode(password))
+        super().__init__(
+            name,
+            [ensure_redis(), "-", *words],
+            log_file,
+            pass_fds=pass_fds,
+            standard_input=f'requirepass "{escaped}"\n'.encode(),
+        )
+
+
+class LocalRedis(RedisServer):
+    def __init__(self, folder: DataFolder, password: str, lock: int) -> None:
+        settings = {
             "dir": str(folder.redis),
             "appendonly": "yes",
             "appendfsync": "always",
-            "save": "",
             "maxmemory-policy": "noeviction",
         }
-        # A file keeps the password out of the process list.
-        config_file = folder.path / "redis.conf"
-        lines = (f"{name} {_quoted(value)}\n" for name, value in config.items())
-        write_privately(config_file, "".join(lines))
-        command = [ensure_redis(), config_file]
-        super().__init__("redis", command, folder.logs / "redis.log", pass_fds=[lock])
+        super().__init__("redis", password, settings, folder.logs / "redis.log", [lock])
+        self._folder = folder
 
-
-def _quoted(value: str) -> str:
-    return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+    def start(self) -> None:
+        if not self.running:
+            self._folder.check_redis_files()
+        super().start()

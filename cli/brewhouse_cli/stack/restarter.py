@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
+from brewhouse.errors import BrewhouseError
 from brewhouse_cli.stack.child import Child
 
 _POLL_SECONDS = 0.1
@@ -33,6 +34,9 @@ class Restarter:
             except OSError as error:
                 self._due[child] = now + _LONGEST_DELAY_SECONDS
                 self._report(f"Can't look after {child.name}: {error.strerror}.")
+            except BrewhouseError as refusal:
+                self._due[child] = now + _LONGEST_DELAY_SECONDS
+                self._report(str(refusal))
 
     def _tend(self, child: Child, now: float) -> None:
         if not child.died:

@@ -1,5 +1,6 @@
 """Makes a deployment's secrets, and keeps settings in private files of NAME=value lines."""
 
+import re
 import secrets
 from base64 import urlsafe_b64encode
 from collections.abc import Mapping
@@ -27,11 +28,18 @@ def new_secrets() -> dict[str, str]:
 
 def format_variables(variables: Mapping[str, str]) -> str:
     """Lines that a shell, Compose and `kubectl create secret --from-env-file` all read."""
-    return _HEADER + "".join(f"{name}={value}\n" for name, value in variables.items())
+    return _HEADER + "".join(f"{name}={_quoted(value)}\n" for name, value in variables.items())
+
+
+def _quoted(value: str) -> str:
+    """Only what needs it, such as an awkward path, since kubectl would keep the quotes."""
+    if re.fullmatch(r"[^\s'\"\\]*", value):
+        return value
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", value) + '"'
 
 
 def read_variables(file: Path) -> dict[str, str]:
-    with file.open(encoding="utf-8-sig", errors="replace") as lines:
+    with file.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
         found = dotenv_values(stream=lines, interpolate=False)
     return {name: value for name, value in found.items() if value}
 
@@ -39,4 +47,4 @@ def read_variables(file: Path) -> dict[str, str]:
 def write_privately(file: Path, text: str) -> None:
     """Replaces `file` in one durable step, with one that only its owner can read."""
     with replacing(file) as out:
-        out.write(text.encode())
+        out.write(text.encode(errors="surrogateescape"))

@@ -165,12 +165,18 @@ class Stack:
         self.gateways += [Gateway(n, folder, LOOPBACK) for n in self._numbers("gateway")[1:]]
 
         ignored = WIRING if self._data_dir else WIRING + _LASTING
-        inherited = {k: v for k, v in os.environ.items() if v and not k.startswith(ignored)}
+        inherited = {k: v for k, v in os.environ.items() if v and not k.upper().startswith(ignored)}
         wiring = {
             "BREWHOUSE_ENGINE_ADDRESSES": ",".join(e.grpc_address for e in self.engines),
             "BREWHOUSE_MATCHMAKING_ADDRESSES": ",".join(m.grpc_address for m in self.matchmakers),
         }
         secrets = folder.secrets()
+        for name, value in inherited.items():
+            if name.upper() in SECRET_NAMES and value != secrets[name.upper()]:
+                raise SettingsError(
+                    f"{name} differs from the one in {folder.secrets_file}; unset it, or if this "
+                    "folder is meant to use it, put it in that file."
+                )
         if "BREWHOUSE_REDIS_ADDRESSES" in self._overrides:
             secrets = {k: v for k, v in secrets.items() if not k.startswith("BREWHOUSE_REDIS_")}
         else:

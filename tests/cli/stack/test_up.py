@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -15,8 +16,11 @@ from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
 from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.data_folder import DataFolder
+from brewhouse_cli.stack.members import LocalRedis
 from brewhouse_cli.stack.ports import free_port
+from brewhouse_cli.stack.secret_files import format_variables, new_secrets, write_privately
 from brewhouse_cli.stack.supervisor import Stack
+from tests.stored.make_sample import FOLDER as SAMPLES
 from tests.support.waiting import block_until
 
 UP = [sys.executable, "-m", "brewhouse_cli", "up", "--grpc-port", "0"]
@@ -36,7 +40,7 @@ def find_engine(parent):
 
 
 async def test_up_outlasts_a_killed_engine_and_keeps_games_and_tokens_for_next_time(tmp_path):
-    data, port = tmp_path / "my 'gämes\"", free_port()
+    data, port = tmp_path / "Brew [2026] #1/my 'gämes\"*", free_port()
     url = f"http://127.0.0.1:{port}"
     up = Child("up", [*UP, "--data-dir", data, "--http-port", str(port)], tmp_path / "up.log")
     try:
@@ -70,10 +74,14 @@ async def test_up_outlasts_a_killed_engine_and_keeps_games_and_tokens_for_next_t
     block_until(lambda: not ready(url), "the gateway to go with its parent")
 
 
+def run_up(data, **variables):
+    command = [*UP, "--data-dir", data, "--http-port", "0"]
+    environment = os.environ | variables
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+
+
 def test_a_bad_setting_gets_one_sentence(tmp_path):
-    environment = {**os.environ, "BREWHOUSE_JOIN_SECONDS": "soon"}
-    command = [*UP, "--data-dir", tmp_path, "--http-port", "0"]
-    ran = subprocess.run(command, env=environment, capture_output=True, text=True)
+    ran = run_up(tmp_path, BREWHOUSE_JOIN_SECONDS="soon")
     assert (ran.returncode, ran.stdout) == (2, "")
     assert re.fullmatch(r"brewhouse: BREWHOUSE_JOIN_SECONDS is wrong: .*\.\n", ran.stderr)
 
@@ -97,6 +105,68 @@ def test_a_folder_in_use_is_refused_and_left_alone(tmp_path):
         folder.running_file.write_text("A=b")
         assert refusal(tmp_path).startswith(f"Another Brewhouse is running on {tmp_path}")
         assert folder.running_settings() == {"A": "b"}
+
+
+def test_a_folder_in_use_is_refused_though_its_lock_file_is_deleted(tmp_path):
+    with DataFolder(tmp_path).claim():
+        (tmp_path / "lock").unlink()
+        assert "Another Brewhouse is running" in run_up(tmp_path).stderr
+
+
+@pytest.fixture
+def data(tmp_path):
+    """A folder that has been played in."""
+    shutil.unpack_archive(SAMPLES / "0.1.0/deployment.tar.gz", tmp_path, filter="tar")
+    return tmp_path / "data"
+
+
+@pytest.mark.parametrize("lost", ["appendonlydir/appendonly.aof.manifest", "appendonlydir"])
+def test_data_that_redis_would_ignore_is_refused_and_left_alone(data, lost):
+    def files():
+        return {file: file.read_bytes() for file in (data / "redis").rglob("*.*")}
+
+    (data / "redis" / lost).rename(data / "elsewhere")
+    before = files()
+    ran = run_up(data)
+    assert (ran.returncode, files()) == (1, before)
+    assert "appendonly.aof.manifest is missing" in ran.stderr
+
+
+@pytest.mark.parametrize("name", ["SIGNING_KEY", "TOKEN_KEYS", "SERVICE_TOKEN"])
+def test_another_deployments_secret_is_refused_and_not_shown(data, name):
+    name = f"BREWHOUSE_{name}"
+    foreign = new_secrets()[name]
+    ran = run_up(data, **{name: foreign})
+    assert ran.returncode == 2
+    assert f"{name} differs from the one in {data}/secrets.env" in ran.stderr
+    assert foreign not in ran.stderr
+
+
+def test_a_copied_folder_is_made_private_again(data):
+    secret = [data / "secrets.env", data / "redis"]
+    for path in secret:
+        path.chmod(0o755)
+    with DataFolder(data).claim():
+        assert [path.stat().st_mode & 0o077 for path in secret] == [0, 0]
+
+
+@pytest.mark.parametrize("name", ["a\\b?", "two\nlines", "{a,b} $HOME", " --port 1 ", "\udcff"])
+def test_redis_and_the_tools_get_their_settings_in_any_folder(tmp_path, name):
+    folder, password = DataFolder(tmp_path / name), 'pass "word\\'
+    with folder.claim() as lock:
+        variables = {"A": str(folder.path), "B": "plain"}
+        write_privately(folder.running_file, format_variables(variables))
+        assert folder.running_settings() == variables
+
+        server = LocalRedis(folder, password, lock)
+        server.start()
+        try:
+            block_until(lambda: "Ready to accept" in server.log() or not server.running)
+            with redis.Redis(port=server.port, password=password) as node:
+                assert node.config_get("bind", "save") == {"bind": "127.0.0.1", "save": ""}
+        finally:
+            server.kill()
+        assert (folder.redis / "appendonlydir").is_dir()
 
 
 def test_a_file_in_place_of_the_folder_is_refused(tmp_path):
