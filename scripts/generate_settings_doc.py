@@ -7,11 +7,7 @@ from typing import Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from brewhouse.runtime.settings import RedisSettings, ServiceSettings
-from brewhouse_cli.doctor.setting_checks import (
-    COMMAND_LINE_SETTINGS,
-    SERVICE_SETTINGS,
-    variable_name,
-)
+from brewhouse_cli.environment import COMMAND_LINE_SETTINGS, service_settings, variable_name
 
 PAGE = Path(__file__).resolve().parent.parent / "docs/settings.md"
 
@@ -20,11 +16,12 @@ _OPENING = """\
 # Settings
 
 A service is set up by environment variables alone. It checks them when it starts, and exits with
-status 2 and a sentence if one is missing or wrong. An empty variable counts as unset, a switch is
-`on` or `off`, and a list has commas between its items.
+status 2 and a sentence if one is missing, wrong or misspelt. An empty variable counts as unset, a
+switch is `on` or `off`, and a list has commas between its items.
 
-`brewhouse secrets` makes the secret ones, and `brewhouse doctor` also finds misspelt names.
-`brewhouse up` sets the secrets, addresses and Redis's settings itself, and passes on the rest.
+`brewhouse secrets` makes the secret ones. `brewhouse up` sets the addresses and Redis's settings
+itself, and passes on the rest. Its secrets are those in its folder's `secrets.env`, and it refuses
+a different one in the environment.
 """
 
 
@@ -32,7 +29,9 @@ def page() -> str:
     sections = {
         "Every service": _added(ServiceSettings, RedisSettings),
         "Redis": RedisSettings.model_fields,
-        **{name.title(): _added(kind, ServiceSettings) for name, kind in SERVICE_SETTINGS.items()},
+        **{
+            name.title(): _added(kind, ServiceSettings) for name, kind in service_settings().items()
+        },
     }
     lines = [_OPENING]
     for title, fields in sections.items():

@@ -11,6 +11,7 @@ from typer.core import TyperGroup
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.terminal import printable
+from brewhouse_cli.environment import drop_service_links, refuse_misspellings
 
 # Each name is a module of `brewhouse_cli.commands` that holds a Typer `app`.
 _COMMANDS = (
@@ -33,6 +34,8 @@ _COMMANDS = (
     "matchmaking",
     "gateway",
 )
+# `doctor` reports a misspelt setting among its findings, and the others read none.
+_RUN_WITH_ANY_SETTINGS = {"doctor", "secrets", "simulate", "verify"}
 
 
 class _LazyGroup(TyperGroup):
@@ -63,6 +66,7 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _brewhouse(
+    context: typer.Context,
     _version: Annotated[
         bool,
         typer.Option(
@@ -71,6 +75,9 @@ def _brewhouse(
     ] = False,
 ) -> None:
     """Host, play and audit games of Brew."""
+    drop_service_links()
+    if context.invoked_subcommand not in _RUN_WITH_ANY_SETTINGS:
+        refuse_misspellings()
 
 
 def main() -> None:

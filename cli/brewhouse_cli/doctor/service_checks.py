@@ -14,7 +14,7 @@ from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.runtime.replicas import resolve
 from brewhouse.runtime.settings import Address, ServiceSettings, SettingsError, load_settings
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
-from brewhouse_cli.doctor.setting_checks import variable_name
+from brewhouse_cli.environment import variable_name
 
 _SECONDS = 5
 
