@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -14,6 +14,7 @@ from grpc import StatusCode
 
 from brewhouse.client import CallError, Client, Credential, CredentialFile
 from brewhouse.client.client import server_url
+from brewhouse.client.credentials import locked
 from brewhouse.errors import BrewhouseError
 
 T = TypeVar("T")
@@ -85,6 +86,24 @@ def run(server: str, work: Callable[[Client], Awaitable[T]], *, signed_in: bool 
             return await work(client)
 
     return asyncio.run(connected())
+
+
+async def resume(client: Client, file: CredentialFile, choices: Iterable[Credential]) -> bool:
+    """Signs in with the first of these that the server knows, and makes it the one in use.
+
+    The others stay in the file: they may be for another server that has had this address.
+    """
+    for credential in choices:
+        try:
+            async with locked(file):
+                token = (file.latest(credential) or credential).refresh_token
+                client.adopt(await client.player.refresh_token(refresh_token=token))
+        except CallError as error:
+            if error.code is not StatusCode.UNAUTHENTICATED:
+                raise
+        else:
+            return True
+    return False
 
 
 def not_text(error: UnicodeEncodeError) -> BrewhouseError:

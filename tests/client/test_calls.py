@@ -106,7 +106,7 @@ async def test_a_process_that_slept_through_refreshes_uses_the_newest_saved_toke
 @pytest.mark.parametrize("content", [b"", b"[]", b"\xff", b'{"version": 1}', b'{"version": 2}'])
 def test_a_damaged_credential_file_gets_a_sentence(tmp_path, content):
     (tmp_path / "file").write_bytes(content)
-    with pytest.raises(BrewhouseError, match="Remove it"):
+    with pytest.raises(BrewhouseError, match="Move it away"):
         CredentialFile(tmp_path / "file").load()
 
 

@@ -12,7 +12,7 @@ from rich.console import Console
 
 from brewhouse.client import Client
 from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings
-from brewhouse_cli.connection import SERVER_OPTION, connect, not_text
+from brewhouse_cli.connection import SERVER_OPTION, connect, credential_file, not_text, resume
 from brewhouse_cli.stack.supervisor import Stack
 from brewhouse_cli.terminal_game import seating
 from brewhouse_cli.terminal_game.screen import new_console
@@ -92,12 +92,17 @@ async def _play(
         if server:
             connection = connect(server, profile=name, retry_seconds=_PATIENCE_SECONDS)
             client = await exits.enter_async_context(connection)
+            file = credential_file(server, name)
+            signed_in = await is_signed_in(client) or (
+                client.credential is not None and await resume(client, file, file.kept())
+            )
         else:
             with console.status("Starting a temporary server"):
                 stack = await exits.enter_async_context(Stack())
             console.print(f"A temporary server is at {stack.http_url}.")
             client = await exits.enter_async_context(Client(stack.http_url))
-        if not await is_signed_in(client):
+            signed_in = False
+        if not signed_in:
             await client.sign_in_as_guest(name)
         game_id = await find_game(client)
         way_back = "You have left, and the game has ended with its temporary server."

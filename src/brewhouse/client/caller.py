@@ -83,17 +83,15 @@ class Caller:
         async with self._refreshing, locked(self._file) if self._file else nullcontext():
             if self.credential != refused:
                 return
-            saved = self._file.load() if self._file else None
-            same_player = saved is not None and saved.player_id == refused.player_id
             # Another process may have spent our refresh token, and left its successor.
-            newest = saved if saved and same_player else refused
-            request = RefreshTokenRequest(refresh_token=newest.refresh_token)
+            saved = self._file.latest(refused) if self._file else None
+            request = RefreshTokenRequest(refresh_token=(saved or refused).refresh_token)
             reply = RefreshTokenResponse.FromString(
                 await self.unary(_REFRESH_PATH, request.SerializeToString())
             )
             self.credential = Credential(reply.access_token, reply.refresh_token, reply.player.id)
-            if self._file and same_player:
-                self._file.save(self.credential)
+            if self._file and saved:
+                self._file.update(self.credential)
 
 
 class _Recovery:

@@ -44,7 +44,7 @@ async def test_login_keeps_one_account_until_told_otherwise(run, wire):
     token = (await run("login", "--token")).strip()
     assert (await wire.value(GetAccountRequest(), token)).account.player.id == first
 
-    assert "Signed out" in await run("login", "--sign-out")
+    assert "Signed out" in await run("login", "--sign-out", "--abandon")
     assert (await wire.ask(GetAccountRequest(), token)).reason == "TOKEN_REVOKED"
     second = id_in(await run("login"))
     assert len({first, second, id_in(await run("login", "--new"))}) == 3

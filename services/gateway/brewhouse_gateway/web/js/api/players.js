@@ -1,7 +1,7 @@
 // Names for player ids and bots, and signing in under one.
 import { redraw } from "../shell/screen.js";
 import { call } from "./calls.js";
-import { accessToken, keepPlayer, keepSession, me } from "./session.js";
+import { accessToken, displaceSession, keepPlayer, me } from "./session.js";
 
 const LARGEST_BATCH = 200;
 
@@ -44,7 +44,7 @@ export function seatNames(seats) {
 export async function signInAs(typed) {
   const displayName = typed.trim();
   if (!(await accessToken())) {
-    keepSession(await call("PlayerService/CreateGuest", { displayName }));
+    displaceSession(await call("PlayerService/CreateGuest", { displayName }));
   } else if (displayName && displayName !== me().displayName) {
     keepPlayer((await call("PlayerService/RenamePlayer", { displayName })).player);
     names.delete(me().id);

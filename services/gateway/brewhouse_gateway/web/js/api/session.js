@@ -9,31 +9,37 @@ let renewing = null;
 /** The signed-in player, or undefined. */
 export const me = () => load("session")?.player;
 
-/** The player whom an entry code displaced from this browser, or undefined. */
-export const formerMe = () => load("former-session")?.player;
+/** The sign-ins that are not in use, the latest first. */
+export const otherSessions = () =>
+  load("other-sessions") ?? [load("former-session")].filter(Boolean);
 
-export function keepSession({ player, accessToken, refreshToken, expiresInSeconds }) {
-  const renewTimeMs = Date.now() + expiresInSeconds * 1000 * RENEW_AFTER_SHARE_OF_LIFE;
-  save("session", { player, accessToken, refreshToken, renewTimeMs });
+/** Starts to use a new sign-in, and keeps the one that it displaces. */
+export function displaceSession(signIn) {
+  use({ ...tokensOf(signIn), tournamentId: signIn.tournamentId });
 }
 
 export function keepPlayer(player) {
   save("session", { ...load("session"), player });
 }
 
-/** A guest's tokens are the only way back in, so they are put by and not overwritten. */
-export function displaceSession(signIn) {
-  const current = load("session");
-  if (current && current.player.id !== signIn.player.id && !formerMe()) {
-    save("former-session", current);
-  }
-  keepSession(signIn);
+/** Goes back to one of the other sign-ins, unless another tab just has. */
+export function switchTo({ refreshToken }) {
+  const chosen = otherSessions().find((other) => other.refreshToken === refreshToken);
+  if (chosen) use(chosen);
 }
 
-export function swapSessions() {
-  const former = load("former-session");
-  save("former-session", load("session"));
-  save("session", former);
+/** A guest's tokens are the only way back in, so those in use are put by and never overwritten. */
+function use(session) {
+  const others = [load("session"), ...otherSessions()].filter(Boolean);
+  save("other-sessions", others);
+  save("session", session);
+  const rest = others.filter((other) => other.refreshToken !== session?.refreshToken);
+  save("other-sessions", rest);
+}
+
+function tokensOf({ player, accessToken, refreshToken, expiresInSeconds }) {
+  const renewTimeMs = Date.now() + expiresInSeconds * 1000 * RENEW_AFTER_SHARE_OF_LIFE;
+  return { player, accessToken, refreshToken, renewTimeMs };
 }
 
 export async function accessToken() {
@@ -42,7 +48,7 @@ export async function accessToken() {
   return load("session")?.accessToken;
 }
 
-/** Replaces a token that no longer works, or signs out if the server has forgotten us. */
+/** Replaces a token that no longer works, or signs out if the server doesn't know us. */
 export function renew(staleToken) {
   const attempt = () => trade(staleToken);
   renewing ??= (navigator.locks?.request("brewhouse.session", attempt) ?? attempt()).finally(() => {
@@ -58,9 +64,10 @@ async function trade(staleToken) {
   const stillCurrent = () => load("session")?.refreshToken === refreshToken;
   try {
     const tokens = await send("PlayerService/RefreshToken", { refreshToken });
-    if (stillCurrent()) keepSession(tokens);
+    if (stillCurrent()) save("session", { ...session, ...tokensOf(tokens) });
   } catch (error) {
     if (error.code !== "unauthenticated") throw error;
-    if (stillCurrent()) save("session", null);
+    // Another server may be answering at this address for now, so the sign-in is only put by.
+    if (stillCurrent()) use(null);
   }
 }

@@ -2,7 +2,7 @@
 import { call } from "../api/calls.js";
 import { signInAs } from "../api/players.js";
 import { listRulesets } from "../api/rulesets.js";
-import { accessToken, formerMe, me, swapSessions } from "../api/session.js";
+import { accessToken, me, otherSessions, switchTo } from "../api/session.js";
 import { bottle, portrait } from "../board/cards.js";
 import { doing, submitting, textField } from "../shell/forms.js";
 import { goTo, html, nothing, redraw } from "../shell/screen.js";
@@ -59,12 +59,19 @@ const asPlayer = (task) =>
     await task(control);
   });
 
-function heroView() {
-  const rename = (event) => me() && signInAs(event.target.value).then(redraw, toastError);
+function switchButton(session) {
   const switchBack = () => {
-    swapSessions();
+    switchTo(session);
     location.reload();
   };
+  const where = session.tournamentId ? "(entry code)" : nothing;
+  return html`<button class="small" @click=${switchBack}>
+    Switch to ${named(session.player.displayName)} ${where}
+  </button>`;
+}
+
+function heroView() {
+  const rename = (event) => me() && signInAs(event.target.value).then(redraw, toastError);
   return html`
     <section class="hero">
       <div>
@@ -78,7 +85,7 @@ function heroView() {
         </form>
         <p class="aside">
           New here? <a href="#/how-to-play">Learn it in two minutes.</a>
-          ${formerMe() ? html`<button class="small" @click=${switchBack}>Switch to ${named(formerMe().displayName)}</button>` : nothing}
+          ${otherSessions().map(switchButton)}
         </p>
       </div>
     </section>
