@@ -31,8 +31,8 @@ def _check(message: Message, path: str) -> None:
                 if value not in field.enum_type.values_by_number:
                     raise General.BAD_REQUEST.error(f"`{name}` has no value {value}.")
                 continue
-            for unknown in UnknownFieldSet(value):
-                raise General.BAD_REQUEST.error(f"`{name}` has no field {unknown.field_number}.")
+            if unknown := UnknownFieldSet(value):
+                raise General.BAD_REQUEST.error(f"`{name}` has no field {unknown[0].field_number}.")
             _check(value, f"{name}.")
 
 
