@@ -10,6 +10,7 @@ from typing import NamedTuple
 from brewhouse.errors import BrewhouseError
 from brewhouse.files import replacing
 from brewhouse_cli.stack.secret_files import format_variables, read_variables
+from brewhouse_engine.deployment.files import Position
 
 _FORMAT = "brewhouse-backup"
 _FORMAT_VERSION = 1
@@ -27,6 +28,10 @@ class Backup(NamedTuple):
     """Everything that was acknowledged before this time is in the backup."""
     secrets: Mapping[str, str]
     snapshots: Sequence[Path]
+    deployment: str = ""
+    """Its id. Empty if the backup is older than identities."""
+    position: Position | None = None
+    """The journal's last page before any snapshot was taken, so each has all that it tells of."""
 
 
 def write_backup(backup: Backup, file: Path) -> None:
@@ -35,6 +40,8 @@ def write_backup(backup: Backup, file: Path) -> None:
         "formatVersion": _FORMAT_VERSION,
         "timeMs": backup.time_ms,
         "snapshots": len(backup.snapshots),
+        "deployment": backup.deployment,
+        "journalPosition": backup.position,
     }
     with replacing(file) as out, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as bundle:
         bundle.writestr(_MANIFEST, json.dumps(manifest))
@@ -55,7 +62,9 @@ def read_backup(file: Path, scratch: Path) -> Backup:
             names = map(_snapshot_name, range(manifest["snapshots"]))
             snapshots = [Path(bundle.extract(name, scratch)) for name in names]
             secrets = read_variables(Path(bundle.extract(_SECRETS, scratch)))
-            return Backup(int(manifest["timeMs"]), secrets, snapshots)
+            deployment, page = manifest.get("deployment", ""), manifest.get("journalPosition")
+            position = Position(*page) if page else None
+            return Backup(int(manifest["timeMs"]), secrets, snapshots, deployment, position)
     except OSError as error:
         raise BrewhouseError(f"Can't read {file}: {error.strerror or error}.") from None
     except _DAMAGE:

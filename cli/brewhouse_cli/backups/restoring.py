@@ -1,42 +1,146 @@
-"""A restore, from the check that Redis is empty to the marks in the games."""
+"""A restore, from the check that Redis is empty to the start of a new journal."""
 
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
+from dataclasses import dataclass
 from pathlib import Path
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.runtime.clock import system_clock
+from brewhouse.runtime.journal import Fact
+from brewhouse.runtime.journal import keys as journal_keys
+from brewhouse.runtime.journal.secrets import SECRETS
 from brewhouse.runtime.store import Store
 from brewhouse.runtime.store.fitness import RESTORING_KEY
+from brewhouse_cli.backups.bundle import Backup
+from brewhouse_cli.backups.liveness import engines_write_to, services_use
 from brewhouse_cli.backups.loading import load_snapshot
+from brewhouse_cli.backups.old_secrets import replacements
+from brewhouse_cli.stack.secret_files import format_variables, read_variables, write_privately
+from brewhouse_engine.archive.places import Place
+from brewhouse_engine.deployment.facts import ENGINE
+from brewhouse_engine.deployment.files import Position, read_label
+from brewhouse_engine.deployment.identity import Identity, change_identity, read_identity
+from brewhouse_engine.deployment.ownership import Ownership, WrongPlaceError
+from brewhouse_engine.deployment.reading import Sequel, read_sequel
 from brewhouse_engine.engine import Engine
 from brewhouse_engine.recovery import Recovery, recover
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage import keys
-from brewhouse_engine.storage.public_keys import published_keys
 
 _FROM_FILE, _IN_PLACE = b"from a file", b"in place"
 
 
+@dataclass(frozen=True)
+class Plan:
+    backup: Backup | None
+    """None if Redis has been rewound already."""
+    secrets_files: Sequence[Path]
+    """Where the restored deployment's secrets are, if the restore looks after them."""
+    other_journal: str | None
+    """A place to read journals from, besides the engines' own and the one that Redis names."""
+    trial: bool
+    archive_lost: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    recovery: Recovery
+    sequel: Sequel
+    journals: list[str]
+    """The places that were read."""
+    identity: Identity
+    replaced_secrets: list[str]
+
+
 async def restore_into(
-    store: Store, settings: EngineSettings, snapshots: Sequence[Path], say: Callable[[str], None]
-) -> Recovery:
-    """With no snapshots, Redis has been rewound already. A restore that failed can be run again."""
+    store: Store, settings: EngineSettings, plan: Plan, say: Callable[[str], None]
+) -> Outcome:
+    """A restore that failed can be run again."""
     engine = Engine(settings, store, {}, system_clock)
-    half_copied = await store.call("GET", RESTORING_KEY) == _FROM_FILE
-    if half_copied and not snapshots:
-        raise BrewhouseError("A restore from a file has not finished; run that one again.")
-    if snapshots:
-        await (_clear if half_copied else _require_empty)(store)
-    await store.call("SET", RESTORING_KEY, _FROM_FILE if snapshots else _IN_PLACE)
-    for snapshot in snapshots:
-        say(f"Copied {await load_snapshot(snapshot, store):,} keys from {snapshot.name}.")
-    if engine.shelf is None:
-        await _require_no_archive(store)
-    await published_keys(store, engine.key)
-    recovery = await recover(engine)
+    if await services_use(store):
+        raise BrewhouseError("Services are using that Redis, so nothing was changed; stop them.")
+    await _fill(store, plan.backup, say)
+    if plan.archive_lost:
+        await _forget_archive(store)
+    ownership, identity = engine.ownership, await read_identity(store)
+    await ownership.check_archive(identity)
+    trial = plan.trial or identity.trial
+    if ownership.archive and not trial:
+        say("Looking whether the deployment still runs on its archive.")
+        trial = await engines_write_to(ownership.archive)
+    places = await _journal_places(ownership, identity, plan.other_journal)
+
+    await store.call("SET", RESTORING_KEY, _IN_PLACE, "NX")
+    position = plan.backup and plan.backup.position
+    sequel = await read_sequel(places, position or Position(identity.journal, identity.pages))
+    recovery = await recover(engine, sequel.facts)
+    await _leave_for_services(store, sequel.facts)
+    replaced = await _replace_secrets(store, sequel.facts, plan.secrets_files)
+    await change_identity(store, "set", "trial", int(trial))
+    await ownership.begin_journal()
     await store.call("DEL", RESTORING_KEY)
-    return recovery
+    urls = [place.url for place in places]
+    return Outcome(recovery, sequel, urls, await read_identity(store), replaced)
+
+
+async def _fill(store: Store, backup: Backup | None, say: Callable[[str], None]) -> None:
+    half_copied = await store.call("GET", RESTORING_KEY) == _FROM_FILE
+    if backup is None:
+        if half_copied:
+            raise BrewhouseError("A restore from a file has not finished; run that one again.")
+        return
+    await (_clear if half_copied else _require_empty)(store)
+    await store.call("SET", RESTORING_KEY, _FROM_FILE)
+    for snapshot in backup.snapshots:
+        say(f"Copied {await load_snapshot(snapshot, store):,} keys from {snapshot.name}.")
+
+
+async def _journal_places(
+    ownership: Ownership, identity: Identity, other_url: str | None
+) -> list[Place]:
+    """Those that hold journals of this deployment. It refuses to go on in another's."""
+    own = [place.url for place in (ownership.archive, ownership.folder) if place]
+    # An archive that has moved is known by its setting alone.
+    named = "" if identity.archive and not identity.trial else identity.url
+    places = []
+    for url in dict.fromkeys(filter(None, (*own, other_url, named))):
+        if (label := await read_label(place := Place(url))) is None:
+            continue
+        try:
+            await ownership.check_label(place, label, identity)
+        except WrongPlaceError:
+            if url in (*own, other_url):
+                raise
+        else:
+            places.append(place)
+    return places
+
+
+async def _leave_for_services(store: Store, facts: Sequence[Fact]) -> None:
+    # A fact that was still waiting at the backup must not follow later ones into the new journal.
+    written = {fact.encode() for fact in facts}
+    for waiting in await store.call("LRANGE", journal_keys.PENDING, 0, -1):
+        if waiting in written:
+            await store.call("LREM", journal_keys.PENDING, 1, waiting)
+    for fact in facts:
+        if fact.service not in (ENGINE, SECRETS):
+            await store.call("RPUSH", journal_keys.to_replay(fact.service), fact.encode())
+
+
+async def _replace_secrets(store: Store, facts: Sequence[Fact], files: Sequence[Path]) -> list[str]:
+    replaced = await replacements(store, facts, read_variables(files[0])) if files else {}
+    for file in files if replaced else ():
+        write_privately(file, format_variables(read_variables(file) | replaced))
+    return sorted(replaced)
+
+
+async def _forget_archive(store: Store) -> None:
+    """Its games stay known, so that no id is used twice, but nothing more is expected of it."""
+    for partition in keys.PARTITIONS:
+        await store.call("SUNIONSTORE", partition.spent, partition.spent, partition.archived)
+        await store.call("DEL", partition.archived)
+    await change_identity(store, "set", "archive", 0, "url", "")
 
 
 async def _clear(store: Store) -> None:
@@ -54,11 +158,3 @@ async def _require_empty(store: Store) -> None:
                     "That Redis is not empty, so nothing was restored; stop the services, and "
                     "start an empty one."
                 )
-
-
-async def _require_no_archive(store: Store) -> None:
-    for partition in keys.PARTITIONS:
-        if await store.call("EXISTS", partition.archived):
-            raise BrewhouseError(
-                "This deployment has an archive; set BREWHOUSE_ARCHIVE_URL, and restore again."
-            )

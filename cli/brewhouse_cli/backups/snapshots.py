@@ -9,6 +9,7 @@ from brewhouse.runtime.settings import Address, RedisSettings
 from brewhouse.runtime.store.commands import Command, pack
 
 _SILENCE_SECONDS = 120
+_STREAMED = b"$EOF:"
 _CHUNK_BYTES = 1 << 20
 
 
@@ -26,7 +27,10 @@ async def save_snapshot(settings: RedisSettings, address: Address, file: Path) -
             for command in _requests(settings):
                 writer.write(pack(command))
                 answer = await _answer(reader)
-            await _copy(reader, int(answer[1:]), file)
+            if answer.startswith(_STREAMED):
+                await _copy_until(reader, answer.removeprefix(_STREAMED), file)
+            else:
+                await _copy(reader, int(answer[1:]), file)
         finally:
             writer.close()
     except (OSError, EOFError) as error:
@@ -34,7 +38,8 @@ async def save_snapshot(settings: RedisSettings, address: Address, file: Path) -
 
 
 def _requests(settings: RedisSettings) -> list[Command]:
-    requests: list[Command] = [("REPLCONF", "rdb-only", 1), ("SYNC",)]
+    # Offered `eof`, Redis streams the snapshot, and leaves no dump.rdb on its own disk.
+    requests: list[Command] = [("REPLCONF", "capa", "eof", "rdb-only", 1), ("SYNC",)]
     if settings.redis_password:
         password = settings.redis_password.get_secret_value()
         requests.insert(0, ("AUTH", settings.redis_username or "default", password))
@@ -59,3 +64,15 @@ async def _copy(reader: asyncio.StreamReader, size: int, file: Path) -> None:
         while left := size - out.tell():
             reading = reader.readexactly(min(left, _CHUNK_BYTES))
             out.write(await asyncio.wait_for(reading, _SILENCE_SECONDS))
+
+
+async def _copy_until(reader: asyncio.StreamReader, mark: bytes, file: Path) -> None:
+    tail = b""
+    with file.open("wb") as out:
+        while tail != mark:
+            chunk = await asyncio.wait_for(reader.read(_CHUNK_BYTES), _SILENCE_SECONDS)
+            if not chunk:
+                raise EOFError
+            out.write(chunk)
+            tail = (tail + chunk)[-len(mark) :]
+        out.truncate(out.tell() - len(mark))

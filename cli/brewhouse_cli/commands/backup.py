@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -14,8 +13,11 @@ from brewhouse.runtime.settings import RedisSettings, SettingsError, load_settin
 from brewhouse.runtime.store import Store
 from brewhouse.terminal import printable
 from brewhouse_cli.backups.bundle import Backup, write_backup
+from brewhouse_cli.backups.scratch import scratch_folder
 from brewhouse_cli.backups.snapshots import save_snapshot
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
+from brewhouse_engine.deployment.files import Position
+from brewhouse_engine.deployment.identity import read_identity
 
 app = typer.Typer(add_completion=False)
 
@@ -37,19 +39,22 @@ def backup(
         os.environ.update(DataFolder(data_dir or DEFAULT_DATA_DIR).running_settings())
     if missing := [name for name in _KEYS if not os.environ.get(name)]:
         raise SettingsError(f"{missing[0]} is not set, and a backup must hold it.")
-    settings, started_ms = load_settings(RedisSettings), system_clock()
+    settings = load_settings(RedisSettings)
     try:
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".brewhouse-") as scratch:
-            snapshots = asyncio.run(_snapshots(settings, Path(scratch)))
-            write_backup(Backup(started_ms, {k: os.environ[k] for k in _KEYS}, snapshots), file)
+        with scratch_folder(file.parent) as scratch:
+            write_backup(asyncio.run(_take(settings, scratch)), file)
     except OSError as error:
         raise BrewhouseError(f"Can't write {file}: {error.strerror}.") from None
     size = f"{file.stat().st_size / 1e6:,.1f} MB"
     print(printable(f"Wrote {file} ({size}). It holds the server's keys, so keep it private."))
 
 
-async def _snapshots(settings: RedisSettings, scratch: Path) -> list[Path]:
+async def _take(settings: RedisSettings, scratch: Path) -> Backup:
+    started_ms = system_clock()
     async with Store(settings) as store:
+        identity = await read_identity(store)
         files = {one: scratch / f"{n}.rdb" for n, one in enumerate(await store.primaries())}
     await asyncio.gather(*(save_snapshot(settings, *pair) for pair in files.items()))
-    return list(files.values())
+    secrets = {name: os.environ[name] for name in _KEYS}
+    position = Position(identity.journal, identity.pages)
+    return Backup(started_ms, secrets, list(files.values()), identity.id, position)

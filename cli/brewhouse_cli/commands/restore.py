@@ -2,8 +2,7 @@
 
 import asyncio
 import os
-import tempfile
-from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +16,9 @@ from brewhouse.runtime.store import Store
 from brewhouse.terminal import printable
 from brewhouse_cli.backups.bundle import Backup, read_backup
 from brewhouse_cli.backups.loading import running
-from brewhouse_cli.backups.restoring import restore_into
+from brewhouse_cli.backups.report import report
+from brewhouse_cli.backups.restoring import Outcome, Plan, restore_into
+from brewhouse_cli.backups.scratch import scratch_folder
 from brewhouse_cli.stack.data_folder import DataFolder
 from brewhouse_cli.stack.members import LocalRedis
 from brewhouse_cli.stack.secret_files import (
@@ -26,7 +27,6 @@ from brewhouse_cli.stack.secret_files import (
     read_variables,
     write_privately,
 )
-from brewhouse_engine.recovery import Recovery
 from brewhouse_engine.settings import EngineSettings
 
 app = typer.Typer(add_completion=False)
@@ -34,41 +34,48 @@ app = typer.Typer(add_completion=False)
 
 @app.command()
 def restore(
+    *,
     file: Annotated[Path | None, typer.Argument(help="What `brewhouse backup` wrote.")] = None,
     data_dir: Annotated[
-        Path | None, typer.Option(help="Restore into this new folder, for `brewhouse up`.")
+        Path | None, typer.Option(help="Restore into this folder, for `brewhouse up`.")
     ] = None,
     secrets_out: Annotated[
         Path | None, typer.Option(help="Write the backup's keys to this new file.")
     ] = None,
     in_place: Annotated[
+        bool, typer.Option("--in-place", help="Redis was rewound by other means: copy nothing.")
+    ] = False,
+    trial: Annotated[
         bool,
-        typer.Option("--in-place", help="Redis was rewound by other means: only mark the games."),
+        typer.Option(
+            "--trial",
+            help="Make a copy that only reads the archive, even if the deployment is stopped.",
+        ),
+    ] = False,
+    archive_lost: Annotated[
+        bool,
+        typer.Option("--archive-lost", help="The archive is gone for good: go on without it."),
     ] = False,
 ) -> None:
-    """Fill an empty Redis from a backup, and mark the games that it rewinds.
+    """Fill an empty Redis from a backup, keep later bans and revocations, and mark rewound games.
 
-    Stop the services first. BREWHOUSE_* variables name the Redis and the archive.
+    Stop the services first. BREWHOUSE_* variables name the Redis, the archive and the journal.
     """
-    if (file is None) != in_place or (in_place and (data_dir or secrets_out)):
-        raise SettingsError("Give either a backup file, or --in-place alone.")
+    if (file is None) != in_place or (in_place and secrets_out):
+        raise SettingsError("Give either a backup file, or --in-place with no --secrets-out.")
     if not data_dir and "BREWHOUSE_REDIS_ADDRESSES" not in os.environ:
         raise SettingsError("Say where to restore: --data-dir, or BREWHOUSE_REDIS_ADDRESSES.")
     configure_logs("restore", "critical")
     try:
-        with tempfile.TemporaryDirectory(prefix="brewhouse-") as scratch:
-            backup = file and _open(file, Path(scratch), secrets_out)
-            if backup and data_dir:
-                recovery = asyncio.run(_into_folder(backup, DataFolder(data_dir)))
-            else:
-                recovery = asyncio.run(_into_redis(backup.snapshots if backup else ()))
+        with scratch_folder() as scratch:
+            backup = file and _open(file, scratch, secrets_out)
+            plan = Plan(backup, [secrets_out] if secrets_out else [], None, trial, archive_lost)
+            work = _into_folder(plan, DataFolder(data_dir)) if data_dir else _into_redis(plan)
+            outcome = asyncio.run(work)
     except OSError as error:
         raise BrewhouseError(f"Can't write {error.filename}: {error.strerror}.") from None
-    print(f"Unfinished games that go on, marked and unrated: {recovery.marked:,}.")
-    print(f"Games whose later ending was found in the archive: {recovery.ended_in_archive:,}.")
-    for game_id, problem in recovery.problems.items():
-        print(printable(f"Game {game_id} needs an admin: {problem}"))
-    print("Restored. The services can start.")
+    for sentence in report(outcome):
+        print(printable(sentence))
 
 
 def _open(file: Path, scratch: Path, secrets_out: Path | None) -> Backup:
@@ -82,26 +89,33 @@ def _open(file: Path, scratch: Path, secrets_out: Path | None) -> Backup:
     return backup
 
 
-def _keep_secrets(backup: Backup, file: Path) -> dict[str, str]:
-    """Writes the backup's keys, with new Redis passwords, unless an earlier attempt did."""
+def _keep_secrets(backup: Backup, file: Path) -> None:
+    """Writes the backup's keys, with new Redis passwords, unless the file has this deployment's."""
     if not file.exists():
         write_privately(file, format_variables(new_secrets() | dict(backup.secrets)))
-    kept = read_variables(file)
-    if not backup.secrets.items() <= kept.items():
+    if not backup.secrets.items() & read_variables(file).items():
         raise BrewhouseError(f"{file} holds other keys; restore to a new place.")
-    return kept
 
 
-async def _into_redis(snapshots: Sequence[Path]) -> Recovery:
+async def _into_redis(plan: Plan) -> Outcome:
     settings = load_settings(EngineSettings)
     async with Store(settings) as store:
-        return await restore_into(store, settings, snapshots, print)
+        return await restore_into(store, settings, plan, print)
 
 
-async def _into_folder(backup: Backup, folder: DataFolder) -> Recovery:
+async def _into_folder(plan: Plan, folder: DataFolder) -> Outcome:
+    if plan.backup is None and not folder.secrets_file.exists():
+        raise BrewhouseError(f"{folder.path} is not a data folder.")
     with folder.claim() as lock:
-        _keep_secrets(backup, folder.secrets_file)
-        password = folder.secrets()["BREWHOUSE_REDIS_PASSWORD"]
+        if plan.backup:
+            _keep_secrets(plan.backup, folder.secrets_file)
+        secrets = folder.secrets()
+        os.environ.update(secrets)
+        given = load_settings(EngineSettings)
+        settings = given.model_copy(update={"journal_url": str(folder.path / "journal")})
+        files = [folder.secrets_file, *plan.secrets_files]
+        plan = replace(plan, secrets_files=files, other_journal=given.journal_url)
+        password = secrets["BREWHOUSE_REDIS_PASSWORD"]
         redis = LocalRedis(folder, password, lock)
         async with running(redis, redis.port, password) as store:
-            return await restore_into(store, load_settings(EngineSettings), backup.snapshots, print)
+            return await restore_into(store, settings, plan, print)

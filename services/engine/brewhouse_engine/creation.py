@@ -61,10 +61,13 @@ class Creator:
         return await self._logs.exists(game_id)
 
     async def create(self, request: CreateGameRequest, sandbox_seed: bytes | None = None) -> None:
-        """Does nothing if the game has ever been made."""
+        """Does nothing if the game has been made already."""
         game_id, now = request.game_id, self._clock()
         _check(request)
-        if await self.exists(game_id):
+        spent, exists = await asyncio.gather(self._logs.is_spent(game_id), self.exists(game_id))
+        if spent:
+            raise GameReason.GAME_ID_SPENT.error("A game had that id before a restore.")
+        if exists:
             return
         name = ruleset_name(request.settings)
         ruleset = await self._rulesets.for_new_game(name, request.ruleset_hash)

@@ -20,6 +20,8 @@ from brewhouse_engine.bot_seats import BotSeats
 from brewhouse_engine.cache import Cache, LiveGame
 from brewhouse_engine.creation import Creator
 from brewhouse_engine.deadlines import Deadlines
+from brewhouse_engine.deployment.facts import PlayFacts
+from brewhouse_engine.deployment.ownership import Ownership
 from brewhouse_engine.following import Following
 from brewhouse_engine.moves import Moves
 from brewhouse_engine.replay import Replayer
@@ -46,6 +48,8 @@ class Engine:
 
         self.rulesets = rulesets = Rulesets(store, offered)
         self.shelf = Shelf(settings.archive_url) if settings.archive_url else None
+        self.ownership = Ownership(store, self.shelf, settings.journal_url, clock)
+        self.play_facts = PlayFacts(store)
         self.archived = ArchivedGames(self.shelf, rulesets)
         self.logs = logs = Logs(store, engine_id, self.archived.entries)
         self.indexes = indexes = Indexes(store)
@@ -56,7 +60,7 @@ class Engine:
         self.access = Access(indexes)
         self.creator = Creator(settings, logs, rulesets, indexes, clock)
         self.replayer = replayer = Replayer(logs, rulesets, schedule, indexes)
-        self.scribe = scribe = Scribe(logs, replayer, schedule, indexes, self.key)
+        self.scribe = scribe = Scribe(logs, replayer, schedule, indexes, self.key, self.play_facts)
         self.moves = Moves(logs, replayer, scribe)
         self.following = Following(cache, replayer, self.followers, store.signals)
         self.thinkers = Thinkers(settings.search_bot_processes, settings.search_bot_seconds)

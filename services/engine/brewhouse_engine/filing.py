@@ -41,6 +41,11 @@ def filing(
     return Filing(game.time_ms, game.deadline_time_ms, news, milestone)
 
 
+def restore_filing(game: Game) -> Filing:
+    due = game.time_ms + _BOT_RESCUE_MS if server_is_to_move(game) else game.deadline_time_ms
+    return Filing(game.time_ms, due, _news(game, GameNews()))
+
+
 def ending_news(game: Game) -> bytes:
     # When one player gives up before the deal, the others may merely not have joined yet.
     if game.result and game.result.reason == log_pb2.END_REASON_NO_SHOW:

@@ -38,3 +38,4 @@ UPDATE_ENCODINGS = QuickCounter(
 REDIS_MEMORY = Gauge("brewhouse_redis_memory_bytes", "What the fullest Redis primary uses.")
 REDIS_MEMORY_LIMIT = Gauge("brewhouse_redis_memory_limit_bytes", "Its maxmemory, or 0 for none.")
 REDIS_REPLICAS = Gauge("brewhouse_redis_replicas", "The fewest replicas that any primary has.")
+JOURNAL_PAGES = Counter("brewhouse_journal_pages", "Pages of the journal that were written.")

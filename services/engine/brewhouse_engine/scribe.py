@@ -11,7 +11,8 @@ from brewhouse.record.signing import SigningKey
 from brewhouse.runtime.reasons import ApiError
 from brewhouse_engine import metrics
 from brewhouse_engine.cache import LiveGame
-from brewhouse_engine.filing import filing, server_is_to_move
+from brewhouse_engine.deployment.facts import PlayFacts
+from brewhouse_engine.filing import filing, restore_filing, server_is_to_move
 from brewhouse_engine.reasons import GameReason, refusal_error
 from brewhouse_engine.replay import Replayer
 from brewhouse_engine.storage.entries import StoredEntry
@@ -30,7 +31,13 @@ _log = structlog.get_logger()
 
 class Scribe:
     def __init__(
-        self, logs: Logs, replayer: Replayer, schedule: Schedule, indexes: Indexes, key: SigningKey
+        self,
+        logs: Logs,
+        replayer: Replayer,
+        schedule: Schedule,
+        indexes: Indexes,
+        key: SigningKey,
+        facts: PlayFacts,
     ) -> None:
         self.on_server_to_move: Callable[[LiveGame], None] = lambda _: None
         """Called when an entry leaves the move with a bot or a stand-in."""
@@ -41,6 +48,7 @@ class Scribe:
         self._schedule = schedule
         self._indexes = indexes
         self._key = key
+        self._facts = facts
 
     async def write(self, live: LiveGame, command: Command) -> StoredEntry | None:
         """Runs a command on a held game. A clock that has run out gets its timeout first.
@@ -65,6 +73,16 @@ class Scribe:
             if entry is not None and not overdue:
                 return entry
         raise GameReason.GAME_BUSY.error("The game is changing too quickly; try again.")
+
+    async def mark_restore(self, live: LiveGame) -> None:
+        """Comes before any timeout, so that no rewound game can end as if it were whole."""
+        game, seed = live.game, await self._load_seed(live)
+        at, last_hash = await self._schedule.moment(game.id, game.time_ms), game.hash
+        live.fold = None
+        payload = Referee(game, seed).mark_restore(at)
+        entry = StoredEntry(game.version, payload, game.hash)
+        if not await self._logs.append(game.id, last_hash, entry, restore_filing(game)):
+            raise GameReason.GAME_BUSY.error("A game changed meanwhile; stop every engine.")
 
     async def _append(
         self, live: LiveGame, referee: Referee, at: Moment, command: Command
@@ -92,6 +110,7 @@ class Scribe:
         except BaseException:
             self.on_doubt(live)
             raise
+        self._facts.played = True
         live.fold, live.head = game, (game.version, game.hash)
         if live.audience.watchers:
             live.audience.show(game, Moment(game.time_ms), (entry,))
@@ -120,6 +139,7 @@ class Scribe:
     async def _note_end(self, live: LiveGame) -> None:
         game = live.game
         _log.info("game ended", game_id=game.id, version=game.version)
+        await self._facts.record_ending(game.id)
         # The entry stands either way, and a list clears itself when it is next read.
         with suppress(ApiError):
             await self._indexes.unseat([s.player_id for s in game.seats if s.player_id], game.id)

@@ -7,12 +7,12 @@ from brewhouse.runtime.settings import SettingsError
 from brewhouse_engine.api.routes import routes
 from brewhouse_engine.archive.archiver import ARCHIVE_SECONDS, Archiver
 from brewhouse_engine.census import CENSUS_SECONDS, take_census
+from brewhouse_engine.deployment.starting import join_deployment
 from brewhouse_engine.engine import Engine
 from brewhouse_engine.following import SWEEP_SECONDS
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage.followers import ROSTER_SECONDS
 from brewhouse_engine.storage.keys import DATA_FORMAT
-from brewhouse_engine.storage.public_keys import published_keys
 from brewhouse_engine.storage.rulesets import offered_rulesets
 from brewhouse_engine.storage.schedule import BEAT_SECONDS
 
@@ -23,8 +23,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock = syste
     offered = offered_rulesets(settings.ruleset_files)
     store = await process.open_store(DATA_FORMAT)
     engine = Engine(settings, store, offered, clock)
-    # Nothing may be signed with a key that could be rotated away before it is published.
-    await process.insist(lambda: published_keys(store, engine.key))
+    identity = await join_deployment(process, engine)
 
     async def beat() -> bool:
         more_due = await engine.deadlines.step()
@@ -38,7 +37,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock = syste
     process.repeat("deadlines", beat, every=BEAT_SECONDS)
     process.repeat("roll call", engine.followers.answer_roll_call, every=ROSTER_SECONDS)
     process.repeat("census", lambda: take_census(engine), every=CENSUS_SECONDS)
-    if engine.shelf:
+    if engine.shelf and not identity.trial:
         process.repeat("archive", Archiver(engine, engine.shelf).step, every=ARCHIVE_SECONDS)
     process.before_drain(engine.links.drain)
     await process.serve_services(routes(engine))

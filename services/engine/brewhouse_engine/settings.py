@@ -7,6 +7,9 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, SecretStr
 
 from brewhouse.runtime.settings import CommaList, ServiceSettings
+from brewhouse_engine.archive.places import check_url
+
+PlaceUrl = Annotated[str, AfterValidator(check_url)]
 
 _KEY_BYTES = 32
 
@@ -29,7 +32,7 @@ def _check_key(key: SecretStr) -> SecretStr:
 class EngineSettings(ServiceSettings):
     signing_key: Annotated[SecretStr, AfterValidator(_check_key)] = Field(
         description="The Ed25519 key for receipts and seals: 32 bytes in base64. "
-        "To rotate it, change it; the old public key stays published."
+        "To rotate it, change it; the old key stays published, and is refused from then on."
     )
     ruleset_files: CommaList = Field(
         default=[],
@@ -51,12 +54,12 @@ class EngineSettings(ServiceSettings):
     cached_games: int = Field(
         default=10_000, ge=1, description="How many unwatched games to keep in memory."
     )
-    archive_url: str | None = Field(
+    archive_url: PlaceUrl | None = Field(
         default=None,
-        description="Where finished games go: a folder that every engine shares, or "
-        "`s3://bucket/prefix`. Unset, they stay in Redis.",
+        description="Where finished games and the journal go: the absolute path of a folder "
+        "that every engine shares, or `s3://bucket/prefix`. Unset, games stay in Redis.",
     )
-    journal_url: str | None = Field(
+    journal_url: PlaceUrl | None = Field(
         default=None,
         description="Where the journal is kept if there is no archive, in the same forms. "
         "`brewhouse up` keeps it in its data folder.",

@@ -6,15 +6,18 @@ import signal
 import time
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
+from functools import partial
 from typing import TypeVar
 
 import grpc
 import structlog
 
+from brewhouse.errors import BrewhouseError
 from brewhouse.runtime import event_loop, metrics
 from brewhouse.runtime.calls import Route
 from brewhouse.runtime.dispatch import Dispatcher
 from brewhouse.runtime.grpc_server import LARGEST_INTERNAL_MESSAGE, GrpcServer
+from brewhouse.runtime.journal.rewinds import RewoundError, refuse_if_rewound
 from brewhouse.runtime.link import GATEWAY_LINK, PEER_LINK
 from brewhouse.runtime.link.inbound import Links
 from brewhouse.runtime.logs import configure_logs
@@ -31,6 +34,8 @@ _S = TypeVar("_S", bound=ServiceSettings)
 
 _LAG_PROBE_SECONDS = 0.25
 _READINESS_SECONDS = 1.0
+_LAST_WORK_SECONDS = 3.0
+_REWIND_SECONDS = 1.0
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 _log = structlog.get_logger()
@@ -46,6 +51,9 @@ class Process:
         self._checks: dict[str, Step] = {}
         self._before_drains: list[Step] = []
         self._drains: list[Step] = []
+        self._after_drains: list[Step] = []
+        self._stop = asyncio.Event()
+        self._failure: BrewhouseError | None = None
         self._servers: list[GrpcServer] = []
         self._not_serving: str | None = "starting"
 
@@ -58,14 +66,33 @@ class Process:
         self._not_serving = "starting: waiting for Redis"
         await wait_until_fit(store, self._name, data_format)
         self._not_serving = "starting"
+        watch = partial(refuse_if_rewound, store)
+        await self.insist(watch)
+        self.repeat("rewinds", self.stopping_on(RewoundError, watch), every=_REWIND_SECONDS)
         self.require("redis", store.check)
         return store
 
-    async def insist(self, step: Step) -> None:
+    async def insist(self, step: Callable[[], Awaitable[_T]]) -> _T:
         """Runs a step of start-up, waiting out any outage."""
-        while problem := await _problem("starting", step):
-            self._not_serving = problem
+        while True:
+            try:
+                return await step()
+            except ApiError as error:
+                self._not_serving = f"starting: {error.message}"
             await asyncio.sleep(_READINESS_SECONDS)
+
+    def stopping_on(self, kind: type[BrewhouseError], step: Step) -> Step:
+        """Background work whose error of this kind ends the process at once, with no draining."""
+
+        async def guarded() -> object:
+            try:
+                return await step()
+            except kind as failure:
+                self._failure = failure
+                self._stop.set()
+                return None
+
+        return guarded
 
     def repeat(self, name: str, step: Step, every: float) -> None:
         """Runs `step` in the background, again at once whenever it returns True."""
@@ -86,6 +113,10 @@ class Process:
 
     def on_drain(self, work: Step) -> None:
         self._drains.append(work)
+
+    def after_drain(self, work: Step) -> None:
+        """At SIGTERM, runs `work` once the last call has ended."""
+        self._after_drains.append(work)
 
     async def serve(
         self,
@@ -122,18 +153,20 @@ class Process:
         return [problem for problem in found if problem]
 
     async def run(self, start: Step, stop: asyncio.Event) -> None:
-        settings = self._settings
+        settings, self._stop = self._settings, stop
         ops = Address(settings.ops_host or settings.host, settings.ops_port)
         await self.enter(serve_ops(ops, self.problems))
         self.repeat("event loop lag", _measure_lag, every=0)
-        if not await _unless_stopped(start, stop):
-            return
-        self._not_serving = None
-        self.repeat("readiness", self._publish_readiness, every=0.1)
-        settle_collector()
-        _log.info("started", grpc_port=settings.grpc_port, ops_port=settings.ops_port)
-        await stop.wait()
-        await self._drain()
+        if await _unless_stopped(start, stop):
+            self._not_serving = None
+            self.repeat("readiness", self._publish_readiness, every=0.1)
+            settle_collector()
+            _log.info("started", grpc_port=settings.grpc_port, ops_port=settings.ops_port)
+            await stop.wait()
+            if not self._failure:
+                await self._drain()
+        if self._failure:
+            raise self._failure
 
     async def _publish_readiness(self) -> None:
         ready = not await self.problems()
@@ -154,6 +187,9 @@ class Process:
             *(server.stop(max(0, deadline - time.monotonic())) for server in self._servers),
             *(work() for work in self._drains),
         )
+        with suppress(TimeoutError, ApiError):
+            async with asyncio.timeout(_LAST_WORK_SECONDS):
+                await asyncio.gather(*(work() for work in self._after_drains))
 
 
 def settle_collector() -> None:

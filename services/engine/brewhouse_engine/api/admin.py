@@ -73,4 +73,5 @@ class Admin:
         if not await engine.logs.append(live.id, last.hash, entry, filing):
             raise GameReason.GAME_BUSY.error("The game has just changed; try again.")
         engine.following.doubt(live)
+        await engine.play_facts.record_ending(live.id)
         return result

@@ -58,6 +58,7 @@ class Archiver:
         if ruleset is None:
             return "Its ruleset is missing."
 
+        await engine.ownership.require_own_archive()
         # A whole copy is never overwritten. If it differs, it is an ending that players have seen.
         copy = await self._read_copy(game_id)
         if copy is None:
@@ -66,8 +67,10 @@ class Archiver:
                 game_id, await asyncio.to_thread(pack, ruleset, entries, public_keys)
             )
             copy = await self._read_copy(game_id)
-        if copy != Copy(ruleset.content, entries):
+        if copy is None or (copy.ruleset_content, copy.entries) != (ruleset.content, entries):
             return "The archive's copy is not the same as its log."
+        # The volume may have gone while the file was written.
+        await engine.ownership.require_own_archive()
         await engine.logs.retire(game_id)
         return None
 

@@ -13,8 +13,14 @@ from brewhouse_engine.storage.entries import StoredEntry
 
 
 class Copy(NamedTuple):
+    game_id: str
     ruleset_content: bytes
     entries: list[StoredEntry]
+    keys: list[PublicKey]
+    """Every key that its deployment had published when it was archived."""
+
+    def names_any_of(self, key_ids: set[str]) -> bool:
+        return any(key.id in key_ids for key in self.keys)
 
 
 def pack(ruleset: Ruleset, entries: Sequence[StoredEntry], keys: list[PublicKey]) -> bytes:
@@ -34,4 +40,4 @@ def unpack(data: bytes) -> Copy | None:
         StoredEntry(entry.version, entry.payload, entry.hash, entry.seal.SerializeToString())
         for entry in record.entries
     ]
-    return Copy(record.ruleset_content, entries)
+    return Copy(record.game_id, record.ruleset_content, entries, record.keys)

@@ -3,8 +3,9 @@
 import asyncio
 from collections import OrderedDict
 
-from brewhouse_engine.archive.copies import unpack
+from brewhouse_engine.archive.copies import Copy, unpack
 from brewhouse_engine.archive.shelf import Shelf
+from brewhouse_engine.deployment.files import read_label
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.storage.rulesets import Rulesets
@@ -24,15 +25,21 @@ class ArchivedGames:
         if game_id in self._recent:
             self._recent.move_to_end(game_id)
             return self._recent[game_id]
-        data = await self._shelf.read(game_id) if self._shelf else None
+        entries = self._recent[game_id] = (await self.copy(game_id)).entries
+        if len(self._recent) > _REMEMBERED_GAMES:
+            self._recent.popitem(last=False)
+        return entries
+
+    async def copy(self, game_id: str) -> Copy:
+        shelf = self._shelf
+        data = await shelf.read(game_id) if shelf else None
+        if data is None and shelf and await read_label(shelf.place):
+            raise GameReason.ARCHIVED_GAME_LOST.error("The game's file is gone from the archive.")
         if data is None:
             raise GameReason.ARCHIVE_UNAVAILABLE.error("The archive that has the game is not here.")
         copy = await asyncio.to_thread(unpack, data)
-        if copy is None:
+        if copy is None or copy.game_id != game_id:
             raise GameReason.LOG_BROKEN.error("The game's copy in the archive is damaged.")
         # Redis may have been restored from before the ruleset's first game.
         self._rulesets.learn(copy.ruleset_content)
-        self._recent[game_id] = copy.entries
-        if len(self._recent) > _REMEMBERED_GAMES:
-            self._recent.popitem(last=False)
-        return copy.entries
+        return copy

@@ -53,6 +53,11 @@ class Indexes:
         )
         return set(map(bytes.decode, archived + finished)), set(map(bytes.decode, unfinished))
 
+    async def some_archived(self) -> set[str]:
+        """A sample of the games that have left Redis. It is empty only if none has."""
+        samples = (self._store.call("SRANDMEMBER", one.archived, 4) for one in keys.PARTITIONS)
+        return {one.decode() for sample in await asyncio.gather(*samples) for one in sample}
+
     async def count_unfinished(self) -> int:
         counts = (self._store.call("SCARD", partition.unfinished) for partition in keys.PARTITIONS)
         return sum(await asyncio.gather(*counts))

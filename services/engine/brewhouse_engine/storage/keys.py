@@ -9,6 +9,8 @@ DATA_FORMAT = 1
 
 PUBLIC_KEYS = "engine:public-keys"
 """Hash: key id to the key."""
+SIGNER = "engine:signer"
+"""The id of the key that signs. Every other published key is retired."""
 BROKEN_GAMES = "engine:broken"
 """Hash: game id to what is wrong with its log."""
 ROSTER = "engine:roster"
@@ -31,6 +33,8 @@ class Partition:
         """Sorted set: finished games that are still in Redis, by when they ended."""
         self.archived = prefix + "archived"
         """Set: games that have left Redis, and must never be made again."""
+        self.spent = prefix + "spent"
+        """Set: games that ended, but of whose making a restore left no trace in Redis."""
         self.pulse = prefix + "pulse"
         """The last time at which the service is known to have worked."""
         self.outages = prefix + "outages"

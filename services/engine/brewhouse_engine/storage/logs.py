@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from enum import StrEnum
 
 from msgspec import Struct
@@ -65,6 +65,12 @@ class Logs:
             self._store.call("SISMEMBER", partition.archived, game_id),
         )
         return any(found)
+
+    async def spend(self, partition: keys.Partition, game_ids: Iterable[str]) -> None:
+        await asyncio.gather(*(self._store.call("SADD", partition.spent, one) for one in game_ids))
+
+    async def is_spent(self, game_id: str) -> bool:
+        return bool(await self._store.call("SISMEMBER", keys.partition_of(game_id).spent, game_id))
 
     async def reserve_seed(self, game_id: str, seed: bytes) -> bytes:
         """The first seed offered for a game. A full Redis refuses, and so makes no game."""

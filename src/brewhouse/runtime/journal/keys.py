@@ -2,6 +2,10 @@
 
 DEPLOYMENT = "{deployment}:identity"
 """Hash: `id`; the `journal` that is being written, its `url` and `pages`; `archive`; `trial`."""
+REWOUND = "rewound"
+"""A field of that hash, which is set while Redis is known to be behind its journal."""
+CLAIM = "{deployment}:claim"
+"""The engine that is labelling a new archive or journal. It expires."""
 PENDING = "{deployment}:pending"
 """List: facts that no page has yet, oldest first."""
 PENDING_CHANNEL = "journal:pending"

@@ -1,0 +1,1 @@
+"""What ties Redis, the archive and the journal to one deployment."""

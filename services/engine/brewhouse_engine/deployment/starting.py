@@ -1,0 +1,66 @@
+"""Ties a starting engine to its deployment, and keeps the journal while it runs."""
+
+import structlog
+
+from brewhouse.runtime.journal import Journal
+from brewhouse.runtime.journal.rewinds import RewoundError
+from brewhouse.runtime.journal.secrets import note_secrets
+from brewhouse.runtime.process import Process
+from brewhouse.runtime.settings import SettingsError
+from brewhouse.runtime.tasks import Step
+from brewhouse_engine.deployment.facts import PLAY_SECONDS, signing_with
+from brewhouse_engine.deployment.identity import Identity, read_identity
+from brewhouse_engine.deployment.writer import HEARTBEAT_SECONDS, JournalWriter
+from brewhouse_engine.engine import Engine
+from brewhouse_engine.storage import public_keys
+
+_log = structlog.get_logger()
+
+
+async def join_deployment(process: Process, engine: Engine) -> Identity:
+    store, ownership = engine.store, engine.ownership
+    identity = await process.insist(ownership.open)
+    home = ownership.home(identity)
+    if identity.trial:
+        _log.warning("this is a trial, so it only reads the archive")
+    if home is None:
+        _log.warning("no journal is kept; set BREWHOUSE_ARCHIVE_URL or BREWHOUSE_JOURNAL_URL")
+        await process.insist(lambda: _take_up_keys(engine, is_new_journal=False))
+        return identity
+
+    writer = JournalWriter(store, home, identity.journal)
+    await process.insist(writer.flush)
+    is_new = not (await process.insist(lambda: read_identity(store))).pages
+    await process.insist(lambda: _take_up_keys(engine, is_new))
+    await process.insist(writer.flush)
+
+    def or_stop(step: Step) -> Step:
+        return process.stopping_on(RewoundError, step)
+
+    async def note_last_play() -> None:
+        await engine.play_facts.note_play()
+        await writer.flush()
+
+    process.spawn("journal", or_stop(writer.run))
+    process.repeat("journal play", engine.play_facts.note_play, every=PLAY_SECONDS)
+    process.after_drain(note_last_play)
+    if home is ownership.archive:
+        await process.insist(writer.beat)
+        process.repeat("archive heartbeat", or_stop(writer.beat), every=HEARTBEAT_SECONDS)
+    return identity
+
+
+async def _take_up_keys(engine: Engine, is_new_journal: bool) -> None:
+    """Nothing may be signed with a key that a rotation or a restore could leave unpublished."""
+    store, key = engine.store, engine.key
+    if await public_keys.is_retired(store, key.id):
+        raise SettingsError(
+            "BREWHOUSE_SIGNING_KEY has been retired, and never signs again; use the current key, "
+            "or a new one from `brewhouse secrets`."
+        )
+    if is_new_journal or await public_keys.signer(store) != key.id:
+        await Journal(store).note(signing_with(key.public))
+        await public_keys.set_signer(store, key.id)
+    await public_keys.published_keys(store, key)
+    token = engine.settings.service_token.get_secret_value()
+    await note_secrets(store, "BREWHOUSE_SERVICE_TOKEN", [token])
