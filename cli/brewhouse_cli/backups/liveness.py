@@ -18,12 +18,12 @@ async def services_use(store: Store) -> bool:
     return any(channel.startswith(_CHANNELS) for reply in replies for channel in reply)
 
 
-async def engines_write_to(archive: Place) -> bool:
+async def engines_write_to(place: Place) -> bool:
     """Watches the heartbeat change, so that no two machines' clocks need agree."""
-    if (first := await archive.read(HEARTBEAT)) is None:
+    if (first := await place.read(HEARTBEAT)) is None:
         return False
     for _ in range(_LOOKS):
         await asyncio.sleep(_BEATS_OF_SILENCE * HEARTBEAT_SECONDS / _LOOKS)
-        if await archive.read(HEARTBEAT) != first:
+        if await place.read(HEARTBEAT) != first:
             return True
     return False

@@ -5,6 +5,8 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from brewhouse.errors import BrewhouseError
 from brewhouse.runtime.clock import system_clock
 from brewhouse.runtime.journal import Fact
@@ -69,6 +71,8 @@ async def restore_into(
     if ownership.archive and not trial:
         say("Looking whether the deployment still runs on its archive.")
         trial = await engines_write_to(ownership.archive)
+    if (folder := ownership.folder) and folder is ownership.home(replace(identity, trial=trial)):
+        await _require_unused(folder, becomes_trial=trial and not identity.trial)
     places = await _journal_places(ownership, identity, plan.other_journal)
 
     await store.call("SET", RESTORING_KEY, _IN_PLACE, "NX")
@@ -94,6 +98,14 @@ async def _fill(store: Store, backup: Backup | None, say: Callable[[str], None])
     await store.call("SET", RESTORING_KEY, _FROM_FILE)
     for snapshot in backup.snapshots:
         say(f"Copied {await load_snapshot(snapshot, store):,} keys from {snapshot.name}.")
+
+
+async def _require_unused(folder: Place, becomes_trial: bool) -> None:
+    if (becomes_trial and await read_label(folder)) or await engines_write_to(folder):
+        raise BrewhouseError(
+            f"{folder.url} is the deployment's own journal; stop it to restore for real, or give "
+            "a trial another place."
+        )
 
 
 async def _journal_places(

@@ -27,6 +27,7 @@ from brewhouse_cli.stack.secret_files import (
     read_variables,
     write_privately,
 )
+from brewhouse_engine.deployment.files import HEARTBEAT
 from brewhouse_engine.settings import EngineSettings
 
 app = typer.Typer(add_completion=False)
@@ -111,8 +112,11 @@ async def _into_folder(plan: Plan, folder: DataFolder) -> Outcome:
             _keep_secrets(plan.backup, folder.secrets_file)
         secrets = folder.secrets()
         os.environ.update(secrets)
+        journal = folder.path / "journal"
+        # The folder's lock proves that its engines have stopped, so none need be waited for.
+        (journal / HEARTBEAT).unlink(missing_ok=True)
         given = load_settings(EngineSettings)
-        settings = given.model_copy(update={"journal_url": str(folder.path / "journal")})
+        settings = given.model_copy(update={"journal_url": str(journal)})
         files = [folder.secrets_file, *plan.secrets_files]
         plan = replace(plan, secrets_files=files, other_journal=given.journal_url)
         password = secrets["BREWHOUSE_REDIS_PASSWORD"]

@@ -11,6 +11,9 @@ STAFF = "gateway:staff"
 ERASURES = "gateway:erasures"
 """A sorted set of deleted accounts, by when their data is next swept up."""
 
+LAST_ERASURE = "gateway:last-erasure"
+"""A random mark that changes whenever an account's data has been erased."""
+
 ADMIN_ACTS = "gateway:admin-acts"
 """A list of AdminAct."""
 
@@ -19,6 +22,16 @@ REPORTS = "gateway:{reports}:bodies"
 REPORT_COUNTER = "gateway:{reports}:counter"
 ALL_REPORTS = "gateway:{reports}:all"
 OPEN_REPORTS = "gateway:{reports}:open"
+
+
+def rewritten(node: str) -> str:
+    """The last erasure after which a Redis node wrote its files afresh."""
+    return f"gateway:rewritten:{node}"
+
+
+def resting(node: str) -> str:
+    """Exists until that node may be asked again."""
+    return f"gateway:resting:{node}"
 
 
 def reports_by(player_id: str) -> str:

@@ -3,6 +3,7 @@
 from brewhouse.runtime.calls import Route, bind
 from brewhouse.runtime.clock import system_clock as clock
 from brewhouse.runtime.dispatch import Dispatcher
+from brewhouse.runtime.journal.secrets import note_secrets
 from brewhouse.runtime.peers import Peer
 from brewhouse.runtime.process import Process
 from brewhouse.runtime.replicas import Replicas
@@ -11,15 +12,18 @@ from brewhouse.v1 import admin_pb2, app_pb2, player_pb2
 from brewhouse_gateway import keys
 from brewhouse_gateway.admin.acts import AdminActs
 from brewhouse_gateway.admin.reports import Reports
+from brewhouse_gateway.admin.revocations import Revocations
 from brewhouse_gateway.admin.roles import Roles
 from brewhouse_gateway.admin.service import AdminService
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.apps.service import AppService, OwnedApps
+from brewhouse_gateway.apps.webhook_facts import WebhookFacts
 from brewhouse_gateway.door.confinement import Confinement
 from brewhouse_gateway.door.credentials import Credentials
 from brewhouse_gateway.door.door import Door
 from brewhouse_gateway.door.stream_watch import StreamWatch
 from brewhouse_gateway.engines import Engines
+from brewhouse_gateway.facts import GATEWAY
 from brewhouse_gateway.http.application import Application
 from brewhouse_gateway.http.server import HttpServer
 from brewhouse_gateway.limits.guesses import limit_guesses
@@ -36,6 +40,7 @@ from brewhouse_gateway.players.entry_codes import EntryCodes
 from brewhouse_gateway.players.id_tokens import IdTokens
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.personal_data import Holder, PersonalData
+from brewhouse_gateway.players.redis_files import LOOK_SECONDS, RedisFiles
 from brewhouse_gateway.players.service import PlayerService
 from brewhouse_gateway.routes import public_routes
 from brewhouse_gateway.settings import GatewaySettings
@@ -51,14 +56,14 @@ async def start(process: Process, settings: GatewaySettings) -> None:
     process.require("engine", engines.check)
     process.require("matchmaking", matchmaking.check)
 
-    dispatcher = Dispatcher(_routes(process, settings, store, engines, matchmaking))
+    dispatcher = Dispatcher(await _routes(process, settings, store, engines, matchmaking))
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)
     application = Application(dispatcher, process.problems, settings.cors_origins)
     http = await process.enter(HttpServer(application, settings))
     process.on_drain(http.stop)
 
 
-def _routes(
+async def _routes(
     process: Process, settings: GatewaySettings, store: Store, engines: Engines, matchmaking: Peer
 ) -> list[Route]:
     accounts = Accounts(store)
@@ -73,21 +78,30 @@ def _routes(
     rates = Rates(store, clock, settings)
     process.repeat("tidy rates", rates.tidy, every=30)
 
-    owned_apps = OwnedApps(apps, Webhooks(store, clock))
+    webhooks = Webhooks(store, clock)
+    owned_apps, webhook_facts = OwnedApps(apps, webhooks), WebhookFacts(webhooks, accounts.journal)
     holders: dict[str, Holder] = {"apps": owned_apps, "reports": reports, "play": elsewhere}
     holders["notices"], notice_routes = start_notices(process, settings, store, accounts)
     personal_data = PersonalData(store, clock, accounts, identities, holders)
     process.repeat("erasures", personal_data.sweep, every=5)
+    process.repeat("redis files", RedisFiles(store).rewrite, every=LOOK_SECONDS)
+
+    roles = Roles(store, accounts)
+    revocations = Revocations(
+        accounts, devices, identities, roles, personal_data, elsewhere, apps, webhook_facts
+    )
+    await process.insist(lambda: accounts.journal.replay(GATEWAY, revocations.appliers()))
+    await process.insist(lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys))
 
     players = PlayerService(
         accounts, devices, identities, entry_codes, personal_data, reports, apps, rates
     )
-    admin = AdminService(store, accounts, Roles(store, accounts), reports, acts, elsewhere)
+    admin = AdminService(store, accounts, roles, reports, acts, elsewhere)
     own = [
         *bind(player_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
         *bind(app_pb2.DESCRIPTOR.services_by_name["AppService"], AppService(apps, acts)),
         *bind(admin_pb2.DESCRIPTOR.services_by_name["AdminService"], admin),
-        *notice_routes,
+        *map(webhook_facts.journalled, notice_routes),
     ]
 
     credentials = Credentials(access_tokens, devices, apps)

@@ -44,9 +44,8 @@ async def join_deployment(process: Process, engine: Engine) -> Identity:
     process.spawn("journal", or_stop(writer.run))
     process.repeat("journal play", engine.play_facts.note_play, every=PLAY_SECONDS)
     process.after_drain(note_last_play)
-    if home is ownership.archive:
-        await process.insist(writer.beat)
-        process.repeat("archive heartbeat", or_stop(writer.beat), every=HEARTBEAT_SECONDS)
+    await process.insist(writer.beat)
+    process.repeat("journal heartbeat", or_stop(writer.beat), every=HEARTBEAT_SECONDS)
     return identity
 
 

@@ -8,6 +8,7 @@ from brewhouse.v1.admin_pb2 import SetRoleRequest
 from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_ORGANISER, ROLE_PLAYER, Role
 from brewhouse_gateway import keys
 from brewhouse_gateway.admin.acts import AdminActs
+from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.players.accounts import Accounts
 
 
@@ -23,7 +24,9 @@ class Roles:
         if role != ROLE_PLAYER:
             await self._store.call("SADD", keys.STAFF, player_id)
         return await self._accounts.change_access(
-            player_id, lambda account: setattr(account, "role", role)
+            player_id,
+            lambda account: setattr(account, "role", role),
+            Kind.ROLE_SET.fact(player_id, Role.Name(role)),
         )
 
     async def staff(self) -> list[StoredAccount]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse.runtime.calls import Call
 from brewhouse.runtime.outbox import list_set_aside, retry_set_aside
 from brewhouse.runtime.store import Store
@@ -10,6 +9,7 @@ from brewhouse.v1 import admin_pb2 as pb
 from brewhouse_gateway.admin.acts import AdminActs
 from brewhouse_gateway.admin.reports import Reports
 from brewhouse_gateway.admin.roles import Roles
+from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.fields import check_length
 from brewhouse_gateway.players.accounts import Accounts, account_view, guest_name
 from brewhouse_gateway.players.elsewhere import Elsewhere
@@ -46,20 +46,21 @@ class AdminService:
     async def ban_player(self, request: pb.BanPlayerRequest, call: Call) -> pb.BanPlayerResponse:
         _check_is_another(request.player_id, call)
         check_length("reason", request.reason, 1, _LONGEST_BAN_REASON)
-        account = await self._set_ban(request.player_id, request.reason)
+        account = await self.accounts.set_ban(request.player_id, request.reason)
         await self.elsewhere.withdraw(account.id)
         return pb.BanPlayerResponse(account=account_view(account))
 
     async def unban_player(
         self, request: pb.UnbanPlayerRequest, _call: Call
     ) -> pb.UnbanPlayerResponse:
-        account = await self._set_ban(request.player_id, "")
+        account = await self.accounts.set_ban(request.player_id, "")
         return pb.UnbanPlayerResponse(account=account_view(account))
 
     async def reset_player_name(
         self, request: pb.ResetPlayerNameRequest, _call: Call
     ) -> pb.ResetPlayerNameResponse:
         account = await self.accounts.rename(request.player_id, guest_name())
+        await self.accounts.journal.record(Kind.NAME_RESET.fact(account.id))
         return pb.ResetPlayerNameResponse(account=account_view(account))
 
     async def list_reports(
@@ -102,11 +103,6 @@ class AdminService:
         if not await retry_set_aside(self.store, request.message_id):
             raise AccountReason.MESSAGE_NOT_SET_ASIDE.error("No message with that id is set aside.")
         return pb.RetrySetAsideMessageResponse()
-
-    async def _set_ban(self, player_id: str, reason: str) -> StoredAccount:
-        return await self.accounts.change_access(
-            player_id, lambda account: setattr(account, "ban_reason", reason)
-        )
 
 
 def _check_is_another(player_id: str, call: Call) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount, StoredApp
 from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import derived_id
+from brewhouse.runtime.ids import derived_id, is_id
+from brewhouse.runtime.journal import Journal
 from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.runtime.store import Store
 from brewhouse.v1.app_pb2 import App, Audience
 from brewhouse_gateway import keys
+from brewhouse_gateway.facts import Kind, mark_of
 from brewhouse_gateway.fields import check_length
 from brewhouse_gateway.hashed_secrets import matches, new_secret, secret_hash
 from brewhouse_gateway.players.accounts import Accounts
@@ -121,7 +123,14 @@ class Apps:
             for key in [key for key in stored.app.keys if key.id == key_id]:
                 stored.app.keys.remove(key)
 
-        return await self._change(app_id, edit)
+        return await self._change(app_id, edit, key_id)
+
+    async def drop_audiences(self, app_id: str, unwanted: Callable[[Audience], bool]) -> None:
+        def edit(stored: StoredApp) -> None:
+            for audience in list(filter(unwanted, stored.app.audiences)):
+                stored.app.audiences.remove(audience)
+
+        await self._change(app_id, edit)
 
     async def disown(self, app_id: str) -> None:
         """Revokes every key. The app itself stays, because its players do."""
@@ -133,10 +142,27 @@ class Apps:
 
         await self._change(app_id, edit)
 
-    async def _change(self, app_id: str, edit: Callable[[StoredApp], None]) -> App:
-        if (stored := await self._records.change(app_id, edit)) is None:
+    async def _change(self, app_id: str, edit: Callable[[StoredApp], None], *revoked: str) -> App:
+        """The journal gets the `revoked` keys, and whatever else `edit` takes away."""
+        old = StoredApp()
+
+        def remember_and_edit(stored: StoredApp) -> None:
+            old.CopyFrom(stored)
+            edit(stored)
+
+        if (stored := await self._records.change(app_id, remember_and_edit)) is None:
             raise app_not_found()
         await self._store.publish(keys.CREDENTIALS_CHANGED, app_id.encode())
+        hashes, audiences = stored.secret_hashes, stored.app.audiences
+        ended = {key_id for key_id, was in old.secret_hashes.items() if hashes.get(key_id) != was}
+        removed = [mark_of(one) for one in old.app.audiences if one not in audiences]
+        await Journal(self._store).record(
+            *(
+                Kind.APP_KEY_REVOKED.fact(app_id, one)
+                for one in ended.union(filter(is_id, revoked))
+            ),
+            *(Kind.AUDIENCE_REMOVED.fact(app_id, mark) for mark in removed),
+        )
         return stored.app
 
     def _check(self, audiences: Sequence[Audience]) -> None:

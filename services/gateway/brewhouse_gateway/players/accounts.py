@@ -5,10 +5,12 @@ import secrets
 from collections.abc import Callable, Iterable
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
+from brewhouse.runtime.journal import Fact, Journal
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.store import Store
 from brewhouse.v1.player_pb2 import Account, Device, Player
 from brewhouse_gateway import keys
+from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_gateway.records import Records
 
@@ -20,6 +22,7 @@ class Accounts:
 
     def __init__(self, store: Store) -> None:
         self.records = Records(store, StoredAccount, keys.account)
+        self.journal = Journal(store)
         self._store = store
 
     async def find(self, player_id: str) -> StoredAccount | None:
@@ -52,11 +55,29 @@ class Accounts:
             raise _not_found()
         return account
 
-    async def change_access(self, player_id: str, edit: Edit) -> StoredAccount:
-        """A change that may take something away, which the player's open streams must follow."""
-        account = await self.change(player_id, edit)
+    async def change_access(self, player_id: str, edit: Edit, *facts: Fact) -> StoredAccount:
+        """A change that may take something away, which open streams and any restore must follow.
+
+        The journal gets `facts`, and each device that `edit` signs out.
+        """
+        had: set[str] = set()
+
+        def note_devices_and_edit(account: StoredAccount) -> None:
+            had.update(account.devices)
+            edit(account)
+
+        account = await self.change(player_id, note_devices_and_edit)
         await self._store.publish(keys.CREDENTIALS_CHANGED, player_id.encode())
+        signed_out = (Kind.SIGNED_OUT.fact(player_id, one) for one in had - set(account.devices))
+        await self.journal.record(*facts, *signed_out)
         return account
+
+    async def set_ban(self, player_id: str, reason: str) -> StoredAccount:
+        """An empty reason lifts the ban."""
+        fact = (Kind.BANNED if reason else Kind.UNBANNED).fact(player_id)
+        return await self.change_access(
+            player_id, lambda account: setattr(account, "ban_reason", reason), fact
+        )
 
     async def rename(self, player_id: str, name: str) -> StoredAccount:
         return await self.change(player_id, lambda account: setattr(account, "display_name", name))

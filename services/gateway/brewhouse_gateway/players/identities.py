@@ -14,6 +14,7 @@ from brewhouse.runtime.store import Store
 from brewhouse.v1.player_pb2 import Identity
 from brewhouse_gateway import keys
 from brewhouse_gateway.apps.apps import Apps
+from brewhouse_gateway.facts import Kind, mark_of
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import Devices, Tokens
 from brewhouse_gateway.players.id_tokens import IdTokens
@@ -70,7 +71,8 @@ class Identities:
                 account.identities.remove(identity)
 
         await self.release(await self._accounts.get(player_id), identity)
-        return await self._accounts.change(player_id, unlist)
+        fact = Kind.UNLINKED.fact(player_id, mark_of(identity))
+        return await self._accounts.change_access(player_id, unlist, fact)
 
     async def release(self, account: StoredAccount, identity: Identity) -> None:
         await swap(self._store, _key(account.app_id, identity), account.id.encode(), b"")

@@ -13,8 +13,10 @@ from brewhouse.runtime.clock import Clock
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.store import Store
 from brewhouse_gateway import keys
+from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.players.accounts import Accounts, account_view
 from brewhouse_gateway.players.identities import Identities
+from brewhouse_gateway.players.redis_files import RedisFiles
 
 SWEEP_DELAY_MS = 60_000
 """Long enough for whatever was under way at the deletion to have landed."""
@@ -73,7 +75,8 @@ class PersonalData:
 
         # Noted first, so that no kill can leave a closed account with nobody to finish the job.
         await self._store.call("ZADD", keys.ERASURES, self._clock() + SWEEP_DELAY_MS, player_id)
-        await self._erase(await self._accounts.change_access(player_id, close))
+        fact = Kind.DELETED.fact(player_id)
+        await self._erase(await self._accounts.change_access(player_id, close, fact))
 
     async def sweep(self) -> None:
         """Erases each deleted account's data a second time, and until that succeeds."""
@@ -93,6 +96,7 @@ class PersonalData:
             for holder in self._holders.values():
                 await holder.erase(account.id)
             await self._accounts.records.change(account.id, lambda rest: rest.CopyFrom(bare))
+            await RedisFiles(self._store).note_erasure()
         except ApiError as error:
             _log.warning("erasure put off", player_id=account.id, problem=error.message)
             return False
