@@ -1,20 +1,30 @@
-"""Takes a stack's Redis back to an earlier copy, under its running clients."""
+"""Takes a stack back to an earlier copy, under its running clients.
+
+The journal goes back with Redis, as on one volume, so the services can't tell and go on.
+"""
 
 import shutil
+
+_PARTS = ("redis", "journal")
 
 
 class Rewinder:
     def __init__(self, start_stack, folder):
         self.stack = start_stack(folder / "data")
-        self._live, self._copy = folder / "data" / "redis", folder / "copy"
+        self._live, self._copy = folder / "data", folder / "copy"
 
     async def take_copy(self):
-        await self._with_redis_stopped(lambda: shutil.copytree(self._live, self._copy))
+        def copy():
+            for part in _PARTS:
+                shutil.copytree(self._live / part, self._copy / part)
+
+        await self._with_redis_stopped(copy)
 
     async def go_back(self):
         def swap():
-            shutil.rmtree(self._live)
-            self._copy.rename(self._live)
+            for part in _PARTS:
+                shutil.rmtree(self._live / part)
+                (self._copy / part).rename(self._live / part)
 
         await self._with_redis_stopped(swap)
 

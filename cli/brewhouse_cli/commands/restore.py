@@ -69,7 +69,7 @@ def restore(
     configure_logs("restore", "critical")
     try:
         with scratch_folder() as scratch:
-            backup = file and _open(file, scratch, secrets_out)
+            backup = _open(file, scratch, secrets_out) if file else None
             plan = Plan(backup, [secrets_out] if secrets_out else [], None, trial, archive_lost)
             work = _into_folder(plan, DataFolder(data_dir)) if data_dir else _into_redis(plan)
             outcome = asyncio.run(work)

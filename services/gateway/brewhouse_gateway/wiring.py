@@ -81,17 +81,20 @@ async def _routes(
     webhooks = Webhooks(store, clock)
     owned_apps, webhook_facts = OwnedApps(apps, webhooks), WebhookFacts(webhooks, accounts.journal)
     holders: dict[str, Holder] = {"apps": owned_apps, "reports": reports, "play": elsewhere}
+
+    # Before any webhook is sent. A deleted account's notices are left to the sweep.
+    roles = Roles(store, accounts)
+    erasing = PersonalData(store, clock, accounts, identities, holders)
+    revocations = Revocations(
+        accounts, devices, identities, roles, erasing, elsewhere, apps, webhook_facts
+    )
+    await process.insist(lambda: accounts.journal.replay(GATEWAY, revocations.appliers()))
+    await process.insist(lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys))
+
     holders["notices"], notice_routes = start_notices(process, settings, store, accounts)
     personal_data = PersonalData(store, clock, accounts, identities, holders)
     process.repeat("erasures", personal_data.sweep, every=5)
     process.repeat("redis files", RedisFiles(store).rewrite, every=LOOK_SECONDS)
-
-    roles = Roles(store, accounts)
-    revocations = Revocations(
-        accounts, devices, identities, roles, personal_data, elsewhere, apps, webhook_facts
-    )
-    await process.insist(lambda: accounts.journal.replay(GATEWAY, revocations.appliers()))
-    await process.insist(lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys))
 
     players = PlayerService(
         accounts, devices, identities, entry_codes, personal_data, reports, apps, rates

@@ -1,6 +1,4 @@
 import asyncio
-import os
-import sys
 
 import pytest
 
@@ -8,35 +6,11 @@ from brewhouse.record import download_record, verify
 from brewhouse.runtime.store import Store
 from brewhouse.runtime.store.fitness import UnfitStoreError, wait_until_fit
 from brewhouse_engine.storage import keys
+from tests.cli.backups.commands import brewhouse, move, start_game
 from tests.support.redis_servers import RedisCluster, RedisNode
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
-
-
-async def brewhouse(*arguments, status=0, **variables):
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "brewhouse_cli", *map(str, arguments)),
-        env=os.environ | variables,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.STDOUT,
-    )
-    output = (await process.communicate())[0].decode()
-    assert (process.returncode, "Traceback" in output) == (status, False), output
-    return output
-
-
-async def start_game(client):
-    game = (await client.game.create_sandbox_game()).game
-    await client.game.join_game(game_id=game.id, entropy=b"e" * 16)
-    return game.id
-
-
-async def move(client, game_id, count):
-    async with client.play(game_id) as session:
-        for _ in range(count):
-            await session.act(await session.next_turn(), 0)
-    return session.game
 
 
 async def test_a_backup_taken_under_play_goes_on_in_a_new_folder(start_stack, tmp_path):
@@ -114,7 +88,9 @@ async def test_a_backup_of_a_cluster_fills_one_node_and_a_half_restore_starts_no
             variables = {**redis.variables, "BREWHOUSE_ARCHIVE_URL": str(tmp_path / "archive")}
             await brewhouse("restore", "--in-place", status=1, **variables, **secrets)
             await store.call("SET", "left by the first attempt", "")
-            await brewhouse("restore", file, "--secrets-out", tmp_path / "keys.env", **variables)
+            assert "mount it" in await brewhouse("restore", file, status=1, **variables)
+            keys_out = "--secrets-out", tmp_path / "keys.env"
+            await brewhouse("restore", file, "--archive-lost", *keys_out, **variables)
             await brewhouse("restore", "--in-place", **variables, **secrets)
             await brewhouse("backup", file, **variables, **secrets)
             await wait_until_fit(store, "engine", 1)

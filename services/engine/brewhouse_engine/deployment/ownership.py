@@ -129,7 +129,7 @@ class Ownership:
 
     async def _new_label(self, identity: Identity, old: Label | None, follows: str | None) -> Label:
         # Journals are ordered by name, whatever the clock says.
-        earlier = filter(None, (identity.journal, old and old.journal))
+        earlier = filter(None, (identity.journal, old.journal if old else ""))
         time_ms = max([self._clock(), *(int(name.partition("-")[0]) + 1 for name in earlier)])
         return Label(
             deployment=old.deployment if old else identity.id or new_id(),

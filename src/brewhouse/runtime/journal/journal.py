@@ -50,7 +50,7 @@ class Journal:
         """Queues facts without waiting. False if the deployment keeps no journal."""
         if not facts or _replaying.get():
             return False
-        arguments = (keys.PENDING_CHANNEL, *(fact.encode() for fact in facts))
+        arguments = [keys.PENDING_CHANNEL.encode(), *map(Fact.encode, facts)]
         return bool(await self._store.run(_ADD, (keys.DEPLOYMENT, keys.PENDING), arguments))
 
     async def record(self, *facts: Fact, seconds: float = _WRITE_SECONDS) -> None:
