@@ -36,6 +36,9 @@ services:
     environment:
       <<: *settings
       BREWHOUSE_SIGNING_KEY: ${BREWHOUSE_SIGNING_KEY:?run brewhouse secrets -o .env}
+      BREWHOUSE_JOURNAL_URL: /var/tmp/journal
+    # A new volume gets the permissions of the image's folder, and anyone may write to this one.
+    volumes: ["journal:/var/tmp"]
 
   matchmaking:
     <<: *service
@@ -88,5 +91,6 @@ services:
       - ./deploy/monitoring/grafana/brewhouse.json:/var/lib/brewhouse/brewhouse.json:ro
 
 volumes:
+  journal:
   redis:
   prometheus:

@@ -21,7 +21,7 @@ from brewhouse_cli.backups.old_secrets import replacements
 from brewhouse_cli.stack.secret_files import format_variables, read_variables, write_privately
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.deployment.facts import ENGINE
-from brewhouse_engine.deployment.files import Position, read_label
+from brewhouse_engine.deployment.files import read_label
 from brewhouse_engine.deployment.identity import Identity, change_identity, read_identity
 from brewhouse_engine.deployment.ownership import Ownership, WrongPlaceError
 from brewhouse_engine.deployment.reading import Sequel, read_sequel
@@ -77,7 +77,7 @@ async def restore_into(
 
     await store.call("SET", RESTORING_KEY, _IN_PLACE, "NX")
     position = plan.backup and plan.backup.position
-    sequel = await read_sequel(places, position or Position(identity.journal, identity.pages))
+    sequel = await read_sequel(places, position or identity.position)
     recovery = await recover(engine, sequel.facts)
     await _leave_for_services(store, sequel.facts)
     replaced = await _replace_secrets(store, sequel.facts, plan.secrets_files)

@@ -16,7 +16,6 @@ from brewhouse_cli.backups.bundle import Backup, write_backup
 from brewhouse_cli.backups.scratch import scratch_folder
 from brewhouse_cli.backups.snapshots import save_snapshot
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
-from brewhouse_engine.deployment.files import Position
 from brewhouse_engine.deployment.identity import read_identity
 
 app = typer.Typer(add_completion=False)
@@ -56,5 +55,4 @@ async def _take(settings: RedisSettings, scratch: Path) -> Backup:
         files = {one: scratch / f"{n}.rdb" for n, one in enumerate(await store.primaries())}
     await asyncio.gather(*(save_snapshot(settings, *pair) for pair in files.items()))
     secrets = {name: os.environ[name] for name in _KEYS}
-    position = Position(identity.journal, identity.pages)
-    return Backup(started_ms, secrets, list(files.values()), identity.id, position)
+    return Backup(started_ms, secrets, list(files.values()), identity.id, identity.position)

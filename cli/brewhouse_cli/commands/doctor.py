@@ -15,6 +15,7 @@ from rich.text import Text
 from brewhouse.client.client import server_url
 from brewhouse.terminal import printable
 from brewhouse_cli.connection import DEFAULT_SERVER, SERVER_OPTION
+from brewhouse_cli.doctor.archive_checks import check_archive
 from brewhouse_cli.doctor.findings import Finding, Verdict
 from brewhouse_cli.doctor.redis_checks import check_redis
 from brewhouse_cli.doctor.service_checks import check_gateway, check_internal_services
@@ -63,6 +64,9 @@ async def _findings(services: list[Service], url: str) -> AsyncIterator[Finding]
         yield finding
     for findings in (check_redis(), check_internal_services()):
         async for finding in findings:
+            yield finding
+    if Service.ENGINE in services:
+        async for finding in check_archive():
             yield finding
     if Service.GATEWAY in services:
         yield await check_gateway(url)

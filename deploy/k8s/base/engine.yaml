@@ -28,7 +28,7 @@ spec:
             - name: BREWHOUSE_SIGNING_KEY
               valueFrom:
                 secretKeyRef: {name: brewhouse-secrets, key: BREWHOUSE_SIGNING_KEY}
-            # For an archive on S3.
+            # For an archive or a journal on S3.
             - name: AWS_ACCESS_KEY_ID
               valueFrom:
                 secretKeyRef: {name: brewhouse-archive, key: AWS_ACCESS_KEY_ID, optional: true}

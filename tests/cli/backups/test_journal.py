@@ -216,3 +216,12 @@ async def test_running_services_stop_when_redis_is_rewound_under_them(start_stac
         return all("restore --in-place" in service.log() for service in stack.services)
 
     await wait_until(all_refuse, "every service to stop")
+
+
+async def test_doctor_notices_an_archive_that_has_gone(start_stack, tmp_path):
+    archive = tmp_path / "archive"
+    archive.mkdir()
+    stack = start_stack(tmp_path / "data", settings={"BREWHOUSE_ARCHIVE_URL": str(archive)})
+    await brewhouse("doctor", "--data-dir", stack.folder.path)
+    archive.rename(tmp_path / "unmounted")
+    assert "mount it" in await brewhouse("doctor", "--data-dir", stack.folder.path, status=1)

@@ -34,6 +34,14 @@ function operations.begin(follows, id, journal, url, archive)
   return 1
 end
 
+-- Stops keeping a journal, but remembers how far it got, for a restore that finds it again.
+function operations.leave()
+  if field("journal") ~= "" then
+    redis.call("HSET", identity, "left", field("journal"))
+  end
+  return redis.call("HDEL", identity, "journal", "batch", "rewound")
+end
+
 -- Fixes which facts the next page has, so that every engine that writes it writes the same.
 function operations.next_page(most)
   local count = tonumber(field("batch")) or math.min(redis.call("LLEN", pending), tonumber(most))

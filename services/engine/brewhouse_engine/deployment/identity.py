@@ -6,6 +6,7 @@ import msgspec
 
 from brewhouse.runtime.journal import keys
 from brewhouse.runtime.store import Argument, Script, Store, fields
+from brewhouse_engine.deployment.files import Position
 
 _SCRIPT = Script.beside(__file__, "identity.lua")
 
@@ -15,6 +16,8 @@ class Identity(msgspec.Struct, frozen=True):
     """Empty in data that is older than identities."""
     journal: str = ""
     """The journal that is being written, if any. A later one has a name that sorts later."""
+    left: str = ""
+    """The last journal, if none is being written."""
     pages: int = 0
     url: str = ""
     """Where that journal is."""
@@ -22,6 +25,11 @@ class Identity(msgspec.Struct, frozen=True):
     """Whether the deployment has one."""
     trial: bool = False
     """Whether this is a copy of a deployment, which may only read the archive."""
+
+    @property
+    def position(self) -> Position:
+        """The last page whose facts Redis is sure to have."""
+        return Position(self.journal or self.left, self.pages)
 
 
 async def read_identity(store: Store) -> Identity:

@@ -9,7 +9,7 @@ from brewhouse.runtime.store import Store
 from brewhouse_engine.archive.copies import unpack
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.archive.shelf import Shelf
-from brewhouse_engine.deployment.files import Label, Position, read_label, read_page, write_label
+from brewhouse_engine.deployment.files import HEARTBEAT, Label, list_pages, read_label, write_label
 from brewhouse_engine.deployment.identity import Identity, change_identity, read_identity
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.indexes import Indexes
@@ -51,9 +51,7 @@ class Ownership:
 
         label = await read_label(home) or await self._label_afresh(home, identity)
         # An engine that stopped between the label and Redis has left the rest to this one.
-        if label.follows == identity.journal and not await read_page(
-            home, Position(label.journal, 1)
-        ):
+        if await _awaits(home, label, identity):
             await self._begin(identity, label, home)
         identity = await read_identity(self._store)
         await self.check_label(home, label, identity)
@@ -66,8 +64,7 @@ class Ownership:
         """At the end of a restore. No other Redis can write to the journal's place afterwards."""
         identity = await read_identity(self._store)
         if (home := self.home(identity)) is None:
-            arguments = identity.id or new_id(), "", "", int(identity.archive)
-            await change_identity(self._store, "begin", identity.journal, *arguments)
+            await change_identity(self._store, "leave")
             return
         label = await self._new_label(identity, await read_label(home), follows=None)
         await write_label(home, label)
@@ -83,9 +80,7 @@ class Ownership:
         place = self._shelf.place
         if label := await read_label(place):
             # Another engine may be labelling it right now, and has not told Redis yet.
-            if label.follows != identity.journal or await read_page(
-                place, Position(label.journal, 1)
-            ):
+            if not await _awaits(place, label, identity):
                 await self.check_label(place, label, await read_identity(self._store))
             return
         games = await self._shelf.game_ids()
@@ -142,6 +137,13 @@ class Ownership:
         archive = int(identity.archive or home is self.archive)
         arguments = identity.journal, label.deployment, label.journal, home.url, archive
         await change_identity(self._store, "begin", *arguments)
+
+
+async def _awaits(place: Place, label: Label, identity: Identity) -> bool:
+    """Whether the label was made for a Redis in this state, and no Redis has used it yet."""
+    if label.follows != identity.journal:
+        return False
+    return not (await place.read(HEARTBEAT) or await list_pages(place))
 
 
 def superseded(home: Place, label: Label, identity: Identity) -> BrewhouseError:
