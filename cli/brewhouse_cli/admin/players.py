@@ -156,14 +156,15 @@ def revoke_app(
     app_id: Annotated[str, typer.Argument(help="From `brewhouse admin player`.")],
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
-    """Revoke every secret key of an app."""
+    """Revoke every secret key of an app, and delete its webhook."""
 
     async def work(client: Client) -> None:
         # An update that changes nothing is how an app's owner or an admin reads it by id.
         found = (await client.app.update_app(app_id=app_id)).app
         for key in found.keys:
             await client.app.revoke_app_key(app_id=app_id, key_id=key.id)
-        say(f"{found.display_name} ({app_id}) has no secret key now.")
+        await client.webhook.delete_app_webhook(app_id=app_id)
+        say(f"{found.display_name} ({app_id}) has no secret key now, and no webhook.")
 
     run(server, work, signed_in=True)
 

@@ -54,7 +54,14 @@ async def test_every_revocation_stands_after_a_restore(start_stack, tmp_path):
         await brewhouse("admin", "appoint", ids["admin"], "--data-dir", old_dir)
         await admin("set_role", "demoted", role=ROLE_ADMIN)
         apps = {}
-        for name in ("revoked", "deleted hook", "moved hook", "rotated hook", "kept hook"):
+        for name in (
+            "revoked",
+            "deleted hook",
+            "removed hook",
+            "moved hook",
+            "rotated hook",
+            "kept hook",
+        ):
             audiences = [{"issuer": provider.issuer, "client_id": CLIENT_ID}]
             reply = await call(
                 "owner", "app", "register_app", display_name=name, audiences=audiences
@@ -79,6 +86,7 @@ async def test_every_revocation_stands_after_a_restore(start_stack, tmp_path):
         await call("owner", "app", "revoke_app_key", app_id=app.id, key_id=app.keys[0].id)
         await call("owner", "app", "update_app", app_id=app.id, new_audiences={})
         await call("deleted hook", "webhook", "delete_webhook")
+        await call("admin", "webhook", "delete_app_webhook", app_id=apps["removed hook"].id)
         await call("moved hook", "webhook", "set_webhook", url="https://new.invalid/hook")
         await call("rotated hook", "webhook", "rotate_webhook_secret")
         await call("kept hook", "webhook", "set_webhook", url="https://old.invalid/hook")
@@ -106,7 +114,7 @@ async def test_every_revocation_stands_after_a_restore(start_stack, tmp_path):
     with refused("APP_KEY_INVALID"):
         await call("revoked", "app", "get_app")
     assert not (await call("owner", "app", "update_app", app_id=app.id)).app.audiences
-    for name in ("deleted hook", "moved hook"):
+    for name in ("deleted hook", "removed hook", "moved hook"):
         with refused("WEBHOOK_NOT_SET"):
             await call(name, "webhook", "get_webhook")
     assert (await call("rotated hook", "webhook", "get_webhook")).webhook.secret != leaked
@@ -155,8 +163,7 @@ async def test_a_trial_leaves_the_archive_alone_and_rotated_keys_stay_retired(
 
     await brewhouse("restore", file, "--data-dir", tmp_path / "real", **archiving)
     real = start_stack(tmp_path / "real", settings=archiving)
-    async with real.client() as client:
-        await client.sign_in_as_guest("Bo")
+    async with real.client(credential=credential) as client:
         restored = await download_record(client, game_id)
         assert verify(restored).sound
         assert restored.splitlines()[1:] == record.splitlines()[1:]

@@ -6,12 +6,13 @@ from brewhouse.runtime.calls import Call, Route
 from brewhouse.runtime.ids import new_id
 from brewhouse.runtime.journal import Journal
 from brewhouse.runtime.journal.secrets import fingerprint
+from brewhouse.runtime.methods import parse_request
 from brewhouse.runtime.reasons import ApiError
 from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.notices.reasons import WebhookReason
 from brewhouse_gateway.notices.webhooks import Webhooks
 
-_CHANGES = ("SetWebhook", "DeleteWebhook", "RotateWebhookSecret")
+_CHANGES = ("SetWebhook", "DeleteWebhook", "DeleteAppWebhook", "RotateWebhookSecret")
 
 
 class WebhookFacts:
@@ -22,7 +23,16 @@ class WebhookFacts:
     def journalled(self, route: Route) -> Route:
         if route.method.descriptor.name not in _CHANGES:
             return route
-        return Route(route.method, lambda call: route.handler(_BeforeReply(call, self._record)))
+
+        async def record(call: Call, request: bytes) -> None:
+            # An admin names the app. Any other caller is the app.
+            named = getattr(parse_request(route.method.request_type, request), "app_id", "")
+            app_id = named or call.caller.app_id
+            await self._journal.record(
+                Kind.WEBHOOK_CHANGED.fact(app_id, *await self._marks(app_id))
+            )
+
+        return Route(route.method, lambda call: route.handler(_BeforeReply(call, record)))
 
     async def apply(self, app_id: str, url_mark: str, secret_mark: str) -> None:
         """The journal has neither the later URL nor the later secret, so the old ones just go."""
@@ -33,10 +43,6 @@ class WebhookFacts:
             # The previous secret goes on signing for a day, so it takes two rotations.
             for _ in range(2):
                 await self._webhooks.rotate_secret(app_id, new_id())
-
-    async def _record(self, call: Call) -> None:
-        app_id = call.caller.app_id
-        await self._journal.record(Kind.WEBHOOK_CHANGED.fact(app_id, *await self._marks(app_id)))
 
     async def _marks(self, app_id: str) -> tuple[str, str]:
         try:
@@ -49,15 +55,17 @@ class WebhookFacts:
 
 
 class _BeforeReply(Call):
-    def __init__(self, call: Call, work: Callable[[Call], Awaitable[None]]) -> None:
+    def __init__(self, call: Call, work: Callable[[Call, bytes], Awaitable[None]]) -> None:
         super().__init__(call.headers, call.address)
         self.caller = call.caller
         self._call = call
         self._work = work
+        self._request = b""
 
     async def receive(self) -> bytes | None:
-        return await self._call.receive()
+        self._request = await self._call.receive() or b""
+        return self._request
 
     async def send(self, data: bytes) -> None:
-        await self._work(self._call)
+        await self._work(self._call, self._request)
         await self._call.send(data)
