@@ -7,6 +7,14 @@ from tests.tournament.event import Event
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(600)]
 
 
+@pytest.fixture
+async def ada(visit):
+    visitor = await visit()
+    await visitor.open("/how-to-play")
+    await visitor.page.evaluate('import("./js/api/players.js").then((it) => it.signInAs("Ada"))')
+    return visitor
+
+
 async def switch_to(visitor, name):
     await visitor.open("/")
     async with visitor.page.expect_navigation():
@@ -22,8 +30,7 @@ async def name_on_the_server(visitor):
     )
 
 
-async def test_each_entry_code_keeps_every_earlier_sign_in(stack, visit, new_guest):
-    ada = await visit(client=await new_guest("Ada"))
+async def test_each_entry_code_keeps_every_earlier_sign_in(stack, ada):
     async with Event(stack) as event:
         await event.create(rounds=1)
         rows = [{"name": "Bea"}, {"name": "Cyd"}]
@@ -37,7 +44,7 @@ async def test_each_entry_code_keeps_every_earlier_sign_in(stack, visit, new_gue
     ada.forgive("status of 403")
 
 
-async def test_a_guest_outlasts_another_server_at_the_same_address(visit, new_guest):
+async def test_a_guest_outlasts_another_server_at_the_same_address(ada):
     async def not_known_here(route):
         if "authorization" not in route.request.headers and "Refresh" not in route.request.url:
             await route.continue_()
@@ -45,19 +52,17 @@ async def test_a_guest_outlasts_another_server_at_the_same_address(visit, new_gu
         error = {"code": "unauthenticated", "details": [{"debug": {"reason": "TOKEN_INVALID"}}]}
         await route.fulfill(status=401, json=error)
 
-    ada = await visit(client=await new_guest("Ada"))
     await ada.page.route("**/brewhouse.v1.*/*", not_known_here)
     await ada.open("/")
     await ada.sees("Switch to")
     await ada.page.unroute_all(behavior="wait")
     await switch_to(ada, "Ada")
     assert await name_on_the_server(ada) == "Ada"
-    ada.forgive("status of 401")
+    # The lobby was already asking for her games, and asks again with no sign-in.
+    ada.forgive("status of 401", "status of 400")
 
 
-async def test_the_one_displaced_guest_of_the_first_release_is_still_offered(visit, new_guest):
-    ada = await visit(client=await new_guest("Ada"))
-    await ada.open("/how-to-play")
+async def test_the_one_displaced_guest_of_the_first_release_is_still_offered(ada):
     await ada.page.evaluate(
         """() => {
             localStorage["brewhouse.former-session"] = localStorage["brewhouse.session"];
