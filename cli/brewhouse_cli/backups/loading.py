@@ -14,18 +14,18 @@ from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.settings import RedisSettings
 from brewhouse.runtime.store import Store
 from brewhouse_cli.stack.child import Child
-from brewhouse_cli.stack.ports import LOOPBACK, free_port
-from brewhouse_cli.stack.redis_install import ensure_redis
+from brewhouse_cli.stack.members import RedisServer
+from brewhouse_cli.stack.ports import LOOPBACK
 
 _KEYS_AT_ONCE = 200
 
 
 @asynccontextmanager
-async def running(redis: Child, port: int, password: str) -> AsyncIterator[Store]:
+async def running(redis: RedisServer, password: str) -> AsyncIterator[Store]:
     """Starts a local Redis, and stops it afterwards."""
     settings = RedisSettings(
         redis_mode="single",
-        redis_addresses=[f"{LOOPBACK}:{port}"],
+        redis_addresses=[f"{LOOPBACK}:{redis.port}"],
         redis_username=None,
         redis_password=SecretStr(password),
         redis_tls=False,
@@ -43,14 +43,10 @@ async def running(redis: Child, port: int, password: str) -> AsyncIterator[Store
 
 async def load_snapshot(snapshot: Path, target: Store) -> int:
     """Returns how many keys it copied."""
-    port, password = free_port(), secrets.token_hex(16)
-    config = snapshot.with_suffix(".conf")
-    config.write_text(
-        f'bind {LOOPBACK}\nport {port}\nrequirepass {password}\nsave ""\n'
-        f'dir "{snapshot.parent}"\ndbfilename {snapshot.name}\n'
-    )
-    scratch = Child("scratch", [ensure_redis(), config], snapshot.with_suffix(".log"))
-    async with running(scratch, port, password) as source:
+    password = secrets.token_hex(16)
+    settings = {"dir": str(snapshot.parent), "dbfilename": snapshot.name}
+    scratch = RedisServer("scratch", password, settings, snapshot.with_suffix(".log"))
+    async with running(scratch, password) as source:
         keys = list({key async for key in source.scan("*")})
         for first in range(0, len(keys), _KEYS_AT_ONCE):
             batch = keys[first : first + _KEYS_AT_ONCE]

@@ -121,5 +121,5 @@ async def _into_folder(plan: Plan, folder: DataFolder) -> Outcome:
         plan = replace(plan, secrets_files=files, other_journal=given.journal_url)
         password = secrets["BREWHOUSE_REDIS_PASSWORD"]
         redis = LocalRedis(folder, password, lock)
-        async with running(redis, redis.port, password) as store:
+        async with running(redis, password) as store:
             return await restore_into(store, settings, plan, print)

@@ -1,5 +1,7 @@
 """What happened after a backup, and must outlast its restore."""
 
+import gzip
+import json
 import shutil
 
 import pytest
@@ -18,6 +20,7 @@ from brewhouse_cli.stack.secret_files import (
 from tests.cli.backups.commands import brewhouse, move, start_game
 from tests.gateway.players.provider import CLIENT_ID, LoopbackProvider
 from tests.gateway.wire import refused
+from tests.stored.make_sample import FOLDER
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
@@ -232,3 +235,30 @@ async def test_doctor_notices_an_archive_that_has_gone(start_stack, tmp_path):
     await brewhouse("doctor", "--data-dir", stack.folder.path)
     archive.rename(tmp_path / "unmounted")
     assert "mount it" in await brewhouse("doctor", "--data-dir", stack.folder.path, status=1)
+
+
+async def test_a_backup_from_before_identities_joins_an_archive_that_has_gained_one(
+    start_stack, tmp_path
+):
+    release = FOLDER / "0.1.0"
+    shutil.unpack_archive(release / "deployment.tar.gz", tmp_path, filter="tar")
+    expected = json.loads(gzip.decompress((release / "expected.json.gz").read_bytes()))
+    archiving = {"BREWHOUSE_ARCHIVE_URL": str(tmp_path / "archive")}
+    label = tmp_path / "archive" / "deployment.json"
+    upgraded = start_stack(tmp_path / "data", settings=archiving)
+    deployment = json.loads(label.read_text())["deployment"]
+    async with upgraded.client() as bo:
+        bo.adopt(await bo.player.refresh_token(refresh_token=expected["refresh_tokens"]["bo"]))
+        await bo.player.sign_out()
+    upgraded.stop()
+
+    arguments = "restore", release / "backup.zip", "--data-dir", tmp_path / "new"
+    # Nothing tells of the time between the backup and the upgrade.
+    assert "may have come back" in await brewhouse(*arguments, **archiving)
+
+    assert json.loads(label.read_text())["deployment"] == deployment
+    async with start_stack(tmp_path / "new", settings=archiving).client() as ada:
+        with refused("REFRESH_TOKEN_INVALID"):
+            await ada.player.refresh_token(refresh_token=expected["refresh_tokens"]["bo"])
+        ada.adopt(await ada.player.refresh_token(refresh_token=expected["refresh_tokens"]["ada"]))
+        assert verify(await download_record(ada, expected["archived_game_id"])).sound
