@@ -58,13 +58,21 @@ class Outside(LoopbackProvider):
         }
 
     async def __aenter__(self):
+        await wait_until(self._listen, f"another run of the tests to give up port {self._PORT}")
+        return self
+
+    async def _listen(self):
         app = web.Application()
         app.router.add_get("/.well-known/openid-configuration", self._configuration)
         app.router.add_get("/keys", self._keys)
         app.router.add_post("/hooks", self._receive)
         self._server = TestServer(app, host="127.0.0.1", port=self._PORT)
-        await self._server.start_server()
-        return self
+        try:
+            await self._server.start_server()
+        except OSError:
+            await self._server.close()
+            return False
+        return True
 
     async def proof(self, client):
         nonce = (await client.player.create_nonce()).nonce

@@ -65,8 +65,9 @@ async def test_a_guest_outlasts_another_server_at_the_same_address(ada):
 async def test_the_one_displaced_guest_of_the_first_release_is_still_offered(ada):
     await ada.page.evaluate(
         """() => {
-            localStorage["brewhouse.former-session"] = localStorage["brewhouse.session"];
-            localStorage.removeItem("brewhouse.session");
+            const session = localStorage["brewhouse.session"];
+            localStorage.clear();
+            localStorage["brewhouse.former-session"] = session;
         }"""
     )
     await switch_to(ada, "Ada")
