@@ -1,6 +1,7 @@
 import pytest
 
 from brewhouse.internal.v1 import matchmaking_pb2 as api
+from brewhouse.v1.history_pb2 import ListFinishedGamesRequest
 from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_CANCELLED
 from brewhouse.v1.rating_pb2 import ListLeaderboardRequest
 from brewhouse.v1.table_pb2 import CreateTableRequest, ListTablesRequest
@@ -57,6 +58,8 @@ async def test_an_erased_player_stays_gone_and_their_opponents_keep_their_rating
         board = await bo.ask(ListLeaderboardRequest(include_provisional=True))
         assert [row.rating for row in board.rows] == before
         assert (await export(regular)).rating.game_count == 0
+        games = (await bo.ask(ListFinishedGamesRequest())).games
+        assert {change.player_id for game in games for change in game.rating_changes} == {bo.id}
         assert redis_server.client.keys(f"*{regular.id}*") == []
         await parts.store.call("INCR", keys.WANTED_GENERATION)
         await finish_rebuilds(parts)

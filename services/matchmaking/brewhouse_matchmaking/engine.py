@@ -12,6 +12,17 @@ from brewhouse.v1.game_setup_pb2 import GameSettings
 _log = structlog.get_logger()
 
 _LASTING_REFUSALS = {Code.INVALID_ARGUMENT, Code.FAILED_PRECONDITION, Code.NOT_FOUND}
+_OFFICIAL = Caller(admin=True)
+
+
+def is_lasting(error: ApiError) -> bool:
+    """Whether the engine would only refuse again."""
+    return error.code in _LASTING_REFUSALS
+
+
+def is_unreadable(error: ApiError) -> bool:
+    """Whether the game exists, but its log is damaged or its archived copy is away."""
+    return error.code == Code.DATA_LOSS or error.reason == "ARCHIVE_UNAVAILABLE"
 
 
 class Engine:
@@ -35,13 +46,33 @@ class Engine:
         try:
             await self.create_game(game)
         except ApiError as error:
-            if error.code not in _LASTING_REFUSALS:
+            if not is_lasting(error):
                 raise
             _log.warning("game refused", game_id=game.game_id, reason=error.reason)
             return False
         return True
 
+    async def is_spent(self, game: engine_pb2.CreateGameRequest) -> bool:
+        """Whether a game is refused because one had its id before a restore."""
+        try:
+            await self.create_game(game)
+        except ApiError as error:
+            if not is_lasting(error):
+                raise
+            return error.reason == "GAME_ID_SPENT"
+        return False
+
     async def game(self, game_id: str, player_id: str) -> Game:
         """The game as this player sees it."""
         request, caller = GetGameRequest(game_id=game_id), Caller(player_id=player_id)
         return (await self._peer.ask(request, GetGameResponse, caller=caller)).game
+
+    async def find(self, game_id: str) -> Game | None:
+        """The game, private or not. None if there is none that can be read."""
+        try:
+            request = GetGameRequest(game_id=game_id)
+            return (await self._peer.ask(request, GetGameResponse, caller=_OFFICIAL)).game
+        except ApiError as error:
+            if error.code == Code.NOT_FOUND or is_unreadable(error):
+                return None
+            raise

@@ -35,6 +35,8 @@ PUBLIC_RESULTS = f"{_PREFIX}public-results"
 """Sorted set: the positions of public games."""
 VOIDED = f"{_PREFIX}voided"
 """Set: the games that leave no rating."""
+RULINGS = f"{_PREFIX}rulings"
+"""Hash: game id to StoredRuling, for the games whose results judges have changed."""
 
 LIVE_GENERATION = f"{_PREFIX}ratings:live"
 """String: the generation of ratings that is in use. Unset means 0, as for the next two."""

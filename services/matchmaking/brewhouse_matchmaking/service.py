@@ -37,7 +37,7 @@ async def start(process: Process, settings: MatchmakingSettings) -> None:
     process.repeat("rebuild ratings", parts.rebuilds.step, every=0.5)
 
     tournaments = Tournaments(store, engines, parts.ratings, parts.clock)
-    tournaments.start(process)
+    await tournaments.start(process)
 
     await process.serve_services([*routes(parts), *tournaments.routes()])
 

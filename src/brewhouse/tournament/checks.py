@@ -69,6 +69,8 @@ def check(state: State, event: log.TournamentEvent) -> None:
             _check_next_step(state, event)
         case "game_ended":
             _check_game_ended(state, event.game_ended)
+        case "rewound":
+            _table_playing(state, event.rewound.table, event.rewound.game_id)
         case "ruling":
             _need_judge(state, event)
             if not event.reason_digest:
@@ -146,9 +148,7 @@ def _check_next_step(state: State, event: log.TournamentEvent) -> None:
 
 
 def _check_game_ended(state: State, ended: log.TournamentEvent.GameEnded) -> None:
-    table = _table_in_play(state, ended.table)
-    if ended.game_id != state.game_id(table):
-        raise InvalidError(f"Game {ended.game_id} is not the game at table {table.number}.")
+    table = _table_playing(state, ended.table, ended.game_id)
     if ended.placings:
         _check_placings(table, ended.placings)
 
@@ -229,6 +229,13 @@ def _table_in_play(state: State, number: int) -> Table:
     table = state.round(len(state.rounds)).table(number)
     if state.settings.cardboard or not table.is_playing:
         raise UntimelyError(f"No game is running at table {number}.")
+    return table
+
+
+def _table_playing(state: State, number: int, game_id: str) -> Table:
+    table = _table_in_play(state, number)
+    if game_id != state.game_id(table):
+        raise InvalidError(f"Game {game_id} is not the game at table {table.number}.")
     return table
 
 

@@ -35,6 +35,9 @@ def evolve(state: State, event: log.TournamentEvent) -> None:
             table.game_ended = True
             state.counted[event.game_ended.game_id] = list(event.game_ended.placings)
             _settle(state, table, event.game_ended.placings, event.time_ms)
+        case "rewound":
+            state.rewound.add(event.rewound.game_id)
+            _reopen(state, event.rewound.table, event.version)
         case "ruling":
             _rule(state, event)
             state.rulings.append(event)
@@ -121,6 +124,13 @@ def _settle(state: State, table: Table, placings: Iterable[log.Placing], time_ms
     table.placings = sorted(placings, key=lambda p: table.entrants.index(p.entrant)) or None
 
 
+def _reopen(state: State, number: int, version: int) -> None:
+    table = state.rounds[-1].table(number)
+    table.attempt, table.opened_version = table.attempt + 1, version
+    table.placings, table.ruled, table.game_ended = None, False, False
+    state.phase = Phase.RUNNING
+
+
 def _rule(state: State, event: log.TournamentEvent) -> None:
     ruling = event.ruling
     match ruling.WhichOneof("kind"):
@@ -133,10 +143,7 @@ def _rule(state: State, event: log.TournamentEvent) -> None:
         case "pause" | "resume":
             state.paused = ruling.HasField("pause")
         case "replay":
-            table = state.rounds[-1].table(ruling.replay.table)
-            table.attempt, table.opened_version = table.attempt + 1, event.version
-            table.placings, table.ruled, table.game_ended = None, False, False
-            state.phase = Phase.RUNNING
+            _reopen(state, ruling.replay.table, event.version)
         case "set_result":
             table = state.round(ruling.set_result.round).table(ruling.set_result.table)
             table.ruled = True

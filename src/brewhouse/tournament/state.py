@@ -111,10 +111,17 @@ class State:
     rounds: list[Round] = field(default_factory=list)
     counted: dict[str, list[log.Placing]] = field(default_factory=dict)
     """How each game ended, by its id, whatever was ruled afterwards."""
+    rewound: set[str] = field(default_factory=set)
+    """The games that a restore has made void."""
     last_result_time_ms: int = 0
     rulings: list[log.TournamentEvent] = field(default_factory=list)
     requests: dict[tuple[str, bytes], log.TournamentEvent] = field(default_factory=dict)
     """The event that each actor's request made."""
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether only its entrants and judges may know who plays in it."""
+        return self.settings.invitation_only or self.settings.game.private
 
     def entrant(self, number: int) -> Entrant:
         if not 1 <= number <= len(self.entrants):
@@ -143,13 +150,19 @@ class State:
         attempts = range(0 if self.settings.cardboard else table.attempt)
         return [self.game_id(table, attempt + 1) for attempt in attempts]
 
+    def tables(self) -> Iterator[Table]:
+        return (table for round_ in self.rounds for table in round_.tables)
+
     def games(self) -> dict[str, Table]:
         """Every game so far, voided ones included, with its table."""
-        tables = (table for round_ in self.rounds for table in round_.tables)
-        return {game_id: table for table in tables for game_id in self.game_ids(table)}
+        return {game_id: table for table in self.tables() for game_id in self.game_ids(table)}
 
     def player_ids(self, table: Table) -> list[str]:
         return [self.entrant(number).player_id for number in table.entrants]
+
+    def disqualified_ids(self, table: Table) -> list[str]:
+        entrants = map(self.entrant, table.entrants)
+        return [entrant.player_id for entrant in entrants if entrant.status is Status.DISQUALIFIED]
 
     def is_judge(self, player_id: str) -> bool:
         return bool(player_id) and player_id in (self.organiser_id, *self.judge_ids)

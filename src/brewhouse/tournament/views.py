@@ -58,13 +58,15 @@ def planned_round(state: State, number: int, plan: Pairing, texts: Texts) -> vie
 
 def _entrant(line: Line, texts: Texts) -> view.Entrant:
     entrant = line.entrant
+    name = name_of(entrant, texts)
     return view.Entrant(
         number=entrant.number,
         player_id=entrant.player_id,
-        name=name_of(entrant, texts),
+        name=name,
         status=cast("view.EntrantStatus.ValueType", entrant.status),
         checked_in=entrant.checked_in,
-        rating=entrant.rating,
+        # Only a deleted account has no name.
+        rating=entrant.rating if name else None,
         rank=line.rank,
         points=line.points / POINT,
         opponents_points=float(line.opponents_points / POINT),

@@ -39,6 +39,7 @@ class FinishedGame(_message.Message):
     VOIDED_FIELD_NUMBER: _builtins.int
     REPLAY_PATH_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
+    OVERRULED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Pass it to GameService for the log, or for the board at any version."""
     end_time_ms: _builtins.int
@@ -50,11 +51,15 @@ class FinishedGame(_message.Message):
     tournament_id: _builtins.str
     """The tournament that it belongs to, if any."""
     voided: _builtins.bool
-    """Whether a judge has struck it out."""
+    """Whether a judge has struck it out, or a restore has rewound its tournament."""
     replay_path: _builtins.str
     """Its replay in the web client, to be put after the server's HTTP address."""
     cursor: _builtins.str
     """Its position among the results, for `after_cursor`. It never expires."""
+    overruled: _builtins.bool
+    """Whether a judge has set its table's result, or disqualified one of its players. Then
+    `rating_changes` follow the rulings, and `result` is still the game's own.
+    """
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings:
         """As agreed when it was made."""
@@ -69,7 +74,7 @@ class FinishedGame(_message.Message):
 
     @_builtins.property
     def rating_changes(self) -> _containers.RepeatedCompositeFieldContainer[_rating_pb2.RatingChange]:
-        """In the order of the standings. Empty if it is unrated or voided."""
+        """In the order of the standings, without deleted accounts. Empty if it is unrated or voided."""
 
     def __init__(
         self,
@@ -86,10 +91,11 @@ class FinishedGame(_message.Message):
         voided: _builtins.bool = ...,
         replay_path: _builtins.str = ...,
         cursor: _builtins.str = ...,
+        overruled: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "end_time_ms", b"end_time_ms", "game_id", b"game_id", "occupants", b"occupants", "rating_changes", b"rating_changes", "replay_path", b"replay_path", "result", b"result", "ruleset_hash", b"ruleset_hash", "settings", b"settings", "tournament_id", b"tournament_id", "version", b"version", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "end_time_ms", b"end_time_ms", "game_id", b"game_id", "occupants", b"occupants", "overruled", b"overruled", "rating_changes", b"rating_changes", "replay_path", b"replay_path", "result", b"result", "ruleset_hash", b"ruleset_hash", "settings", b"settings", "tournament_id", b"tournament_id", "version", b"version", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,15 +25,15 @@ _sym_db = _symbol_database.Default()
 from brewhouse.v1 import game_setup_pb2 as brewhouse_dot_v1_dot_game__setup__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!brewhouse/v1/tournament_log.proto\x12\x0c\x62rewhouse.v1\x1a\x1d\x62rewhouse/v1/game_setup.proto\"\xde\x03\n\x12TournamentSettings\x12.\n\x06\x66ormat\x18\x01 \x01(\x0e\x32\x1e.brewhouse.v1.TournamentFormat\x12\x12\n\ntable_size\x18\x02 \x01(\r\x12\x0e\n\x06rounds\x18\x03 \x01(\r\x12\x0f\n\x07top_cut\x18\x04 \x01(\r\x12\x11\n\tadvancing\x18\x05 \x01(\r\x12<\n\x06points\x18\x06 \x03(\x0b\x32,.brewhouse.v1.TournamentSettings.PlacePoints\x12\x17\n\nbye_points\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12(\n\x04game\x18\x08 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12\x17\n\x0finvitation_only\x18\t \x01(\x08\x12\x13\n\x0bmax_players\x18\n \x01(\r\x12\x19\n\x11\x63heck_in_required\x18\x0b \x01(\x08\x12\x15\n\rmanual_rounds\x18\x0c \x01(\x08\x12\x15\n\rbreak_seconds\x18\r \x01(\r\x12\x15\n\rgrace_seconds\x18\x0e \x01(\r\x12\x11\n\tcardboard\x18\x0f \x01(\x08\x1a\x1f\n\x0bPlacePoints\x12\x10\n\x08\x62y_place\x18\x01 \x03(\x01\x42\r\n\x0b_bye_points\"A\n\x0fTournamentEntry\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x0f\n\x07payload\x18\x03 \x01(\x0c\",\n\x0eTournamentNote\x12\x0c\n\x04salt\x18\x01 \x01(\x0c\x12\x0c\n\x04text\x18\x02 \x01(\t\"\x96\t\n\x0fTournamentEvent\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x10\n\x08\x61\x63tor_id\x18\x03 \x01(\t\x12\x10\n\x08\x62y_admin\x18\x04 \x01(\x08\x12\x16\n\x0erequest_digest\x18\x05 \x01(\x0c\x12\x15\n\rreason_digest\x18\x06 \x01(\x0c\x12\x38\n\x07\x63reated\x18\n \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.CreatedH\x00\x12=\n\x0cjudges_named\x18\x0b \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.PlayersH\x00\x12\x38\n\x07invited\x18\x0c \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.PlayersH\x00\x12\x38\n\x07\x65ntered\x18\r \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.EnteredH\x00\x12\x14\n\nchecked_in\x18\x0e \x01(\rH\x00\x12\x12\n\x08withdrew\x18\x0f \x01(\rH\x00\x12\x38\n\x07started\x18\x10 \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.StartedH\x00\x12\x36\n\x06paired\x18\x11 \x01(\x0b\x32$.brewhouse.v1.TournamentEvent.PairedH\x00\x12=\n\ngame_ended\x18\x12 \x01(\x0b\x32\'.brewhouse.v1.TournamentEvent.GameEndedH\x00\x12&\n\x06ruling\x18\x13 \x01(\x0b\x32\x14.brewhouse.v1.RulingH\x00\x12:\n\x08\x66inished\x18\x14 \x01(\x0b\x32&.brewhouse.v1.TournamentEvent.FinishedH\x00\x1a\x9a\x01\n\x07\x43reated\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x02 \x01(\r\x12\x17\n\x0fpairing_version\x18\x03 \x01(\r\x12\x32\n\x08settings\x18\x04 \x01(\x0b\x32 .brewhouse.v1.TournamentSettings\x12\x13\n\x0bname_digest\x18\x05 \x01(\x0c\x1a\x1d\n\x07Players\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x1a\x34\n\x07\x45ntered\x12)\n\tnewcomers\x18\x01 \x03(\x0b\x32\x16.brewhouse.v1.Newcomer\x1a\x17\n\x07Started\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x1am\n\x06Paired\x12:\n\x06tables\x18\x01 \x03(\x0b\x32*.brewhouse.v1.TournamentEvent.Paired.Seats\x12\x0c\n\x04\x62yes\x18\x02 \x03(\r\x1a\x19\n\x05Seats\x12\x10\n\x08\x65ntrants\x18\x01 \x03(\r\x1aT\n\tGameEnded\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\'\n\x08placings\x18\x03 \x03(\x0b\x32\x15.brewhouse.v1.Placing\x1a\n\n\x08\x46inishedB\x06\n\x04kind\"g\n\x08Newcomer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x0bname_digest\x18\x02 \x01(\x0c\x12\x13\n\x06rating\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x0b\x66rom_roster\x18\x04 \x01(\x08\x42\t\n\x07_rating\"7\n\x07Placing\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\r\n\x05score\x18\x03 \x01(\r\"\xb4\x05\n\x06Ruling\x12+\n\x05\x61\x64mit\x18\x01 \x01(\x0b\x32\x1a.brewhouse.v1.Ruling.AdmitH\x00\x12\x0e\n\x04\x64rop\x18\x02 \x01(\rH\x00\x12\x14\n\ndisqualify\x18\x03 \x01(\rH\x00\x12+\n\x05pause\x18\x04 \x01(\x0b\x32\x1a.brewhouse.v1.Ruling.PauseH\x00\x12-\n\x06resume\x18\x05 \x01(\x0b\x32\x1b.brewhouse.v1.Ruling.ResumeH\x00\x12\x30\n\x08\x61\x64\x64_time\x18\x06 \x01(\x0b\x32\x1c.brewhouse.v1.Ruling.AddTimeH\x00\x12-\n\x06replay\x18\x07 \x01(\x0b\x32\x1b.brewhouse.v1.Ruling.ReplayH\x00\x12\x34\n\nset_result\x18\x08 \x01(\x0b\x32\x1e.brewhouse.v1.Ruling.SetResultH\x00\x12\x14\n\nissue_code\x18\t \x01(\rH\x00\x12-\n\x06\x63\x61ncel\x18\n \x01(\x0b\x32\x1b.brewhouse.v1.Ruling.CancelH\x00\x1a\x42\n\x05\x41\x64mit\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12(\n\x08newcomer\x18\x02 \x01(\x0b\x32\x16.brewhouse.v1.Newcomer\x1a\x07\n\x05Pause\x1a\x08\n\x06Resume\x1a:\n\x07\x41\x64\x64Time\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\r\x12\x0f\n\x07seconds\x18\x03 \x01(\r\x1a&\n\x06Replay\x12\r\n\x05round\x18\x01 \x01(\r\x12\r\n\x05table\x18\x02 \x01(\r\x1aR\n\tSetResult\x12\r\n\x05round\x18\x01 \x01(\r\x12\r\n\x05table\x18\x02 \x01(\r\x12\'\n\x08placings\x18\x03 \x03(\x0b\x32\x15.brewhouse.v1.Placing\x1a\x08\n\x06\x43\x61ncelB\x06\n\x04kind*\x90\x01\n\x10TournamentFormat\x12!\n\x1dTOURNAMENT_FORMAT_UNSPECIFIED\x10\x00\x12\x1b\n\x17TOURNAMENT_FORMAT_SWISS\x10\x01\x12\x1c\n\x18TOURNAMENT_FORMAT_LEAGUE\x10\x02\x12\x1e\n\x1aTOURNAMENT_FORMAT_KNOCKOUT\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!brewhouse/v1/tournament_log.proto\x12\x0c\x62rewhouse.v1\x1a\x1d\x62rewhouse/v1/game_setup.proto\"\xde\x03\n\x12TournamentSettings\x12.\n\x06\x66ormat\x18\x01 \x01(\x0e\x32\x1e.brewhouse.v1.TournamentFormat\x12\x12\n\ntable_size\x18\x02 \x01(\r\x12\x0e\n\x06rounds\x18\x03 \x01(\r\x12\x0f\n\x07top_cut\x18\x04 \x01(\r\x12\x11\n\tadvancing\x18\x05 \x01(\r\x12<\n\x06points\x18\x06 \x03(\x0b\x32,.brewhouse.v1.TournamentSettings.PlacePoints\x12\x17\n\nbye_points\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12(\n\x04game\x18\x08 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12\x17\n\x0finvitation_only\x18\t \x01(\x08\x12\x13\n\x0bmax_players\x18\n \x01(\r\x12\x19\n\x11\x63heck_in_required\x18\x0b \x01(\x08\x12\x15\n\rmanual_rounds\x18\x0c \x01(\x08\x12\x15\n\rbreak_seconds\x18\r \x01(\r\x12\x15\n\rgrace_seconds\x18\x0e \x01(\r\x12\x11\n\tcardboard\x18\x0f \x01(\x08\x1a\x1f\n\x0bPlacePoints\x12\x10\n\x08\x62y_place\x18\x01 \x03(\x01\x42\r\n\x0b_bye_points\"A\n\x0fTournamentEntry\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x0f\n\x07payload\x18\x03 \x01(\x0c\",\n\x0eTournamentNote\x12\x0c\n\x04salt\x18\x01 \x01(\x0c\x12\x0c\n\x04text\x18\x02 \x01(\t\"\xfb\t\n\x0fTournamentEvent\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x10\n\x08\x61\x63tor_id\x18\x03 \x01(\t\x12\x10\n\x08\x62y_admin\x18\x04 \x01(\x08\x12\x16\n\x0erequest_digest\x18\x05 \x01(\x0c\x12\x15\n\rreason_digest\x18\x06 \x01(\x0c\x12\x38\n\x07\x63reated\x18\n \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.CreatedH\x00\x12=\n\x0cjudges_named\x18\x0b \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.PlayersH\x00\x12\x38\n\x07invited\x18\x0c \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.PlayersH\x00\x12\x38\n\x07\x65ntered\x18\r \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.EnteredH\x00\x12\x14\n\nchecked_in\x18\x0e \x01(\rH\x00\x12\x12\n\x08withdrew\x18\x0f \x01(\rH\x00\x12\x38\n\x07started\x18\x10 \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.StartedH\x00\x12\x36\n\x06paired\x18\x11 \x01(\x0b\x32$.brewhouse.v1.TournamentEvent.PairedH\x00\x12=\n\ngame_ended\x18\x12 \x01(\x0b\x32\'.brewhouse.v1.TournamentEvent.GameEndedH\x00\x12&\n\x06ruling\x18\x13 \x01(\x0b\x32\x14.brewhouse.v1.RulingH\x00\x12:\n\x08\x66inished\x18\x14 \x01(\x0b\x32&.brewhouse.v1.TournamentEvent.FinishedH\x00\x12\x38\n\x07rewound\x18\x15 \x01(\x0b\x32%.brewhouse.v1.TournamentEvent.RewoundH\x00\x1a\x9a\x01\n\x07\x43reated\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x02 \x01(\r\x12\x17\n\x0fpairing_version\x18\x03 \x01(\r\x12\x32\n\x08settings\x18\x04 \x01(\x0b\x32 .brewhouse.v1.TournamentSettings\x12\x13\n\x0bname_digest\x18\x05 \x01(\x0c\x1a\x1d\n\x07Players\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x1a\x34\n\x07\x45ntered\x12)\n\tnewcomers\x18\x01 \x03(\x0b\x32\x16.brewhouse.v1.Newcomer\x1a\x17\n\x07Started\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x1am\n\x06Paired\x12:\n\x06tables\x18\x01 \x03(\x0b\x32*.brewhouse.v1.TournamentEvent.Paired.Seats\x12\x0c\n\x04\x62yes\x18\x02 \x03(\r\x1a\x19\n\x05Seats\x12\x10\n\x08\x65ntrants\x18\x01 \x03(\r\x1aT\n\tGameEnded\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\'\n\x08placings\x18\x03 \x03(\x0b\x32\x15.brewhouse.v1.Placing\x1a)\n\x07Rewound\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x1a\n\n\x08\x46inishedB\x06\n\x04kind\"g\n\x08Newcomer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x0bname_digest\x18\x02 \x01(\x0c\x12\x13\n\x06rating\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x0b\x66rom_roster\x18\x04 \x01(\x08\x42\t\n\x07_rating\"7\n\x07Placing\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\r\n\x05score\x18\x03 \x01(\r\"\xb4\x05\n\x06Ruling\x12+\n\x05\x61\x64mit\x18\x01 \x01(\x0b\x32\x1a.brewhouse.v1.Ruling.AdmitH\x00\x12\x0e\n\x04\x64rop\x18\x02 \x01(\rH\x00\x12\x14\n\ndisqualify\x18\x03 \x01(\rH\x00\x12+\n\x05pause\x18\x04 \x01(\x0b\x32\x1a.brewhouse.v1.Ruling.PauseH\x00\x12-\n\x06resume\x18\x05 \x01(\x0b\x32\x1b.brewhouse.v1.Ruling.ResumeH\x00\x12\x30\n\x08\x61\x64\x64_time\x18\x06 \x01(\x0b\x32\x1c.brewhouse.v1.Ruling.AddTimeH\x00\x12-\n\x06replay\x18\x07 \x01(\x0b\x32\x1b.brewhouse.v1.Ruling.ReplayH\x00\x12\x34\n\nset_result\x18\x08 \x01(\x0b\x32\x1e.brewhouse.v1.Ruling.SetResultH\x00\x12\x14\n\nissue_code\x18\t \x01(\rH\x00\x12-\n\x06\x63\x61ncel\x18\n \x01(\x0b\x32\x1b.brewhouse.v1.Ruling.CancelH\x00\x1a\x42\n\x05\x41\x64mit\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12(\n\x08newcomer\x18\x02 \x01(\x0b\x32\x16.brewhouse.v1.Newcomer\x1a\x07\n\x05Pause\x1a\x08\n\x06Resume\x1a:\n\x07\x41\x64\x64Time\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\r\x12\x0f\n\x07seconds\x18\x03 \x01(\r\x1a&\n\x06Replay\x12\r\n\x05round\x18\x01 \x01(\r\x12\r\n\x05table\x18\x02 \x01(\r\x1aR\n\tSetResult\x12\r\n\x05round\x18\x01 \x01(\r\x12\r\n\x05table\x18\x02 \x01(\r\x12\'\n\x08placings\x18\x03 \x03(\x0b\x32\x15.brewhouse.v1.Placing\x1a\x08\n\x06\x43\x61ncelB\x06\n\x04kind*\x90\x01\n\x10TournamentFormat\x12!\n\x1dTOURNAMENT_FORMAT_UNSPECIFIED\x10\x00\x12\x1b\n\x17TOURNAMENT_FORMAT_SWISS\x10\x01\x12\x1c\n\x18TOURNAMENT_FORMAT_LEAGUE\x10\x02\x12\x1e\n\x1aTOURNAMENT_FORMAT_KNOCKOUT\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'brewhouse.v1.tournament_log_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TOURNAMENTFORMAT']._serialized_start=2711
-  _globals['_TOURNAMENTFORMAT']._serialized_end=2855
+  _globals['_TOURNAMENTFORMAT']._serialized_start=2812
+  _globals['_TOURNAMENTFORMAT']._serialized_end=2956
   _globals['_TOURNAMENTSETTINGS']._serialized_start=83
   _globals['_TOURNAMENTSETTINGS']._serialized_end=561
   _globals['_TOURNAMENTSETTINGS_PLACEPOINTS']._serialized_start=515
@@ -43,41 +43,43 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TOURNAMENTNOTE']._serialized_start=630
   _globals['_TOURNAMENTNOTE']._serialized_end=674
   _globals['_TOURNAMENTEVENT']._serialized_start=677
-  _globals['_TOURNAMENTEVENT']._serialized_end=1851
-  _globals['_TOURNAMENTEVENT_CREATED']._serialized_start=1370
-  _globals['_TOURNAMENTEVENT_CREATED']._serialized_end=1524
-  _globals['_TOURNAMENTEVENT_PLAYERS']._serialized_start=1526
-  _globals['_TOURNAMENTEVENT_PLAYERS']._serialized_end=1555
-  _globals['_TOURNAMENTEVENT_ENTERED']._serialized_start=1557
-  _globals['_TOURNAMENTEVENT_ENTERED']._serialized_end=1609
-  _globals['_TOURNAMENTEVENT_STARTED']._serialized_start=1611
-  _globals['_TOURNAMENTEVENT_STARTED']._serialized_end=1634
-  _globals['_TOURNAMENTEVENT_PAIRED']._serialized_start=1636
-  _globals['_TOURNAMENTEVENT_PAIRED']._serialized_end=1745
-  _globals['_TOURNAMENTEVENT_PAIRED_SEATS']._serialized_start=1720
-  _globals['_TOURNAMENTEVENT_PAIRED_SEATS']._serialized_end=1745
-  _globals['_TOURNAMENTEVENT_GAMEENDED']._serialized_start=1747
-  _globals['_TOURNAMENTEVENT_GAMEENDED']._serialized_end=1831
-  _globals['_TOURNAMENTEVENT_FINISHED']._serialized_start=1833
-  _globals['_TOURNAMENTEVENT_FINISHED']._serialized_end=1843
-  _globals['_NEWCOMER']._serialized_start=1853
-  _globals['_NEWCOMER']._serialized_end=1956
-  _globals['_PLACING']._serialized_start=1958
-  _globals['_PLACING']._serialized_end=2013
-  _globals['_RULING']._serialized_start=2016
-  _globals['_RULING']._serialized_end=2708
-  _globals['_RULING_ADMIT']._serialized_start=2421
-  _globals['_RULING_ADMIT']._serialized_end=2487
-  _globals['_RULING_PAUSE']._serialized_start=2489
-  _globals['_RULING_PAUSE']._serialized_end=2496
-  _globals['_RULING_RESUME']._serialized_start=2498
-  _globals['_RULING_RESUME']._serialized_end=2506
-  _globals['_RULING_ADDTIME']._serialized_start=2508
-  _globals['_RULING_ADDTIME']._serialized_end=2566
-  _globals['_RULING_REPLAY']._serialized_start=2568
-  _globals['_RULING_REPLAY']._serialized_end=2606
-  _globals['_RULING_SETRESULT']._serialized_start=2608
-  _globals['_RULING_SETRESULT']._serialized_end=2690
-  _globals['_RULING_CANCEL']._serialized_start=2692
-  _globals['_RULING_CANCEL']._serialized_end=2700
+  _globals['_TOURNAMENTEVENT']._serialized_end=1952
+  _globals['_TOURNAMENTEVENT_CREATED']._serialized_start=1428
+  _globals['_TOURNAMENTEVENT_CREATED']._serialized_end=1582
+  _globals['_TOURNAMENTEVENT_PLAYERS']._serialized_start=1584
+  _globals['_TOURNAMENTEVENT_PLAYERS']._serialized_end=1613
+  _globals['_TOURNAMENTEVENT_ENTERED']._serialized_start=1615
+  _globals['_TOURNAMENTEVENT_ENTERED']._serialized_end=1667
+  _globals['_TOURNAMENTEVENT_STARTED']._serialized_start=1669
+  _globals['_TOURNAMENTEVENT_STARTED']._serialized_end=1692
+  _globals['_TOURNAMENTEVENT_PAIRED']._serialized_start=1694
+  _globals['_TOURNAMENTEVENT_PAIRED']._serialized_end=1803
+  _globals['_TOURNAMENTEVENT_PAIRED_SEATS']._serialized_start=1778
+  _globals['_TOURNAMENTEVENT_PAIRED_SEATS']._serialized_end=1803
+  _globals['_TOURNAMENTEVENT_GAMEENDED']._serialized_start=1805
+  _globals['_TOURNAMENTEVENT_GAMEENDED']._serialized_end=1889
+  _globals['_TOURNAMENTEVENT_REWOUND']._serialized_start=1891
+  _globals['_TOURNAMENTEVENT_REWOUND']._serialized_end=1932
+  _globals['_TOURNAMENTEVENT_FINISHED']._serialized_start=1934
+  _globals['_TOURNAMENTEVENT_FINISHED']._serialized_end=1944
+  _globals['_NEWCOMER']._serialized_start=1954
+  _globals['_NEWCOMER']._serialized_end=2057
+  _globals['_PLACING']._serialized_start=2059
+  _globals['_PLACING']._serialized_end=2114
+  _globals['_RULING']._serialized_start=2117
+  _globals['_RULING']._serialized_end=2809
+  _globals['_RULING_ADMIT']._serialized_start=2522
+  _globals['_RULING_ADMIT']._serialized_end=2588
+  _globals['_RULING_PAUSE']._serialized_start=2590
+  _globals['_RULING_PAUSE']._serialized_end=2597
+  _globals['_RULING_RESUME']._serialized_start=2599
+  _globals['_RULING_RESUME']._serialized_end=2607
+  _globals['_RULING_ADDTIME']._serialized_start=2609
+  _globals['_RULING_ADDTIME']._serialized_end=2667
+  _globals['_RULING_REPLAY']._serialized_start=2669
+  _globals['_RULING_REPLAY']._serialized_end=2707
+  _globals['_RULING_SETRESULT']._serialized_start=2709
+  _globals['_RULING_SETRESULT']._serialized_end=2791
+  _globals['_RULING_CANCEL']._serialized_start=2793
+  _globals['_RULING_CANCEL']._serialized_end=2801
 # @@protoc_insertion_point(module_scope)

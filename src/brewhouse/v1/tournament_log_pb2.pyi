@@ -403,6 +403,32 @@ class TournamentEvent(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Rewound(_message.Message):
+        """A restore has rewound the game at a table of the current round, or had lost the pairing that
+        it was made for. The game counts for nothing, and the table gets a new one.
+        """
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLE_FIELD_NUMBER: _builtins.int
+        GAME_ID_FIELD_NUMBER: _builtins.int
+        table: _builtins.int
+        """The table."""
+        game_id: _builtins.str
+        """The game."""
+        def __init__(
+            self,
+            *,
+            table: _builtins.int = ...,
+            game_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "table", b"table"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Finished(_message.Message):
         """The last round is complete."""
 
@@ -434,6 +460,7 @@ class TournamentEvent(_message.Message):
     GAME_ENDED_FIELD_NUMBER: _builtins.int
     RULING_FIELD_NUMBER: _builtins.int
     FINISHED_FIELD_NUMBER: _builtins.int
+    REWOUND_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The same as the entry's."""
     time_ms: _builtins.int
@@ -472,6 +499,8 @@ class TournamentEvent(_message.Message):
     def ruling(self) -> Global___Ruling: ...
     @_builtins.property
     def finished(self) -> Global___TournamentEvent.Finished: ...
+    @_builtins.property
+    def rewound(self) -> Global___TournamentEvent.Rewound: ...
     def __init__(
         self,
         *,
@@ -492,12 +521,13 @@ class TournamentEvent(_message.Message):
         game_ended: Global___TournamentEvent.GameEnded | None = ...,
         ruling: Global___Ruling | None = ...,
         finished: Global___TournamentEvent.Finished | None = ...,
+        rewound: Global___TournamentEvent.Rewound | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["checked_in", b"checked_in", "created", b"created", "entered", b"entered", "finished", b"finished", "game_ended", b"game_ended", "invited", b"invited", "judges_named", b"judges_named", "kind", b"kind", "paired", b"paired", "ruling", b"ruling", "started", b"started", "withdrew", b"withdrew"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["checked_in", b"checked_in", "created", b"created", "entered", b"entered", "finished", b"finished", "game_ended", b"game_ended", "invited", b"invited", "judges_named", b"judges_named", "kind", b"kind", "paired", b"paired", "rewound", b"rewound", "ruling", b"ruling", "started", b"started", "withdrew", b"withdrew"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "by_admin", b"by_admin", "checked_in", b"checked_in", "created", b"created", "entered", b"entered", "finished", b"finished", "game_ended", b"game_ended", "invited", b"invited", "judges_named", b"judges_named", "kind", b"kind", "paired", b"paired", "reason_digest", b"reason_digest", "request_digest", b"request_digest", "ruling", b"ruling", "started", b"started", "time_ms", b"time_ms", "version", b"version", "withdrew", b"withdrew"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "by_admin", b"by_admin", "checked_in", b"checked_in", "created", b"created", "entered", b"entered", "finished", b"finished", "game_ended", b"game_ended", "invited", b"invited", "judges_named", b"judges_named", "kind", b"kind", "paired", b"paired", "reason_digest", b"reason_digest", "request_digest", b"request_digest", "rewound", b"rewound", "ruling", b"ruling", "started", b"started", "time_ms", b"time_ms", "version", b"version", "withdrew", b"withdrew"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "judges_named", "invited", "entered", "checked_in", "withdrew", "started", "paired", "game_ended", "ruling", "finished"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "judges_named", "invited", "entered", "checked_in", "withdrew", "started", "paired", "game_ended", "ruling", "finished", "rewound"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -743,9 +773,11 @@ class Ruling(_message.Message):
     drop: _builtins.int
     """This entrant finishes any game that they are in, and is not paired again."""
     disqualify: _builtins.int
-    """This entrant's running game is resigned, and they lose their place in the standings."""
+    """This entrant's running game is resigned, and they lose their place in the standings.
+    They are rated as last in each of their games.
+    """
     issue_code: _builtins.int
-    """This entrant gets a new entry code, which moves them to another device."""
+    """This entrant gets a new entry code, which opens their seat on another device."""
     @_builtins.property
     def admit(self) -> Global___Ruling.Admit: ...
     @_builtins.property

@@ -30,6 +30,10 @@ class TournamentServiceStub:
 
     "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
+
+    A tournament that is private or by invitation shows its players only to its entrants and judges.
+    Anyone else gets a view with `entrants_hidden`, and PERMISSION_DENIED for its rounds, rulings and
+    exports.
     """
 
     def __init__(self, channel):
@@ -130,6 +134,10 @@ class TournamentServiceServicer:
 
     "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
+
+    A tournament that is private or by invitation shows its players only to its entrants and judges.
+    Anyone else gets a view with `entrants_hidden`, and PERMISSION_DENIED for its rounds, rulings and
+    exports.
     """
 
     def CreateTournament(self, request, context):
@@ -354,6 +362,10 @@ class TournamentService:
 
     "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
+
+    A tournament that is private or by invitation shows its players only to its entrants and judges.
+    Anyone else gets a view with `entrants_hidden`, and PERMISSION_DENIED for its rounds, rulings and
+    exports.
     """
 
     @staticmethod

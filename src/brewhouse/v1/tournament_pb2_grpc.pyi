@@ -31,6 +31,10 @@ class TournamentServiceStub:
 
     "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
+
+    A tournament that is private or by invitation shows its players only to its entrants and judges.
+    Anyone else gets a view with `entrants_hidden`, and PERMISSION_DENIED for its rounds, rulings and
+    exports.
     """
 
     @_typing.overload
@@ -82,6 +86,10 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
 
     "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
+
+    A tournament that is private or by invitation shows its players only to its entrants and judges.
+    Anyone else gets a view with `entrants_hidden`, and PERMISSION_DENIED for its rounds, rulings and
+    exports.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -129,6 +137,10 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
 
     "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
+
+    A tournament that is private or by invitation shows its players only to its entrants and judges.
+    Anyone else gets a view with `entrants_hidden`, and PERMISSION_DENIED for its rounds, rulings and
+    exports.
     """
 
     @_abc_1.abstractmethod

@@ -111,6 +111,7 @@ class Tournament(_message.Message):
     YOUR_ENTRANT_FIELD_NUMBER: _builtins.int
     YOUR_GAME_ID_FIELD_NUMBER: _builtins.int
     YOU_JUDGE_FIELD_NUMBER: _builtins.int
+    ENTRANTS_HIDDEN_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The tournament."""
     version: _builtins.int
@@ -137,6 +138,10 @@ class Tournament(_message.Message):
     """The caller's game in the latest round, from when it can be joined until it has a result."""
     you_judge: _builtins.bool
     """Whether the caller may make rulings."""
+    entrants_hidden: _builtins.bool
+    """Whether `entrants` and `round` are kept from the caller. A tournament that is private or by
+    invitation shows them only to its entrants and judges.
+    """
     @_builtins.property
     def settings(self) -> _tournament_log_pb2.TournamentSettings:
         """With every default filled in."""
@@ -173,10 +178,11 @@ class Tournament(_message.Message):
         your_entrant: _builtins.int = ...,
         your_game_id: _builtins.str = ...,
         you_judge: _builtins.bool = ...,
+        entrants_hidden: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time_ms", b"create_time_ms", "entrants", b"entrants", "id", b"id", "judge_ids", b"judge_ids", "name", b"name", "next_round_time_ms", b"next_round_time_ms", "organiser_id", b"organiser_id", "paused", b"paused", "phase", b"phase", "player_count", b"player_count", "round", b"round", "round_number", b"round_number", "settings", b"settings", "version", b"version", "you_judge", b"you_judge", "your_entrant", b"your_entrant", "your_game_id", b"your_game_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time_ms", b"create_time_ms", "entrants", b"entrants", "entrants_hidden", b"entrants_hidden", "id", b"id", "judge_ids", b"judge_ids", "name", b"name", "next_round_time_ms", b"next_round_time_ms", "organiser_id", b"organiser_id", "paused", b"paused", "phase", b"phase", "player_count", b"player_count", "round", b"round", "round_number", b"round_number", "settings", b"settings", "version", b"version", "you_judge", b"you_judge", "your_entrant", b"your_entrant", "your_game_id", b"your_game_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -213,7 +219,7 @@ class Entrant(_message.Message):
     checked_in: _builtins.bool
     """Whether they have said that they are present."""
     rating: _builtins.float
-    """What they were seeded by."""
+    """What they were seeded by. Unset if the player has deleted their account."""
     rank: _builtins.int
     """Shared when every tiebreak is equal. 0 for those who never joined the field or are disqualified."""
     points: _builtins.float
@@ -331,7 +337,7 @@ class TournamentRound(_message.Message):
 
         @_builtins.property
         def voided_game_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-            """The games here that were voided, oldest first."""
+            """The games here that were voided by a judge or rewound by a restore, oldest first."""
 
         def __init__(
             self,

@@ -44,7 +44,7 @@ async def event(cast):
     )
 
 
-async def test_a_code_makes_a_roster_player_once_and_a_new_code_moves_them(event):
+async def test_a_code_makes_a_roster_player_once_and_a_new_code_opens_only_their_seat(event):
     issued = await event.add_to_roster("Åsa Ek")
     await event.enter_with(issued.code, request_id="lost reply")
     phone = await event.enter_with(issued.code, request_id="lost reply")
@@ -54,9 +54,12 @@ async def test_a_code_makes_a_roster_player_once_and_a_new_code_moves_them(event
 
     spare = await event.enter_with_a_new_code(issued.entrant)
     assert spare.player_id == phone.player_id
-    await spare.player.rename_player(display_name="Åsa")
-    with refused("REFRESH_TOKEN_INVALID"):
-        await phone.player.get_account()
+    for attempt in (spare.player.export_my_data, spare.app.register_app):
+        with refused("TOURNAMENT_ONLY"):
+            await attempt()
+    with refused("GAME_NOT_FOUND"):
+        await spare.game.get_game(game_id=await private_game(phone))
+    await phone.player.rename_player(display_name="Åsa")
 
 
 async def test_a_code_gives_a_judge_nothing_of_a_players_own_account_but_the_seat(cast, event):

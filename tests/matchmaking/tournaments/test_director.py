@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+from functools import partial
 
 from brewhouse.internal.v1.engine_pb2 import CreateGameRequest, GameNews, RuleOnGameRequest
 from brewhouse.runtime.reasons import ApiError, General
@@ -27,10 +28,10 @@ class Mortal:
                 return reply
         raise General.SERVICE_UNAVAILABLE.error("Killed.")
 
-    async def ask(self, request, response_type):
+    async def ask(self, request, response_type, **options):
         if isinstance(request, CreateGameRequest) and self.calls_left > 0:
             self._games.add(request.game_id)
-        return await self._pass_on(self._engine.ask, request, response_type)
+        return await self._pass_on(partial(self._engine.ask, **options), request, response_type)
 
     def __getattr__(self, name):
         return lambda *arguments: self._pass_on(getattr(self._store, name), *arguments)

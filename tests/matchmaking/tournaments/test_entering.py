@@ -5,7 +5,7 @@ import pytest
 from brewhouse.internal.v1 import matchmaking_pb2 as internal
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1 import tournament_view_pb2 as view
-from tests.matchmaking.harness import refused, sent_news
+from tests.matchmaking.harness import deliver, ended, refused, sent_news
 from tests.support.waiting import wait_until
 
 
@@ -85,14 +85,12 @@ async def test_a_new_code_ends_the_old_one(hall, used):
     assert (await hall.spend(new.code)).name == "Player 1"
 
 
-async def test_a_code_says_whether_its_account_judges_a_tournament_now(hall):
-    code, _ = await hall.create(2)
-    spent = await hall.spend(code.code, "phone")
-    assert not spent.has_other_ties
-    await hall.create()
-    for judges in ([spent.player_id], []):
-        await hall.ask(api.NameJudgesRequest, player_ids=judges)
-        assert (await hall.spend(code.code, "phone")).has_other_ties == bool(judges)
+async def test_only_the_first_code_to_be_used_opens_more_than_the_seat(hall):
+    await hall.create(2)
+    for seat_only in (False, True, True):
+        await hall.rule(issue_code=1)
+        code = (await hall.rule(issue_code=1)).code.code
+        assert [(await hall.spend(code, "phone")).seat_only for _ in range(2)] == [seat_only] * 2
 
 
 async def test_no_code_works_once_the_tournament_is_over(hall):
@@ -105,6 +103,7 @@ async def test_no_code_works_once_the_tournament_is_over(hall):
 async def test_deleting_an_account_withdraws_it_and_erases_its_name(hall, store):
     await hall.create(2)
     ada = hall.visitor()
+    await deliver(hall.parts, ended(ada.id, hall.organiser.id))
     await hall.ask(api.RegisterForTournamentRequest, ada, name="Ada Quill")
     await hall.rule(issue_code=3, reason="Ada Quill lost her phone.")
     [held] = (await ada.ask(internal.ExportPlayerDataRequest(player_id=ada.id))).tournaments
@@ -113,4 +112,5 @@ async def test_deleting_an_account_withdraws_it_and_erases_its_name(hall, store)
     await ada.ask(internal.ErasePlayerDataRequest(player_id=ada.id))
     line = (await hall.view()).entrants[-1]
     assert (line.name, line.status) == ("", view.ENTRANT_STATUS_DROPPED)
+    assert (held.entrants[0].rating, line.HasField("rating")) == (1566, False)
     assert b"Quill" not in (await hall.ask(api.ExportTournamentRequest)).SerializeToString()

@@ -28,6 +28,8 @@ _IN_ITS_TOURNAMENT = paths(
     "GetTournament",
     "WatchTournament",
     "GetTournamentRound",
+    "ListRulings",
+    "ExportTournamentCsv",
     "CheckIn",
     "WithdrawFromTournament",
 )

@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges, StoredSkill
 from brewhouse.runtime.store import Store
 from brewhouse.v1.history_pb2 import FinishedGame
+from brewhouse.v1.log_pb2 import Standing
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.keys import Generation
 from brewhouse_matchmaking.ratings import leaderboard
+from brewhouse_matchmaking.ratings.rulings import as_ruled
 from brewhouse_matchmaking.ratings.skill import Skill, after_game
 from brewhouse_matchmaking.results.results import Results
 from brewhouse_matchmaking.transaction import Transaction
@@ -75,14 +77,15 @@ async def _rate(
     player_ids = list(last_positions)
     # Counting the erased makes the commit fail if somebody is erased in the meantime.
     await transaction.read("SCARD", keys.ERASED)
-    before, erased = await asyncio.gather(
+    before, erased, rulings = await asyncio.gather(
         read_skills(store, generation, player_ids),
         store.call("SMISMEMBER", keys.ERASED, *player_ids),
+        Results(store).rulings_on(list(games.values())),
     )
 
     skills = dict(zip(player_ids, before, strict=True))
-    for position, game in games.items():
-        changes = _apply(game, skills)
+    for (position, game), ruling in zip(games.items(), rulings, strict=True):
+        changes = _apply(as_ruled(game.result.standings, ruling), skills)
         transaction.write("HSET", generation.changes, position, changes.SerializeToString())
     transaction.write("HINCRBY", generation.progress, "games", len(games))
 
@@ -100,8 +103,7 @@ async def _rate(
             leaderboard.add(transaction, generation, player_id, new)
 
 
-def _apply(game: FinishedGame, skills: dict[str, Skill]) -> StoredRatingChanges:
-    standings = game.result.standings
+def _apply(standings: Sequence[Standing], skills: dict[str, Skill]) -> StoredRatingChanges:
     before = [skills[standing.player_id] for standing in standings]
     stored = StoredRatingChanges()
     for standing, old, new in zip(standings, before, after_game(before, standings), strict=True):

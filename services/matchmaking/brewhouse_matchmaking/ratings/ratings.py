@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import compress
 from typing import TypeVar
 
-from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges
+from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges, StoredRuling
 from brewhouse.runtime.pages import page_position, page_token
 from brewhouse.runtime.store import Store
 from brewhouse.v1.rating_pb2 import ListLeaderboardResponse, Rating, RatingChange
@@ -51,10 +52,15 @@ class Ratings:
         return await self._from_live(lambda live: read_position(Transaction(self._store), live))
 
     async def changes_at(self, positions: Sequence[int]) -> list[Sequence[RatingChange]]:
+        """What each result did to the ratings of those players who still have accounts."""
         encoded = await self._from_live(
             lambda live: self._store.call("HMGET", live.changes, *positions)
         )
-        return [StoredRatingChanges.FromString(changes or b"").changes for changes in encoded]
+        by_game = [StoredRatingChanges.FromString(changes or b"").changes for changes in encoded]
+        rated = list({change.player_id for changes in by_game for change in changes})
+        flags = await self._store.call("SMISMEMBER", keys.ERASED, *rated) if rated else []
+        erased = set(compress(rated, flags))
+        return [[each for each in changes if each.player_id not in erased] for changes in by_game]
 
     async def leaderboard(
         self, token: str, size: int, *, with_provisional: bool
@@ -76,18 +82,23 @@ class Ratings:
         return page
 
     async def void(self, game_id: str) -> None:
-        """Leaves ratings as if the game had been unrated, whether or not it has ended yet.
-
-        Every later game may have built on it, so a game that has counted takes a rebuild.
-        """
+        """Leaves ratings as if the game had been unrated, whether or not it has ended yet."""
 
         async def decide(transaction: Transaction) -> None:
-            if await transaction.read("SISMEMBER", keys.VOIDED, game_id):
-                return
-            transaction.write("SADD", keys.VOIDED, game_id)
-            position = await transaction.read("HGET", keys.RESULT_POSITIONS, game_id)
-            if position and (await self._results.at([int(position)]))[0].result.rated:
-                transaction.write("INCR", keys.WANTED_GENERATION)
+            if not await transaction.read("SISMEMBER", keys.VOIDED, game_id):
+                transaction.write("SADD", keys.VOIDED, game_id)
+                await self._rate_again(transaction, game_id)
+
+        await transact(self._store, decide)
+
+    async def overrule(self, game_id: str, ruling: StoredRuling) -> None:
+        """Leaves ratings as if the game had ended as ruled, whether or not it has ended yet."""
+
+        async def decide(transaction: Transaction) -> None:
+            stored = await transaction.read("HGET", keys.RULINGS, game_id)
+            if StoredRuling.FromString(stored or b"") != ruling:
+                transaction.write("HSET", keys.RULINGS, game_id, ruling.SerializeToString())
+                await self._rate_again(transaction, game_id)
 
         await transact(self._store, decide)
 
@@ -129,6 +140,13 @@ class Ratings:
                 transaction.allow_when_full()
                 transaction.announce(keys.LIVE_GENERATION)
                 await transaction.commit()
+
+    async def _rate_again(self, transaction: Transaction, game_id: str) -> None:
+        """Every later game may have built on it, so a game that has counted takes a rebuild."""
+        transaction.allow_when_full()
+        position = await transaction.read("HGET", keys.RESULT_POSITIONS, game_id)
+        if position and (await self._results.at([int(position)]))[0].result.rated:
+            transaction.write("INCR", keys.WANTED_GENERATION)
 
     async def _from_live(self, read: Callable[[Generation], Awaitable[_Found]]) -> _Found:
         """Reads again if a rebuild took over, and so deleted the generation, in the meantime."""

@@ -52,7 +52,7 @@ def after_game(skills: Sequence[Skill], standings: Sequence[Standing]) -> list[S
     rated = _rate(skills, ranks)
     for place, standing in enumerate(standings):
         if standing.departure_reason:
-            alone_last = [*ranks[:place], len(ranks) + 1, *ranks[place + 1 :]]
+            alone_last = [*ranks[:place], max(ranks) + 1, *ranks[place + 1 :]]
             rated[place] = _rate(skills, alone_last)[place]
     return rated
 

@@ -75,7 +75,11 @@ class History:
         games, changes = await asyncio.gather(
             self._results.at(positions), self._ratings.changes_at(positions)
         )
-        voided = await self._results.are_voided(games)
+        voided, rulings = await asyncio.gather(
+            self._results.are_voided(games), self._results.rulings_on(games)
+        )
+        for game, ruling in zip(games, rulings, strict=True):
+            game.overruled = bool(ruling.ByteSize())
         for game, position, changed, void in zip(games, positions, changes, voided, strict=True):
             game.cursor = _cursor(position, game.game_id)
             game.replay_path = f"/#/replay/{game.game_id}"

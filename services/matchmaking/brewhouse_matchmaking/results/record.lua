@@ -1,8 +1,8 @@
 #!lua flags=allow-oom
 -- Appends a game's result unless it is there already, and lists it where it belongs.
--- KEYS: the results, their positions, the public results, the erased players.
--- ARGV: the game id, its FinishedGame, 1 if it is public; then for each player their id, their
--- history and their public history.
+-- KEYS: the results, their positions, the public results, the erased players; then for each player
+-- their history and their public history.
+-- ARGV: the game id, its FinishedGame, 1 if it is public; then each player's id.
 local results, positions, public_results, erased = unpack(KEYS)
 local game, finished, public = ARGV[1], ARGV[2], ARGV[3] == '1'
 
@@ -16,8 +16,8 @@ redis.call('HSET', positions, game, position)
 if public then
   redis.call('ZADD', public_results, position, position)
 end
-for at = 4, #ARGV, 3 do
-  local player, history, public_history = unpack(ARGV, at, at + 2)
+for nth = 1, #ARGV - 3 do
+  local player, history, public_history = ARGV[3 + nth], KEYS[3 + 2 * nth], KEYS[4 + 2 * nth]
   if redis.call('SISMEMBER', erased, player) == 0 then
     redis.call('ZADD', history, position, position)
     if public then

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from brewhouse.internal.v1.engine_pb2 import GameNews
+from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
 from brewhouse.runtime.store import Argument, Script, Store
 from brewhouse.v1.history_pb2 import FinishedGame
 from brewhouse_matchmaking import keys
@@ -32,13 +33,10 @@ class Results:
         )
         public = not game.settings.private
         words: list[Argument] = [game.game_id, game.SerializeToString(), int(public)]
-        for player_id in filter(None, (occupant.player_id for occupant in game.occupants)):
-            words += [
-                player_id,
-                keys.history(player_id, with_private=True),
-                keys.history(player_id, with_private=False),
-            ]
         touched = [keys.RESULTS, keys.RESULT_POSITIONS, keys.PUBLIC_RESULTS, keys.ERASED]
+        for player_id in filter(None, (occupant.player_id for occupant in game.occupants)):
+            words.append(player_id)
+            touched += (keys.history(player_id, with_private=either) for either in (True, False))
         await self._store.run(_RECORD, touched, words)
 
     async def count(self) -> int:
@@ -58,6 +56,11 @@ class Results:
     async def are_voided(self, games: Sequence[FinishedGame]) -> list[bool]:
         game_ids = [game.game_id for game in games]
         return [bool(flag) for flag in await self._store.call("SMISMEMBER", keys.VOIDED, *game_ids)]
+
+    async def rulings_on(self, games: Sequence[FinishedGame]) -> list[StoredRuling]:
+        """An empty one for a game that stands as it was played."""
+        stored = await self._store.call("HMGET", keys.RULINGS, *(game.game_id for game in games))
+        return [StoredRuling.FromString(ruling or b"") for ruling in stored]
 
 
 def _game(entry: Any) -> FinishedGame:

@@ -29,6 +29,15 @@ class Actor:
                 "Only the organiser or a judge may do that."
             )
 
+    def sees_entrants(self, state: State) -> bool:
+        return not state.is_closed or self.player_id in state.by_player_id or self.judges(state)
+
+    def need_to_see_entrants(self, state: State) -> None:
+        if not self.sees_entrants(state):
+            raise TournamentReason.TOURNAMENT_FORBIDDEN.error(
+                "Only this tournament's entrants and judges may see who plays in it."
+            )
+
     def event(self, what: TournamentEvent, request_id: str | None = None) -> TournamentEvent:
         """The event, as this actor's word."""
         what.actor_id, what.by_admin = self.player_id, self.admin

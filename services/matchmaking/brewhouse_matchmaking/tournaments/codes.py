@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from brewhouse.internal.v1.tournament_codes_pb2 import SpendEntryCodeResponse
 from brewhouse.record.chain import request_digest
 from brewhouse.runtime.ids import check_request_id
+from brewhouse.runtime.journal import Fact, Journal
 from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.store import Store
 from brewhouse.tournament.notes import name_of
-from brewhouse.tournament.state import Phase, Status
+from brewhouse.tournament.state import Entrant, Phase, State, Status
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import EntryCode
 from brewhouse_matchmaking.tables.invite_codes import new_code, read_code
@@ -18,6 +19,9 @@ from brewhouse_matchmaking.tournaments.fold import Fold
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.streams import Streams
 from brewhouse_matchmaking.transaction import Transaction, transact
+
+CODE_ENDED = "entry code ended"
+"""A fact of the journal: the tournament, the entrant, and the serial of a code that is dead."""
 
 
 def issue_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
@@ -31,6 +35,14 @@ async def revoke_code(transaction: Transaction, tournament_id: str, entrant: int
     if code := await transaction.read("HGET", keys.codes(tournament_id), entrant):
         transaction.write("HDEL", keys.UNUSED_CODES, code)
         transaction.write("HDEL", keys.codes(tournament_id), entrant)
+
+
+async def replace_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
+    code = await transaction.read("HGET", keys.codes(tournament_id), entrant)
+    if code and await transaction.read("HEXISTS", keys.UNUSED_CODES, code):
+        transaction.write("HINCRBY", keys.replaced_unused(tournament_id), entrant, 1)
+    await revoke_code(transaction, tournament_id, entrant)
+    issue_code(transaction, tournament_id, entrant)
 
 
 class EntryCodes:
@@ -74,19 +86,37 @@ class EntryCodes:
 
         tournament_id, number = await transact(self._store, decide)
         fold = await self._check_in(tournament_id, number)
-        entrant = fold.state.entrant(number)
+        entrant, serial = fold.state.entrant(number), _serial(fold.state, number)
+        await self._record_end(tournament_id, number, serial)
+        never_used = await self._store.call("HGET", keys.replaced_unused(tournament_id), number)
+        is_first_used = serial == int(never_used or 0)
         return SpendEntryCodeResponse(
             player_id=entrant.player_id,
             from_roster=entrant.from_roster,
-            name=name_of(entrant, fold.texts) or f"Entrant {number}",
+            name=_account_name(fold, entrant),
             tournament_id=tournament_id,
-            has_other_ties=await self._has_other_ties(entrant.player_id),
+            seat_only=not (entrant.from_roster and is_first_used),
         )
 
-    async def _has_other_ties(self, player_id: str) -> bool:
-        judged = await self._store.call("SCARD", keys.judged_by(player_id))
-        entered = await self._store.call("SCARD", keys.entered_by(player_id))
-        return bool(judged or entered > 1)
+    async def record_replacement(self, state: State, entrant: int) -> None:
+        """Keeps a restore from bringing back any code but the entrant's latest."""
+        await self._record_end(state.id, entrant, _serial(state, entrant) - 1)
+
+    async def end_again(self, tournament_id: str, entrant: str, serial: str) -> None:
+        """Revokes a code that a restore has brought back."""
+
+        async def decide(transaction: Transaction) -> None:
+            if await transaction.read("HEXISTS", keys.codes(tournament_id), entrant):
+                fold = await self._streams.read(tournament_id)
+                if _serial(fold.state, int(entrant)) <= int(serial):
+                    transaction.allow_when_full()
+                    await revoke_code(transaction, tournament_id, int(entrant))
+
+        await transact(self._store, decide)
+
+    async def _record_end(self, tournament_id: str, entrant: int, serial: int) -> None:
+        fact = Fact("matchmaking", CODE_ENDED, (tournament_id, str(entrant), str(serial)))
+        await Journal(self._store).record(fact)
 
     async def _check_in(self, tournament_id: str, number: int) -> Fold:
         async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
@@ -99,6 +129,19 @@ class EntryCodes:
             return TournamentEvent(actor_id=entrant.player_id, checked_in=number)
 
         return await self._streams.append(tournament_id, decide)
+
+
+def _serial(state: State, entrant: int) -> int:
+    """Of the entrant's latest code: 0 for a roster's, and one more for each that a judge issued."""
+    return sum(event.ruling.issue_code == entrant for event in state.rulings)
+
+
+def _account_name(fold: Fold, entrant: Entrant) -> str:
+    """Public games and the leaderboard show it to anyone, so it must not give a roster away."""
+    games = fold.state.settings.game
+    would_leak = fold.state.is_closed and (games.rated or not games.private)
+    name = "" if would_leak else name_of(entrant, fold.texts)
+    return name or f"Entrant {entrant.number}"
 
 
 def _read(typed: str) -> str:

@@ -14,28 +14,28 @@ from brewhouse.internal.v1.engine_pb2 import RuleOnGameRequest
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
 from brewhouse.runtime.ids import derived_id
 from brewhouse.runtime.peers import Peer
-from brewhouse.runtime.reasons import ApiError, Code
+from brewhouse.runtime.reasons import ApiError
 from brewhouse.runtime.store import Store
-from brewhouse.tournament.state import Phase, State, Status, Table
-from brewhouse.v1.game_setup_pb2 import NO_SHOW_POLICY_PLAY_ON, Occupant
+from brewhouse.tournament.state import Phase, State, Table
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF, AddTime, CallOff, Pause, Result, Resume
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse_matchmaking import notices
-from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.engine import Engine, is_lasting, is_unreadable
 from brewhouse_matchmaking.ratings.ratings import Ratings
+from brewhouse_matchmaking.tournaments.games import Games
+from brewhouse_matchmaking.tournaments.rating import rate_as_ruled
 from brewhouse_matchmaking.tournaments.results import Results
 
 Effect = Callable[[], Awaitable[object]]
 
 _log = structlog.get_logger()
 
-_LASTING_REFUSALS = {Code.INVALID_ARGUMENT, Code.FAILED_PRECONDITION, Code.NOT_FOUND}
-
 
 class Effects:
     def __init__(self, store: Store, engine: Peer, ratings: Ratings, results: Results) -> None:
         self._store = store
         self._engine = engine
+        self._games = Games(store, Engine(engine))
         self._ratings = ratings
         self._results = results
 
@@ -59,6 +59,8 @@ class Effects:
                 news.pairing.tournament_id, news.pairing.round = state.id, round_.number
                 resting = [state.entrant(number).player_id for number in round_.byes]
                 yield partial(self._tell, state, event.version, resting, news)
+            case "rewound":
+                yield partial(self._open, state, state.games()[event.rewound.game_id])
             case "ruling":
                 yield from self._of_ruling(state, event)
 
@@ -68,10 +70,13 @@ class Effects:
             case "pause" | "resume" | "cancel":
                 yield from (partial(self._align, state, table) for table in state.open_tables())
             case "disqualify":
-                tables = (t for t in state.open_tables() if ruling.disqualify in t.entrants)
-                yield from (partial(self._align, state, table) for table in tables)
+                for table in (t for t in state.tables() if ruling.disqualify in t.entrants):
+                    yield partial(rate_as_ruled, self._ratings, state, table)
+                    if table.is_playing:
+                        yield partial(self._align, state, table)
             case "set_result":
                 table = state.round(ruling.set_result.round).table(ruling.set_result.table)
+                yield partial(rate_as_ruled, self._ratings, state, table)
                 yield partial(self._align, state, table)
             case "replay":
                 table = state.round(ruling.replay.round).table(ruling.replay.table)
@@ -89,13 +94,19 @@ class Effects:
         version, game_ids = table.opened_version, state.game_ids(table)
         for game_id in game_ids:
             # A voided game is made too, so that a slower director can't bring it to life later.
-            made = await Engine(self._engine).keep_promise(_game(state, table, game_id))
+            made = await self._games.make(state, table, game_id)
             if game_id != game_ids[-1]:
                 await self._ratings.void(game_id)
                 await self._rule(RuleOnGameRequest(game_id=game_id, call_off=CallOff()))
+            elif not made and await self._games.is_spent(state, table, game_id):
+                await self._results.rewind(state.id, game_id)
+                return
             elif not made:
                 await self._results.record(state.id, game_id, Result(reason=END_REASON_CALLED_OFF))
-        if table.ruled or state.paused or state.phase is Phase.CANCELLED or _barred(state, table):
+        barred = state.disqualified_ids(table)
+        if barred:
+            await rate_as_ruled(self._ratings, state, table)
+        if table.ruled or state.paused or state.phase is Phase.CANCELLED or barred:
             await self._align(state, table)
         if table.is_playing and table.opened_version == version and state.phase is Phase.RUNNING:
             news = MatchmakingNews(time_ms=state.time_ms)
@@ -112,7 +123,7 @@ class Effects:
             await self._rule(ruling(call_off=CallOff()))
             return
         await self._rule(ruling(pause=Pause()) if state.paused else ruling(resume=Resume()))
-        for player_id in _barred(state, table):
+        for player_id in state.disqualified_ids(table):
             await self._rule(ruling(resign_player_id=player_id))
 
     async def _add_time(self, state: State, table: Table, event: TournamentEvent) -> None:
@@ -131,7 +142,7 @@ class Effects:
             await self._engine.ask(request, engine_pb2.RuleOnGameResponse)
         except ApiError as error:
             # Asking again would change nothing, and would hold up every later entry.
-            if error.code not in _LASTING_REFUSALS:
+            if not (is_lasting(error) or is_unreadable(error)):
                 raise
             _log.warning("ruling refused", game_id=request.game_id, reason=error.reason)
 
@@ -145,19 +156,3 @@ class Effects:
             return item
 
         await notices.send(self._store, map(addressed, player_ids))
-
-
-def _game(state: State, table: Table, game_id: str) -> engine_pb2.CreateGameRequest:
-    return engine_pb2.CreateGameRequest(
-        game_id=game_id,
-        settings=state.settings.game,
-        occupants=[Occupant(player_id=player_id) for player_id in state.player_ids(table)],
-        join_seconds=state.settings.grace_seconds,
-        no_show_policy=NO_SHOW_POLICY_PLAY_ON,
-        tournament_id=state.id,
-    )
-
-
-def _barred(state: State, table: Table) -> list[str]:
-    entrants = map(state.entrant, table.entrants)
-    return [entrant.player_id for entrant in entrants if entrant.status is Status.DISQUALIFIED]

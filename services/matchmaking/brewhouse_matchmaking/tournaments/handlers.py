@@ -59,7 +59,7 @@ class TournamentHandlers:
     async def get_tournament_round(
         self, request: api.GetTournamentRoundRequest, call: Call
     ) -> api.GetTournamentRoundResponse:
-        round_ = await self.reading.round(request.tournament_id, request.round)
+        round_ = await self.reading.round(request.tournament_id, Actor.of(call), request.round)
         return api.GetTournamentRoundResponse(round=round_)
 
     async def register_for_tournament(
@@ -124,6 +124,8 @@ class TournamentHandlers:
     ) -> api.MakeRulingResponse:
         actor = Actor.of(call)
         fold, event = await self.organising.rule(actor, request)
+        if event.ruling.issue_code:
+            await self.codes.record_replacement(fold.state, event.ruling.issue_code)
         fold = await self.streams.settled(fold)
         codes = await self.codes.unused(
             fold, filter(None, [coded_entrant(fold.state, event.ruling)])
@@ -137,7 +139,7 @@ class TournamentHandlers:
     async def list_rulings(
         self, request: api.ListRulingsRequest, call: Call
     ) -> api.ListRulingsResponse:
-        fold = await self.streams.read(request.tournament_id)
+        fold = await self.reading.with_entrants(request.tournament_id, Actor.of(call))
         state, judging = fold.state, Actor.of(call).judges(fold.state)
         records = [ruling_record(state, e, fold.texts, with_reason=judging) for e in state.rulings]
         return api.ListRulingsResponse(rulings=records)
@@ -150,7 +152,9 @@ class TournamentHandlers:
     async def export_tournament_csv(
         self, request: api.ExportTournamentCsvRequest, call: Call
     ) -> api.ExportTournamentCsvResponse:
-        return await self.reading.csv(request.tournament_id, request.separator or ",")
+        return await self.reading.csv(
+            request.tournament_id, Actor.of(call), request.separator or ","
+        )
 
     async def spend_entry_code(
         self, request: SpendEntryCodeRequest, call: Call

@@ -8,6 +8,8 @@ DUE = f"{_PREFIX}due"
 """Sorted set, and a channel: the tournaments that need the director, by when."""
 UNUSED_CODES = f"{_PREFIX}unused-codes"
 """Hash: entry code to `tournament:entrant`."""
+RULINGS_RATED_UP_TO = f"{_PREFIX}rulings-rated-up-to"
+"""String: the last member of ALL whose earlier rulings have been passed on to the ratings."""
 
 
 def stream(tournament_id: str) -> str:
@@ -16,7 +18,7 @@ def stream(tournament_id: str) -> str:
 
 
 def head(tournament_id: str) -> str:
-    """Hash: the last `hash`, the version whose effects are `done`, and a count of `erasures`."""
+    """Hash: the last `hash`, the version whose effects are `done`, `erasures` and `ruleset`."""
     return f"{_PREFIX}head:{tournament_id}"
 
 
@@ -28,6 +30,11 @@ def notes(tournament_id: str) -> str:
 def codes(tournament_id: str) -> str:
     """Hash: entrant to their latest entry code."""
     return f"{_PREFIX}codes:{tournament_id}"
+
+
+def replaced_unused(tournament_id: str) -> str:
+    """Hash: entrant to how many of their entry codes were replaced before anybody used them."""
+    return f"{_PREFIX}replaced-unused:{tournament_id}"
 
 
 def lease(tournament_id: str) -> str:
@@ -43,8 +50,3 @@ def spent_code(code: str, request_digest: bytes) -> str:
 def entered_by(player_id: str) -> str:
     """Set: the tournaments that hold the player's name."""
     return f"{_PREFIX}entered-by:{player_id}"
-
-
-def judged_by(player_id: str) -> str:
-    """Set: the tournaments that the player organises or judges."""
-    return f"{_PREFIX}judged-by:{player_id}"

@@ -20,7 +20,7 @@ from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.engine import Engine
 from brewhouse_matchmaking.tournaments import keys
 from brewhouse_matchmaking.tournaments.actors import Actor
-from brewhouse_matchmaking.tournaments.codes import issue_code, revoke_code
+from brewhouse_matchmaking.tournaments.codes import replace_code
 from brewhouse_matchmaking.tournaments.entrants import enrol, free_name
 from brewhouse_matchmaking.tournaments.fold import Fold
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
@@ -47,7 +47,6 @@ class Organising:
             settings = completed(request.settings)
             settings.game.CopyFrom(await self._engine.checked_settings(settings.game, ""))
             transaction.write("ZADD", keys.ALL, 0, f"{self._clock():015}:{tournament_id}")
-            transaction.write("SADD", keys.judged_by(actor.player_id), tournament_id)
             created = TournamentEvent.Created(
                 tournament_id=tournament_id,
                 format_version=FORMAT_VERSION,
@@ -62,14 +61,10 @@ class Organising:
     async def name_judges(self, tournament_id: str, actor: Actor, ids: Iterable[str]) -> Fold:
         judges = TournamentEvent.Players(player_ids=dict.fromkeys(map(checked_player_id, ids)))
 
-        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
+        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
             actor.need_judge(fold.state)
             if fold.state.judge_ids == list(judges.player_ids):
                 return None
-            for player_id in set(fold.state.judge_ids) - {fold.state.organiser_id}:
-                transaction.write("SREM", keys.judged_by(player_id), tournament_id)
-            for player_id in judges.player_ids:
-                transaction.write("SADD", keys.judged_by(player_id), tournament_id)
             return actor.event(TournamentEvent(judges_named=judges))
 
         return await self._streams.append(tournament_id, decide)
@@ -118,8 +113,7 @@ class Organising:
                 number, name = len(fold.state.entrants) + 1, free_name(fold, request.name)
                 enrol(transaction, tournament_id, event.ruling.admit.newcomer, number, name)
             elif asked.issue_code:
-                await revoke_code(transaction, tournament_id, asked.issue_code)
-                issue_code(transaction, tournament_id, asked.issue_code)
+                await replace_code(transaction, tournament_id, asked.issue_code)
             return event
 
         fold = await self._streams.append(tournament_id, decide)

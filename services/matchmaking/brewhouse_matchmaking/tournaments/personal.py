@@ -35,7 +35,6 @@ class PersonalData:
         for tournament_id in await self._entered_by(player_id):
             fold = await self._streams.append(tournament_id, partial(_withdrawal, player_id))
             await transact(self._store, partial(_erase, player_id, fold))
-        await transact(self._store, partial(_forget_judging, player_id))
 
     async def _entered_by(self, player_id: str) -> list[str]:
         members = await self._store.call("SMEMBERS", keys.entered_by(player_id))
@@ -61,8 +60,3 @@ async def _erase(player_id: str, fold: Fold, transaction: Transaction) -> None:
     transaction.write("HINCRBY", keys.head(state.id), "erasures", 1)
     transaction.write("SREM", keys.entered_by(player_id), state.id)
     transaction.announce(keys.stream(state.id))
-
-
-async def _forget_judging(player_id: str, transaction: Transaction) -> None:
-    transaction.allow_when_full()
-    transaction.write("DEL", keys.judged_by(player_id))

@@ -1,4 +1,4 @@
-"""What anyone may read of a tournament."""
+"""What a caller may read of a tournament."""
 
 import asyncio
 
@@ -28,8 +28,12 @@ _MERGE_SECONDS, _MERGE_SECONDS_EACH = 0.05, 0.001
 
 
 def seen_by(actor: Actor, fold: Fold, shared: Tournament) -> Tournament:
-    """A copy of a view with the caller's own part added."""
+    """A copy of a view with the caller's own part added, and with no more than they may see."""
     state = fold.state
+    if not actor.sees_entrants(state):
+        outside = views.summary(state, fold.texts)
+        outside.entrants_hidden = True
+        return outside
     view = Tournament(you_judge=actor.judges(state))
     view.MergeFrom(shared)
     if entrant := state.by_player_id.get(actor.player_id):
@@ -45,6 +49,12 @@ class Reading:
         self._store = store
         self._streams = streams
         self._engine = engine
+
+    async def with_entrants(self, tournament_id: str, actor: Actor) -> Fold:
+        """The tournament, for a call whose whole answer is about its players."""
+        fold = await self._streams.read(tournament_id)
+        actor.need_to_see_entrants(fold.state)
+        return fold
 
     async def watch(self, tournament_id: str, call: Call) -> None:
         # Nothing listens for a tournament that doesn't exist.
@@ -72,8 +82,8 @@ class Reading:
         folds = await asyncio.gather(*(self._streams.read(name.split(":")[1]) for name in names))
         return folds, page_token("tournaments", names[-1]) if len(rows) > size else ""
 
-    async def round(self, tournament_id: str, number: int) -> TournamentRound:
-        fold = await self._streams.read(tournament_id)
+    async def round(self, tournament_id: str, actor: Actor, number: int) -> TournamentRound:
+        fold = await self.with_entrants(tournament_id, actor)
         state = fold.state
         number = number or len(state.rounds) or 1
         if number <= len(state.rounds):
@@ -87,7 +97,7 @@ class Reading:
     async def export(
         self, tournament_id: str, actor: Actor, token: str
     ) -> api.ExportTournamentResponse:
-        fold = await self._streams.read(tournament_id)
+        fold = await self.with_entrants(tournament_id, actor)
         scope = f"tournament/{tournament_id}"
         after = page_position(scope, token) or "0"
         if not (after.isdecimal() and len(after) < 10 and int(after) < len(fold.entries)):
@@ -111,8 +121,10 @@ class Reading:
         page.key.CopyFrom(signed.key)
         return page
 
-    async def csv(self, tournament_id: str, separator: str) -> api.ExportTournamentCsvResponse:
-        fold = await self._streams.read(tournament_id)
+    async def csv(
+        self, tournament_id: str, actor: Actor, separator: str
+    ) -> api.ExportTournamentCsvResponse:
+        fold = await self.with_entrants(tournament_id, actor)
         view = fold.view()
         rounds = [fold.round_view(round_) for round_ in fold.state.rounds]
         with as_api_errors():

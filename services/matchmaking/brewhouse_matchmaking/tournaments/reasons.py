@@ -17,7 +17,7 @@ class TournamentReason(Reason):
     )
     TOURNAMENT_FORBIDDEN = (
         Code.PERMISSION_DENIED,
-        "Offer judges' calls only when `you_judge` is set. For an invitation, ask the organiser.",
+        "Heed `you_judge` and `entrants_hidden`. For an invitation, ask the organiser.",
     )
     TOURNAMENT_TOO_NEW = Code.UNAVAILABLE, "Repeat the call. An upgrade is under way."
     ROUND_NOT_PAIRED = Code.OUT_OF_RANGE, "Ask for a round up to `round_number`."

@@ -1,11 +1,13 @@
-"""Takes each game's result into its tournament, once."""
+"""Takes each game's result into its tournament, once, unless a restore has rewound it."""
+
+from functools import partial
 
 import structlog
 
 from brewhouse.internal.v1.engine_pb2 import GameNews
-from brewhouse.runtime.reasons import ApiError
+from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.tournament.placings import placings_of
-from brewhouse.tournament.state import Phase
+from brewhouse.tournament.state import Phase, State, Table
 from brewhouse.v1.log_pb2 import Result
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse_matchmaking.tournaments.fold import Fold
@@ -22,10 +24,10 @@ class Results:
 
     async def take_news(self, message: bytes) -> None:
         news = GameNews.FromString(message)
-        if not (news.game.tournament_id and news.HasField("ended")):
+        if not (news.game.tournament_id and (news.HasField("ended") or news.restored)):
             return
         try:
-            await self.record(news.game.tournament_id, news.game.game_id, news.ended.result)
+            await self._streams.append(news.game.tournament_id, partial(_take, news))
         except ApiError as error:
             # A restore can leave a game without its tournament, and no retry brings that back.
             if error.reason != TournamentReason.TOURNAMENT_NOT_FOUND.name:
@@ -33,15 +35,47 @@ class Results:
             _log.warning("result of an unknown tournament", game_id=news.game.game_id)
 
     async def record(self, tournament_id: str, game_id: str, result: Result) -> None:
-        """Does nothing for a game that has counted, or that a ruling has overtaken."""
-
         async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
-            for table in fold.state.open_tables():
-                if fold.state.game_id(table) == game_id and fold.state.phase is Phase.RUNNING:
-                    ended = TournamentEvent.GameEnded(
-                        table=table.number, game_id=game_id, placings=placings_of(result, table)
-                    )
-                    return TournamentEvent(game_ended=ended)
-            return None
+            table = _waiting_for(fold.state, game_id)
+            return _ended(table, game_id, result) if table else None
 
         await self._streams.append(tournament_id, decide)
+
+    async def rewind(self, tournament_id: str, game_id: str) -> None:
+        """Gives the game's table a new one."""
+
+        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+            table = _waiting_for(fold.state, game_id)
+            return _rewound(table, game_id) if table else None
+
+        await self._streams.append(tournament_id, decide)
+
+
+async def _take(news: GameNews, fold: Fold, _: Transaction) -> TournamentEvent | None:
+    game_id = news.game.game_id
+    table = _waiting_for(fold.state, game_id)
+    if table is None:
+        return None
+    if news.restored:
+        return _rewound(table, game_id)
+    if not fold.is_made(table):
+        # Until the director has made it, the id may be that of a game from before a restore.
+        raise General.SERVICE_UNAVAILABLE.error("The table's game is still being made.")
+    return _ended(table, game_id, news.ended.result)
+
+
+def _waiting_for(state: State, game_id: str) -> Table | None:
+    """None for a game that has counted, or that a ruling has overtaken."""
+    tables = state.open_tables() if state.phase is Phase.RUNNING else ()
+    return next((table for table in tables if state.game_id(table) == game_id), None)
+
+
+def _ended(table: Table, game_id: str, result: Result) -> TournamentEvent:
+    ended = TournamentEvent.GameEnded(
+        table=table.number, game_id=game_id, placings=placings_of(result, table)
+    )
+    return TournamentEvent(game_ended=ended)
+
+
+def _rewound(table: Table, game_id: str) -> TournamentEvent:
+    return TournamentEvent(rewound=TournamentEvent.Rewound(table=table.number, game_id=game_id))

@@ -25,7 +25,7 @@ _CACHED = 128
 _ATTEMPTS = 50
 _SETTLE_SECONDS = 5.0
 # With Redis full, a round under way can still be judged and counted, but no other begins.
-_EVEN_WHEN_FULL = frozenset({"game_ended", "ruling", "withdrew", "finished"})
+_EVEN_WHEN_FULL = frozenset({"game_ended", "rewound", "ruling", "withdrew", "finished"})
 
 
 @dataclass

@@ -1,8 +1,11 @@
 """Puts the tournament parts together."""
 
+from functools import partial
+
 from brewhouse.internal.v1 import tournament_codes_pb2
 from brewhouse.runtime.calls import Route, bind
 from brewhouse.runtime.clock import Clock
+from brewhouse.runtime.journal import Journal
 from brewhouse.runtime.outbox import ENGINE_OUTBOX, Consumer
 from brewhouse.runtime.peers import Peer
 from brewhouse.runtime.process import Process
@@ -10,12 +13,13 @@ from brewhouse.runtime.store import Store
 from brewhouse.v1 import tournament_pb2
 from brewhouse_matchmaking.engine import Engine
 from brewhouse_matchmaking.ratings.ratings import Ratings
-from brewhouse_matchmaking.tournaments.codes import EntryCodes
+from brewhouse_matchmaking.tournaments.codes import CODE_ENDED, EntryCodes
 from brewhouse_matchmaking.tournaments.director import LOOP_NAME, Director
 from brewhouse_matchmaking.tournaments.effects import Effects
 from brewhouse_matchmaking.tournaments.entrants import Entrants
 from brewhouse_matchmaking.tournaments.handlers import TournamentHandlers
 from brewhouse_matchmaking.tournaments.organising import Organising
+from brewhouse_matchmaking.tournaments.rating import rate_earlier_rulings
 from brewhouse_matchmaking.tournaments.reading import Reading
 from brewhouse_matchmaking.tournaments.results import Results
 from brewhouse_matchmaking.tournaments.streams import Streams
@@ -29,6 +33,7 @@ class Tournaments:
         self.director = Director(
             store, streams, Effects(store, engine, ratings, self.results), clock
         )
+        self.rate_earlier_rulings = partial(rate_earlier_rulings, store, streams, ratings)
         self.handlers = TournamentHandlers(
             streams,
             Organising(streams, Engine(engine), clock),
@@ -42,7 +47,10 @@ class Tournaments:
         internal = tournament_codes_pb2.DESCRIPTOR.services_by_name["EntryCodeService"]
         return [*bind(public, self.handlers), *bind(internal, self.handlers)]
 
-    def start(self, process: Process) -> None:
+    async def start(self, process: Process) -> None:
+        appliers = {CODE_ENDED: self.handlers.codes.end_again}
+        await process.insist(lambda: Journal(self._store).replay("matchmaking", appliers))
+        process.repeat("rate earlier rulings", self.rate_earlier_rulings, every=60)
         results = Consumer(self._store, ENGINE_OUTBOX, "tournaments", self.results.take_news)
         process.spawn("tournament results", results.run)
         process.spawn(LOOP_NAME, self.director.run)

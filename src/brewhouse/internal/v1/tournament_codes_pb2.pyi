@@ -48,18 +48,16 @@ class SpendEntryCodeResponse(_message.Message):
     FROM_ROSTER_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
-    HAS_OTHER_TIES_FIELD_NUMBER: _builtins.int
+    SEAT_ONLY_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """The account to sign in as. Unless it is `from_roster`, for this tournament's games only."""
+    """The account to sign in as."""
     from_roster: _builtins.bool
     """Whether the id was made for this event. Only then may the gateway create the account."""
     name: _builtins.str
-    """Passes `checked_name`."""
+    """For an account that has to be created. Passes `checked_name`."""
     tournament_id: _builtins.str
-    has_other_ties: _builtins.bool
-    """Whether the account judges any tournament, or has entered another. A code must not hand such
-    an account over, even if it is `from_roster`, since the judge who issued it would gain those.
-    """
+    seat_only: _builtins.bool
+    """Whether the code opens only the entrant's seat. All do but a roster player's first to be used."""
     def __init__(
         self,
         *,
@@ -67,11 +65,11 @@ class SpendEntryCodeResponse(_message.Message):
         from_roster: _builtins.bool = ...,
         name: _builtins.str = ...,
         tournament_id: _builtins.str = ...,
-        has_other_ties: _builtins.bool = ...,
+        seat_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_roster", b"from_roster", "has_other_ties", b"has_other_ties", "name", b"name", "player_id", b"player_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_roster", b"from_roster", "name", b"name", "player_id", b"player_id", "seat_only", b"seat_only", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -50,6 +50,8 @@ function entrantNote(entrant, started) {
 
 export function standingsView(tournament, controls) {
   const { entrants = [], yourEntrant } = tournament;
+  if (tournament.entrantsHidden)
+    return html`<p class="empty">Only this tournament's entrants and judges see its players.</p>`;
   if (!entrants.length) return html`<p class="empty">Nobody has entered yet.</p>`;
   const started = phaseOf(tournament) !== "registration";
   const row = (entrant, index) => {

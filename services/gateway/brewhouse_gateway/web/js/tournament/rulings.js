@@ -88,7 +88,7 @@ export function entrantRulings(desk, entrant) {
     ["waiting", "absent", "dropped"].includes(status)
       ? button("Admit", "joins the field from the next round on.", { admit: { entrant: number } })
       : button("Drop", "finishes any game, and is not paired again.", { drop: number }),
-    button("Issue a new entry code", "gets a code that signs another device in.", {
+    button("Issue a new entry code", "gets a code that opens their seat on another device.", {
       issueCode: number,
     }),
     button("Disqualify", "resigns any game, and leaves the standings for good.", {

@@ -171,7 +171,7 @@ function deskView(desk) {
           ${standingsView(tournament, controls)}
         </section>
       </div>
-      ${recordsView(desk)}
+      ${tournament.entrantsHidden ? nothing : recordsView(desk)}
     </div>
   `;
 }

@@ -1,0 +1,56 @@
+"""Makes a tournament's games, all with the cards of its first."""
+
+from functools import partial
+
+from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
+from brewhouse.runtime.store import Store
+from brewhouse.tournament.state import State, Table
+from brewhouse.v1.game_setup_pb2 import NO_SHOW_POLICY_PLAY_ON, Occupant
+from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.transaction import Transaction, transact
+
+
+class Games:
+    def __init__(self, store: Store, engine: Engine) -> None:
+        self._store = store
+        self._engine = engine
+
+    async def make(self, state: State, table: Table, game_id: str) -> bool:
+        """False means that the game never can be made."""
+        request = _request(state, table, game_id)
+        pinned = await self._store.call("HGET", keys.head(state.id), "ruleset")
+        request.ruleset_hash = pinned or await self._pin_cards(state)
+        return await self._engine.keep_promise(request)
+
+    async def is_spent(self, state: State, table: Table, game_id: str) -> bool:
+        """Whether a game can't be made because it was played before a restore."""
+        return await self._engine.is_spent(_request(state, table, game_id))
+
+    async def _pin_cards(self, state: State) -> bytes:
+        """Makes the first game if need be. Empty if no game can be made."""
+        first_tables = (round_.table(1) for round_ in state.rounds)
+        for table, game_id in ((t, each) for t in first_tables for each in state.game_ids(t)):
+            await self._engine.keep_promise(_request(state, table, game_id))
+            if game := await self._engine.find(game_id):
+                return await transact(self._store, partial(_pin, state.id, game.ruleset_hash))
+        return b""
+
+
+async def _pin(tournament_id: str, ruleset_hash: bytes, transaction: Transaction) -> bytes:
+    if pinned := await transaction.read("HGET", keys.head(tournament_id), "ruleset"):
+        return bytes(pinned)
+    transaction.allow_when_full()
+    transaction.write("HSET", keys.head(tournament_id), "ruleset", ruleset_hash)
+    return ruleset_hash
+
+
+def _request(state: State, table: Table, game_id: str) -> CreateGameRequest:
+    return CreateGameRequest(
+        game_id=game_id,
+        settings=state.settings.game,
+        occupants=[Occupant(player_id=player_id) for player_id in state.player_ids(table)],
+        join_seconds=state.settings.grace_seconds,
+        no_show_policy=NO_SHOW_POLICY_PLAY_ON,
+        tournament_id=state.id,
+    )
