@@ -73,14 +73,14 @@ async def test_a_table_that_is_replayed_during_a_pause_starts_paused(event):
     assert (await event.game(voided)).result.reason == log_pb2.END_REASON_CALLED_OFF
 
 
-async def test_a_new_code_moves_a_player_to_another_device_in_mid_game(event):
+async def test_a_new_code_opens_the_seat_on_another_device_in_mid_game(event):
     table = await one_table(event)
     await event.join(table)
     number = table.seats[1].entrant
     old = event.players[number]
     new = await event.use_code((await event.rule(issue_code=number)).code)
     assert (await new.game.get_game(game_id=table.game_id)).game.your_seat == 1
-    assert await refusal(old.game.resign_game(game_id=table.game_id)) is StatusCode.UNAUTHENTICATED
+    assert (await old.player.export_my_data()).ByteSize()
 
 
 async def test_a_code_for_a_players_own_account_opens_only_their_seat(event):
@@ -125,6 +125,45 @@ async def test_a_voided_game_leaves_no_rating(event):
     await wait_until(lambda: rated_games(1))
     await event.rule(replay={"round": 1, "table": 1})
     await wait_until(lambda: rated_games(0))
+
+
+async def ratings_become(event, table, expected):
+    async def as_expected():
+        ids = [seat.player_id for seat in table.seats]
+        ratings = (await event.organiser.rating.get_ratings(player_ids=ids)).ratings
+        return [rating.value for rating in ratings] == expected
+
+    await wait_until(as_expected, f"ratings of {expected}")
+
+
+def result(table, *ranks):
+    seats = zip(table.seats, ranks, strict=True)
+    placings = [{"entrant": seat.entrant, "rank": rank} for seat, rank in seats]
+    return {"round": 1, "table": 1, "placings": placings}
+
+
+@pytest.mark.slow
+async def test_ratings_follow_rulings(event):
+    table = await one_table(event, game={"rated": True})
+    await event.join(table)
+    await event.concede(table)
+    await ratings_become(event, table, [1566, 1434])
+    for ruling, expected in (
+        ({"set_result": result(table, 2, 1)}, [1434, 1566]),
+        ({"set_result": result(table, 1, 0)}, [1566, 1434]),
+        ({"disqualify": table.seats[0].entrant}, [1434, 1434]),
+        ({"set_result": result(table, 1, 2)}, [1434, 1566]),
+    ):
+        await event.rule(**ruling)
+        await ratings_become(event, table, expected)
+    [game] = (await event.players[1].history.list_player_games()).games
+    assert (game.overruled, [each.after for each in game.rating_changes]) == (True, [1434, 1566])
+
+
+async def test_an_archive_leaves_out_a_game_whose_hands_are_still_secret(event, tmp_path):
+    await event.join(await one_table(event))
+    findings = audit_archive(await event.save_archive(tmp_path / "event.zip"))
+    assert (findings.problem, findings.games) == ("", [])
 
 
 async def test_a_disqualified_player_leaves_their_game_and_the_table_plays_on(event):

@@ -196,13 +196,21 @@ def test_a_game_cut_back_and_called_off_is_caught_by_a_later_receipt():
 def test_a_strangers_key_passes_until_the_servers_is_pinned():
     record = short_table().record(key=OTHER_KEY, keys=[KEY.public, OTHER_KEY.public])
     assert verify(record).key == OTHER_KEY.public
-    assert_caught(record, short_table().game.version, "not one that you pinned")
+    report = verify(record, keys=[KEY.public])
+    assert (report.verdict, report.result, report.proven) == (Verdict.UNKNOWN_KEY, None, [])
+
+
+def test_a_key_that_is_unknown_hides_no_lie():
+    stranger = OTHER_KEY.receipt(short_table().game.id, 2, bytes(32))
+    assert_caught(forged(short_table(), 4, _gift), 4, "events", receipts=[stranger])
 
 
 def test_a_player_cannot_frame_the_server_with_a_receipt_of_their_own_making():
     receipt = OTHER_KEY.receipt(short_table().game.id, 2, bytes(32))
     receipt.signature.key_id = KEY.id
-    assert_caught(short_table().record(), 2, "not signed by any key", receipts=[receipt])
+    report = verify(short_table().record(), receipts=[receipt])
+    assert report.verdict is Verdict.UNREADABLE
+    assert "receipt for version 2 is damaged" in report.problem
 
 
 def test_a_rules_version_from_the_future_is_not_judged():

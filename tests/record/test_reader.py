@@ -57,7 +57,7 @@ def test_a_record_verifies_alike_however_it_was_saved(record, way):
 def test_files_joined_end_to_end_are_read_one_by_one_and_damage_stays_in_its_own(record):
     cut = b"".join(record.splitlines(keepends=True)[:-1])
     reports = outcomes(b"\xef\xbb\xbf".join([b"", record, cut, record]))
-    assert [report.verdict for report in reports] == ["sound", "unsound", "sound"]
+    assert [report.verdict for report in reports] == ["sound", "unreadable", "sound"]
     assert "cut short" in reports[1].problem
 
 
@@ -113,14 +113,14 @@ def test_a_damaged_line_is_named_with_its_version(record, line, words):
     lines = record.splitlines()
     lines[3] = line
     report = verify(b"\n".join(lines))
-    assert (report.verdict, report.bad_version, report.version) == (Verdict.UNSOUND, 3, 2)
+    assert (report.verdict, report.bad_version, report.version) == (Verdict.UNREADABLE, 3, 2)
     assert words in report.problem
 
 
 def test_a_cut_file_is_never_sound_or_merely_unfinished(record):
     ends = [end for end, byte in enumerate(record[:-1], 1) if byte == ord("\n")]
     for end in [40, *ends, *(end + 9 for end in ends), len(record) - 2]:
-        assert verify(record[:end]).verdict is Verdict.UNSOUND, end
+        assert verify(record[:end]).verdict is Verdict.UNREADABLE, end
     assert "gzip that has been cut" in verify(gzip.compress(record)[:-200]).problem
 
 
@@ -185,4 +185,4 @@ def test_no_changed_value_goes_unnoticed(record, data):
     st.binary(),
 )
 def test_noise_gets_an_answer(start, noise):
-    assert all(report.verdict is Verdict.UNSOUND for report in outcomes(start + noise))
+    assert all(report.verdict is Verdict.UNREADABLE for report in outcomes(start + noise))

@@ -30,6 +30,16 @@ class Event(AsyncExitStack):
         self.calls = self.organiser.tournament
         self.id = (await self.calls.create_tournament(name="Open", settings=settings)).tournament.id
 
+    async def move_to(self, stack):
+        """Goes on with the same sign-ins at another address, as after a restore."""
+
+        async def moved(client):
+            return await self.enter_async_context(stack.client(credential=client.credential))
+
+        self._stack, self.organiser = stack, await moved(self.organiser)
+        self.players = {number: await moved(client) for number, client in self.players.items()}
+        self.calls = self.organiser.tournament
+
     async def enter_roster(self, players):
         file = "\n".join(["Name", *(f"Player {number + 1}" for number in range(players))]).encode()
         for code in (await self.calls.import_roster(tournament_id=self.id, file=file)).codes:
@@ -76,6 +86,6 @@ class Event(AsyncExitStack):
     async def game(self, table):
         return (await self.organiser.game.get_game(game_id=table.game_id)).game
 
-    async def save_archive(self, path):
-        path.write_bytes((await download_archive(self.organiser, self.id))[0])
+    async def save_archive(self, path, **options):
+        path.write_bytes((await download_archive(self.organiser, self.id, **options))[0])
         return path

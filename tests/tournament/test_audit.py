@@ -9,6 +9,7 @@ from brewhouse.record.signing import SigningKey
 from brewhouse.tournament.archive import STREAM_FILE
 from brewhouse.tournament.audit import audit_archive
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
+from tests.cli.audit.conftest import brewhouse  # noqa: F401
 from tests.tournament.event import Event
 from tests.tournament.forgery import repacked, rewritten, swap_first_and_last
 
@@ -27,7 +28,8 @@ def _played(stack, tmp_path_factory):
                 await event.join(table)
                 await event.concede(table)
             await event.until(lambda view: view.phase == TOURNAMENT_PHASE_FINISHED)
-            return await event.save_archive(tmp_path_factory.mktemp("archive") / "event.zip")
+            path = tmp_path_factory.mktemp("archive") / "event.zip"
+            return await event.save_archive(path, with_reasons=True)
 
     return asyncio.run(play())
 
@@ -72,7 +74,37 @@ def test_an_untouched_archive_is_sound_with_its_own_key_pinned_and_no_other(arch
     findings = audit_archive(archive)
     assert (findings.problem, len(findings.games)) == ("", 2)
     assert audit_archive(archive, keys=[findings.key]).problem == ""
-    assert "didn't pin" in audit_archive(archive, keys=[FORGER.public]).problem
+    assert audit_archive(archive, keys=[FORGER.public]).verdict == "unknown_key"
+
+
+def resaved(change):
+    return lambda files: files.update({STREAM_FILE: change(files[STREAM_FILE])})
+
+
+def cut_a_game(files):
+    files[games(files)[0]] = files[games(files)[0]][:-40]
+
+
+def cut_one_game_and_change_the_other(files):
+    cut_a_game(files)
+    files[games(files)[1]] = files[games(files)[1]].replace(b'"rank":2', b'"rank":1')
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "words"),
+    [
+        (lambda files: files.update({".DS_Store": b"?"}), 0, "were not checked:\n    .DS_Store"),
+        (resaved(lambda data: b"\n" + data + b"\n \n"), 0, ": SOUND"),
+        (resaved(lambda data: data.decode().replace("\n", "\r\n").encode("utf-16")), 0, ": SOUND"),
+        (resaved(lambda data: data[:-9]), 2, "UNREADABLE"),
+        (lambda files: files.pop(games(files)[0]), 2, "UNREADABLE"),
+        (cut_a_game, 2, "UNREADABLE"),
+        (cut_one_game_and_change_the_other, 1, "NOT SOUND"),
+    ],
+)
+def test_only_proof_makes_it_unsound(brewhouse, archive, change, status, words):  # noqa: F811
+    ran = brewhouse("verify", repacked(archive, change))
+    assert (ran.status, words in ran.out) == (status, True), ran.out
 
 
 def test_an_erased_name_leaves_it_sound(archive):
@@ -96,7 +128,6 @@ def test_an_erased_name_leaves_it_sound(archive):
         (without_lines(b'"finished"'), "signature"),
         (without_lines(b"{"), "no entries"),
         (lambda files: files.pop(games(files)[0]), "is missing"),
-        (lambda files: files.update({"standings.csv": b""}), "no part of this tournament"),
         (swap_games, "another game"),
         (change_a_game, "is not sound"),
         (unseal_a_game, "seal is missing"),

@@ -6,18 +6,29 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from brewhouse.record import NotARecordError, read_keys, read_receipts, read_records, verify_record
+from brewhouse.record import (
+    NotARecordError,
+    Verdict,
+    read_keys,
+    read_receipts,
+    read_records,
+    verify_record,
+)
 from brewhouse.terminal import printable
 from brewhouse.tournament.archive import is_archive
-from brewhouse_cli.audit.findings import as_json, describe
+from brewhouse_cli.audit.findings import VERDICT_WORDS, as_json, describe
 
 _NOT_A_RECORD = "not_a_record"
 _UNMATCHED = "unmatched_receipts"
-_TALLY_WORDS = {
-    "sound": "sound",
-    "unfinished": "unfinished",
-    "unsound": "not sound",
-    _NOT_A_RECORD: "not a record",
+_TALLY_WORDS = {**VERDICT_WORDS, _NOT_A_RECORD: "not a record"}
+# The first that was met decides: a record that is shown to be wrong matters most.
+_EXIT_STATUSES: dict[str, int] = {
+    Verdict.UNSOUND: 1,
+    Verdict.UNFINISHED: 1,
+    Verdict.UNREADABLE: NotARecordError.exit_status,
+    _NOT_A_RECORD: NotARecordError.exit_status,
+    Verdict.UNKNOWN_KEY: 3,
+    _UNMATCHED: 1,
 }
 
 
@@ -56,12 +67,7 @@ class Checker:
                 f"{verdicts[name]} {word}" for name, word in _TALLY_WORDS.items() if verdicts[name]
             )
             print(f"In all: {', '.join(counts)}.")
-        # A record that is shown to be wrong matters more than a file that is no record.
-        if verdicts["unsound"] or verdicts["unfinished"]:
-            return 1
-        return (
-            NotARecordError.exit_status if verdicts[_NOT_A_RECORD] else min(verdicts[_UNMATCHED], 1)
-        )
+        return next((status for name, status in _EXIT_STATUSES.items() if verdicts[name]), 0)
 
     def _check_records(self, file: Path) -> None:
         for record in read_records(sys.stdin.buffer if str(file) == "-" else file):

@@ -12,6 +12,7 @@ from brewhouse.client import CallError, Client
 from brewhouse.record import download_record
 from brewhouse.v1.history_pb2 import FinishedGame
 from brewhouse_cli.audit import results_csv
+from brewhouse_cli.audit.lost_games import is_lost
 from brewhouse_cli.audit.output import Write
 
 _PAGE_SIZE = 500
@@ -23,11 +24,11 @@ class Format(StrEnum):
 
 
 class Export:
-    """One export. `missing` names the listed games that the server no longer had."""
+    """One export. `lost` says why each game that the server can't read is left out."""
 
     def __init__(self, client: Client, form: Format, write: Write) -> None:
         self.count = 0
-        self.missing: list[str] = []
+        self.lost: dict[str, str] = {}
         self._client, self._form, self._write = client, form, write
         console = Console(stderr=True)
         self._progress = Progress(
@@ -46,8 +47,7 @@ class Export:
         with self._progress:
             self._progress.update(self._task, total=len(game_ids))
             for game_id in game_ids:
-                data = await download_record(self._client, game_id)
-                self._add(results_csv.rows_of_record(data) if self._form is Format.CSV else data)
+                await self._add_record(game_id, is_listed=False)
 
     async def finished(self, latest: int | None) -> None:
         """Every public game from the first, or else the `latest` from the newest."""
@@ -55,13 +55,18 @@ class Export:
             async for game in self._listed(latest):
                 if self._form is Format.CSV:
                     self._add(results_csv.rows_of_listed(game))
-                    continue
-                try:
-                    self._add(await download_record(self._client, game.game_id))
-                except CallError as error:
-                    if error.code is not StatusCode.NOT_FOUND:
-                        raise
-                    self.missing.append(game.game_id)
+                else:
+                    await self._add_record(game.game_id, is_listed=True)
+
+    async def _add_record(self, game_id: str, *, is_listed: bool) -> None:
+        try:
+            data = await download_record(self._client, game_id)
+        except CallError as error:
+            if not (is_lost(error) or (is_listed and error.code is StatusCode.NOT_FOUND)):
+                raise
+            self.lost[game_id] = str(error)
+        else:
+            self._add(results_csv.rows_of_record(data) if self._form is Format.CSV else data)
 
     async def _listed(self, latest: int | None) -> AsyncIterator[FinishedGame]:
         pages = self._client.history.list_finished_games.pages(

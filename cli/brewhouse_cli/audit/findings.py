@@ -10,6 +10,14 @@ from brewhouse.record.differences import shortened
 from brewhouse.terminal import printable
 from brewhouse.v1 import log_pb2
 
+VERDICT_WORDS: dict[str, str] = {
+    Verdict.SOUND: "sound",
+    Verdict.UNFINISHED: "unfinished",
+    Verdict.UNSOUND: "not sound",
+    Verdict.UNREADABLE: "unreadable",
+    Verdict.UNKNOWN_KEY: "unknown key",
+}
+
 _ENDINGS = {
     log_pb2.END_REASON_SCORED: "Played to the end",
     log_pb2.END_REASON_LAST_SEAT_LEFT: "Ended early, with too few players left",
@@ -55,8 +63,11 @@ def _headline(report: Report) -> str:
         return f"SOUND: {game}, {report.version} entries."
     if report.verdict is Verdict.UNFINISHED:
         return f"UNFINISHED: {game} has no end here, and no fault up to version {report.version}."
-    where = f" is wrong at version {report.bad_version}" if report.bad_version else " is damaged"
-    return f"NOT SOUND: {game}{where}. {report.problem}"
+    where = f" at version {report.bad_version}" if report.bad_version else ""
+    finding = (
+        f"is wrong{where}" if report.verdict is Verdict.UNSOUND else f"can't be checked{where}"
+    )
+    return f"{VERDICT_WORDS[report.verdict].upper()}: {game} {finding}. {report.problem}"
 
 
 def _outcome(report: Report) -> list[str]:

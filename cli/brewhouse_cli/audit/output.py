@@ -2,18 +2,21 @@
 
 import gzip
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from brewhouse.errors import BrewhouseError
+from brewhouse.files import replacing
 
 Write = Callable[[bytes], object]
 
 
 @contextmanager
-def writing(path: Path | None) -> Iterator[Write]:
+def writing(path: Path | None, *, private: bool = False) -> Iterator[Write]:
     """Writes to standard output, or to a file that replaces `path` only once it is whole."""
     if path is None or str(path) == "-":
         yield sys.stdout.buffer.write
@@ -22,9 +25,10 @@ def writing(path: Path | None) -> Iterator[Write]:
     try:
         with ExitStack() as stack:
             # A device or a pipe must be written to, never replaced.
-            in_place = path.exists() and not path.is_file()
-            target = path if in_place else stack.enter_context(_draft_of(path.resolve()))
-            file = stack.enter_context(target.open("wb"))
+            if path.exists() and not path.is_file():
+                file: BinaryIO = stack.enter_context(path.open("wb"))
+            else:
+                file = stack.enter_context((replacing if private else _drafting)(path.resolve()))
             if path.suffix.lower() == ".gz":
                 yield stack.enter_context(gzip.GzipFile(path.name, "wb", fileobj=file)).write
             else:
@@ -34,10 +38,14 @@ def writing(path: Path | None) -> Iterator[Write]:
 
 
 @contextmanager
-def _draft_of(path: Path) -> Iterator[Path]:
+def _drafting(path: Path) -> Iterator[BinaryIO]:
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        yield draft
+        with draft.open("wb") as file:
+            # A file that its owner has made private stays so.
+            if path.exists():
+                shutil.copymode(path, draft)
+            yield file
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

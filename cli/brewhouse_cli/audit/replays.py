@@ -7,7 +7,7 @@ from pathlib import Path
 from brewhouse import wire
 from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
-from brewhouse.record import Record, read_records, verify_record
+from brewhouse.record import Record, Verdict, read_records, verify_record
 from brewhouse.record.game import Game
 from brewhouse.record.lines import entry_lines
 from brewhouse.record.verifier import ruleset_of
@@ -36,7 +36,8 @@ def from_record(path: Path, game_id: str | None, at: int | None) -> Replay:
     record = _choose(path, game_id)
     report = verify_record(record)
     where = f" at version {report.bad_version}" if report.bad_version else ""
-    problem = report.problem and f"The record is not sound{where}. {report.problem}"
+    finding = "is not sound" if report.verdict is Verdict.UNSOUND else "can't be checked"
+    problem = report.problem and f"The record {finding}{where}. {report.problem}"
     if not report.version or (at or 0) > report.version:
         raise BrewhouseError(problem or f"The game's last version is {report.version}.")
     entries, ruleset = record.entries[: at or report.version], ruleset_of(record)

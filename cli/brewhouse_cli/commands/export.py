@@ -7,15 +7,13 @@ from typing import Annotated
 import typer
 
 from brewhouse.client import Client
-from brewhouse.errors import BrewhouseError
 from brewhouse.terminal import printable
 from brewhouse_cli.audit.exporting import Export, Format
+from brewhouse_cli.audit.lost_games import report_lost, set_aside
 from brewhouse_cli.audit.output import writing
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 
 app = typer.Typer(add_completion=False)
-
-_MISSING_NAMED = 5
 
 
 @app.command()
@@ -57,14 +55,12 @@ def export(
         with writing(output) as write:
             job = Export(client, chosen, write)
             await (job.named(game_ids) if game_ids else job.finished(latest))
+            if job.lost:
+                set_aside(output)
         return job
 
     job = run(server, work)
     if output:
         games = "1 game" if job.count == 1 else f"{job.count:,} games"
         print(printable(f"Saved {games} to {output}."), file=sys.stderr)
-    if job.missing:
-        raise BrewhouseError(
-            f"The server lists, but no longer has, {len(job.missing):,} more, "
-            f"such as {', '.join(job.missing[:_MISSING_NAMED])}."
-        )
+    report_lost(job.lost)

@@ -39,7 +39,8 @@ def verify(
 ) -> None:
     """Check game records offline.
 
-    Exits with 0 if all are sound, 1 if one is not or is unfinished, and 2 if a file is no record.
+    Exits with 0 if all are sound, 1 if one is shown to be wrong or is unfinished, 2 if a file
+    can't be read, and 3 if a key is unknown.
     """
     checker = Checker(key or [], receipt or [], as_json)
     for file in files:

@@ -53,7 +53,7 @@ async def show_a_tournament(stack: Stack) -> None:
         )
         bots = (play_tournament(stack, code) for code in codes)
         await asyncio.gather(_run_rounds(organiser, tournament_id), *bots)
-        data, _ = await download_archive(organiser, tournament_id)
+        data = (await download_archive(organiser, tournament_id, with_reasons=True)).data
 
     print("\nChecking the signed archive offline.")
     with tempfile.TemporaryDirectory() as folder:

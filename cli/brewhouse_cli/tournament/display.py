@@ -50,6 +50,9 @@ def headline(tournament: Tournament) -> list[str]:
 
 
 def standings_lines(tournament: Tournament) -> list[str]:
+    if tournament.entrants_hidden:
+        return ["Only this tournament's entrants and judges see its players."]
+
     def row(line: Entrant) -> Sequence[object]:
         totals = (figure(line.points), figure(line.opponents_points), line.wins, line.total_score)
         scored = line.rank and tournament.settings.rounds

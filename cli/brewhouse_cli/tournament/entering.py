@@ -65,7 +65,7 @@ def codes(
         server, lambda c: c.tournament.list_entry_codes(tournament_id=tournament_id), signed_in=True
     ).codes
     if csv:
-        save(csv, codes_csv(unused, separator))
+        save(csv, codes_csv(unused, separator), private=True)
     else:
         _show_codes(unused, as_json)
 
@@ -122,8 +122,8 @@ def withdraw(tournament_id: TournamentId, server: ServerOption = DEFAULT_SERVER)
     print("You have withdrawn.")
 
 
-def save(path: Path, data: bytes) -> None:
-    with writing(path) as write:
+def save(path: Path, data: bytes, *, private: bool = False) -> None:
+    with writing(path, private=private) as write:
         write(data)
 
 

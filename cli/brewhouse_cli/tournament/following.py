@@ -11,10 +11,12 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from brewhouse.client import Client
+from brewhouse.errors import BrewhouseError
 from brewhouse.terminal import printable
 from brewhouse.tournament.spreadsheets import pairings_csv, standings_csv
 from brewhouse.tournament.state import Phase
 from brewhouse.v1.tournament_view_pb2 import Tournament
+from brewhouse_cli.audit.lost_games import report_lost, set_aside
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 from brewhouse_cli.terminal_game.screen import new_console
 from brewhouse_cli.tournament.archiving import download_archive
@@ -69,6 +71,8 @@ def standings(
 ) -> None:
     """Show the standings with their tiebreaks, or before the start, who has entered."""
     now = run(server, lambda c: c.tournament.get_tournament(tournament_id=tournament_id)).tournament
+    if csv and now.entrants_hidden:
+        raise BrewhouseError(standings_lines(now)[0])
     if csv:
         save(csv, standings_csv(now, separator))
     elif as_json:
@@ -131,7 +135,7 @@ def watch(tournament_id: TournamentId, server: ServerOption = DEFAULT_SERVER) ->
                     continue
                 now = message.tournament
                 new_console().clear()
-                tables = round_lines(now.round) if now.round_number else ()
+                tables = round_lines(now.round) if now.HasField("round") else ()
                 show(headline(now), tables, standings_lines(now), [" "])
                 if Phase(now.phase) in (Phase.FINISHED, Phase.CANCELLED):
                     return
@@ -155,12 +159,20 @@ def rulings(
 def archive(
     tournament_id: TournamentId,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A zip file.")],
+    with_reasons: Annotated[
+        bool, typer.Option("--with-reasons", help="For judges: add the reasons for rulings.")
+    ] = False,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
-    """Save the signed stream and every game's record, for `brewhouse verify`."""
-    data, games = run(server, lambda client: download_archive(client, tournament_id))
-    save(output, data)
+    """Save the signed stream and every finished game's record, for `brewhouse verify`."""
+    data, games, lost = run(
+        server, lambda client: download_archive(client, tournament_id, with_reasons=with_reasons)
+    )
+    if lost:
+        set_aside(output)
+    save(output, data, private=with_reasons)
     print(printable(f"Saved the tournament in {output}. Game records: {games}."), file=sys.stderr)
+    report_lost(lost)
 
 
 def _print_json(message: Message) -> None:

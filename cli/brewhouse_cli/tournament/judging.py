@@ -69,7 +69,7 @@ def disqualify(
 def new_code(
     tournament_id: TournamentId, player: Who, reason: Reason, server: ServerOption = DEFAULT_SERVER
 ) -> None:
-    """Give a player a code that moves them to another device."""
+    """Give a player a code that opens their seat on another device."""
     _rule(server, tournament_id, reason, lambda now: Ruling(issue_code=entrant_number(now, player)))
 
 

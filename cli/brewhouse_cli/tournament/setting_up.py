@@ -55,7 +55,7 @@ def create(
     bye_points: Annotated[float | None, typer.Option(help="A win's if not given.")] = None,
     cap: Annotated[int | None, _count("The most players. The rest wait for a place.")] = None,
     invitation_only: Annotated[
-        bool, _flag("--invitation-only", "Only the invited register.")
+        bool, _flag("--invitation-only", "Only the invited register, and outsiders see no names.")
     ] = False,
     check_in: Annotated[bool, _flag("--check-in", "Leave out whoever hasn't checked in.")] = False,
     manual: Annotated[bool, _flag("--manual", "Each round waits for `next`.")] = False,
@@ -72,7 +72,7 @@ def create(
         str, typer.Option(help="Minutes plus seconds a turn; or days a turn, as 3d; or none.")
     ] = "15+15",
     rated: Annotated[bool, _flag("--rated", "The games change ratings.")] = False,
-    private: Annotated[bool, _flag("--private", "Only players and judges see the games.")] = False,
+    private: Annotated[bool, _flag("--private", "Outsiders see no games and no names.")] = False,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
     """Open a tournament for registration, and print its id."""

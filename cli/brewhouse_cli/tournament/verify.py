@@ -11,8 +11,8 @@ from brewhouse.terminal import printable
 from brewhouse.tournament import views
 from brewhouse.tournament.audit import Findings, audit_archive
 from brewhouse.tournament.rulings import ruling_record
-from brewhouse.tournament.state import Phase
 from brewhouse.v1.log_pb2 import PublicKey
+from brewhouse_cli.audit.findings import VERDICT_WORDS
 from brewhouse_cli.tournament.display import progress, ruling_lines, standings_lines
 
 
@@ -31,14 +31,16 @@ def verify_archive(
     """Raises `NotARecordError` if the file is no archive that this release reads."""
     findings = audit_archive(path, keys=keys, receipts=receipts)
     state, texts = findings.state, findings.texts
+    verdict = findings.verdict
     if findings.problem:
-        line = printable(f"NOT SOUND: the tournament's archive is wrong. {findings.problem}")
-        return ArchiveReport({"verdict": Verdict.UNSOUND, "problem": findings.problem}, [line], [])
+        finding = "is wrong" if verdict is Verdict.UNSOUND else "can't be checked"
+        line = f"{VERDICT_WORDS[verdict].upper()}: the tournament's archive {finding}."
+        fields: dict[str, Any] = {"verdict": verdict, "problem": findings.problem}
+        return ArchiveReport(fields, [printable(f"{line} {findings.problem}")], list(state.games()))
 
     tournament = views.with_standings(state, texts)
     rulings = [ruling_record(state, event, texts, with_reason=True) for event in state.rulings]
-    over = state.phase in (Phase.FINISHED, Phase.CANCELLED)
-    verdict = Verdict.SOUND if over else Verdict.UNFINISHED
+    rewound = {game_id: t for game_id, t in state.games().items() if game_id in state.rewound}
     proven, unproven = _claims(findings, pinned=bool(keys))
     fields = {
         "verdict": verdict,
@@ -48,19 +50,27 @@ def verify_archive(
         "games": len(findings.games),
         "standings": [MessageToDict(line) for line in tournament.entrants],
         "rulings": [MessageToDict(record) for record in rulings],
+        "rewoundGameIds": list(rewound),
+        "strayFiles": findings.strays,
         "proven": proven,
         "unproven": unproven,
     }
     sections = {
         "Standings": standings_lines(tournament),
         "Rulings": ruling_lines(rulings) or ["None."],
+        "Rewound by a restore": [
+            f"Game {game_id} counts for nothing. Round {t.round}, table {t.number} was replayed."
+            for game_id, t in rewound.items()
+        ],
+        "Stray files, which are no part of it and were not checked": findings.strays,
         "Proven": [f"- {claim}" for claim in proven],
         "Not proven": [f"- {claim}" for claim in unproven],
     }
     counts = f"rounds: {len(state.rounds)}, games: {len(findings.games)}, rulings: {len(rulings)}"
     lines = [f"{verdict.name}: {tournament.name} ({state.id}), {progress(tournament)}; {counts}."]
     for heading, body in sections.items():
-        lines += [f"  {heading}:", *(f"    {line}" for line in body)]
+        if body:
+            lines += [f"  {heading}:", *(f"    {line}" for line in body)]
     return ArchiveReport(fields, list(map(printable, lines)), [g.game_id for g in findings.games])
 
 
@@ -75,6 +85,14 @@ def _claims(findings: Findings, *, pinned: bool) -> tuple[list[str], list[str]]:
         "That the server drew the pairing seed at random, or that no ruling came later.",
         "That the server chose no roll. For that, each player adds their receipts with --receipt.",
     ]
+    counted = [game for game in findings.games if game.game_id in findings.state.counted]
+    unproven += (
+        f"That nobody saw a roll early in game {game.game_id}, which a restore rewound."
+        for game in counted
+        if game.restored
+    )
+    if len({game.create.ruleset_hash for game in counted if game.create}) > 1:
+        unproven.append("That all played with the same cards: the games name different ones.")
     if not pinned:
         unproven.append("That the key is the server's. Pin it with --key.")
         others = {game.key.id for game in findings.games if game.key and game.key != key}

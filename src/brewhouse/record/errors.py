@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from brewhouse.errors import BrewhouseError
+from brewhouse.record.report import Verdict
 
 
 class UnknownLogError(BrewhouseError):
@@ -30,6 +31,20 @@ class NotARecordError(BrewhouseError):
 class FaultError(BrewhouseError):
     """What is wrong with a record, and at which version; at none if it is in the header."""
 
+    verdict = Verdict.UNSOUND
+
     def __init__(self, sentence: str, version: int | None = None) -> None:
         super().__init__(sentence)
         self.version = version
+
+
+class DamageError(FaultError):
+    """A part that can't be read, which proves nothing against the game."""
+
+    verdict = Verdict.UNREADABLE
+
+
+class UnknownKeyError(FaultError):
+    """A signature that can't be checked, which proves nothing against the game."""
+
+    verdict = Verdict.UNKNOWN_KEY

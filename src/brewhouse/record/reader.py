@@ -10,7 +10,7 @@ from typing import IO, Any
 from google.protobuf.json_format import MessageToDict
 
 from brewhouse.record.differences import first_difference, shortened
-from brewhouse.record.errors import FaultError, NotARecordError
+from brewhouse.record.errors import DamageError, FaultError, NotARecordError
 from brewhouse.record.saved_text import UnreadableError, base64_field, json_object, saved_lines
 from brewhouse.record.signing import PUBLIC_KEY_BYTES, public_key
 from brewhouse.record.writer import RECORD_FORMAT, RECORD_VERSION, decode
@@ -106,7 +106,7 @@ class _Draft:
         try:
             self._take_header(json_object(line))
         except UnreadableError as error:
-            self._record.damage = FaultError(f"The header, on line {number}, {error}.")
+            self._record.damage = DamageError(f"The header, on line {number}, {error}.")
 
     def add(self, number: int, line: str) -> None:
         record = self._record
@@ -125,14 +125,14 @@ class _Draft:
 
     def spoil(self, sentence: str) -> None:
         if self._record.damage is None:
-            self._record.damage = FaultError(sentence, len(self._record.entries) + 1)
+            self._record.damage = DamageError(sentence, len(self._record.entries) + 1)
 
     def finish(self) -> Record:
         record, promised = self._record, self._entry_count
         if (count := len(record.entries)) < promised:
             self.spoil(f"The record is cut short: it has {count} of its {promised} entries.")
         elif count > promised and record.damage is None:
-            record.damage = FaultError(f"The header counts only {promised} entries.", promised + 1)
+            record.damage = DamageError(f"The header counts only {promised} entries.", promised + 1)
         return record
 
     def _take_header(self, header: dict[str, Any]) -> None:

@@ -12,7 +12,11 @@ class Verdict(StrEnum):
     UNFINISHED = "unfinished"
     """Right as far as can be told, but with no seal and no seed yet."""
     UNSOUND = "unsound"
-    """Damaged, altered, or against the rules."""
+    """Shown to be altered, against the rules, or at odds with a receipt."""
+    UNREADABLE = "unreadable"
+    """Cut short or damaged, with no fault in the part that can be read."""
+    UNKNOWN_KEY = "unknown_key"
+    """Without a fault, but signed by a key that was not pinned, or that nothing lists."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +35,14 @@ class Report:
     key: PublicKey | None = None
     """The key that sealed a sound record."""
     problem: str = ""
-    """What is wrong with an unsound record."""
+    """Why a record is neither sound nor unfinished."""
     bad_version: int | None = None
     """Where it is first wrong, unless that is in the header or in a receipt."""
+    restored: bool = False
+    """Whether a restore rewound the game."""
     proven: list[str] = field(default_factory=list)
     unproven: list[str] = field(default_factory=list)
-    """With `proven`, sentences on how far a record that is not unsound can be trusted."""
+    """With `proven`, sentences on how far a record with no problem can be trusted."""
 
     @property
     def sound(self) -> bool:

@@ -49,6 +49,11 @@ class SigningKey:
         return Signature(key_id=self.id, value=self._private.sign(message))
 
 
+def is_among(keys: Iterable[PublicKey], signature: Signature) -> bool:
+    """Whether the key that a signature names is one of `keys`."""
+    return any(public_key(key.value).id == signature.key_id for key in keys)
+
+
 def receipt_is_signed(keys: Iterable[PublicKey], receipt: Receipt) -> bool:
     """Whether one of `keys` signed this receipt."""
     message = _message(_RECEIPT, receipt.game_id, receipt.version, receipt.hash)

@@ -1,20 +1,31 @@
 """Checks a record offline, entry by entry, and stops at the first thing that is wrong."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from hashlib import sha256
 
 from brewhouse import rules
 from brewhouse.record.chain import GENESIS, chain_hash, commit_to
 from brewhouse.record.claims import Claims
 from brewhouse.record.differences import shortened
-from brewhouse.record.errors import BrokenLogError, FaultError, NotARecordError, UnknownLogError
+from brewhouse.record.errors import (
+    BrokenLogError,
+    DamageError,
+    FaultError,
+    NotARecordError,
+    UnknownKeyError,
+    UnknownLogError,
+)
 from brewhouse.record.game import Game, opening
 from brewhouse.record.kept import KeptReceipt
 from brewhouse.record.reader import Record, Source, read_records
 from brewhouse.record.report import Report, Verdict
 from brewhouse.record.rerun import rerun, rerun_opening
-from brewhouse.record.signing import receipt_is_signed, seal_is_signed
-from brewhouse.v1.log_pb2 import Entry, PublicKey, Receipt
+from brewhouse.record.signing import is_among, receipt_is_signed, seal_is_signed
+from brewhouse.v1.log_pb2 import Entry, PublicKey, Receipt, Signature
+
+ASK_FOR_KEYS = (
+    "Pin the server's current list of keys: if that lacks it too, it is not the server's."
+)
 
 
 def verify(
@@ -37,7 +48,7 @@ def verify_record(
     keys: Iterable[PublicKey] = (),
     receipts: Iterable[Receipt | KeptReceipt] = (),
 ) -> Report:
-    """The report on a record, which must be sealed by one of `keys` if any are given.
+    """The report on a record, which is sound only if sealed by one of `keys`, if any are given.
 
     Receipts for other games are ignored. Raises `NotARecordError` if only a later release could
     judge the game.
@@ -54,7 +65,9 @@ def ruleset_of(record: Record) -> rules.Ruleset:
     try:
         return rules.ruleset_from_content(record.ruleset_content)
     except rules.RulesetError as error:
-        raise FaultError(f"The ruleset is not valid: {shortened(str(error))}") from error
+        raise DamageError(
+            f"This release can't read the ruleset: {shortened(str(error))}"
+        ) from error
 
 
 class _Audit:
@@ -64,16 +77,21 @@ class _Audit:
         self._record, self._pinned, self._receipts = record, pinned, receipts
         self._passed: Entry = Entry(hash=GENESIS)
         self._seed: bytes | None = None
+        self._known_keys = [*pinned, *record.keys]
+        self._doubts: list[FaultError] = []
+        """What could not be checked. It is told only if nothing turns out to be wrong."""
 
     def report(self) -> Report:
         record = self._record
         try:
             game = self._check_entries()
             key = self._check_end(game)
+            if self._doubts:
+                raise self._doubts[0]
         except FaultError as fault:
             passed = self._passed
             return Report(
-                Verdict.UNSOUND,
+                fault.verdict,
                 record.game_id,
                 passed.version,
                 passed.hash,
@@ -90,6 +108,7 @@ class _Audit:
             create=game.create,
             result=game.result,
             key=key,
+            restored=game.restored,
             proven=claims.proven,
             unproven=claims.unproven,
         )
@@ -107,11 +126,16 @@ class _Audit:
                     self._play(game, entry)
                 self._check_seal(entry)
                 self._check_receipts(entry)
-            except (FaultError, BrokenLogError, UnknownLogError) as error:
+            except FaultError as fault:
+                fault.version = version
+                raise
+            except UnknownLogError as error:
+                raise DamageError(f"{error} A later release may read it.", version) from error
+            except BrokenLogError as error:
                 raise FaultError(str(error), version) from error
             self._passed = entry
         if damage or game is None:
-            raise damage or FaultError("The record has no entries.", 1)
+            raise damage or DamageError("The record has no entries.", 1)
         return game
 
     def _check_link(self, version: int, entry: Entry) -> None:
@@ -150,20 +174,21 @@ class _Audit:
                 raise FaultError("It is sealed, though the game does not end here.")
         elif not entry.HasField("seal"):
             raise FaultError("The game ends here, but the server's seal is missing.")
-        elif not seal_is_signed(record.keys, seal, record.game_id, entry.version, entry.hash):
-            raise FaultError("The seal is not a signature of this log by a key in the header.")
-        elif self._pinned and _named(record.keys, seal.key_id).value not in (
-            key.value for key in self._pinned
-        ):
-            raise FaultError(
-                f"It is sealed by key {seal.key_id}, which is not one that you pinned."
-            )
+        elif not is_among(self._known_keys, seal):
+            self._doubt_key(seal, "which the record does not list", entry.version)
+        elif not seal_is_signed(self._known_keys, seal, record.game_id, entry.version, entry.hash):
+            raise FaultError("The seal is not its key's signature of this log.")
+        elif self._pinned and not is_among(self._pinned, seal):
+            self._doubt_key(seal, "which is not one that you pinned", entry.version)
+
+    def _doubt_key(self, seal: Signature, why: str, version: int) -> None:
+        sentence = f"It is sealed by key {shortened(seal.key_id)}, {why}. {ASK_FOR_KEYS}"
+        self._doubts.append(UnknownKeyError(sentence, version))
 
     def _check_receipts(self, entry: Entry) -> None:
         for kept in self._receipts:
-            if kept.receipt.version != entry.version:
+            if kept.receipt.version != entry.version or not self._is_signed(kept.receipt):
                 continue
-            self._check_signed(kept.receipt)
             if kept.receipt.hash != entry.hash:
                 raise self._rewritten(
                     "The server signed your receipt for another history: "
@@ -180,25 +205,25 @@ class _Audit:
             sentence += " The log says that it was restored from a backup, which can do this."
         return FaultError(sentence, version)
 
-    def _check_signed(self, receipt: Receipt) -> None:
-        if not receipt_is_signed([*self._pinned, *self._record.keys], receipt):
-            raise FaultError(
-                f"The receipt for version {receipt.version} is not signed by any key that the "
-                "record lists or that you pinned, so either it or the record is not the server's."
-            )
+    def _is_signed(self, receipt: Receipt) -> bool:
+        """A receipt that the server did not sign says nothing about the record."""
+        if receipt_is_signed(self._known_keys, receipt):
+            return True
+        whose = f"The receipt for version {receipt.version}"
+        if is_among(self._known_keys, receipt.signature):
+            self._doubts.append(DamageError(f"{whose} is damaged: its signature does not match."))
+        else:
+            sentence = f"{whose} is signed by no key that the record lists or that you pinned."
+            self._doubts.append(UnknownKeyError(f"{sentence} {ASK_FOR_KEYS}"))
+        return False
 
     def _check_end(self, game: Game) -> PublicKey | None:
         if game.result is None:
             return None
         for kept in self._receipts:
-            if kept.receipt.version > game.version:
-                self._check_signed(kept.receipt)
+            if kept.receipt.version > game.version and self._is_signed(kept.receipt):
                 raise self._rewritten(
                     f"The game ends here, but your receipt is for version {kept.receipt.version}.",
                     game.version,
                 )
-        return _named(self._record.keys, self._passed.seal.key_id)
-
-
-def _named(keys: Sequence[PublicKey], key_id: str) -> PublicKey:
-    return next(key for key in keys if key.id == key_id)
+        return next((key for key in self._known_keys if key.id == self._passed.seal.key_id), None)

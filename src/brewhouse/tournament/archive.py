@@ -1,5 +1,6 @@
 """A tournament's archive: a zip of its signed stream and its games' records."""
 
+import io
 import json
 import lzma
 import zipfile
@@ -12,8 +13,7 @@ from typing import Any, TypeVar
 from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
 from google.protobuf.message import DecodeError, Message
 
-from brewhouse.record.errors import NotARecordError
-from brewhouse.tournament.errors import TournamentError
+from brewhouse.record.errors import DamageError, FaultError, NotARecordError
 from brewhouse.v1.log_pb2 import PublicKey, Signature
 from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent, TournamentNote
 from brewhouse.v1.tournament_pb2 import ExportTournamentResponse
@@ -35,10 +35,6 @@ _UNPACKING_ERRORS = (
 _PARSING_ERRORS = (ValueError, TypeError, OverflowError, RecursionError, ParseError, DecodeError)
 
 _M = TypeVar("_M", bound=Message)
-
-
-class DamagedError(TournamentError):
-    """An archive that is not as it was written."""
 
 
 def game_file(game_id: str) -> str:
@@ -78,24 +74,26 @@ class Archive:
         if STREAM_FILE not in self.names:
             raise NotARecordError(f"It is a zip, but has no {STREAM_FILE}.")
         if len(self.names) < len(names):
-            raise DamagedError("Two of its files have the same name.")
+            raise DamageError("Two of its files have the same name.")
 
     def read(self, name: str) -> bytes:
         if self._packed.getinfo(name).file_size > _MAX_MEMBER_BYTES:
-            raise DamagedError(f"{name} is larger than any that Brewhouse writes.")
+            raise DamageError(f"{name} is larger than any that Brewhouse writes.")
         try:
             with self._packed.open(name) as member:
                 return member.read(_MAX_MEMBER_BYTES)
         except (*_UNPACKING_ERRORS, ValueError) as error:
-            raise DamagedError(f"{name} can't be unpacked.") from error
+            raise DamageError(f"{name} can't be unpacked.") from error
 
     def stream(self) -> Stream:
-        stream = Stream()
-        for number, text in enumerate(self.read(STREAM_FILE).splitlines(), 1):
+        stream, data = Stream(), self.read(STREAM_FILE)
+        text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors="replace")
+        lines = ((number, line) for number, line in enumerate(text, 1) if line.strip())
+        for nth, (number, line) in enumerate(lines):
             try:
-                _read_line(json.loads(text, object_pairs_hook=_once), stream, is_header=number == 1)
+                _read_line(json.loads(line, object_pairs_hook=_once), stream, is_header=nth == 0)
             except _PARSING_ERRORS as error:
-                raise DamagedError(f"Line {number} of {STREAM_FILE} is damaged.") from error
+                raise DamageError(f"Line {number} of {STREAM_FILE} is damaged.") from error
         return stream
 
 
@@ -128,7 +126,7 @@ def _read_line(line: Any, stream: Stream, *, is_header: bool) -> None:
             # Only a payload from a later release can vouch for a field that we don't know.
             is_later = event.ByteSize() < len(entry.payload)
             if ParseDict(readable, TournamentEvent(), ignore_unknown_fields=is_later) != event:
-                raise DamagedError(f"Entry {entry.version} doesn't say what its payload says.")
+                raise FaultError(f"Entry {entry.version} doesn't say what its payload says.")
             stream.entries.append(entry)
         case {"note": fields, **rest} if not rest:
             stream.notes.append(_parsed(fields, TournamentNote()))

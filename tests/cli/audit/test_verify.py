@@ -17,6 +17,8 @@ def files(save):
     save("good", short_table().record())
     save("bad", joined(lines))
     save("unfinished", Table().deal().record())
+    save("cut", short_table().record()[:-40])
+    save("unlisted", short_table().record(key=OTHER_KEY, keys=[KEY.public]))
     save("notes", "Ada won.\n")
 
 
@@ -28,6 +30,9 @@ def files(save):
         (["bad"], 1, "is wrong at version 4. The readable text"),
         (["unfinished"], 1, "UNFINISHED"),
         (["notes"], 2, "notes: It is not a game record"),
+        (["cut"], 2, "cut: UNREADABLE"),
+        (["unlisted"], 3, "unlisted: UNKNOWN KEY"),
+        (["cut", "unlisted", "bad"], 1, "In all: 1 not sound, 1 unreadable, 1 unknown key."),
         (["missing"], 2, "No such file"),
         (["notes", "good"], 2, "In all: 1 sound, 1 not a record."),
         (["notes", "bad", "good"], 1, "In all: 1 sound, 1 not sound, 1 not a record."),
@@ -54,7 +59,8 @@ def test_json_has_a_line_for_each_record(brewhouse):
 def test_pinning_a_key(brewhouse):
     assert "That this key is the server's" in brewhouse("verify", "good").out
     assert "which you pinned" in brewhouse("verify", "good", "--key", KEY.public.value.hex()).out
-    assert brewhouse("verify", "good", "--key", OTHER_KEY.public.value.hex()).status == 1
+    assert brewhouse("verify", "good", "--key", OTHER_KEY.public.value.hex()).status == 3
+    assert brewhouse("verify", "unlisted", "--key", OTHER_KEY.public.value.hex()).status == 0
     assert brewhouse("verify", "good", "--key", "notes").status == 2
 
 
@@ -94,5 +100,5 @@ def test_a_zip_is_checked_as_a_tournaments_archive(brewhouse):
     with zipfile.ZipFile("archive.zip", "w") as archive:
         archive.writestr(STREAM_FILE, "damage")
     ran = brewhouse("verify", "archive.zip")
-    assert ran.status == 1
-    assert "the tournament's archive is wrong" in ran.out
+    assert ran.status == 2
+    assert "UNREADABLE: the tournament's archive" in ran.out

@@ -72,4 +72,17 @@ def test_an_event_on_cardboard_from_roster_to_verified_standings(tournament, bre
     ran = brewhouse("verify", "night.zip", "--json")
     report = json.loads(ran.out)
     assert (ran.status, [line["rank"] for line in report["standings"]]) == (0, [1, 2, 2])
-    assert report["rulings"][0]["reason"] == "As played"
+    assert "reason" not in report["rulings"][0]
+    tournament("archive", event, "-o", "judges.zip", "--with-reasons")
+    assert "As played" in brewhouse("verify", "judges.zip").out
+
+
+@pytest.mark.parametrize("mode", [None, 0o600, 0o644])
+def test_a_file_of_entry_codes_is_private(tournament, mode):
+    event, file = tournament("create", "Open").out.strip(), Path("codes.csv")
+    Path("r.csv").write_text("Name\nAnn\n")
+    tournament("import", event, "r.csv")
+    if mode:
+        file.touch(mode)
+    tournament("codes", event, "--csv", file)
+    assert ("Ann" in file.read_text("utf-8"), file.stat().st_mode & 0o777) == (True, 0o600)
