@@ -5,8 +5,13 @@ import time
 
 import redis
 
+from brewhouse.runtime.store.slots import FENCE_KEY
+from brewhouse_engine.storage import keys as engine_keys
+from brewhouse_matchmaking import keys as mm_keys
 from tests.support.redis_servers import SentinelGroup
 from tests.support.waiting import block_until
+
+DOWN_AFTER_MS = 3000
 
 
 class Faults:
@@ -27,6 +32,8 @@ class Faults:
             self.fail_over,
             self.pause_the_replicas,
             self.drop_connections,
+            self.restart_the_primary_as_it_is_replaced,
+            self.bring_back_a_stale_replica if self._sentinel else self.reshard,
         ]
         planned = []
         while len(planned) < count:
@@ -58,16 +65,51 @@ class Faults:
         primary.kill()
         for replica in replicas:
             replica.resume()
-        heir = block_until(
-            lambda: next((one for one in replicas if one.is_primary), None), "an heir"
-        )
-        if self._sentinel:
-            block_until(lambda: self._servers.primary is heir, "the Sentinels to name the heir")
+
+        def heir():
+            return next((one for one in replicas if one.is_primary), None)
+
+        # The services may have held failover just before it died, and then it must come back.
+        block_until(lambda: heir() or (self._sentinel and self._servers.failover_is_held))
+        if self._sentinel and heir():
+            block_until(lambda: self._servers.primary is heir(), "the Sentinels to name the heir")
         primary.start()
-        if self._sentinel:
+        if self._sentinel and heir():
             # The Sentinels would do this themselves, ten seconds later.
-            primary.client.replicaof("127.0.0.1", heir.port)
+            primary.client.replicaof("127.0.0.1", heir().port)
         self._wait_for_replication()
+
+    def restart_the_primary_as_it_is_replaced(self):
+        """It comes back with its data at about the moment of the election."""
+        primary, _ = self._shard()
+        primary.kill()
+        time.sleep(DOWN_AFTER_MS / 1000 + self._chance.uniform(-0.3, 1.2))
+        primary.start()
+        self._wait_for_replication()
+
+    def bring_back_a_stale_replica(self):
+        """Play goes on without it, and then for a while it is the only node that is up."""
+        primary, replicas = self._shard()
+        stale, other = self._chance.sample(replicas, 2)
+        stale.kill()
+        block_until(lambda: primary.client.hexists(FENCE_KEY, "held"), "play to go on without it")
+        time.sleep(1.5)
+        other.kill()
+        primary.kill()
+        if self._chance.random() < 0.5:
+            stale.wipe()
+        stale.start()
+        time.sleep(DOWN_AFTER_MS / 1000 + 2)
+        primary.start()
+        other.start()
+        self._wait_for_replication()
+
+    def reshard(self):
+        """Moves matchmaking's slot, and that of one partition of the games."""
+        self._wait_for_replication()
+        for key in (mm_keys.SLOT, self._chance.choice(engine_keys.PARTITIONS).deadlines):
+            with self._servers.moving_slot_of(key):
+                time.sleep(1)
 
     def pause_the_replicas(self):
         _, replicas = self._shard()
@@ -93,6 +135,7 @@ class Faults:
         block_until(lambda: victim.pid != pid, "the supervisor to restart it")
 
     def _shard(self):
+        self._wait_for_replication()
         if self._sentinel:
             return self._servers.primary, self._servers.replicas
         primary = self._chance.choice(self._servers.primaries)
@@ -107,5 +150,7 @@ class Faults:
             return (links.count(None), links.count("up")) == (primaries, len(nodes) - primaries)
 
         block_until(whole, "every replica to be back", ignoring=redis.RedisError)
-        if not self._sentinel:
+        if self._sentinel:
+            block_until(lambda: not self._servers.failover_is_held, "failover to be released")
+        else:
             self._servers.wait_until_healthy()

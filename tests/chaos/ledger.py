@@ -42,5 +42,13 @@ class Ledger:
         elif report.result.reason != END_REASON_SCORED:
             self._fault(game_id, f"ended as {EndReason.Name(report.result.reason)}")
 
+    def summary(self):
+        seen = sum(map(len, self.seen.values()))
+        totals = (
+            f"{len(self.seen)} games, {seen:,} entries seen, {self.lost_entries} lost, "
+            f"{len(self.problems)} problems."
+        )
+        return "\n".join([totals, *self.problems])
+
     def _fault(self, game_id, what):
         self.problems.append(f"Game {game_id} {what}.")

@@ -1,24 +1,30 @@
-"""Players who sign in, queue and play one game each, through proxies, on both protocols."""
+"""Players who sign in, queue and play one game each, on both protocols."""
 
 import asyncio
 import random
 
 from brewhouse.client import CallError, Client
 
-_THINK_SECONDS = 0.03
 _RETRY_SECONDS = 300
 
 
 class Players:
-    def __init__(self, doors, ledger, seed):
-        """`doors` has a pair of proxies, for HTTP and for gRPC, for each gateway."""
+    def __init__(self, gateways, ledger, seed, think_seconds=0.03):
+        """`gateways` has a pair of addresses, for HTTP and for gRPC, for each way in."""
         self.hurry = False
-        self._doors = doors
+        self.games = 0
+        self._gateways = gateways
+        self._think_seconds = think_seconds
         self._ledger = ledger
         self._chance = random.Random(seed)
         self._tasks = []
 
+    @property
+    def playing(self):
+        return sum(not task.done() for task in self._tasks)
+
     def start_game(self):
+        self.games += 1
         seats = self._chance.choice([2, 2, 3, 4])
         for _ in range(seats):
             chance = random.Random(self._chance.random())
@@ -40,11 +46,9 @@ class Players:
                 raise outcome
 
     async def _player(self, seats, chance):
-        http, grpc = chance.choice(self._doors)
-        native = chance.choice([grpc.address, None])
-        async with Client(
-            http.address, grpc_address=native, retry_seconds=_RETRY_SECONDS
-        ) as client:
+        http, grpc = chance.choice(self._gateways)
+        native = chance.choice([grpc, None])
+        async with Client(http, grpc_address=native, retry_seconds=_RETRY_SECONDS) as client:
             try:
                 await client.sign_in_as_guest("Chaos")
                 ticket = (await client.matchmaking.create_ticket(player_counts=[seats])).ticket
@@ -61,7 +65,7 @@ class Players:
                 if entry := await session.act(game, chance.choice(game.legal_actions)):
                     ledger.note(game_id, [entry])
                     ledger.acknowledged[game_id] += 1
-                await asyncio.sleep(0 if self.hurry else _THINK_SECONDS)
+                await asyncio.sleep(0 if self.hurry else self._think_seconds)
         ledger.note(game_id, session.entries)
         ledger.receipts[game_id] += session.receipts
         if session.restarts:

@@ -6,7 +6,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(420)]
 
 
 async def test_nothing_is_lost_through_one_fault_of_each_kind():
-    ledger = await run_chaos(games=14, faults=7)
+    ledger = await run_chaos(games=14, faults=9)
 
     assert (ledger.problems, len(ledger.seen)) == ([], 14)
 

@@ -42,11 +42,14 @@ def production(running_production):
 def settled(cluster):
     for pod in cluster.replicas("redis"):
         watcher = sentinel(pod)
-        replicas, peers = (
-            watcher.sentinel_slaves("brewhouse"),
-            watcher.sentinel_sentinels("brewhouse"),
-        )
+        # A backup shows as a replica with no port.
+        replicas = [one for one in watcher.sentinel_slaves("brewhouse") if one["port"]]
+        peers = watcher.sentinel_sentinels("brewhouse")
         if [r.get("master-link-status") for r in replicas] != ["ok", "ok"] or len(peers) != 2:
+            return False
+        if watcher.sentinel_master("brewhouse")["quorum"] != 2:
+            return False
+        if not all(replica["slave-priority"] for replica in replicas):
             return False
         if any(each["is_sdown"] or each["is_disconnected"] for each in replicas + peers):
             return False
@@ -106,11 +109,6 @@ def test_a_backup_needs_only_the_secrets_and_the_primarys_port(production, tmp_p
     assert "manifest.json" in zipfile.ZipFile(tmp_path / "backup.zip").namelist()
 
 
-def test_a_manual_failover_is_refused(production):
-    with pytest.raises(redis.exceptions.NoPermissionError):
-        sentinel(production.pods["redis-1"]).sentinel_failover("brewhouse")
-
-
 async def test_play_goes_on_without_the_primarys_pod_which_returns_as_a_replica(production):
     old = primary(production)
     async with crowd(production) as players:
@@ -124,17 +122,21 @@ async def test_play_goes_on_without_the_primarys_pod_which_returns_as_a_replica(
     assert len(players.finished[0].result.standings) == 2
 
 
-def test_a_primary_that_returns_with_an_empty_volume_erases_nothing(production):
+@pytest.mark.parametrize("volume", ["empty", "stale"])
+async def test_a_primary_that_returns_without_its_data_erases_nothing(production, tmp_path, volume):
     old = primary(production)
-    with node(old).client() as connection:
-        connection.set("kept", "yes")
-        assert connection.wait(2, 30_000) == 2
-    old.kill()
-    shutil.rmtree(old.volume("data"))
-    old.volume("data")
-    old.start()
-    block_until(lambda: old.passes("readinessProbe"), "the pod to return")
-    assert [node(pod).get("kept") for pod in production.replicas("redis")] == [b"yes"] * 3
+    if volume == "stale":
+        shutil.copytree(old.volume("data") / "appendonlydir", tmp_path / "appendonlydir")
+    async with Client(production.pods["gateway-0"].url("http")) as client:
+        await client.sign_in_as_guest("Kept")
+        old.kill()
+        shutil.rmtree(old.volume("data"))
+        shutil.copytree(tmp_path, old.volume("data"), dirs_exist_ok=True)
+        old.start()
+        await wait_until(lambda: old.passes("readinessProbe"), "the pod to return")
+
+        assert node(old).info()["role"] == "slave"
+        assert (await client.player.get_account()).account.player.display_name == "Kept"
 
 
 def test_a_redis_outage_fails_readiness_but_not_liveness_and_keeps_the_primary(production):

@@ -51,7 +51,8 @@ async def test_a_write_whose_reply_is_lost_is_not_sent_again(redis_server):
 async def test_a_connection_that_closed_while_idle_costs_no_command(store, redis_server):
     connection = await store.call("CLIENT", "ID")
     redis_server.client.client_kill_filter(_id=connection)
-    await wait_until(lambda: not any(lane._pipe for lane in store._lanes.values()))
+    async with Store(redis_server.settings) as other:
+        await other.call("PING")  # By its reply, the event loop has seen the first one close.
 
     assert await store.call("INCR", "count") == 1
 
@@ -160,21 +161,23 @@ async def test_a_cluster_waits_on_the_right_node_and_survives_a_flush_and_a_fail
 
 
 @pytest.mark.slow
-async def test_a_slot_can_move_while_it_is_in_use(tmp_path, increment):
-    with RedisCluster(tmp_path, replicas=0) as cluster:
+async def test_a_slot_that_is_moving_is_refused_while_its_neighbours_are_served(
+    tmp_path, increment
+):
+    with RedisCluster(tmp_path) as cluster:
         async with Store(cluster.settings) as store:
             source = cluster.primary_of("count")
-            target = next(node for node in cluster.primaries if node is not source)
-            slot = source.client.execute_command("CLUSTER", "KEYSLOT", "count")
-            source_id, target_id = (
-                node.client.execute_command("CLUSTER", "MYID") for node in (source, target)
-            )
+            neighbour = next(n for n in range(99) if cluster.primary_of(n) is source)
             await store.run(increment, ["count"])
 
-            target.client.execute_command("CLUSTER", "SETSLOT", slot, "IMPORTING", source_id)
-            source.client.execute_command("CLUSTER", "SETSLOT", slot, "MIGRATING", target_id)
-            source.client.migrate("127.0.0.1", target.port, "count", 0, 60_000)
-            assert await store.run(increment, ["count"]) == 2
-            for node in (target, source):
-                node.client.execute_command("CLUSTER", "SETSLOT", slot, "NODE", target_id)
-            assert await store.run(increment, ["count"]) == 3
+            with cluster.moving_slot_of("count"):
+                served, *halted = await asyncio.gather(
+                    store.call("INCR", neighbour),
+                    store.run(increment, ["count"]),
+                    store.call("SET", "{count}:new", 1),
+                    return_exceptions=True,
+                )
+
+            assert (served, {one.reason for one in halted}) == (1, {"STORE_UNAVAILABLE"})
+            assert await eventually(lambda: store.run(increment, ["count"])) == 2
+            assert cluster.primary_of("count") is not source

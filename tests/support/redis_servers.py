@@ -5,6 +5,7 @@ Each is a context manager with `settings`, for a Store, and the same as `variabl
 
 import contextlib
 import itertools
+import shutil
 
 import redis
 from redis.backoff import NoBackoff
@@ -88,6 +89,11 @@ class RedisNode(Child, Reachable):
         """Starts it, and waits until it answers."""
         super().start()
         block_until(self._answers, f"{self.name} to start", ignoring=redis.ConnectionError)
+
+    def wipe(self):
+        """Deletes the data of a node that is not running."""
+        shutil.rmtree(self.folder / "appendonlydir")
+        (self.folder / "dump.rdb").unlink(missing_ok=True)
 
     def wait_for_replicas(self, count):
         """Waits until `count` replicas acknowledge a write."""
@@ -174,8 +180,15 @@ class SentinelGroup(_Group):
         primary = self.primary
         return [node for node in self.nodes if node is not primary]
 
+    @property
+    def failover_is_held(self):
+        """Whether any Sentinel that runs is kept from electing, as while a replica is behind."""
+        views = [s.client.sentinel_master(SENTINEL_GROUP) for s in self.sentinels if s.running]
+        return any(view["quorum"] > len(self.sentinels) for view in views)
+
     def kill_primary(self):
         """Kills the primary, waits for a new one, and returns the dead node to `start` again."""
+        block_until(lambda: not self.failover_is_held, "failover to be released")
         old = self.primary
         old.kill()
         block_until(lambda: self.primary.is_primary, "a failover")
@@ -193,7 +206,6 @@ class RedisCluster(_Group):
 
     def _form(self, enter):
         config = ["cluster-enabled yes", f"cluster-node-timeout {self._node_timeout_ms}"]
-        config += ["cluster-replica-validity-factor 0"]
         buses = [free_port() for _ in range(3 * (1 + self._replicas))]
         self.nodes = [
             enter(RedisNode(self._folder, *config, f"cluster-port {bus}", password=self.password))
@@ -254,6 +266,28 @@ class RedisCluster(_Group):
             for node in self.nodes
             if node.running and node.client.info("replication").get("master_port") == primary.port
         ]
+
+    @contextlib.contextmanager
+    def moving_slot_of(self, key):
+        """Reshards as redis-cli does. The block runs when half of the slot's keys have moved."""
+        source = self.primary_of(key)
+        target = next(node for node in self.primaries if node is not source)
+        slot = _cluster(source, "KEYSLOT", key)
+
+        def move(count):
+            if keys := _cluster(source, "GETKEYSINSLOT", slot, count):
+                source.client.migrate(LOOPBACK, target.port, keys, 0, 60_000, auth=self.password)
+            return keys
+
+        _cluster(target, "SETSLOT", slot, "IMPORTING", _cluster(source, "MYID"))
+        _cluster(source, "SETSLOT", slot, "MIGRATING", _cluster(target, "MYID"))
+        move(_cluster(source, "COUNTKEYSINSLOT", slot) // 2)
+        yield
+        while move(100):
+            pass
+        for node in dict.fromkeys([target, source, *self.primaries]):
+            _cluster(node, "SETSLOT", slot, "NODE", _cluster(target, "MYID"))
+        block_until(lambda: self.primary_of(key) is target, "the move to be known")
 
     def kill_primary(self, primary):
         """Kills it, waits for a replica to take over, and returns it to `start` again."""

@@ -164,9 +164,8 @@ async def _clear(store: Store) -> None:
 
 async def _require_empty(store: Store) -> None:
     async with aclosing(store.scan("*")) as found:
-        async for key in found:
-            if not key.startswith(b"fence:"):
-                raise BrewhouseError(
-                    "That Redis is not empty, so nothing was restored; stop the services, and "
-                    "start an empty one."
-                )
+        if await anext(found, None):
+            raise BrewhouseError(
+                "That Redis is not empty, so nothing was restored; stop the services, and "
+                "start an empty one."
+            )

@@ -11,6 +11,7 @@ from brewhouse.runtime.settings import Address, RedisSettings, SettingsError, lo
 from brewhouse.runtime.store import fields
 from brewhouse.runtime.store.connections import FAILURES, ask_once, new_connection
 from brewhouse.runtime.store.fitness import UnfitStoreError, check_server
+from brewhouse.runtime.store.slots import FENCE_KEY
 from brewhouse.runtime.store.topology import Finder
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
 
@@ -42,7 +43,7 @@ async def check_redis() -> AsyncIterator[Finding]:
             continue
         yield _memory(primary, info)
         replicas = list(_replicas(info))
-        yield _replication(settings, primary, len(replicas))
+        yield await _replication(settings, primary, len(replicas))
         for replica in replicas:
             yield await _check_replica(settings, replica)
 
@@ -104,17 +105,30 @@ def _replicas(info: Info) -> Iterator[Address]:
                 yield Address(replica["ip"], int(replica["port"]))
 
 
-def _replication(settings: RedisSettings, address: Address, count: int) -> Finding:
-    needed = settings.replicas_to_wait_for
+async def _replication(settings: RedisSettings, address: Address, count: int) -> Finding:
     state = f"Redis at {address} has {count} replica{'s' * (count != 1)}"
-    if count < needed:
+    if count < (fewest := settings.replicas_to_wait_for):
         return fail(
-            f"{state}, and writes wait for {needed}; start another, or lower "
+            f"{state}, and writes wait for {fewest}; start another, or lower "
             "BREWHOUSE_REDIS_MIN_REPLICAS."
         )
-    if count and not needed:
-        return warn(f"{state}, and a failover can lose moves; set BREWHOUSE_REDIS_MIN_REPLICAS.")
-    return ok(f"{state}, and writes wait for {needed}." if count else f"{state}.")
+    if count and settings.redis_min_replicas == 0:
+        return fail(f"{state}, and a failover loses moves; unset BREWHOUSE_REDIS_MIN_REPLICAS.")
+    known, held = None, None
+    if settings.redis_mode != "cluster":
+        known, held = await _ask(settings, address, "HMGET", FENCE_KEY, "replicas", "held")
+    if count >= int(known or 0):
+        return ok(f"{state}, and writes wait for every one." if count else f"{state}.")
+    forget = (
+        "SENTINEL RESET on each Sentinel in turn"
+        if settings.redis_mode == "sentinel"
+        else f"DEL {FENCE_KEY}"
+    )
+    meanwhile = "failover is held" if held else "play has stopped"
+    return (warn if held else fail)(
+        f"{state} of {int(known or 0)}, so {meanwhile}; bring the rest back, or if they are gone "
+        f"for good, run {forget}."
+    )
 
 
 def _unreachable(what: str, cause: BaseException) -> Finding:

@@ -75,11 +75,13 @@ spec:
           annotations:
             summary: Redis has used more than 80% of its memory.
         - alert: BrewhouseRedisReplicaLost
-          expr: max(brewhouse_redis_replicas) < max(max_over_time(brewhouse_redis_replicas[1d]))
+          expr: |
+            max(brewhouse_redis_replicas) < max(max_over_time(brewhouse_redis_replicas[1d]))
+            or max(brewhouse_redis_failover_held) > 0
           for: 10m
           labels: {severity: warning}
           annotations:
-            summary: Redis has fewer replicas than it had within the last day.
+            summary: A replica of Redis is away or behind.
         - alert: BrewhouseArchivingFails
           expr: sum(rate(brewhouse_archivings_total{result="failed"}[10m])) > 0
           for: 15m

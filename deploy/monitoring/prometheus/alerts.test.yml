@@ -166,7 +166,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
-              summary: Redis has fewer replicas than it had within the last day.
+              summary: A replica of Redis is away or behind.
   - interval: 1m
     input_series:
       - series: 'brewhouse_loop_failures_total{job="brewhouse-engine",loop="deadlines"}'

@@ -3,7 +3,6 @@
 Redis's own WATCH ties up a connection for each transaction, and can't share a pipeline.
 """
 
-import hashlib
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
@@ -11,14 +10,8 @@ from brewhouse.runtime.reasons import General
 from brewhouse.runtime.store import Argument, Script, Store
 from brewhouse_matchmaking import keys
 
-
-def _allowing_oom(script: Script) -> Script:
-    source = script.source.replace("#!lua", "#!lua flags=allow-oom", 1)
-    return Script(source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest())
-
-
 _COMMIT = Script.beside(__file__, "commit.lua")
-_COMMIT_EVEN_IF_FULL = _allowing_oom(_COMMIT)
+_COMMIT_EVEN_IF_FULL = Script.of(_COMMIT.source.replace("#!lua", "#!lua flags=allow-oom", 1))
 _ATTEMPTS = 25
 
 _Outcome = TypeVar("_Outcome")

@@ -19,6 +19,9 @@ READY = Gauge("brewhouse_ready", "1 while the service can do its work.")
 REDIS_FAILURES = Counter(
     "brewhouse_redis_failures", "Batches that Redis did not answer or did not replicate."
 )
+FAILOVER_HELD = Gauge(
+    "brewhouse_redis_failover_held", "1 while play goes on without a replica, and so no failover."
+)
 LOOP_FAILURES = Counter("brewhouse_loop_failures", "Failures of background work.", ["loop"])
 OUTBOX_LAG = Gauge(
     "brewhouse_outbox_lag_seconds",

@@ -83,8 +83,9 @@ class RedisSettings(Settings):
     redis_min_replicas: int | None = Field(
         default=None,
         ge=0,
-        description="How many Redis replicas must hold a write before anyone hears of it. "
-        "Unset means 0 for a single node, and otherwise 1.",
+        description="A write waits for every replica that could be promoted, and for at least "
+        "this many. Unset means 1 under Sentinel and on a Cluster. 0 waits for none at all, so "
+        "that a failover loses moves.",
     )
     redis_wait_seconds: float = Field(
         default=1, ge=0.01, le=60, description="How long to wait for those replicas."

@@ -57,8 +57,8 @@ async def test_a_replica_must_be_waited_for_and_as_safe_as_its_primary(environme
         RedisNode(tmp_path, f"replicaof 127.0.0.1 {primary.port}", "appendonly no") as replica,
     ):
         primary.wait_for_replicas(1)
-        unwaited, unsafe = await complaints(environment, primary)
-    assert "a failover can lose moves" in unwaited.sentence
+        unwaited, unsafe = await complaints(environment, primary, BREWHOUSE_REDIS_MIN_REPLICAS="0")
+    assert "a failover loses moves" in unwaited.sentence
     assert f"{replica.address} would lose moves" in unsafe.sentence
 
 

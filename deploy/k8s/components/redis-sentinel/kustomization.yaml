@@ -1,5 +1,5 @@
 # Goes after ../redis, and makes of it a primary and two replicas, each with a Sentinel in its pod.
-# docs/operations.md says what this survives, and why it waits for one replica.
+# docs/durability.md says what this survives, and why.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:
@@ -12,7 +12,6 @@ configMapGenerator:
     literals:
       - BREWHOUSE_REDIS_MODE=sentinel
       - BREWHOUSE_REDIS_ADDRESSES=redis-0.redis:26379,redis-1.redis:26379,redis-2.redis:26379
-      - BREWHOUSE_REDIS_MIN_REPLICAS=1
   - name: redis-scripts
     behavior: merge
     files:

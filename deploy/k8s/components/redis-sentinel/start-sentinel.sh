@@ -14,15 +14,17 @@ sentinel announce-hostnames yes
 sentinel announce-ip $me
 sentinel myid $(echo "$me" | sha1sum | cut -c 1-40)
 END
-    grep -Es "$learned" sentinel.conf || echo "sentinel monitor brewhouse redis-0.$DOMAIN 6379 2"
-    # SENTINEL FAILOVER is refused: it promotes one replica while the primary goes on getting
-    # acknowledgements from the other, and those writes are lost. Delete the primary's pod instead.
+    # It starts held, with a quorum that no election reaches and no right to vote. The services
+    # release it once every replica has caught up: see docs/durability.md.
+    { grep -Es "$learned" sentinel.conf || echo "sentinel monitor brewhouse redis-0.$DOMAIN 6379 2"; } |
+        sed -E '/^sentinel monitor /s/[0-9]+$/1002/'
     cat <<END
 sentinel down-after-milliseconds brewhouse 5000
 sentinel failover-timeout brewhouse 15000
 sentinel auth-pass brewhouse "$REDIS_PASSWORD"
 sentinel sentinel-pass "$SENTINEL_PASSWORD"
-user default on ">$SENTINEL_PASSWORD" ~* &* +@all -sentinel|failover
+user default on ">$SENTINEL_PASSWORD" ~* &* +@all -sentinel|failover -sentinel|is-master-down-by-addr
+user brewhouse-failover on ">$SENTINEL_PASSWORD" +@all
 END
 } > sentinel.conf.new
 mv sentinel.conf.new sentinel.conf

@@ -17,4 +17,3 @@ configMapGenerator:
       - BREWHOUSE_REDIS_MODE=cluster # or single, or sentinel
       - BREWHOUSE_REDIS_ADDRESSES=redis.example.com:6379
       - BREWHOUSE_REDIS_TLS=on
-      - BREWHOUSE_REDIS_MIN_REPLICAS=1

@@ -25,7 +25,10 @@ class Script:
     @classmethod
     def beside(cls, module_file: str, name: str) -> Self:
         """The Lua file `name`, in the folder of a module's `__file__`."""
-        source = Path(module_file).with_name(name).read_text("utf-8")
+        return cls.of(Path(module_file).with_name(name).read_text("utf-8"))
+
+    @classmethod
+    def of(cls, source: str) -> Self:
         return cls(source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest())
 
 

@@ -38,12 +38,16 @@ def new_connection(
     return SSLConnection(**options, ssl_ca_certs=authority, ssl_check_hostname=True)
 
 
+async def ask(connection: Connection, *command: Argument) -> Any:
+    await connection.send_command(*command)
+    return await connection.read_response()
+
+
 async def ask_once(connection: Connection, seconds: float, *command: Argument) -> Any:
     """Runs one command on a connection, and closes it."""
     try:
         async with asyncio.timeout(seconds):
-            await connection.send_command(*command)
-            return await connection.read_response()
+            return await ask(connection, *command)
     finally:
         await connection.disconnect(nowait=True)
 

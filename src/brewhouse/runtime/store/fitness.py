@@ -69,6 +69,11 @@ def check_server(info: dict[str, str], mode: str) -> None:
             f"Redis has maxmemory-policy {info['maxmemory_policy']}, which deletes data silently; "
             "set it to noeviction."
         )
+    if (info["role"], info.get("aof_enabled"), info["connected_slaves"]) == ("master", "0", "0"):
+        raise UnfitStoreError(
+            "Redis has no append-only file and no replica, so a restart would lose moves; "
+            "set appendonly yes and appendfsync always."
+        )
     if info.get("cluster_enabled") == "1" and mode != "cluster":
         raise UnfitStoreError("That Redis is a Cluster; set BREWHOUSE_REDIS_MODE=cluster.")
 

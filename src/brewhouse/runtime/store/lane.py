@@ -1,38 +1,32 @@
 """One connection to one primary, which sends commands in batches and awaits their replication."""
 
 import asyncio
-import re
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import structlog
-from msgspec import Struct
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import AskError, NoScriptError, RedisError, ResponseError, TryAgainError
 
 from brewhouse.runtime import metrics
 from brewhouse.runtime.reasons import General
 from brewhouse.runtime.settings import Address, RedisSettings
-from brewhouse.runtime.store.commands import Argument, Command, Script, as_bytes, pack
+from brewhouse.runtime.store.commands import Argument, Command, Script, pack
 from brewhouse.runtime.store.connections import new_connection, unavailable
-from brewhouse.runtime.store.pipe import Pipe, connect
+from brewhouse.runtime.store.slots import FENCE_KEY, key_beside
 from brewhouse.runtime.tasks import stop_task
 
 _FENCE = Script.beside(__file__, "fence.lua")
-_HASH_TAG = re.compile(rb"[^{]*\{([^}]+)\}")
-_ASKING = pack(("ASKING",))
 _LARGEST_BATCH = 1_000
 _MOST_WAITING = 50_000
 
 _log = structlog.get_logger()
 
 
-class _Request(Struct):
+class _Request(NamedTuple):
     packed: bytes
     key: Argument | None
-    asking: bool
     reply: asyncio.Future[Any]
-    position: int = 0
-    """Of its reply, among those to its batch."""
 
 
 class Lane:
@@ -45,113 +39,121 @@ class Lane:
     def __init__(
         self, settings: RedisSettings, address: Address, on_failure: Callable[[], None]
     ) -> None:
+        self._settings = settings
         self._address = address
         self._connection = new_connection(settings, address)
-        self._connecting: asyncio.Task[None] | None = None
-        self._pipe: Pipe | None = None
-        self._replicas = settings.replicas_to_wait_for
-        self._wait_ms = int(settings.redis_wait_seconds * 1000)
-        self._timeout = settings.redis_timeout_seconds + settings.redis_wait_seconds
         self._on_failure = on_failure
-        self._waiting: list[_Request] = []
-        self._in_flight: list[_Request] = []
-        self._fenced = False
         self._loop = asyncio.get_running_loop()
+        self._requests: list[_Request] = []
+        self._sending: asyncio.Task[None] | None = None
+        self._replicas = settings.replicas_to_wait_for
+        """How many the last fence asked for."""
         self._failing = False
 
-    def submit(self, command: Command, key: Argument | None, asking: bool) -> asyncio.Future[Any]:
-        waiting, request = self._waiting, pack(command)
-        if len(waiting) >= _MOST_WAITING:
+    def submit(self, command: Command, key: Argument | None) -> asyncio.Future[Any]:
+        if len(self._requests) >= _MOST_WAITING:
             raise General.OVERLOADED.error("The store has too much to do.", retry_seconds=1)
-        if not (waiting or self._in_flight):
-            self._loop.call_soon(self._send)
-        reply = self._loop.create_future()
-        waiting.append(_Request(request, key, asking, reply))
-        return reply
+        request = _Request(pack(command), key, self._loop.create_future())
+        self._requests.append(request)
+        self._sending = self._sending or self._loop.create_task(self._send_all())
+        return request.reply
 
     async def close(self) -> None:
-        if self._connecting:
-            await stop_task(self._connecting)
+        if self._sending:
+            await stop_task(self._sending)
         self._abandon(None)
         await self._connection.disconnect(nowait=True)
 
-    def _send(self) -> None:
-        if self._in_flight or not self._waiting:
-            return
-        if self._pipe is None:
-            self._connecting = self._connecting or self._loop.create_task(self._connect())
-            return
-        batch = self._in_flight = self._waiting[:_LARGEST_BATCH]
-        del self._waiting[:_LARGEST_BATCH]
-        packed: list[bytes] = []
-        for request in batch:
-            if request.asking:
-                packed.append(_ASKING)
-            request.position = len(packed)
-            packed.append(request.packed)
-        fence = self._fence(batch) if self._replicas else []
-        self._fenced = bool(fence)
-        self._pipe.send(b"".join(packed + fence), len(packed) + len(fence))
+    async def _send_all(self) -> None:
+        seconds = self._settings.redis_timeout_seconds + self._settings.redis_wait_seconds
+        while batch := self._requests[:_LARGEST_BATCH]:
+            try:
+                async with asyncio.timeout(seconds):
+                    await self._reconnect_if_closed()
+                    replies = await self._exchange(batch)
+            except Exception as error:
+                self._fail(error)
+                continue
+            del self._requests[: len(batch)]
+            self._failing = False
+            for request, reply in zip(batch, replies, strict=True):
+                if not request.reply.done():
+                    request.reply.set_result(reply)
+        self._sending = None
 
-    async def _connect(self) -> None:
-        try:
-            async with asyncio.timeout(self._timeout):
-                transport = await connect(self._connection)
-        except Exception as error:
-            self._fail(error)
-            return
-        finally:
-            self._connecting = None
-        self._pipe = Pipe(transport, self._timeout, self._deliver, self._fail)
-        self._send()
+    async def _reconnect_if_closed(self) -> None:
+        """Redis may have closed the connection while it was idle, and that need fail no command."""
+        with suppress(RedisError):
+            if self._connection.is_connected and not await self._connection.can_read():
+                return
+        await self._connection.disconnect(nowait=True)
 
-    def _fence(self, batch: list[_Request]) -> list[bytes]:
-        """A write in a slot of the batch, which this node must own, and the wait for it."""
-        request = next((request for request in reversed(batch) if request.key is not None), None)
-        if request is None:
-            return []
-        key = as_bytes(request.key or "")
-        tagged = _HASH_TAG.match(key)
-        fence_key = b"fence:{%b}" % (tagged[1] if tagged else key)
-        return [
-            *([_ASKING] if request.asking else []),
-            pack(("EVAL", _FENCE.source, 1, fence_key)),
-            pack(("WAIT", self._replicas, self._wait_ms)),
-        ]
+    async def _exchange(self, batch: list[_Request]) -> list[Any]:
+        """The batch's replies, once enough replicas hold all that it wrote or saw."""
+        commands = [request.packed for request in batch]
+        keys = [request.key for request in batch if request.key is not None]
+        if not keys or self._settings.redis_min_replicas == 0:
+            return await self._ask(commands)
+        answers = await self._ask(commands + self._fence(keys[-1]))
+        replies, verdict = answers[: len(batch)], answers[len(batch) :]
+        while True:
+            needed, acknowledged = verdict[0], verdict[1] if self._replicas else 0
+            if isinstance(needed, NoScriptError):
+                await self._ask([pack(("SCRIPT", "LOAD", _FENCE.source))])
+            elif isinstance(needed, AskError):
+                # That slot has moved or is moving, so the fence goes in another that was served.
+                moved = key_beside(keys[-1])
+                keys = [key for key in keys if key_beside(key) != moved]
+                for at, request in enumerate(batch):
+                    if request.key is not None and key_beside(request.key) == moved:
+                        replies[at] = _refusal_or(replies[at], needed)
+                if not keys:
+                    return replies
+            elif refusal := next((one for one in verdict if isinstance(one, ResponseError)), None):
+                raise refusal
+            else:
+                waited_for, self._replicas = self._replicas, needed
+                if acknowledged >= needed:
+                    return replies
+                if waited_for >= needed:
+                    raise RedisError(f"{acknowledged} of {needed} replicas answered")
+            verdict = await self._ask(self._fence(keys[-1]))
 
-    def _deliver(self, replies: list[Any]) -> None:
-        if self._fenced and (doubt := self._doubt_about_replication(*replies[-2:])):
-            self._fail(doubt)
-            return
-        batch, self._in_flight, self._failing = self._in_flight, [], False
-        for request in batch:
-            if not request.reply.done():
-                request.reply.set_result(replies[request.position])
-        if self._waiting:
-            self._send()
+    def _fence(self, key: Argument) -> list[bytes]:
+        """The fence, and a wait for as many replicas as it will probably ask for."""
+        mode, fewest = self._settings.redis_mode, self._settings.replicas_to_wait_for
+        fence_key = key_beside(key) if mode == "cluster" else FENCE_KEY
+        fence = pack(("EVALSHA", _FENCE.sha, 1, fence_key, mode, fewest))
+        wait_ms = int(self._settings.redis_wait_seconds * 1000)
+        return [fence, pack(("WAIT", self._replicas, wait_ms))] if self._replicas else [fence]
 
-    def _doubt_about_replication(self, fence: object, acknowledged: Any) -> RedisError | None:
-        for answer in (fence, acknowledged):
-            if isinstance(answer, ResponseError):
-                return answer
-        if acknowledged < self._replicas:
-            return RedisError(f"{acknowledged} of {self._replicas} replicas answered")
-        return None
+    async def _ask(self, commands: list[bytes]) -> list[Any]:
+        await self._connection.send_packed_command(b"".join(commands), check_health=False)
+        replies = []
+        for _ in commands:
+            try:
+                replies.append(await self._connection.read_response())
+            except ResponseError as refusal:
+                replies.append(refusal)
+        return replies
 
     def _fail(self, error: Exception) -> None:
-        if self._in_flight or self._waiting:
-            metrics.REDIS_FAILURES.inc()
-        if not self._failing:
-            _log.warning("redis failed", address=str(self._address), error=repr(error))
-        self._failing = True
         self._on_failure()
         self._abandon(error)
+        metrics.REDIS_FAILURES.inc()
+        if not self._failing:
+            reason = str(error) or type(error).__name__
+            _log.warning("redis failed", address=str(self._address), error=reason)
+        self._failing = True
 
     def _abandon(self, cause: Exception | None) -> None:
-        if self._pipe:
-            self._pipe.close()
         # Those that are waiting fail too, or each batch would add its timeout to their delay.
-        for request in (*self._in_flight, *self._waiting):
+        abandoned, self._requests = self._requests, []
+        for request in abandoned:
             if not request.reply.done():
                 request.reply.set_exception(unavailable(cause))
-        self._pipe, self._in_flight, self._waiting = None, [], []
+
+
+def _refusal_or(reply: Any, doubt: ResponseError) -> ResponseError:
+    """A command that ran with no fence after it has an outcome that nobody may hear of."""
+    return reply if isinstance(reply, ResponseError) else TryAgainError(str(doubt))

@@ -3,23 +3,24 @@
 import asyncio
 from collections.abc import AsyncGenerator, Coroutine, Sequence
 from functools import cache
-from itertools import count
 from typing import Any, Self
 
 from redis import exceptions
-from redis.crc import key_slot
 
 from brewhouse.runtime.reasons import General
 from brewhouse.runtime.settings import Address, RedisSettings
 from brewhouse.runtime.store.commands import Argument, Command, Script, key_of
 from brewhouse.runtime.store.connections import unavailable
+from brewhouse.runtime.store.failover import KEEP_SECONDS, FailoverKeeper
 from brewhouse.runtime.store.lane import Lane
 from brewhouse.runtime.store.signals import Signals
+from brewhouse.runtime.store.slots import FENCE_KEY, FENCE_PREFIX, key_beside, key_in_slot
 from brewhouse.runtime.store.topology import Finder, Topology
-from brewhouse.runtime.tasks import stop_task
+from brewhouse.runtime.tasks import keep_running, stop_task
 
 _MOST_ATTEMPTS = 5
 _PASSING_TROUBLES = (
+    exceptions.AskError,
     exceptions.ReadOnlyError,
     exceptions.TryAgainError,
     exceptions.ClusterDownError,
@@ -29,7 +30,7 @@ _PASSING_CODES = ("BUSY", "MISCONF", "NOREPLICAS", "UNBLOCKED")
 
 
 class Store:
-    """Every reply, to a read too, reflects only writes that enough replicas hold.
+    """Every reply, to a read too, reflects only writes that a failover would keep.
 
     Replies are raw: bytes, integers, lists and None. A command that fails with STORE_UNAVAILABLE
     may still have run. Commands must not block, since they share a connection.
@@ -42,14 +43,18 @@ class Store:
         self._topology: Topology | None = None
         self._finding: asyncio.Task[Topology] | None = None
         self._lanes: dict[Address, Lane] = {}
+        self._keeping: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
+        if self.settings.redis_mode == "sentinel" and self.settings.replicas_to_wait_for:
+            keeper = FailoverKeeper(self.settings, self._any_primary)
+            self._keeping = asyncio.create_task(keep_running("failover", keeper.run, KEEP_SECONDS))
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.signals.close()
-        if self._finding:
-            await stop_task(self._finding)
+        for task in filter(None, (self._keeping, self._finding)):
+            await stop_task(task)
         for lane in self._lanes.values():
             await lane.close()
 
@@ -59,7 +64,11 @@ class Store:
     def run(
         self, script: Script, keys: Sequence[Argument], arguments: Sequence[Argument] = ()
     ) -> Coroutine[Any, Any, Any]:
-        """Runs a script. On a Cluster, its keys must share a slot."""
+        """Runs a script. On a Cluster, all the keys that it touches must share a slot."""
+        if keys and self.settings.redis_mode == "cluster":
+            # While a slot moves, its keys are on two nodes. Redis then refuses any script that
+            # declares a missing key, so this one keeps a script from running on half of them.
+            script, keys = _ignoring_last_key(script), (*keys, f"{key_beside(keys[0])}:never")
         command = ("EVALSHA", script.sha, len(keys), *keys, *arguments)
         return self._execute(command, keys[0] if keys else None, None, script)
 
@@ -73,20 +82,22 @@ class Store:
         return [await self._execute(command, None, address) for address in await self.primaries()]
 
     async def scan(self, pattern: str) -> AsyncGenerator[bytes, None]:
-        """Every key that matches, possibly more than once."""
+        """Every key that matches, possibly more than once, but for the store's own."""
         for address in await self.primaries():
             cursor = None
             while cursor != b"0":
                 command = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)
                 cursor, keys = await self._execute(command, None, address)
                 for key in keys:
-                    yield key
+                    if not key.startswith(FENCE_PREFIX.encode()):
+                        yield key
 
     async def check(self) -> None:
         """Raises unless every primary answers, and has its replicas."""
         shards = (await self._find()).shards
-        one_each = {shard.primary: shard.first_slot for shard in shards}.values()
-        await asyncio.gather(*(self.call("EXISTS", _key_in_slot(slot)) for slot in one_each))
+        slots = {shard.primary: shard.first_slot for shard in shards}.values()
+        keys = map(key_in_slot, slots) if len(slots) > 1 else [FENCE_KEY]
+        await asyncio.gather(*(self.call("EXISTS", key) for key in keys))
 
     async def _execute(
         self,
@@ -96,22 +107,18 @@ class Store:
         script: Script | None = None,
     ) -> Any:
         address = address or (self._topology or await self._find()).primary_of(key)
-        asking = False
         for _ in range(_MOST_ATTEMPTS):
             lane = self._lanes.get(address) or self._open_lane(address)
-            reply = await lane.submit(command, key, asking)
+            reply = await lane.submit(command, key)
             if not isinstance(reply, exceptions.ResponseError):
                 return reply
             if script and isinstance(reply, exceptions.NoScriptError):
                 command = ("EVAL", script.source, *command[2:])
                 continue
-            if not isinstance(reply, exceptions.AskError):
+            if not isinstance(reply, exceptions.MovedError):
                 raise self._translate(reply)
-            # MovedError is a kind of AskError. Either way, the command did not run.
-            asking = not isinstance(reply, exceptions.MovedError)
             address = Address(reply.host or address.host, reply.port)
-            if not asking:
-                self._forget_topology()
+            self._forget_topology()
         raise unavailable()
 
     def _translate(self, refusal: exceptions.ResponseError) -> Exception:
@@ -142,5 +149,6 @@ class Store:
 
 
 @cache
-def _key_in_slot(slot: int) -> str:
-    return next(f"check:{{{n}}}" for n in count() if key_slot(b"%d" % n) == slot)
+def _ignoring_last_key(script: Script) -> Script:
+    first_line, rest = script.source.split("\n", 1)
+    return Script.of(f"{first_line}\ntable.remove(KEYS) {rest}")
