@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
-.PHONY: bench soak
+.PHONY: bench soak test-pods
 .PHONY: chaos protos api-check api-release settings-doc monitoring image-check
 
 help: ## List the targets
@@ -43,7 +43,10 @@ test-browser: install ## Run the tests that need Chromium
 test-deploy: install $(DEPLOY_TOOLS)/.installed ## Check the manifests, the alerts and S3 archives
 	$(PYTEST) -m deploy $(ARGS)
 
-chaos: install ## Play 200 games through 50 faults, and audit them (ARGS="--help")
+test-pods: install ## Play through failovers on a real cluster (ARGS="--context kind-kind")
+	$(BIN)/python -m tests.pods $(ARGS)
+
+chaos: install ## Play games through faults, under Sentinel and on a Cluster (ARGS="--help")
 	$(BIN)/python -m tests.chaos $(ARGS)
 
 bench: redis $(BENCH_PEER)/node_modules/.installed ## Measure beside boardgame.io, and at scale (ARGS="--help")
