@@ -36,9 +36,8 @@ services:
     environment:
       <<: *settings
       BREWHOUSE_SIGNING_KEY: ${BREWHOUSE_SIGNING_KEY:?run brewhouse secrets -o .env}
-      BREWHOUSE_JOURNAL_URL: /var/tmp/journal
-    # A new volume gets the permissions of the image's folder, and anyone may write to this one.
-    volumes: ["journal:/var/tmp"]
+      BREWHOUSE_JOURNAL_URL: /var/lib/brewhouse/journal
+    volumes: ["journal:/var/lib/brewhouse"]
 
   matchmaking:
     <<: *service
