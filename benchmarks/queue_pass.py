@@ -15,18 +15,18 @@ from typing import NamedTuple
 
 import uvloop
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.process import settle_collector
-from brewhouse.runtime.settings import RedisSettings
-from brewhouse.runtime.store import Store
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_WAITING, Ticket
 from brewhouse_cli.stack.supervisor import Stack
 from brewhouse_matchmaking import keys
-from brewhouse_matchmaking.blocks import Blocks
+from brewhouse_matchmaking.players.blocks import Blocks
 from brewhouse_matchmaking.queue.matching_pass import run_pass
 from brewhouse_matchmaking.queue.pools import pool_name
+from brewhouse_server.process import settle_collector
+from brewhouse_server.settings import RedisSettings
+from brewhouse_server.store import Store
 
 TICKETS = 10_000
 MOST_SECONDS = 1.0

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack, aclosing
 
 from brewhouse.client import Client
-from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.store import Store
 from brewhouse_cli.stack.supervisor import Stack
 from brewhouse_cli.tournament.demo import make_admin, play_tournament
+from brewhouse_server.clock import system_clock
+from brewhouse_server.store import Store
 from tests.gateway.players.provider import CLIENT_ID, LoopbackProvider
 from tests.support.stacks import InspectableStack
 from tests.support.waiting import wait_until

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from generated_files import ROOT, write_or_check
 
-from brewhouse.runtime.reasons import Reason
+from brewhouse_server.reasons import Reason
 
 SERVICES = ("brewhouse_gateway", "brewhouse_engine", "brewhouse_matchmaking")
 HEAD = """\

@@ -6,8 +6,8 @@ from typing import Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from brewhouse.runtime.settings import RedisSettings, ServiceSettings
 from brewhouse_cli.environment import COMMAND_LINE_SETTINGS, service_settings, variable_name
+from brewhouse_server.settings import RedisSettings, ServiceSettings
 
 PAGE = Path(__file__).resolve().parent.parent / "docs/settings.md"
 

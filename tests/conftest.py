@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from brewhouse.runtime.store import Store
+from brewhouse_server.store import Store
 from tests.support.any_redis import any_redis
 from tests.support.stacks import InspectableStack
 

@@ -18,8 +18,8 @@ from benchmarks.bench.runs import Figures
 from benchmarks.bench.soak import soak
 from benchmarks.bench.spectators import spectators
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime import event_loop
 from brewhouse_cli.stack.redis_install import ensure_redis
+from brewhouse_server import event_loop
 
 RESULTS = Path(__file__).parents[1] / "out" / "results.json"
 

@@ -10,12 +10,12 @@ from benchmarks.bench.runs import Figures, spread
 from brewhouse.bots import built_in_bot
 from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
-from brewhouse.record.game import Game
+from brewhouse.game.game import Game
 from brewhouse.rules import builtin_rulesets
-from brewhouse.runtime.store import Store
 from brewhouse.v1.log_pb2 import END_REASON_SCORED
 from brewhouse_cli.stack.supervisor import Stack
 from brewhouse_engine.storage import keys
+from brewhouse_server.store import Store
 
 _SEATS = 4
 _OUTBOX_SECONDS = 7

@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack
 from benchmarks.bench.comparison import STEADY_RATE, take_turns
 from benchmarks.bench.ours import connect_store, new_stack, ours
 from benchmarks.bench.runs import GAMES_AT_ONCE, Contender, Figures, ratio, sum_up
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.store import Store
+from brewhouse.ids import new_id
 from brewhouse_cli.load.pace import UNPACED
 from brewhouse_engine.storage import keys
+from brewhouse_server.store import Store
 
 _STORED_GAMES = 1_000
 _SIZES = {"base": (1, 1), "live_x10": (10, 1), "stored_x10": (1, 10)}

@@ -11,14 +11,14 @@ from pydantic import SecretStr
 
 from benchmarks.bench.runs import GAMES_AT_ONCE, MOVES_IN_A_GAME, Contender
 from brewhouse.client import Client
-from brewhouse.runtime.settings import RedisSettings
-from brewhouse.runtime.store import Store
 from brewhouse_cli.load.games import Games, Via
 from brewhouse_cli.load.seat import Target
 from brewhouse_cli.load.tally import Summary, Tally
-from brewhouse_cli.stack.members import Service
 from brewhouse_cli.stack.ports import LOOPBACK
+from brewhouse_cli.stack.services import Service
 from brewhouse_cli.stack.supervisor import Stack
+from brewhouse_server.settings import RedisSettings
+from brewhouse_server.store import Store
 
 _LIMITS = (
     "PLAYER_CALLS_PER_MINUTE",

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from brewhouse.errors import BrewhouseError
 
 if TYPE_CHECKING:
-    from brewhouse.runtime.settings import ServiceSettings
+    from brewhouse_server.settings import ServiceSettings
 
 COMMAND_LINE_SETTINGS = {
     "BREWHOUSE_SERVER": "The gateway's HTTP address, when `--server` is not given.",

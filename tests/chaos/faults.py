@@ -5,9 +5,9 @@ import time
 
 import redis
 
-from brewhouse.runtime.store.slots import FENCE_KEY
 from brewhouse_engine.storage import keys as engine_keys
 from brewhouse_matchmaking import keys as mm_keys
+from brewhouse_server.store.slots import FENCE_KEY
 from tests.support.redis_servers import SentinelGroup
 from tests.support.waiting import block_until
 

@@ -4,8 +4,8 @@ import pytest
 
 from brewhouse.client import CallError
 from brewhouse.record import download_record
-from brewhouse.runtime.store import Store
 from brewhouse_engine.storage import keys
+from brewhouse_server.store import Store
 from tests.support.stacks import scrape
 
 

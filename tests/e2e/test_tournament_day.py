@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from brewhouse.record.signing import SigningKey
-from brewhouse.runtime.store import Store
+from brewhouse.game.signing import SigningKey
 from brewhouse.v1 import tournament_view_pb2 as view
 from brewhouse_matchmaking.tournaments import keys
+from brewhouse_server.store import Store
 from tests.support.waiting import wait_until
 from tests.tournament.desk import repeats
 from tests.tournament.event import Event

@@ -12,11 +12,11 @@ import pytest
 from brewhouse import rules
 from brewhouse.client import CallError
 from brewhouse.record import read_records
-from brewhouse.runtime.store import Store
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
 from brewhouse_engine.storage import keys
 from brewhouse_matchmaking.tournaments.keys import head
+from brewhouse_server.store import Store
 from tests.support.waiting import wait_until
 from tests.tournament.event import Event
 

@@ -7,11 +7,11 @@ import pytest
 
 from brewhouse.internal.v1 import engine_pb2, link_pb2, matchmaking_pb2, tournament_codes_pb2
 from brewhouse.internal.v1.caller_pb2 import Caller
-from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.methods import methods_of
+from brewhouse.methods import methods_of
 from brewhouse.v1.game_pb2 import GetGameRequest
 from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_ORGANISER
 from brewhouse_gateway.players.access_tokens import AccessTokens
+from brewhouse_server.clock import system_clock
 from tests.gateway.access_table import NEEDS, STRANGER_GETS
 from tests.gateway.stage import token
 from tests.gateway.wire import METHODS, PROTOCOLS

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import pytest
 
-from brewhouse.runtime.reasons import General
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse
-from brewhouse_gateway.players.service import PlayerService
+from brewhouse_gateway.players.handlers import PlayerService
+from brewhouse_server.reasons import General
 from tests.gateway.access_table import NEEDS
 from tests.gateway.odd_requests import fill, odd_request
 from tests.gateway.stage import private_game, token

@@ -1,9 +1,9 @@
 import pytest
 
-from brewhouse.runtime.settings import SettingsError, load_settings
 from brewhouse_engine.settings import EngineSettings
+from brewhouse_gateway.http.tls import grpc_credentials
 from brewhouse_gateway.settings import GatewaySettings
-from brewhouse_gateway.tls import grpc_credentials
+from brewhouse_server.settings import SettingsError, load_settings
 
 NEEDED = {
     "SERVICE_TOKEN": "s" * 32,

@@ -12,8 +12,8 @@ import pytest
 from google.protobuf.json_format import MessageToJson, Parse
 
 from brewhouse.client import CallError
-from brewhouse.runtime.methods import method_for, public_methods
-from brewhouse.runtime.reasons import ApiError
+from brewhouse.methods import method_for, public_methods
+from brewhouse_server.reasons import ApiError
 
 PROTOCOLS = ("grpc", "grpc-web", "json")
 METHODS = {method.path.removeprefix("/brewhouse.v1."): method for method in public_methods()}

@@ -1,10 +1,10 @@
 import pytest
 
-from brewhouse.runtime.peers import Peer
-from brewhouse.runtime.replicas import Replicas
-from brewhouse_matchmaking.engine import Engine
-from brewhouse_matchmaking.parts import Parts
+from brewhouse_matchmaking.engine_client import Engine
 from brewhouse_matchmaking.settings import MatchmakingSettings
+from brewhouse_matchmaking.wiring import Parts
+from brewhouse_server.rpc.replicas import Replicas
+from brewhouse_server.rpc.service_client import Peer
 from tests.matchmaking.harness import Player, TurnedClock
 from tests.support.proxy import Proxy
 

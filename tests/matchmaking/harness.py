@@ -5,16 +5,16 @@ import contextlib
 
 import pytest
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.methods import method_for
-from brewhouse.runtime.outbox import MATCHMAKING_OUTBOX
-from brewhouse.runtime.reasons import ApiError
+from brewhouse.methods import method_for
 from brewhouse.v1 import log_pb2, matchmaking_pb2
-from brewhouse_matchmaking.service import routes
+from brewhouse_matchmaking.main import routes
+from brewhouse_server.outbox import MATCHMAKING_OUTBOX
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.rpc.calls import Call
 from tests.support.waiting import wait_until
 
 

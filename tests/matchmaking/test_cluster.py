@@ -2,9 +2,9 @@
 
 import pytest
 
-from brewhouse.runtime.store import Store
 from brewhouse.v1.history_pb2 import ListPlayerGamesRequest
 from brewhouse.v1.table_pb2 import CreateTableRequest, InviteToTableRequest, JoinTableRequest
+from brewhouse_server.store import Store
 from tests.matchmaking.harness import deliver, ended, finish_rebuilds, matched, sent_news
 from tests.support.redis_servers import RedisCluster
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.matchmaking_pb2 import ErasePlayerDataRequest
-from brewhouse.runtime.ids import new_id
 from brewhouse.v1 import history_pb2, matchmaking_pb2, table_pb2
 from brewhouse_matchmaking import keys
 from tests.matchmaking.harness import called_off, deliver, ended, matched, refused

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from brewhouse.rules import Character, actions
 from brewhouse.v1 import log_pb2
-from tests.record.games import JOIN_MS, Table
+from tests.game.games import JOIN_MS, Table
 
 FOLDER = Path(__file__).with_name("golden")
 

@@ -3,11 +3,11 @@
 import pytest
 
 from brewhouse import rules
+from brewhouse.game.chain import commit_to
+from brewhouse.game.referee import Referee
 from brewhouse.record import KeptReceipt, NotARecordError, Verdict, verify
-from brewhouse.record.chain import commit_to
-from brewhouse.record.referee import Referee
 from brewhouse.v1 import log_pb2
-from tests.record.games import (
+from tests.game.games import (
     BANK_MS,
     KEY,
     OTHER_KEY,

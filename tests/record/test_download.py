@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 from brewhouse.record import download_record
 from brewhouse.v1.game_pb2 import ExportGameResponse
-from tests.record.games import GAME_ID, short_table
+from tests.game.games import GAME_ID, short_table
 
 
 async def test_a_stream_that_starts_again_leaves_no_line_doubled():

@@ -8,13 +8,13 @@ from functools import cache
 
 import pytest
 
+from brewhouse.game.game import Game
+from brewhouse.game.lines import entry_lines
 from brewhouse.record import read_records, verify_record
-from brewhouse.record.game import Game
-from brewhouse.record.lines import entry_lines
 from brewhouse.record.verifier import ruleset_of
 from brewhouse.record.writer import record_lines
 from brewhouse.v1 import actions_pb2, events_pb2, log_pb2
-from tests.record.games import KEY
+from tests.game.games import KEY
 from tests.record.make_golden import FOLDER, GAMES
 
 

@@ -1,10 +1,10 @@
 import pytest
 
+from brewhouse.game.chain import commit_to
+from brewhouse.game.referee import call_off_broken
 from brewhouse.record import KeptReceipt, NotARecordError, Verdict, verify
-from brewhouse.record.chain import commit_to
-from brewhouse.record.referee import call_off_broken
 from brewhouse.record.writer import record_lines
-from tests.record.games import (
+from tests.game.games import (
     KEY,
     OTHER_KEY,
     SEED,

@@ -24,11 +24,11 @@ from google.protobuf.json_format import MessageToDict, MessageToJson
 
 from brewhouse.client import Credential, CredentialFile
 from brewhouse.record import KeptReceipt
-from brewhouse.runtime.clock import system_clock
 from brewhouse.tournament.state import Phase
 from brewhouse.v1.player_pb2 import REPORT_REASON_CHEATING
 from brewhouse_cli.tournament.demo import make_admin
 from brewhouse_matchmaking.keys import TICKET_DEADLINES
+from brewhouse_server.clock import system_clock
 from tests.gateway.players.provider import CLIENT_ID, LoopbackProvider
 from tests.support.stacks import InspectableStack
 from tests.support.waiting import wait_until

@@ -7,24 +7,24 @@ import random
 
 import pytest
 
+from brewhouse.ids import derived_id, new_id
 from brewhouse.internal.v1 import engine_pb2
 from brewhouse.internal.v1.caller_pb2 import Caller
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.ids import derived_id, new_id
-from brewhouse.runtime.methods import method_for
-from brewhouse.runtime.peers import Peer
-from brewhouse.runtime.process import Process
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.replicas import Replicas
-from brewhouse.runtime.tasks import stop_task
+from brewhouse.methods import method_for
 from brewhouse.v1 import game_pb2
 from brewhouse.v1.game_setup_pb2 import Occupant
 from brewhouse_cli.stack.ports import LOOPBACK, free_port
-from brewhouse_engine.service import start
+from brewhouse_engine.main import start
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage import keys
-from brewhouse_gateway.engines import Engines
+from brewhouse_gateway.backends.engines import Engines
+from brewhouse_server.clock import system_clock
+from brewhouse_server.process import Process
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.replicas import Replicas
+from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.tasks import stop_task
 from tests.support.waiting import PATIENCE, wait_until
 
 ANN, BOB, CAT, DAN = PLAYERS = [derived_id(name) for name in ("ann", "bob", "cat", "dan")]

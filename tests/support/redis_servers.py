@@ -11,10 +11,10 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from brewhouse.runtime.settings import RedisSettings
 from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.ports import LOOPBACK, free_port
 from brewhouse_cli.stack.redis_install import ensure_redis
+from brewhouse_server.settings import RedisSettings
 from tests.support.certificates import self_signed
 from tests.support.waiting import PATIENCE, block_until
 

@@ -6,8 +6,8 @@ import urllib.request
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from brewhouse.runtime.settings import RedisSettings
 from brewhouse_cli.stack.supervisor import Stack
+from brewhouse_server.settings import RedisSettings
 
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

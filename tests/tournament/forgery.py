@@ -2,7 +2,7 @@
 
 import zipfile
 
-from brewhouse.record.chain import GENESIS, chain_hash
+from brewhouse.game.chain import GENESIS, chain_hash
 from brewhouse.tournament.archive import STREAM_FILE, open_archive, stream_text
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 

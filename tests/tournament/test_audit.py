@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from brewhouse.game.signing import SigningKey
 from brewhouse.record import NotARecordError
-from brewhouse.record.signing import SigningKey
 from brewhouse.tournament.archive import STREAM_FILE
 from brewhouse.tournament.audit import audit_archive
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED

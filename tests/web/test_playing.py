@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from brewhouse.record import verify
-from brewhouse.record.kept import read_receipts
+from brewhouse.record.receipts import read_receipts
 from brewhouse.v1.actions_pb2 import Action
 from brewhouse.v1.pieces_pb2 import CHARACTER_WARDEN, Choice
 from tests.web.games import next_turn, play_until, sandbox_game, sensible, submit

@@ -36,9 +36,9 @@ def test_a_small_position():
 
 def test_merging_the_parts_that_changed_gives_the_whole_board():
     for game in games(12):
-        board, sent = Board(), (b"",) * len(wire.board_parts(game.undealt))
+        board, sent = Board(), (b"",) * len(wire.serialized_parts(game.undealt))
         for state in [game.undealt, *game.states]:
-            parts = wire.board_parts(state)
+            parts = wire.serialized_parts(state)
             changes = [part for part, old in zip(parts, sent, strict=True) if part != old]
             merge_board(board, Board.FromString(b"".join(changes)))
             assert board == wire.encode_board(state)
@@ -51,7 +51,7 @@ def test_an_encoder_that_has_seen_other_states_gives_the_same_parts():
         for order in (forwards, forwards[::-1], forwards[::7]):
             encoder = wire.BoardEncoder()
             for state in order:
-                assert encoder.parts(state) == wire.board_parts(state)
+                assert encoder.parts(state) == wire.serialized_parts(state)
 
 
 def test_every_die_is_on_the_board_once():
@@ -81,7 +81,7 @@ def test_the_board_is_the_same_whatever_is_hidden():
     one.hold("swap")
     another.me.hand, another.state.market = (CHEAP,), one.state.market
     another.state.potion_deck = another.state.potion_deck[1:]
-    assert wire.board_parts(one.state) == wire.board_parts(another.state)
+    assert wire.serialized_parts(one.state) == wire.serialized_parts(another.state)
 
 
 def test_the_score_leaves_potions_out_until_the_game_is_over():

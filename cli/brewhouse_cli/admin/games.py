@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError
 from brewhouse.v1.game_pb2 import GameSeat, GameSummary, Phase
 from brewhouse.v1.game_setup_pb2 import BotLevel
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF, Entry, EntryContent
-from brewhouse_cli.admin.wording import in_words, say, say_columns, when
+from brewhouse_cli.admin.formatting import in_words, say, say_columns, when
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 
 app = typer.Typer()

@@ -11,7 +11,7 @@ import typer
 from brewhouse.client import Client
 from brewhouse.v1.admin_pb2 import Report
 from brewhouse.v1.player_pb2 import ReportReason, Role
-from brewhouse_cli.admin.wording import in_words, role_of, say, say_columns, when, who
+from brewhouse_cli.admin.formatting import in_words, role_of, say, say_columns, when, who
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
 
@@ -39,10 +39,10 @@ def appoint(
 ) -> None:
     """Make the first admin. It needs access to Redis, and no sign-in."""
     # Imported here so that the other commands need not load a service.
-    from brewhouse.runtime.settings import RedisSettings, load_settings
-    from brewhouse.runtime.store import Store
     from brewhouse_gateway.admin.roles import appoint_admin
     from brewhouse_gateway.players.accounts import player_view
+    from brewhouse_server.settings import RedisSettings, load_settings
+    from brewhouse_server.store import Store
 
     if data_dir or not os.environ.get("BREWHOUSE_REDIS_ADDRESSES"):
         os.environ.update(DataFolder(data_dir or DEFAULT_DATA_DIR).running_settings())

@@ -7,9 +7,9 @@ from pathlib import Path
 from brewhouse import wire
 from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
+from brewhouse.game.game import Game
+from brewhouse.game.lines import entry_lines
 from brewhouse.record import Record, Verdict, read_records, verify_record
-from brewhouse.record.game import Game
-from brewhouse.record.lines import entry_lines
 from brewhouse.record.verifier import ruleset_of
 from brewhouse.v1.board_pb2 import Board, Hand, Text
 from brewhouse.v1.game_setup_pb2 import BotLevel

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from brewhouse.runtime.store import Store
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.deployment.files import HEARTBEAT
 from brewhouse_engine.deployment.writer import HEARTBEAT_SECONDS
+from brewhouse_server.store import Store
 
 # Each service listens on one of these for as long as it runs.
 _CHANNELS = (b"engine:", b"gateway:", b"outbox:")

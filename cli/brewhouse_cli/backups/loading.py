@@ -10,12 +10,12 @@ from pydantic import SecretStr
 from redis.exceptions import ResponseError
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.settings import RedisSettings
-from brewhouse.runtime.store import Store
 from brewhouse_cli.stack.child import Child
-from brewhouse_cli.stack.members import RedisServer
 from brewhouse_cli.stack.ports import LOOPBACK
+from brewhouse_cli.stack.services import RedisServer
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.settings import RedisSettings
+from brewhouse_server.store import Store
 
 _KEYS_AT_ONCE = 200
 

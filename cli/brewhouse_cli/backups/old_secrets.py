@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import SecretStr
 
-from brewhouse.record.signing import SigningKey
-from brewhouse.runtime.journal import Fact
-from brewhouse.runtime.journal.secrets import SECRETS, fingerprint
-from brewhouse.runtime.store import Store
+from brewhouse.game.signing import SigningKey
 from brewhouse_cli.stack.secret_files import new_secrets
 from brewhouse_engine.settings import key_bytes
 from brewhouse_engine.storage.public_keys import is_retired
+from brewhouse_server.journal import Fact
+from brewhouse_server.journal.secrets import SECRETS, fingerprint
+from brewhouse_server.store import Store
 
 _SIGNING_KEY, _TOKEN_KEYS = "BREWHOUSE_SIGNING_KEY", "BREWHOUSE_TOKEN_KEYS"
 

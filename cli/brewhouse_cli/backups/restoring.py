@@ -8,27 +8,27 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.journal import Fact
-from brewhouse.runtime.journal import keys as journal_keys
-from brewhouse.runtime.journal.secrets import SECRETS
-from brewhouse.runtime.store import Store
-from brewhouse.runtime.store.fitness import RESTORING_KEY
 from brewhouse_cli.backups.bundle import Backup
 from brewhouse_cli.backups.liveness import engines_write_to, services_use
 from brewhouse_cli.backups.loading import load_snapshot
 from brewhouse_cli.backups.old_secrets import replacements
 from brewhouse_cli.stack.secret_files import format_variables, read_variables, write_privately
+from brewhouse_engine.admin.restore import Recovery, recover
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.deployment.facts import ENGINE
 from brewhouse_engine.deployment.files import read_label
 from brewhouse_engine.deployment.identity import Identity, change_identity, read_identity
 from brewhouse_engine.deployment.ownership import Ownership, WrongPlaceError
 from brewhouse_engine.deployment.reading import Sequel, read_sequel
-from brewhouse_engine.engine import Engine
-from brewhouse_engine.recovery import Recovery, recover
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage import keys
+from brewhouse_engine.wiring import Engine
+from brewhouse_server.clock import system_clock
+from brewhouse_server.journal import Fact
+from brewhouse_server.journal import keys as journal_keys
+from brewhouse_server.journal.secrets import SECRETS
+from brewhouse_server.store import Store
+from brewhouse_server.store.checks import RESTORING_KEY
 
 _FROM_FILE, _IN_PLACE = b"from a file", b"in place"
 

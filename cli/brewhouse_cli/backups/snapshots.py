@@ -5,8 +5,8 @@ import ssl
 from pathlib import Path
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.settings import Address, RedisSettings
-from brewhouse.runtime.store.commands import Command, pack
+from brewhouse_server.settings import Address, RedisSettings
+from brewhouse_server.store.commands import Command, pack
 
 _SILENCE_SECONDS = 120
 _STREAMED = b"$EOF:"

@@ -2,7 +2,7 @@
 
 import typer
 
-from brewhouse_cli.admin import games, players, upkeep
+from brewhouse_cli.admin import games, maintenance, players
 
 app = typer.Typer(
     add_completion=False,
@@ -11,4 +11,4 @@ app = typer.Typer(
 )
 app.add_typer(players.app)
 app.add_typer(games.app)
-app.add_typer(upkeep.app)
+app.add_typer(maintenance.app)

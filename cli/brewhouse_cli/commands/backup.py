@@ -8,15 +8,15 @@ from typing import Annotated
 import typer
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.settings import RedisSettings, SettingsError, load_settings
-from brewhouse.runtime.store import Store
 from brewhouse.terminal import printable
 from brewhouse_cli.backups.bundle import Backup, write_backup
 from brewhouse_cli.backups.scratch import scratch_folder
 from brewhouse_cli.backups.snapshots import save_snapshot
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
 from brewhouse_engine.deployment.identity import read_identity
+from brewhouse_server.clock import system_clock
+from brewhouse_server.settings import RedisSettings, SettingsError, load_settings
+from brewhouse_server.store import Store
 
 app = typer.Typer(add_completion=False)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from brewhouse_cli.stack.supervisor import Stack
-from brewhouse_cli.terminal_game.exhibition import show_a_game
+from brewhouse_cli.terminal_game.demo import show_a_game
 from brewhouse_cli.terminal_game.screen import new_console
 from brewhouse_cli.tournament.demo import show_a_tournament
 

@@ -16,7 +16,6 @@ from grpc import StatusCode
 from brewhouse.client import CallError
 from brewhouse.client.client import server_url
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime import event_loop
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption
 from brewhouse_cli.load.display import progress, report
 from brewhouse_cli.load.games import Games, Via
@@ -24,6 +23,7 @@ from brewhouse_cli.load.pace import UNPACED
 from brewhouse_cli.load.seat import Target
 from brewhouse_cli.load.tally import Summary, Tally
 from brewhouse_cli.stack.ports import join_address
+from brewhouse_server import event_loop
 
 _DEFAULT_GRPC_PORT = 50051
 _PROGRESS_SECONDS = 2.0

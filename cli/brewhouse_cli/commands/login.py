@@ -9,7 +9,7 @@ from brewhouse.client import Client, CredentialFile
 from brewhouse.errors import BrewhouseError
 from brewhouse.files import print_privately
 from brewhouse.v1.player_pb2 import Account
-from brewhouse_cli.admin.wording import role_of, say, who
+from brewhouse_cli.admin.formatting import role_of, say, who
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, connect, credential_file, resume
 
 app = typer.Typer(add_completion=False)

@@ -9,8 +9,8 @@ app = typer.Typer(add_completion=False)
 def matchmaking() -> None:
     """Run the matchmaking service, as set up by BREWHOUSE_* variables."""
     # Imported here so that `brewhouse --help` need not load a service.
-    from brewhouse.runtime.process import run_service
-    from brewhouse_matchmaking.service import start
+    from brewhouse_matchmaking.main import start
     from brewhouse_matchmaking.settings import MatchmakingSettings
+    from brewhouse_server.process import run_service
 
     run_service("matchmaking", MatchmakingSettings, start)

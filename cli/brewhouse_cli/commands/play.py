@@ -14,9 +14,9 @@ from brewhouse.client import Client
 from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings
 from brewhouse_cli.connection import SERVER_OPTION, connect, credential_file, not_text, resume
 from brewhouse_cli.stack.supervisor import Stack
-from brewhouse_cli.terminal_game import seating
+from brewhouse_cli.terminal_game import joining
+from brewhouse_cli.terminal_game.run import is_signed_in, sit
 from brewhouse_cli.terminal_game.screen import new_console
-from brewhouse_cli.terminal_game.sitting import is_signed_in, sit
 
 app = typer.Typer(add_completion=False)
 
@@ -69,15 +69,15 @@ def play(
         if game:
             return game.strip()
         if next_game:
-            return await seating.next_game(client, console)
+            return await joining.next_game(client, console)
         if join:
-            return await seating.as_guest(client, console, join, characters)
+            return await joining.as_guest(client, console, join, characters)
         if invite:
-            return await seating.as_host(client, console, settings, players)
+            return await joining.as_host(client, console, settings, players)
         if queue:
-            return await seating.from_queue(client, console, settings, players)
+            return await joining.from_queue(client, console, settings, players)
         bots = [BotLevel.Value(f"BOT_LEVEL_{level.name}")] * (players - 1)
-        return await seating.against_bots(client, settings, bots)
+        return await joining.against_bots(client, settings, bots)
 
     try:
         asyncio.run(_play(console, server, name.strip(), find_game))

@@ -8,8 +8,8 @@ import typer
 from rich.console import Console
 
 from brewhouse.errors import BrewhouseError
+from brewhouse.ids import is_id
 from brewhouse.record import NotARecordError
-from brewhouse.runtime.ids import is_id
 from brewhouse.terminal import printable
 from brewhouse_cli.audit.replays import Replay, from_record, from_server
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run

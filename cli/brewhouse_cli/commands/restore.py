@@ -10,9 +10,6 @@ from typing import Annotated
 import typer
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.logs import configure_logs
-from brewhouse.runtime.settings import SettingsError, load_settings
-from brewhouse.runtime.store import Store
 from brewhouse.terminal import printable
 from brewhouse_cli.backups.bundle import Backup, read_backup
 from brewhouse_cli.backups.loading import running
@@ -20,15 +17,18 @@ from brewhouse_cli.backups.report import report
 from brewhouse_cli.backups.restoring import Outcome, Plan, restore_into
 from brewhouse_cli.backups.scratch import scratch_folder
 from brewhouse_cli.stack.data_folder import DataFolder
-from brewhouse_cli.stack.members import LocalRedis
 from brewhouse_cli.stack.secret_files import (
     format_variables,
     new_secrets,
     read_variables,
     write_privately,
 )
+from brewhouse_cli.stack.services import LocalRedis
 from brewhouse_engine.deployment.files import HEARTBEAT
 from brewhouse_engine.settings import EngineSettings
+from brewhouse_server.settings import SettingsError, load_settings
+from brewhouse_server.store import Store
+from brewhouse_server.telemetry.logging import configure_logs
 
 app = typer.Typer(add_completion=False)
 

@@ -2,12 +2,12 @@
 
 import typer
 
-from brewhouse_cli.tournament import entering, following, judging, offline, setting_up
+from brewhouse_cli.tournament import entering, judging, offline, setting_up
 
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
     help="Run a tournament, from its roster to its verified standings.",
 )
-for part in (offline, setting_up, entering, judging, following):
+for part in (offline, setting_up, entering, judging, watching):
     app.add_typer(part.app)

@@ -5,17 +5,17 @@ from collections.abc import AsyncIterator
 from redis.exceptions import RedisError
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.journal.rewinds import refuse_if_rewound
-from brewhouse.runtime.reasons import ApiError, General
-from brewhouse.runtime.settings import SettingsError, load_settings
-from brewhouse.runtime.store import Store
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
-from brewhouse_engine.archive.shelf import Shelf
+from brewhouse_engine.archive.files import Shelf
 from brewhouse_engine.deployment.files import read_label
 from brewhouse_engine.deployment.identity import read_identity
 from brewhouse_engine.deployment.ownership import Ownership, superseded
 from brewhouse_engine.settings import EngineSettings
+from brewhouse_server.clock import system_clock
+from brewhouse_server.journal.rewinds import refuse_if_rewound
+from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.settings import SettingsError, load_settings
+from brewhouse_server.store import Store
 
 
 async def check_archive() -> AsyncIterator[Finding]:

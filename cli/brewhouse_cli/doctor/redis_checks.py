@@ -6,14 +6,14 @@ from typing import Any
 
 from redis.exceptions import AuthenticationError, ResponseError
 
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.settings import Address, RedisSettings, SettingsError, load_settings
-from brewhouse.runtime.store import fields
-from brewhouse.runtime.store.connections import FAILURES, ask_once, new_connection
-from brewhouse.runtime.store.fitness import UnfitStoreError, check_server
-from brewhouse.runtime.store.slots import FENCE_KEY
-from brewhouse.runtime.store.topology import Finder
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.settings import Address, RedisSettings, SettingsError, load_settings
+from brewhouse_server.store import fields
+from brewhouse_server.store.checks import UnfitStoreError, check_server
+from brewhouse_server.store.connections import FAILURES, ask_once, new_connection
+from brewhouse_server.store.slots import FENCE_KEY
+from brewhouse_server.store.topology import Finder
 
 _NEARLY_FULL = 0.8
 

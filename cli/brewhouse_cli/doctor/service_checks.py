@@ -8,13 +8,13 @@ import aiohttp
 import grpc
 from grpc_health.v1.health_pb2 import HealthCheckResponse
 
-from brewhouse.runtime.grpc_server import STATUS_TRAILER
-from brewhouse.runtime.peers import service_metadata
-from brewhouse.runtime.reasons import ApiError, General
-from brewhouse.runtime.replicas import resolve
-from brewhouse.runtime.settings import Address, ServiceSettings, SettingsError, load_settings
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
 from brewhouse_cli.environment import variable_name
+from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.rpc.grpc_server import STATUS_TRAILER
+from brewhouse_server.rpc.replicas import resolve
+from brewhouse_server.rpc.service_client import service_metadata
+from brewhouse_server.settings import Address, ServiceSettings, SettingsError, load_settings
 
 _SECONDS = 5
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.rules import load_ruleset
-from brewhouse.runtime.settings import ServiceSettings, load_settings
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
 from brewhouse_cli.environment import misspellings, service_settings
 from brewhouse_engine.settings import EngineSettings
+from brewhouse_server.settings import ServiceSettings, load_settings
 
 
 def check_settings(services: Iterable[str]) -> Iterator[Finding]:

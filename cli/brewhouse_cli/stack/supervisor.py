@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Self
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.settings import SettingsError
 from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.data_folder import DataFolder
-from brewhouse_cli.stack.members import Gateway, LocalRedis, Service
 from brewhouse_cli.stack.ports import LOOPBACK, require_free
 from brewhouse_cli.stack.restarter import Restarter
 from brewhouse_cli.stack.secret_files import SECRET_NAMES, format_variables, write_privately
+from brewhouse_cli.stack.services import Gateway, LocalRedis, Service
+from brewhouse_server.settings import SettingsError
 
 _START_SECONDS = 170.0
 

@@ -9,8 +9,6 @@ from pathlib import Path
 from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
 from brewhouse.record import Verdict
-from brewhouse.runtime.settings import RedisSettings
-from brewhouse.runtime.store import Store
 from brewhouse.tournament.state import Phase
 from brewhouse.v1.tournament_log_pb2 import Ruling, TournamentSettings
 from brewhouse.v1.tournament_pb2 import ImportRosterRequest
@@ -20,6 +18,8 @@ from brewhouse_cli.tournament.archiving import download_archive
 from brewhouse_cli.tournament.display import code_lines, round_lines, show
 from brewhouse_cli.tournament.verify import ArchiveReport, verify_archive
 from brewhouse_gateway.admin.roles import appoint_admin
+from brewhouse_server.settings import RedisSettings
+from brewhouse_server.store import Store
 
 _NAMES = (
     "Alder",

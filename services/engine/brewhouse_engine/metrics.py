@@ -2,8 +2,8 @@
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from brewhouse.runtime.metrics import LATENCY_BUCKETS
-from brewhouse.runtime.quick_metrics import QuickCounter, QuickHistogram
+from brewhouse_server.telemetry.metrics import LATENCY_BUCKETS
+from brewhouse_server.telemetry.quick_metrics import QuickCounter, QuickHistogram
 
 MOVE_DURATION = QuickHistogram(
     "brewhouse_move_duration_seconds",

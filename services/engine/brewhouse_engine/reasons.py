@@ -1,8 +1,8 @@
 """Why the engine refuses a call."""
 
-from brewhouse.record.errors import RefusedError
-from brewhouse.record.referee import Refusal
-from brewhouse.runtime.reasons import ApiError, Code, General, Reason
+from brewhouse.game.errors import RefusedError
+from brewhouse.game.referee import Refusal
+from brewhouse_server.reasons import ApiError, Code, General, Reason
 
 
 class GameReason(Reason):

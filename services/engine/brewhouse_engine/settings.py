@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
 
-from brewhouse.runtime.settings import CommaList, ServiceSettings
 from brewhouse_engine.archive.places import check_url
+from brewhouse_server.settings import CommaList, ServiceSettings
 
 PlaceUrl = Annotated[str, AfterValidator(check_url)]
 

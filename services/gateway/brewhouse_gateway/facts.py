@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from brewhouse.runtime.journal import Fact
-from brewhouse.runtime.journal.secrets import fingerprint
 from brewhouse.v1.app_pb2 import Audience
 from brewhouse.v1.player_pb2 import Identity
+from brewhouse_server.journal import Fact
+from brewhouse_server.journal.secrets import fingerprint
 
 GATEWAY = "gateway"
 

@@ -1,9 +1,10 @@
 """Checks on the fields that several of the gateway's own calls share."""
 
+from brewhouse.ids import derived_id, new_id
 from brewhouse.names import BadNameError, checked_name
-from brewhouse.runtime.ids import check_request_id, derived_id, new_id
-from brewhouse.runtime.reasons import General
 from brewhouse_gateway.reasons import AccountReason
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.requests import check_request_id
 
 
 def display_name(typed: str) -> str:

@@ -1,6 +1,6 @@
 """Why the gateway itself refuses a call."""
 
-from brewhouse.runtime.reasons import Code, Reason
+from brewhouse_server.reasons import Code, Reason
 
 _SIGN_IN_AGAIN = "Forget the tokens, and sign in again."
 _WAIT = "Wait for the delay in `RetryInfo`, then repeat the call."

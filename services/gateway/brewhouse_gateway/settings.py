@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, FilePath, model_validator
 
-from brewhouse.runtime.settings import AddressList, CommaList, Port, ServiceSettings
-from brewhouse_gateway.door.addresses import parse_networks
+from brewhouse_gateway.auth.addresses import parse_networks
 from brewhouse_gateway.players.providers import is_secure_url
+from brewhouse_server.settings import AddressList, CommaList, Port, ServiceSettings
 
 _SHORTEST_KEY = 32
 

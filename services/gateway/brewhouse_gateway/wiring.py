@@ -1,50 +1,50 @@
 """Builds the gateway from its parts."""
 
-from brewhouse.runtime.calls import Route, bind
-from brewhouse.runtime.clock import system_clock as clock
-from brewhouse.runtime.dispatch import Dispatcher
-from brewhouse.runtime.journal.secrets import note_secrets
-from brewhouse.runtime.peers import Peer
-from brewhouse.runtime.process import Process
-from brewhouse.runtime.replicas import Replicas
-from brewhouse.runtime.store import Store
 from brewhouse.v1 import admin_pb2, app_pb2, player_pb2
 from brewhouse_gateway import keys
 from brewhouse_gateway.admin.acts import AdminActs
+from brewhouse_gateway.admin.handlers import AdminService
 from brewhouse_gateway.admin.reports import Reports
 from brewhouse_gateway.admin.revocations import Revocations
 from brewhouse_gateway.admin.roles import Roles
-from brewhouse_gateway.admin.service import AdminService
 from brewhouse_gateway.apps.apps import Apps
-from brewhouse_gateway.apps.service import AppService, OwnedApps
-from brewhouse_gateway.apps.webhook_facts import WebhookFacts
-from brewhouse_gateway.door.confinement import Confinement
-from brewhouse_gateway.door.credentials import Credentials
-from brewhouse_gateway.door.door import Door
-from brewhouse_gateway.door.stream_watch import StreamWatch
-from brewhouse_gateway.engines import Engines
+from brewhouse_gateway.apps.handlers import AppService, OwnedApps
+from brewhouse_gateway.auth.admission import Door
+from brewhouse_gateway.auth.credentials import Credentials
+from brewhouse_gateway.auth.stream_revoker import StreamWatch
+from brewhouse_gateway.auth.tournament_scope import Confinement
+from brewhouse_gateway.backends.engines import Engines
+from brewhouse_gateway.backends.routes import public_routes
 from brewhouse_gateway.facts import GATEWAY
 from brewhouse_gateway.http.application import Application
 from brewhouse_gateway.http.server import HttpServer
+from brewhouse_gateway.http.tls import grpc_credentials
 from brewhouse_gateway.limits.guesses import limit_guesses
 from brewhouse_gateway.limits.rates import Rates
 from brewhouse_gateway.limits.sizes import LARGEST_REQUEST
-from brewhouse_gateway.limits.stream_places import RENEW_SECONDS, StreamPlaces
-from brewhouse_gateway.notices.webhooks import Webhooks
+from brewhouse_gateway.limits.stream_limit import RENEW_SECONDS, StreamPlaces
 from brewhouse_gateway.notices.wiring import start_notices
 from brewhouse_gateway.players.access_tokens import AccessTokens
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import Devices
-from brewhouse_gateway.players.elsewhere import Elsewhere
 from brewhouse_gateway.players.entry_codes import EntryCodes
+from brewhouse_gateway.players.handlers import PlayerService
 from brewhouse_gateway.players.id_tokens import IdTokens
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.personal_data import Holder, PersonalData
 from brewhouse_gateway.players.redis_files import LOOK_SECONDS, RedisFiles
-from brewhouse_gateway.players.service import PlayerService
-from brewhouse_gateway.routes import public_routes
+from brewhouse_gateway.players.remote_data import Elsewhere
 from brewhouse_gateway.settings import GatewaySettings
-from brewhouse_gateway.tls import grpc_credentials
+from brewhouse_gateway.webhooks.facts import WebhookFacts
+from brewhouse_gateway.webhooks.webhooks import Webhooks
+from brewhouse_server.clock import system_clock as clock
+from brewhouse_server.journal.secrets import note_secrets
+from brewhouse_server.process import Process
+from brewhouse_server.rpc.calls import Route, bind
+from brewhouse_server.rpc.dispatch import Dispatcher
+from brewhouse_server.rpc.replicas import Replicas
+from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.store import Store
 
 
 async def start(process: Process, settings: GatewaySettings) -> None:

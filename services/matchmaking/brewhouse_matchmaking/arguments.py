@@ -1,9 +1,9 @@
 """Checks on the request fields that several services share."""
 
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.ids import is_id
-from brewhouse.runtime.reasons import General
+from brewhouse.ids import is_id
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_HEURISTIC, BotLevel
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.calls import Call
 
 
 def checked_player_id(text: str) -> str:

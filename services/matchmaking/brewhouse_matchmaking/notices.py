@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
-from brewhouse.runtime.outbox import MATCHMAKING_OUTBOX
-from brewhouse.runtime.store import Store
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_server.outbox import MATCHMAKING_OUTBOX
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction
 
 
 def post(transaction: Transaction, news: MatchmakingNews) -> None:

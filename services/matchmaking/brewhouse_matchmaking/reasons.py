@@ -1,6 +1,6 @@
 """Why matchmaking refuses a call, with what a client should do about it."""
 
-from brewhouse.runtime.reasons import Code, Reason
+from brewhouse_server.reasons import Code, Reason
 
 
 class QueueReason(Reason):

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from brewhouse.runtime.settings import AddressList, ServiceSettings
+from brewhouse_server.settings import AddressList, ServiceSettings
 
 
 class MatchmakingSettings(ServiceSettings):

@@ -11,9 +11,9 @@ True
 from brewhouse.bots.bot import Bot
 from brewhouse.bots.heuristic import HeuristicBot
 from brewhouse.bots.levels import BOT_LEVELS, built_in_bot
-from brewhouse.bots.luck import SeededChance
 from brewhouse.bots.random_bot import RandomBot
 from brewhouse.bots.search import SearchBot
+from brewhouse.bots.seeded_chance import SeededChance
 
 __all__ = [
     "BOT_LEVELS",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from brewhouse.bots.luck import luck_of_move
+from brewhouse.bots.seeded_chance import luck_of_move
 from brewhouse.rules import Action, State
 
 

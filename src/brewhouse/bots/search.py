@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from random import Random
 
 from brewhouse.bots.appraisal import appraise
-from brewhouse.bots.luck import SeededChance, luck_of_move
+from brewhouse.bots.seeded_chance import SeededChance, luck_of_move
 from brewhouse.bots.worth import prospects
 from brewhouse.rules import Action, State, advance, guess_hidden, legal_actions
 from brewhouse.rules.pieces import Seat

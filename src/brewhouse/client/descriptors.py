@@ -3,7 +3,7 @@
 import functools
 import re
 
-from brewhouse.runtime.methods import Method, public_methods
+from brewhouse.methods import Method, public_methods
 
 
 @functools.cache

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from brewhouse.client.caller import Caller
 from brewhouse.client.descriptors import methods_by_service
 from brewhouse.client.methods import Stream, Unary
-from brewhouse.runtime.methods import Method
+from brewhouse.methods import Method
 
 
 class Services:

@@ -3,8 +3,8 @@
 from base64 import b64encode
 from collections.abc import Sequence
 
-from brewhouse.record.game import Game
-from brewhouse.record.kept import KeptReceipt
+from brewhouse.game.game import Game
+from brewhouse.record.receipts import KeptReceipt
 from brewhouse.v1.log_pb2 import Entry, PublicKey
 
 

@@ -9,10 +9,10 @@ from typing import IO, Any
 
 from google.protobuf.json_format import MessageToDict
 
+from brewhouse.game.signing import PUBLIC_KEY_BYTES, public_key
 from brewhouse.record.differences import first_difference, shortened
 from brewhouse.record.errors import DamageError, FaultError, NotARecordError
 from brewhouse.record.saved_text import UnreadableError, base64_field, json_object, saved_lines
-from brewhouse.record.signing import PUBLIC_KEY_BYTES, public_key
 from brewhouse.record.writer import RECORD_FORMAT, RECORD_VERSION, decode
 from brewhouse.v1.log_pb2 import Entry, EntryContent, PublicKey, Signature
 

@@ -3,12 +3,13 @@
 from google.protobuf.json_format import MessageToDict
 
 from brewhouse import rules, wire
-from brewhouse.record.chain import REQUEST_DIGEST_BYTES
-from brewhouse.record.clocks import Moment
+from brewhouse.game.chain import REQUEST_DIGEST_BYTES
+from brewhouse.game.clocks import Moment
+from brewhouse.game.errors import RefusedError
+from brewhouse.game.game import Game, opening
+from brewhouse.game.referee import Referee, open_game
 from brewhouse.record.differences import first_difference
-from brewhouse.record.errors import FaultError, RefusedError
-from brewhouse.record.game import Game, opening
-from brewhouse.record.referee import Referee, open_game
+from brewhouse.record.errors import FaultError
 from brewhouse.v1.log_pb2 import Entry, EntryContent
 
 _SUBJECTS = {

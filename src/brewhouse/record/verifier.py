@@ -4,23 +4,17 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from brewhouse import rules
-from brewhouse.record.chain import GENESIS, chain_hash, commit_to
+from brewhouse.game.chain import GENESIS, chain_hash, commit_to
+from brewhouse.game.errors import BrokenLogError, UnknownLogError
+from brewhouse.game.game import Game, opening
+from brewhouse.game.signing import is_among, receipt_is_signed, seal_is_signed
 from brewhouse.record.claims import Claims
 from brewhouse.record.differences import shortened
-from brewhouse.record.errors import (
-    BrokenLogError,
-    DamageError,
-    FaultError,
-    NotARecordError,
-    UnknownKeyError,
-    UnknownLogError,
-)
-from brewhouse.record.game import Game, opening
-from brewhouse.record.kept import KeptReceipt
+from brewhouse.record.errors import DamageError, FaultError, NotARecordError, UnknownKeyError
 from brewhouse.record.reader import Record, Source, read_records
+from brewhouse.record.receipts import KeptReceipt
 from brewhouse.record.report import Report, Verdict
 from brewhouse.record.rerun import rerun, rerun_opening
-from brewhouse.record.signing import is_among, receipt_is_signed, seal_is_signed
 from brewhouse.v1.log_pb2 import Entry, PublicKey, Receipt, Signature
 
 ASK_FOR_KEYS = (

@@ -7,7 +7,6 @@ from brewhouse.rules import actions, events, potions
 from brewhouse.rules.actions import Action
 from brewhouse.rules.control import tied_for_control
 from brewhouse.rules.creatures import berries_instead_of_training
-from brewhouse.rules.openings import placements
 from brewhouse.rules.pieces import (
     BASIC_INGREDIENTS,
     ELEMENT_FACES,
@@ -19,6 +18,7 @@ from brewhouse.rules.pieces import (
     Season,
     faces_of_die_showing,
 )
+from brewhouse.rules.placements import placements
 from brewhouse.rules.resolution import Resolution
 from brewhouse.rules.scorching import scorchable
 from brewhouse.rules.state import State

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from brewhouse.rules.actions import Action, Decline, Drink, EndTurn, Place, TurnDie
 from brewhouse.rules.choices import answers, has_options
-from brewhouse.rules.openings import placements
 from brewhouse.rules.pieces import Choice, Seat
+from brewhouse.rules.placements import placements
 from brewhouse.rules.potions import brews
 from brewhouse.rules.state import HIDDEN, State
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import msgspec
 
-from brewhouse.rules.checking import checked
 from brewhouse.rules.errors import RulesetError
 from brewhouse.rules.ruleset import Ruleset
+from brewhouse.rules.validation import checked
 from brewhouse.terminal import printable
 
 MAX_BYTES = 256 * 1024

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from brewhouse.game.chain import GENESIS, chain_hash
+from brewhouse.game.signing import is_among, tournament_is_signed
 from brewhouse.record import KeptReceipt, NotARecordError, Report, Verdict, verify
-from brewhouse.record.chain import GENESIS, chain_hash
 from brewhouse.record.errors import DamageError, FaultError, UnknownKeyError
-from brewhouse.record.signing import is_among, tournament_is_signed
 from brewhouse.record.verifier import ASK_FOR_KEYS
 from brewhouse.tournament import notes
 from brewhouse.tournament.archive import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from brewhouse.runtime.ids import derived_id
+from brewhouse.ids import derived_id
 from brewhouse.tournament.errors import InvalidError
 from brewhouse.v1 import tournament_log_pb2 as log
 from brewhouse.v1 import tournament_view_pb2 as view

@@ -1,6 +1,7 @@
 """Private: translates between the values of `brewhouse.rules` and the API's protobuf messages."""
 
-from brewhouse.wire.board import BoardEncoder, board_parts, encode_board, encode_hand
+from brewhouse.wire.board import BoardEncoder, encode_board, encode_hand, serialized_parts
+from brewhouse.wire.board_parts import encode_score
 from brewhouse.wire.moves import (
     MalformedActionError,
     UnknownEventError,
@@ -12,7 +13,6 @@ from brewhouse.wire.moves import (
     event_bytes,
     event_from_bytes,
 )
-from brewhouse.wire.parts import encode_score
 from brewhouse.wire.ruleset import encode_ruleset
 
 __all__ = [
@@ -20,7 +20,6 @@ __all__ = [
     "MalformedActionError",
     "UnknownEventError",
     "action_bytes",
-    "board_parts",
     "decode_action",
     "decode_event",
     "encode_action",
@@ -31,4 +30,5 @@ __all__ = [
     "encode_score",
     "event_bytes",
     "event_from_bytes",
+    "serialized_parts",
 ]

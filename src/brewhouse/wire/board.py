@@ -5,7 +5,7 @@ from operator import attrgetter
 from brewhouse.rules import State
 from brewhouse.v1 import board_pb2
 from brewhouse.v1.board_pb2 import Board
-from brewhouse.wire import parts
+from brewhouse.wire import board_parts
 
 _TURN, _VILLAGE, _MARKET, _PILES, _SUPPLY, _FIRST_FOREST = range(6)
 
@@ -15,10 +15,10 @@ _market = attrgetter("market", "revealed", "potion_deck")
 
 
 def encode_board(state: State) -> Board:
-    return Board.FromString(b"".join(board_parts(state)))
+    return Board.FromString(b"".join(serialized_parts(state)))
 
 
-def board_parts(state: State) -> tuple[bytes, ...]:
+def serialized_parts(state: State) -> tuple[bytes, ...]:
     """Serialized `Board`s with one part each, which joined are the whole board.
 
     A part keeps its position all game, so those that differ from an earlier call's, joined, are a
@@ -28,7 +28,7 @@ def board_parts(state: State) -> tuple[bytes, ...]:
 
 
 class BoardEncoder:
-    """Gives `board_parts` for one game's states, in any order.
+    """Gives `serialized_parts` for one game's states, in any order.
 
     A move changes two or three parts, so it compares each state with the last, and keeps the rest.
     """
@@ -36,7 +36,7 @@ class BoardEncoder:
     def __init__(self) -> None:
         self._last: State | None = None
         self._parts: list[bytes] = []
-        self._dice = parts.Dice()
+        self._dice = board_parts.Dice()
 
     def parts(self, state: State) -> tuple[bytes, ...]:
         last, self._last = self._last, None
@@ -52,25 +52,25 @@ class BoardEncoder:
         dice.follow(state)
         slots = state.dealt or (0,) * state.ruleset.numbers.row_size(len(state.seats))
         self._parts = [
-            parts.turn(state),
-            parts.village(state, dice),
-            parts.market(state),
-            parts.piles(state),
-            parts.supply(state, dice),
-            *(parts.forest(state, dice, slot, card) for slot, card in enumerate(slots)),
-            *(parts.seat(state, dice, seat) for seat in range(len(state.seats))),
+            board_parts.turn(state),
+            board_parts.village(state, dice),
+            board_parts.market(state),
+            board_parts.piles(state),
+            board_parts.supply(state, dice),
+            *(board_parts.forest(state, dice, slot, card) for slot, card in enumerate(slots)),
+            *(board_parts.seat(state, dice, seat) for seat in range(len(state.seats))),
         ]
 
     def _encode_changes(self, state: State, last: State) -> None:
         encoded, dice = self._parts, self._dice
-        encoded[_TURN] = parts.turn(state)
+        encoded[_TURN] = board_parts.turn(state)
         if _market(state) != _market(last):
-            encoded[_MARKET] = parts.market(state)
+            encoded[_MARKET] = board_parts.market(state)
         if state.shown != last.shown or state.piles != last.piles:
-            encoded[_PILES] = parts.piles(state)
+            encoded[_PILES] = board_parts.piles(state)
         scorched = state.scorched ^ last.scorched
         if state.aside != last.aside or scorched:
-            encoded[_SUPPLY] = parts.supply(state, dice)
+            encoded[_SUPPLY] = board_parts.supply(state, dice)
 
         every_seat = state.faces != last.faces
         if every_seat:
@@ -81,15 +81,15 @@ class BoardEncoder:
             if space.creature is not None:
                 every_seat = True
             elif space.forest is None:
-                encoded[_VILLAGE] = parts.village(state, dice)
+                encoded[_VILLAGE] = board_parts.village(state, dice)
             elif space.forest in state.dealt:
                 slot = state.dealt.index(space.forest)
-                encoded[_FIRST_FOREST + slot] = parts.forest(state, dice, slot, space.forest)
+                encoded[_FIRST_FOREST + slot] = board_parts.forest(state, dice, slot, space.forest)
 
         first_seat = len(encoded) - len(state.seats)
         for seat, holdings in enumerate(state.seats):
             if every_seat or holdings != last.seats[seat]:
-                encoded[first_seat + seat] = parts.seat(state, dice, seat)
+                encoded[first_seat + seat] = board_parts.seat(state, dice, seat)
 
 
 def encode_hand(state: State, seat: int) -> board_pb2.Hand:

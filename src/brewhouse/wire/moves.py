@@ -10,9 +10,9 @@ from google.protobuf.message_factory import GetMessageClass
 from brewhouse.errors import BrewhouseError
 from brewhouse.rules import Action, Event, actions, events
 from brewhouse.v1 import actions_pb2, events_pb2
+from brewhouse.wire.convert import FieldError, read, writer
 from brewhouse.wire.framing import field
 from brewhouse.wire.memo import memo
-from brewhouse.wire.mirror import FieldError, read, writer
 
 # No real action or event is near this long, and a hostile one must not fill a cache.
 _MAX_BYTES = 512

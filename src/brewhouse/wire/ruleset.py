@@ -3,7 +3,7 @@
 from brewhouse import text
 from brewhouse.rules import Character, Creature, Forest, Potion, Ruleset, Space
 from brewhouse.v1.ruleset_pb2 import Ruleset as Message
-from brewhouse.wire.mirror import plain
+from brewhouse.wire.convert import plain
 
 
 def encode_ruleset(ruleset: Ruleset) -> Message:

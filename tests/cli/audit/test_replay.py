@@ -1,4 +1,4 @@
-from tests.record.games import GAME_ID, Table, finished_table, joined, parsed, short_table
+from tests.game.games import GAME_ID, Table, finished_table, joined, parsed, short_table
 
 
 def test_a_record_is_told_from_start_to_finish(brewhouse, save):

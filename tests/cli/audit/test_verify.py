@@ -7,7 +7,7 @@ import pytest
 
 from brewhouse.record import KeptReceipt
 from brewhouse.tournament.archive import STREAM_FILE
-from tests.record.games import KEY, OTHER_KEY, Table, joined, parsed, short_table
+from tests.game.games import KEY, OTHER_KEY, Table, joined, parsed, short_table
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ import pytest
 from brewhouse.client import Credential
 from brewhouse.errors import BrewhouseError
 from brewhouse.record import download_record, verify
-from brewhouse.runtime.clock import system_clock
 from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_ORGANISER, ROLE_PLAYER
 from brewhouse_cli.stack.secret_files import (
     format_variables,
@@ -17,6 +16,7 @@ from brewhouse_cli.stack.secret_files import (
     read_variables,
     write_privately,
 )
+from brewhouse_server.clock import system_clock
 from tests.cli.backups.commands import brewhouse, move, start_game
 from tests.gateway.players.provider import CLIENT_ID, LoopbackProvider
 from tests.gateway.wire import refused

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from brewhouse.runtime.ids import new_id
+from brewhouse.ids import new_id
 from tests.cli.backups.commands import brewhouse
 from tests.support.redis_servers import RedisNode, SentinelGroup
 from tests.support.waiting import wait_until

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from brewhouse.record import download_record, verify
-from brewhouse.runtime.store import Store
-from brewhouse.runtime.store.fitness import UnfitStoreError, wait_until_fit
 from brewhouse_engine.storage import keys
+from brewhouse_server.store import Store
+from brewhouse_server.store.checks import UnfitStoreError, wait_until_fit
 from tests.cli.backups.commands import brewhouse, move, start_game
 from tests.support.redis_servers import RedisCluster, RedisNode
 from tests.support.waiting import wait_until

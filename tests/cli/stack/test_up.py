@@ -16,9 +16,9 @@ from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
 from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.data_folder import DataFolder
-from brewhouse_cli.stack.members import LocalRedis
 from brewhouse_cli.stack.ports import free_port
 from brewhouse_cli.stack.secret_files import format_variables, new_secrets, write_privately
+from brewhouse_cli.stack.services import LocalRedis
 from brewhouse_cli.stack.supervisor import Stack
 from tests.stored.make_sample import FOLDER as SAMPLES
 from tests.support.waiting import block_until

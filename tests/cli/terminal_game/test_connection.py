@@ -5,7 +5,7 @@ import pytest
 from brewhouse.client import Credential
 from brewhouse.errors import BrewhouseError
 from brewhouse_cli.connection import connect, credential_file
-from brewhouse_cli.terminal_game.sitting import is_signed_in
+from brewhouse_cli.terminal_game.run import is_signed_in
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
-from brewhouse.runtime.outbox import MATCHMAKING_OUTBOX
-from brewhouse.runtime.outbox.outboxes import set_aside_key
 from brewhouse.v1.player_pb2 import GetAccountRequest
+from brewhouse_server.outbox import MATCHMAKING_OUTBOX
+from brewhouse_server.outbox.outboxes import set_aside_key
 from tests.gateway.stage import private_game
 
 

@@ -1,5 +1,5 @@
 from brewhouse.client import Credential
-from brewhouse.runtime.ids import new_id
+from brewhouse.ids import new_id
 from brewhouse.v1.app_pb2 import Audience
 from brewhouse.v1.player_pb2 import ROLE_ADMIN
 from brewhouse_gateway.apps.apps import MOST_APPS, MOST_KEYS

@@ -1,7 +1,7 @@
 import asyncio
 
 from brewhouse.v1.table_pb2 import GetTableRequest, JoinTableRequest
-from tests.gateway.limits.test_through_the_door import new_address
+from tests.gateway.limits.test_through_the_gateway import new_address
 from tests.gateway.stage import token
 
 

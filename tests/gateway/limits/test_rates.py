@@ -1,8 +1,8 @@
 import asyncio
 
-from brewhouse.runtime.reasons import ApiError
 from brewhouse_gateway import keys
 from brewhouse_gateway.limits.rates import Rate
+from brewhouse_server.reasons import ApiError
 from tests.gateway.wire import refused
 
 

@@ -2,8 +2,8 @@ import contextlib
 
 import pytest
 
-from brewhouse_gateway.notices.webhooks import Webhooks
-from tests.gateway.notices.parts import Clock, Receiver
+from brewhouse_gateway.webhooks.webhooks import Webhooks
+from tests.gateway.receivers import Clock, Receiver
 
 
 @pytest.fixture

@@ -5,13 +5,13 @@ from types import SimpleNamespace
 import pytest
 
 from brewhouse.internal.v1.caller_pb2 import Caller
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Store
-from brewhouse.runtime.tasks import stop_task
 from brewhouse.v1.notice_pb2 import Notice, WatchNoticesRequest
 from brewhouse_gateway.notices.handlers import NoticeHandlers
 from brewhouse_gateway.notices.inboxes import MOST_NOTICES, Inboxes
-from tests.gateway.notices.parts import notice_for
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Store
+from brewhouse_server.tasks import stop_task
+from tests.gateway.receivers import notice_for
 from tests.support.redis_servers import RedisNode
 
 

@@ -7,12 +7,12 @@ import pytest
 from grpc import StatusCode
 
 from brewhouse.client import CallError, Credential
-from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.store import Store
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_RANDOM
 from brewhouse.v1.webhook_pb2 import DELIVERY_STATE_DELIVERED, DELIVERY_STATE_FAILED, DeliveryState
 from brewhouse_cli.tournament.demo import make_admin
-from brewhouse_gateway.notices.webhooks import Webhooks
+from brewhouse_gateway.webhooks.webhooks import Webhooks
+from brewhouse_server.clock import system_clock
+from brewhouse_server.store import Store
 from tests.gateway.wire import refused
 from tests.support.stacks import InspectableStack, metric
 from tests.support.waiting import wait_until

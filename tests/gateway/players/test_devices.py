@@ -3,8 +3,8 @@ import asyncio
 import jwt
 import pytest
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
-from brewhouse.runtime.ids import new_id
 from brewhouse_gateway.players.access_tokens import AccessTokens
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import MOST_DEVICES, REPEAT_MS, Devices

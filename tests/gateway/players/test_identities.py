@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from brewhouse.runtime.clock import system_clock
 from brewhouse.v1.app_pb2 import Audience
+from brewhouse_server.clock import system_clock
 from tests.gateway.players.provider import CLIENT_ID, LoopbackProvider
 from tests.gateway.wire import refused
 from tests.support.waiting import wait_until

@@ -1,16 +1,16 @@
 import json
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
-from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.reasons import General
 from brewhouse.v1.app_pb2 import GetAppRequest
 from brewhouse.v1.game_pb2 import PHASE_OVER
 from brewhouse.v1.player_pb2 import ROLE_ORGANISER
 from brewhouse_gateway import keys
-from brewhouse_gateway.notices.webhooks import Webhooks
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.personal_data import SWEEP_DELAY_MS, PersonalData
+from brewhouse_gateway.webhooks.webhooks import Webhooks
+from brewhouse_server.clock import system_clock
+from brewhouse_server.reasons import General
 from tests.gateway.stage import private_game, token
 from tests.gateway.wire import refused
 

@@ -7,14 +7,14 @@ import random
 
 import pytest
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.caller_pb2 import Caller
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.peers import Peer
-from brewhouse.runtime.reasons import ApiError, Code
-from brewhouse.runtime.replicas import Replicas
-from brewhouse.runtime.settings import ServiceSettings
 from brewhouse.v1 import game_pb2
 from brewhouse.v1 import matchmaking_pb2 as api
+from brewhouse_server.reasons import ApiError, Code
+from brewhouse_server.rpc.replicas import Replicas
+from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.settings import ServiceSettings
 from tests.support.waiting import wait_until
 
 PLAYERS, KILLS, AT_ONCE = 1000, 8, 25

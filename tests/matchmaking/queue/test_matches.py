@@ -3,16 +3,16 @@ import asyncio
 import pytest
 from prometheus_client import REGISTRY
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.reasons import ApiError
 from brewhouse.v1 import matchmaking_pb2 as api
 from brewhouse.v1.block_pb2 import BlockPlayerRequest, UnblockPlayerRequest
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_RANDOM, GameSettings
 from brewhouse_matchmaking import keys
-from brewhouse_matchmaking.blocks import Blocks
+from brewhouse_matchmaking.players.blocks import Blocks
 from brewhouse_matchmaking.queue.matching_pass import run_pass
 from brewhouse_matchmaking.queue.pools import pool_name
+from brewhouse_server.reasons import ApiError
 from tests.matchmaking.harness import Player, deliver, ended, game_of, matched, refused
 from tests.support.waiting import wait_until
 

@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from brewhouse.runtime.reasons import ApiError, Code
 from brewhouse.v1 import matchmaking_pb2 as api
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse_matchmaking import keys
+from brewhouse_server.reasons import ApiError, Code
 from tests.matchmaking.harness import Player, matched, refused
 
 BY_POST = GameSettings(time_control={"correspondence": {"days_per_turn": 2}})
@@ -99,7 +99,7 @@ async def test_a_watcher_hears_of_the_match_and_the_stream_ends(players):
 
 
 async def test_an_open_stream_renews_its_ticket(parts, players, turned_clock, monkeypatch):
-    monkeypatch.setattr("brewhouse_matchmaking.heartbeat._SILENCE_SECONDS", 0.01)
+    monkeypatch.setattr("brewhouse_server.rpc.heartbeat._SILENCE_SECONDS", 0.01)
     ticket = await players[0].queue()
     async with players[0].watch(api.WatchTicketRequest(ticket_id=ticket.id)) as receive:
         await receive()

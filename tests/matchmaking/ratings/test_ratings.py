@@ -2,7 +2,7 @@ import asyncio
 import random
 import statistics
 
-from brewhouse.runtime.ids import new_id
+from brewhouse.ids import new_id
 from brewhouse.v1 import rating_pb2 as api
 from brewhouse_matchmaking import keys
 from tests.matchmaking.harness import Player, deliver, ended, finish_rebuilds, refused

@@ -1,8 +1,8 @@
 import pytest
 
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.pages import page_token
+from brewhouse.ids import new_id
 from brewhouse.v1 import history_pb2 as api
+from brewhouse_server.rpc.pages import page_token
 from tests.matchmaking.harness import Player, called_off, deliver, ended, refused
 
 

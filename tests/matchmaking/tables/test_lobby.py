@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from brewhouse.runtime.reasons import ApiError
 from brewhouse.v1 import table_pb2 as api
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_HEURISTIC, BOT_LEVEL_RANDOM, BOT_LEVEL_SEARCH
+from brewhouse_server.reasons import ApiError
 from tests.matchmaking.harness import refused, sent_news
 from tests.support.waiting import wait_until
 

@@ -1,16 +1,16 @@
 """Which handler serves which method."""
 
 from brewhouse.internal.v1 import engine_pb2
-from brewhouse.runtime.calls import Route, bind
-from brewhouse.runtime.link import GATEWAY_LINK
 from brewhouse.v1 import game_admin_pb2, game_pb2
-from brewhouse_engine.api.admin import Admin
-from brewhouse_engine.api.internal import Internal
-from brewhouse_engine.api.listing import Listing
-from brewhouse_engine.api.playing import Playing
-from brewhouse_engine.api.reading import Reading
-from brewhouse_engine.api.streaming import Streaming
-from brewhouse_engine.engine import Engine
+from brewhouse_engine.admin.handlers import Admin
+from brewhouse_engine.admin.rulings import Internal
+from brewhouse_engine.play.handlers import Playing
+from brewhouse_engine.reading.handlers import Reading
+from brewhouse_engine.reading.lists import Listing
+from brewhouse_engine.streams.handlers import Streaming
+from brewhouse_engine.wiring import Engine
+from brewhouse_server.link import GATEWAY_LINK
+from brewhouse_server.rpc.calls import Route, bind
 
 
 def routes(engine: Engine) -> list[Route]:

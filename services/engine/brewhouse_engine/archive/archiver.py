@@ -4,15 +4,15 @@ import asyncio
 
 import structlog
 
-from brewhouse.record.game import opening
-from brewhouse.runtime.reasons import ApiError
+from brewhouse.game.game import opening
 from brewhouse_engine import metrics
-from brewhouse_engine.archive.copies import Copy, pack, unpack
-from brewhouse_engine.archive.shelf import Shelf
-from brewhouse_engine.engine import Engine
-from brewhouse_engine.replay import FOLD_FAILURES
+from brewhouse_engine.archive.files import Shelf
+from brewhouse_engine.archive.packing import Copy, pack, unpack
+from brewhouse_engine.games.replay import FOLD_FAILURES
 from brewhouse_engine.storage import keys
 from brewhouse_engine.storage.public_keys import published_keys
+from brewhouse_engine.wiring import Engine
+from brewhouse_server.reasons import ApiError
 
 ARCHIVE_SECONDS = 2.0
 

@@ -11,8 +11,8 @@ import structlog
 from fsspec.implementations.local import LocalFileSystem
 
 from brewhouse.files import replacing
-from brewhouse.runtime.settings import SettingsError
 from brewhouse_engine.reasons import GameReason
+from brewhouse_server.settings import SettingsError
 
 _T = TypeVar("_T")
 

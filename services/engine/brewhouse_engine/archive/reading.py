@@ -3,8 +3,8 @@
 import asyncio
 from collections import OrderedDict
 
-from brewhouse_engine.archive.copies import Copy, unpack
-from brewhouse_engine.archive.shelf import Shelf
+from brewhouse_engine.archive.files import Shelf
+from brewhouse_engine.archive.packing import Copy, unpack
 from brewhouse_engine.deployment.files import read_label
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.entries import StoredEntry

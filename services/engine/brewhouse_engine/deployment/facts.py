@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from brewhouse.runtime.journal import Fact, Journal
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Store
 from brewhouse.v1.log_pb2 import PublicKey
+from brewhouse_server.journal import Fact, Journal
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Store
 
 ENGINE = "engine"
 GAME_ENDED, PLAYED, SIGNING_KEY = "game ended", "played", "signing key"

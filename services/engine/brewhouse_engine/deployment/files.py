@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, TypeVar
 import msgspec
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.journal import Fact
 from brewhouse_engine.archive.places import Place
+from brewhouse_server.journal import Fact
 
 HEARTBEAT = "heartbeat"
 """A file that running engines keep changing, so that a restore can tell that they run."""

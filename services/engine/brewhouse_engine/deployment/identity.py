@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
-from brewhouse.runtime.journal import keys
-from brewhouse.runtime.store import Argument, Script, Store, fields
 from brewhouse_engine.deployment.files import Position
+from brewhouse_server.journal import keys
+from brewhouse_server.store import Argument, Script, Store, fields
 
 _SCRIPT = Script.beside(__file__, "identity.lua")
 

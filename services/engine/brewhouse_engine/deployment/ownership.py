@@ -1,19 +1,19 @@
 """Decides whether an archive or a journal is this deployment's, and labels a new one."""
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.journal.rewinds import RewoundError
-from brewhouse.runtime.reasons import General
-from brewhouse.runtime.store import Store
-from brewhouse_engine.archive.copies import unpack
+from brewhouse.ids import new_id
+from brewhouse_engine.archive.files import Shelf
+from brewhouse_engine.archive.packing import unpack
 from brewhouse_engine.archive.places import Place
-from brewhouse_engine.archive.shelf import Shelf
 from brewhouse_engine.deployment.files import HEARTBEAT, Label, list_pages, read_label, write_label
 from brewhouse_engine.deployment.identity import Identity, change_identity, read_identity
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_engine.storage.public_keys import published_key_ids
+from brewhouse_server.clock import Clock
+from brewhouse_server.journal.rewinds import RewoundError
+from brewhouse_server.reasons import General
+from brewhouse_server.store import Store
 
 _CLAIM_MS = 15_000
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from brewhouse.runtime.journal import Fact
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.deployment.files import (
     Page,
@@ -14,6 +13,7 @@ from brewhouse_engine.deployment.files import (
     list_pages,
     read_page,
 )
+from brewhouse_server.journal import Fact
 
 _PAGES_AT_ONCE = 16
 

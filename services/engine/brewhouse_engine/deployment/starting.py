@@ -2,17 +2,17 @@
 
 import structlog
 
-from brewhouse.runtime.journal import Journal
-from brewhouse.runtime.journal.rewinds import RewoundError
-from brewhouse.runtime.journal.secrets import note_secrets
-from brewhouse.runtime.process import Process
-from brewhouse.runtime.settings import SettingsError
-from brewhouse.runtime.tasks import Step
 from brewhouse_engine.deployment.facts import PLAY_SECONDS, signing_with
 from brewhouse_engine.deployment.identity import Identity, read_identity
 from brewhouse_engine.deployment.writer import HEARTBEAT_SECONDS, JournalWriter
-from brewhouse_engine.engine import Engine
 from brewhouse_engine.storage import public_keys
+from brewhouse_engine.wiring import Engine
+from brewhouse_server.journal import Journal
+from brewhouse_server.journal.rewinds import RewoundError
+from brewhouse_server.journal.secrets import note_secrets
+from brewhouse_server.process import Process
+from brewhouse_server.settings import SettingsError
+from brewhouse_server.tasks import Step
 
 _log = structlog.get_logger()
 

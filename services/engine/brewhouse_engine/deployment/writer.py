@@ -1,9 +1,6 @@
 """Moves facts from Redis to the journal's pages, and notices when Redis is behind them."""
 
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.journal import Fact, keys
-from brewhouse.runtime.journal.rewinds import RewoundError
-from brewhouse.runtime.store import Store
+from brewhouse.ids import new_id
 from brewhouse_engine import metrics
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.deployment.files import (
@@ -16,6 +13,9 @@ from brewhouse_engine.deployment.files import (
 )
 from brewhouse_engine.deployment.identity import change_identity
 from brewhouse_engine.reasons import GameReason
+from brewhouse_server.journal import Fact, keys
+from brewhouse_server.journal.rewinds import RewoundError
+from brewhouse_server.store import Store
 
 HEARTBEAT_SECONDS = 2.0
 

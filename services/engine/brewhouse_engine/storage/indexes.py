@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Iterable
 
-from brewhouse.runtime.store import Store, fields
 from brewhouse_engine.storage import keys
+from brewhouse_server.store import Store, fields
 
 _LONGEST_CREATION_MS = 600_000
 

@@ -3,7 +3,7 @@
 import zlib
 from functools import lru_cache
 
-from brewhouse.runtime.outbox import ENGINE_OUTBOX
+from brewhouse_server.outbox import ENGINE_OUTBOX
 
 DATA_FORMAT = 1
 

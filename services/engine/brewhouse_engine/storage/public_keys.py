@@ -1,9 +1,9 @@
 """Every key that the server has signed with, and which of them may still sign."""
 
-from brewhouse.record.signing import SigningKey
-from brewhouse.runtime.store import Script, Store, fields
+from brewhouse.game.signing import SigningKey
 from brewhouse.v1.log_pb2 import PublicKey
 from brewhouse_engine.storage import keys
+from brewhouse_server.store import Script, Store, fields
 
 _SET = Script.beside(__file__, "set_signer.lua")
 

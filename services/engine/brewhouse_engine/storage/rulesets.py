@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from brewhouse.rules import Ruleset, builtin_rulesets, load_ruleset, ruleset_from_content
-from brewhouse.runtime.store import Store
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage import keys
+from brewhouse_server.store import Store
 
 
 def offered_rulesets(files: Iterable[str]) -> dict[str, Ruleset]:

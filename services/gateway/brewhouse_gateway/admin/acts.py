@@ -6,13 +6,13 @@ from contextlib import asynccontextmanager, suppress
 from google.protobuf import text_format
 from google.protobuf.message import Message
 
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.methods import method_for
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Script, Store
+from brewhouse.methods import method_for
 from brewhouse.v1.admin_pb2 import AdminAct
 from brewhouse_gateway import keys
 from brewhouse_gateway.admin.pages import PAGE_SIZE, number_in, token_for
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Script, Store
 
 _WRITE = Script.beside(__file__, "write_act.lua")
 _LONGEST_REQUEST = 2_000

@@ -2,8 +2,8 @@
 
 import re
 
-from brewhouse.runtime.pages import page_position, page_token
-from brewhouse.runtime.reasons import General
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.pages import page_position, page_token
 
 PAGE_SIZE = 100
 

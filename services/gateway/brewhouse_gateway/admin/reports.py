@@ -2,10 +2,7 @@
 
 import asyncio
 
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import is_id
-from brewhouse.runtime.reasons import General
-from brewhouse.runtime.store import Script, Store
+from brewhouse.ids import is_id
 from brewhouse.v1.admin_pb2 import ListReportsRequest, Report
 from brewhouse.v1.player_pb2 import REPORT_REASON_OTHER, ReportPlayerRequest, ReportReason
 from brewhouse_gateway import keys
@@ -14,6 +11,9 @@ from brewhouse_gateway.fields import check_length, id_for_request
 from brewhouse_gateway.players.accounts import Accounts, player_view
 from brewhouse_gateway.players.personal_data import as_json
 from brewhouse_gateway.reasons import AccountReason
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import General
+from brewhouse_server.store import Script, Store
 
 _FILE = Script.beside(__file__, "file_report.lua")
 _REMOVE = Script.beside(__file__, "remove_report.lua")

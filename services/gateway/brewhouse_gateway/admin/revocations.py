@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
-from brewhouse.runtime.journal import Applier
-from brewhouse.runtime.reasons import ApiError, Code
 from brewhouse.v1.player_pb2 import Role
 from brewhouse_gateway.admin.roles import Roles
 from brewhouse_gateway.apps.apps import Apps
-from brewhouse_gateway.apps.webhook_facts import WebhookFacts
 from brewhouse_gateway.facts import Kind, mark_of
 from brewhouse_gateway.players.accounts import Accounts, guest_name
 from brewhouse_gateway.players.devices import Devices
-from brewhouse_gateway.players.elsewhere import Elsewhere
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.personal_data import PersonalData
+from brewhouse_gateway.players.remote_data import Elsewhere
+from brewhouse_gateway.webhooks.facts import WebhookFacts
+from brewhouse_server.journal import Applier
+from brewhouse_server.reasons import ApiError, Code
 
 _LOST_REASON = "The reason was lost when the server was restored from a backup."
 

@@ -1,15 +1,15 @@
 """Who is an organiser or an admin."""
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
-from brewhouse.runtime.clock import system_clock
-from brewhouse.runtime.reasons import General
-from brewhouse.runtime.store import Store
 from brewhouse.v1.admin_pb2 import SetRoleRequest
 from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_ORGANISER, ROLE_PLAYER, Role
 from brewhouse_gateway import keys
 from brewhouse_gateway.admin.acts import AdminActs
 from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.players.accounts import Accounts
+from brewhouse_server.clock import system_clock
+from brewhouse_server.reasons import General
+from brewhouse_server.store import Store
 
 
 class Roles:

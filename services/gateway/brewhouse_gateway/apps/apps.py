@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
+from brewhouse.ids import derived_id, is_id
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount, StoredApp
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import derived_id, is_id
-from brewhouse.runtime.journal import Journal
-from brewhouse.runtime.reasons import ApiError, General
-from brewhouse.runtime.store import Store
 from brewhouse.v1.app_pb2 import App, Audience
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind, mark_of
 from brewhouse_gateway.fields import check_length
 from brewhouse_gateway.hashed_secrets import matches, new_secret, secret_hash
+from brewhouse_gateway.message_store import Records
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.reasons import AccountReason, DoorReason
-from brewhouse_gateway.records import Records
+from brewhouse_server.clock import Clock
+from brewhouse_server.journal import Journal
+from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.store import Store
 
 SECRET_KEY_PREFIX = "bhk1."
 MOST_APPS = 10

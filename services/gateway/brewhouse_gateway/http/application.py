@@ -5,8 +5,6 @@ import re
 from collections.abc import Awaitable, Callable, Collection
 from typing import Any
 
-from brewhouse.runtime.dispatch import Dispatcher
-from brewhouse.runtime.reasons import ApiError, General
 from brewhouse_gateway.http import grpc_web_text
 from brewhouse_gateway.http.asgi import (
     Receive,
@@ -22,6 +20,8 @@ from brewhouse_gateway.http.cors import cors_headers
 from brewhouse_gateway.http.errors import REASON_HEADER
 from brewhouse_gateway.http.static_files import WEB_FOLDER, serve_file
 from brewhouse_gateway.reasons import DoorReason
+from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.rpc.dispatch import Dispatcher
 
 Problems = Callable[[], Awaitable[list[str]]]
 

@@ -10,17 +10,17 @@ from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf.descriptor_pb2 import MethodOptions
 
-from brewhouse.runtime.calls import Call, Route
-from brewhouse.runtime.dispatch import Dispatcher
-from brewhouse.runtime.logs import TRACE_HEADER
-from brewhouse.runtime.methods import Method
-from brewhouse.runtime.tasks import stop_task
+from brewhouse.methods import Method
 from brewhouse.v1.game_pb2 import GetRulesetRequest
 from brewhouse_gateway.http.errors import TranslateErrors
 from brewhouse_gateway.http.json_requests import from_json
 from brewhouse_gateway.http.json_responses import to_json
 from brewhouse_gateway.limits.sizes import LARGEST_REQUEST, check_size
 from brewhouse_gateway.reasons import DoorReason
+from brewhouse_server.rpc.calls import Call, Route
+from brewhouse_server.rpc.dispatch import Dispatcher
+from brewhouse_server.tasks import stop_task
+from brewhouse_server.telemetry.logging import TRACE_HEADER
 
 _Context = RequestContext[Any, Any]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from brewhouse.runtime.logs import TRACE_HEADER
 from brewhouse_gateway.http.errors import REASON_HEADER
+from brewhouse_server.telemetry.logging import TRACE_HEADER
 
 _EXPOSED = ", ".join(
     (

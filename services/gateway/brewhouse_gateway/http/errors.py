@@ -9,9 +9,9 @@ from connectrpc.request import RequestContext
 from google.protobuf.json_format import MessageToDict
 from protobuf import wkt
 
-from brewhouse.runtime.reasons import ApiError, Code, General
 from brewhouse.terminal import printable
 from brewhouse_gateway.reasons import DoorReason
+from brewhouse_server.reasons import ApiError, Code, General
 
 REASON_HEADER = "brewhouse-reason"
 

@@ -5,9 +5,9 @@ import json
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
-from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.terminal import printable
 from brewhouse_gateway.limits.sizes import DEEPEST_JSON
+from brewhouse_server.reasons import ApiError, General
 
 _LONGEST_EXPLANATION = 300
 

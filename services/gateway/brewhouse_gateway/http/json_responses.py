@@ -11,7 +11,7 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto,
 from google.protobuf.message import Message
 from protobuf import Registry, wkt
 
-from brewhouse.runtime.methods import public_methods
+from brewhouse.methods import public_methods
 
 _LARGEST_SHARED = 64 << 10
 

@@ -11,10 +11,10 @@ import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.runtime.settings import Address
 from brewhouse_gateway.http.application import Application
 from brewhouse_gateway.limits.sizes import LARGEST_HEAD
 from brewhouse_gateway.settings import GatewaySettings
+from brewhouse_server.settings import Address
 
 # Longer than a load balancer's usual minute, or it would send requests down closing connections.
 _IDLE_SECONDS = 75

@@ -8,9 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import brewhouse_web
 from brewhouse_gateway.http.asgi import Send, respond, respond_with_text
 
-WEB_FOLDER = Path(__file__).parent.parent / "web"
+WEB_FOLDER = Path(brewhouse_web.__file__).parent
 
 # No segment starts with a dot, so none can leave the folder.
 _PLAIN_PATH = re.compile(r"(/[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}){1,8}")

@@ -2,11 +2,11 @@
 
 from typing import cast
 
-from brewhouse.runtime.calls import Call, Route
-from brewhouse.runtime.methods import parse_request
-from brewhouse.runtime.reasons import ApiError, Code
-from brewhouse_gateway.door.admitted_call import AdmittedCall
+from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.limits.rates import Rate
+from brewhouse_server.reasons import ApiError, Code
+from brewhouse_server.rpc.calls import Call, Route
+from brewhouse_server.rpc.requests import parse_request
 
 
 def limit_guesses(route: Route, guesses: Rate) -> Route:

@@ -8,13 +8,13 @@ import asyncio
 import math
 from dataclasses import dataclass, field
 
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.store import Script, Store
 from brewhouse_gateway import keys, metrics
 from brewhouse_gateway.reasons import DoorReason
 from brewhouse_gateway.settings import GatewaySettings
+from brewhouse_server.clock import Clock
+from brewhouse_server.store import Script, Store
 
-_LEASE = Script.beside(__file__, "lease.lua")
+_LEASE = Script.beside(__file__, "take_quota.lua")
 _MINUTE, _HOUR = 60, 3600
 _SMALLEST_LEASE, _LARGEST_LEASE = 32, 10_000
 _LEASES_IN_A_LIMIT = 100

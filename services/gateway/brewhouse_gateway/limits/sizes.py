@@ -1,6 +1,6 @@
 """How large and how deep a request may be."""
 
-from brewhouse.runtime.methods import Method
+from brewhouse.methods import Method
 from brewhouse_gateway.reasons import DoorReason
 
 DEEPEST_JSON = 32

@@ -2,19 +2,19 @@
 
 from contextlib import aclosing
 
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.ids import check_request_id
-from brewhouse.runtime.pages import page_position, page_token
-from brewhouse.runtime.reasons import General
 from brewhouse.v1 import webhook_pb2 as api
 from brewhouse.v1.notice_pb2 import Notice, WatchNoticesRequest
 from brewhouse_gateway.apps.apps import app_not_found
-from brewhouse_gateway.door.admitted_call import AdmittedCall
-from brewhouse_gateway.notices.destinations import Destinations
+from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.notices.inboxes import Inboxes
-from brewhouse_gateway.notices.standing import AppStanding
-from brewhouse_gateway.notices.webhooks import Webhooks
 from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.webhooks.destinations import Destinations
+from brewhouse_gateway.webhooks.standing import AppStanding
+from brewhouse_gateway.webhooks.webhooks import Webhooks
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.pages import page_position, page_token
+from brewhouse_server.rpc.requests import check_request_id
 
 _DEFAULT_PAGE_SIZE = 50
 _LARGEST_PAGE_SIZE = 200

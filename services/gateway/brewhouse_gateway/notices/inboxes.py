@@ -3,11 +3,11 @@
 import re
 from collections.abc import AsyncGenerator
 
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.reasons import General
-from brewhouse.runtime.store import Script, Store, fields
 from brewhouse.v1.notice_pb2 import Notice, WatchNoticesResponse
 from brewhouse_gateway import keys
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import General
+from brewhouse_server.store import Script, Store, fields
 
 MOST_NOTICES = 200
 

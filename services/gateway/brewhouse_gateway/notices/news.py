@@ -1,8 +1,8 @@
 """Turns the other services' news into notices, one for each player that it concerns."""
 
+from brewhouse.ids import derived_id
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
-from brewhouse.runtime.ids import derived_id
 from brewhouse.v1.notice_pb2 import Notice
 
 

@@ -1,6 +1,6 @@
 """Why a call about webhooks fails."""
 
-from brewhouse.runtime.reasons import Code, Reason
+from brewhouse_server.reasons import Code, Reason
 
 
 class WebhookReason(Reason):

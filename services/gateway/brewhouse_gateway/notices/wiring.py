@@ -1,22 +1,22 @@
 """Builds notices and webhooks from their parts."""
 
-from brewhouse.runtime.calls import Route, bind
-from brewhouse.runtime.clock import system_clock as clock
-from brewhouse.runtime.outbox import ENGINE_OUTBOX, MATCHMAKING_OUTBOX, Consumer
-from brewhouse.runtime.process import Process
-from brewhouse.runtime.store import Store
 from brewhouse.v1 import notice_pb2, webhook_pb2
-from brewhouse_gateway.door.addresses import parse_networks
-from brewhouse_gateway.notices.courier import Courier
-from brewhouse_gateway.notices.destinations import Destinations
+from brewhouse_gateway.auth.addresses import parse_networks
+from brewhouse_gateway.notices.fanout import PostOffice
 from brewhouse_gateway.notices.handlers import NoticeHandlers, WebhookHandlers
 from brewhouse_gateway.notices.inboxes import Inboxes
-from brewhouse_gateway.notices.post_office import PostOffice
-from brewhouse_gateway.notices.sender import Sender
-from brewhouse_gateway.notices.standing import AppStanding
-from brewhouse_gateway.notices.webhooks import Webhooks
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.settings import GatewaySettings
+from brewhouse_gateway.webhooks.delivery import Courier
+from brewhouse_gateway.webhooks.destinations import Destinations
+from brewhouse_gateway.webhooks.sender import Sender
+from brewhouse_gateway.webhooks.standing import AppStanding
+from brewhouse_gateway.webhooks.webhooks import Webhooks
+from brewhouse_server.clock import system_clock as clock
+from brewhouse_server.outbox import ENGINE_OUTBOX, MATCHMAKING_OUTBOX, Consumer
+from brewhouse_server.process import Process
+from brewhouse_server.rpc.calls import Route, bind
+from brewhouse_server.store import Store
 
 
 def start_notices(

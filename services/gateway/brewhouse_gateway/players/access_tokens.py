@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import jwt
 
-from brewhouse.runtime.clock import Clock
 from brewhouse_gateway.reasons import DoorReason
+from brewhouse_server.clock import Clock
 
 _ALGORITHM = "HS256"
 _AUDIENCE = "brewhouse/access/1"

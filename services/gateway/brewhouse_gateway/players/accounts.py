@@ -5,14 +5,14 @@ import secrets
 from collections.abc import Callable, Iterable
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
-from brewhouse.runtime.journal import Fact, Journal
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Store
 from brewhouse.v1.player_pb2 import Account, Device, Player
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind
+from brewhouse_gateway.message_store import Records
 from brewhouse_gateway.reasons import AccountReason
-from brewhouse_gateway.records import Records
+from brewhouse_server.journal import Fact, Journal
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Store
 
 Edit = Callable[[StoredAccount], object]
 

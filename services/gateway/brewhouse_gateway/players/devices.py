@@ -6,15 +6,15 @@ import re
 import secrets
 from typing import NamedTuple, Self, TypedDict
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount, StoredDevice
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.reasons import ApiError
 from brewhouse.v1.player_pb2 import ROLE_PLAYER, Player
 from brewhouse_gateway.hashed_secrets import matches, new_secret, secret_hash
 from brewhouse_gateway.players.access_tokens import AccessTokens, Claims
 from brewhouse_gateway.players.accounts import Accounts, Edit, player_view
 from brewhouse_gateway.reasons import AccountReason, DoorReason
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
 
 MOST_DEVICES = 20
 REPEAT_MS = 60_000

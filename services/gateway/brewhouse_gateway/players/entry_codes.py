@@ -5,10 +5,10 @@ from brewhouse.internal.v1.tournament_codes_pb2 import (
     SpendEntryCodeRequest,
     SpendEntryCodeResponse,
 )
-from brewhouse.runtime.peers import Peer
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import Devices, Tokens
 from brewhouse_gateway.reasons import AccountReason
+from brewhouse_server.rpc.service_client import Peer
 
 
 class EntryCodes:

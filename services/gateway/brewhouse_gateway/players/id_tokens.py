@@ -6,12 +6,12 @@ from typing import Any
 
 import jwt
 
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.reasons import ApiError
 from brewhouse.v1.app_pb2 import Audience
 from brewhouse.v1.player_pb2 import Identity
 from brewhouse_gateway.players.providers import Provider
 from brewhouse_gateway.reasons import AccountReason
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
 
 _LEEWAY_SECONDS = 60
 _LONGEST_SUBJECT = 255

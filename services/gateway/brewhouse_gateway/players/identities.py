@@ -7,19 +7,19 @@ players, and sign in to their accounts in every other.
 import hashlib
 import json
 
+from brewhouse.ids import is_id, new_id
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
-from brewhouse.runtime.ids import is_id, new_id
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Store
 from brewhouse.v1.player_pb2 import Identity
 from brewhouse_gateway import keys
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.facts import Kind, mark_of
+from brewhouse_gateway.message_store import swap
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import Devices, Tokens
 from brewhouse_gateway.players.id_tokens import IdTokens
 from brewhouse_gateway.reasons import AccountReason
-from brewhouse_gateway.records import swap
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Store
 
 MOST_IDENTITIES = 5
 _NONCE_SECONDS = 600

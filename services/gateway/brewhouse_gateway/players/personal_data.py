@@ -9,14 +9,14 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Store
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.players.accounts import Accounts, account_view
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.redis_files import RedisFiles
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Store
 
 SWEEP_DELAY_MS = 60_000
 """Long enough for whatever was under way at the deletion to have landed."""

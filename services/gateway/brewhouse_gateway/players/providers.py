@@ -11,8 +11,8 @@ import aiohttp
 import jwt
 import structlog
 
-from brewhouse.runtime.clock import Clock
 from brewhouse_gateway.reasons import AccountReason
+from brewhouse_server.clock import Clock
 
 FRESH_MS = 3_600_000
 USABLE_MS = 24 * FRESH_MS

@@ -4,11 +4,11 @@ from typing import Any
 
 import structlog
 
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.settings import Address
-from brewhouse.runtime.store import Argument, Store
-from brewhouse.runtime.store.connections import FAILURES, ask_once, new_connection
+from brewhouse.ids import new_id
 from brewhouse_gateway import keys
+from brewhouse_server.settings import Address
+from brewhouse_server.store import Argument, Store
+from brewhouse_server.store.connections import FAILURES, ask_once, new_connection
 
 LOOK_SECONDS = 2
 

@@ -3,17 +3,12 @@
 import asyncio
 from dataclasses import dataclass
 
+from brewhouse.ids import derived_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import check_request_id, derived_id
-from brewhouse.runtime.reasons import General
-from brewhouse.runtime.store import Store
 from brewhouse.v1 import matchmaking_pb2 as api
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.arguments import checked_bot_level
-from brewhouse_matchmaking.engine import Engine
-from brewhouse_matchmaking.heartbeat import Heartbeat
+from brewhouse_matchmaking.engine_client import Engine
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
 from brewhouse_matchmaking.queue.matcher import Matcher
 from brewhouse_matchmaking.queue.matches import Matches
@@ -23,6 +18,12 @@ from brewhouse_matchmaking.queue.tickets import Tickets
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.reasons import QueueReason
 from brewhouse_matchmaking.timing import DAY_MS
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.heartbeat import Heartbeat
+from brewhouse_server.rpc.requests import check_request_id
+from brewhouse_server.store import Store
 
 
 @dataclass(frozen=True)

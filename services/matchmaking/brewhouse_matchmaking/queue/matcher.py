@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import structlog
 
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Store
 from brewhouse_matchmaking import keys, metrics
-from brewhouse_matchmaking.blocks import Blocks
-from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.players.blocks import Blocks
 from brewhouse_matchmaking.queue.matches import Matches
 from brewhouse_matchmaking.queue.matching_pass import PassReport, run_pass
 from brewhouse_matchmaking.queue.pools import QUEUES, queue_label
 from brewhouse_matchmaking.queue.tickets import Tickets
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Store
 
 _log = structlog.get_logger()
 

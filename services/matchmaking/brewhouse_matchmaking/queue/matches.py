@@ -9,17 +9,17 @@ from functools import partial
 
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.internal.v1.matchmaking_pb2 import StoredMatch
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.store import Store
 from brewhouse.v1.log_pb2 import END_REASON_NO_SHOW
 from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_FAILED, TICKET_STATE_MATCHED
 from brewhouse_matchmaking import keys, metrics
-from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.engine_client import Engine
 from brewhouse_matchmaking.queue import tickets
 from brewhouse_matchmaking.queue.no_shows import record_no_show
 from brewhouse_matchmaking.queue.pools import queue_label
 from brewhouse_matchmaking.timing import START_GRACE_MS
-from brewhouse_matchmaking.transaction import Transaction, transact
+from brewhouse_server.clock import Clock
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, transact
 
 _STARTS_AT_ONCE = 50
 

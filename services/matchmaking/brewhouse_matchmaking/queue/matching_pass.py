@@ -6,14 +6,14 @@ Replicas need no leader. Where two find overlapping tables, the claim script let
 import math
 from dataclasses import dataclass, field
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredMatch, StoredTicket
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.store import Argument, Script, Store
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse_matchmaking import keys, metrics
-from brewhouse_matchmaking.blocks import Blocks
+from brewhouse_matchmaking.players.blocks import Blocks
 from brewhouse_matchmaking.queue.grouping import Group, Seeker, find_groups
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_server.store import Argument, Script, Store
+from brewhouse_server.store.transaction import Transaction
 
 _CLAIM = Script.beside(__file__, "claim.lua")
 # Redis serves nobody else during a script, and games' moves wait behind it.

@@ -2,11 +2,11 @@
 
 import math
 
-from brewhouse.runtime.store import Store
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.reasons import QueueReason
 from brewhouse_matchmaking.timing import DAY_MS, MINUTE_MS
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction
 
 _REMEMBERED_MS = DAY_MS
 # By the number of no-shows that are remembered. The first may well be a tunnel.

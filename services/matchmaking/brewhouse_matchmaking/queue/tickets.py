@@ -7,17 +7,17 @@ one script, and every other way out first checks that it is still there, so exac
 import asyncio
 from functools import partial
 
+from brewhouse.ids import is_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import is_id
-from brewhouse.runtime.store import Store
 from brewhouse.v1 import matchmaking_pb2
 from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_WAITING, Ticket, TicketState
 from brewhouse_matchmaking import keys, metrics
 from brewhouse_matchmaking.queue.pools import pool_name
 from brewhouse_matchmaking.reasons import QueueReason
 from brewhouse_matchmaking.timing import DAY_MS, READABLE_AFTERWARDS_MS
-from brewhouse_matchmaking.transaction import Transaction, postpone, transact
+from brewhouse_server.clock import Clock
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, postpone, transact
 
 _CORRESPONDENCE_LIFE_MS = 14 * DAY_MS
 _PLACE_KEPT_MS = DAY_MS

@@ -8,7 +8,6 @@ import asyncio
 from collections.abc import Sequence
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges, StoredSkill
-from brewhouse.runtime.store import Store
 from brewhouse.v1.history_pb2 import FinishedGame
 from brewhouse.v1.log_pb2 import Standing
 from brewhouse_matchmaking import keys
@@ -17,7 +16,8 @@ from brewhouse_matchmaking.ratings import leaderboard
 from brewhouse_matchmaking.ratings.rulings import as_ruled
 from brewhouse_matchmaking.ratings.skill import Skill, after_game
 from brewhouse_matchmaking.results.results import Results
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction
 
 _RESULTS_PER_STEP = 100
 

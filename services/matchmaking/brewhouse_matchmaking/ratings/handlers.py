@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.ids import check_request_id, new_id
-from brewhouse.runtime.reasons import General
+from brewhouse.ids import new_id
 from brewhouse.v1 import rating_pb2 as api
 from brewhouse_matchmaking.arguments import checked_player_id, page_size, player_or_caller
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.ratings.rebuilds import Rebuilds
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.requests import check_request_id
 
 _MOST_PLAYERS = 100
 

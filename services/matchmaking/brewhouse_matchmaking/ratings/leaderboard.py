@@ -7,10 +7,10 @@ does not push anybody else out of both, or into both.
 import asyncio
 from dataclasses import dataclass
 
-from brewhouse.runtime.store import Store
 from brewhouse_matchmaking.keys import Generation
 from brewhouse_matchmaking.ratings.skill import Skill
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction
 
 _ABOVE_ANY_RATING = 500_000
 

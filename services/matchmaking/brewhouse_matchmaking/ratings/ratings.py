@@ -6,8 +6,6 @@ from itertools import compress
 from typing import TypeVar
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges, StoredRuling
-from brewhouse.runtime.pages import page_position, page_token
-from brewhouse.runtime.store import Store
 from brewhouse.v1.rating_pb2 import ListLeaderboardResponse, Rating, RatingChange
 from brewhouse_matchmaking import keys, metrics
 from brewhouse_matchmaking.keys import Generation
@@ -21,7 +19,9 @@ from brewhouse_matchmaking.ratings.generation import (
 )
 from brewhouse_matchmaking.ratings.skill import Skill
 from brewhouse_matchmaking.results.results import Results
-from brewhouse_matchmaking.transaction import Transaction, transact
+from brewhouse_server.rpc.pages import page_position, page_token
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, transact
 
 _Found = TypeVar("_Found")
 

@@ -5,15 +5,15 @@ All of a rebuild's progress is in Redis, so any replica takes the next step.
 
 import asyncio
 
+from brewhouse.ids import derived_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredSkill
-from brewhouse.runtime.ids import derived_id
-from brewhouse.runtime.store import Store, fields
 from brewhouse.v1.rating_pb2 import RebuildRatingsResponse
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.keys import Generation
 from brewhouse_matchmaking.ratings.generation import advance, read_generation, read_position
 from brewhouse_matchmaking.timing import DAY_MS
-from brewhouse_matchmaking.transaction import Transaction, transact
+from brewhouse_server.store import Store, fields
+from brewhouse_server.store.transaction import Transaction, transact
 
 _LOOK_ANYWAY_SECONDS = 1.0
 

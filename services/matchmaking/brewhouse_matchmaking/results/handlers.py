@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.store import Store
 from brewhouse.v1 import history_pb2 as api
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.arguments import page_size, player_or_caller
-from brewhouse_matchmaking.heartbeat import Heartbeat
 from brewhouse_matchmaking.results.history import History
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.heartbeat import Heartbeat
+from brewhouse_server.store import Store
 
 _FEED_BATCH = 100
 

@@ -7,15 +7,15 @@ just once, never sends it without its rating changes.
 import asyncio
 from dataclasses import dataclass
 
-from brewhouse.runtime.ids import derived_id
-from brewhouse.runtime.pages import page_position, page_token
-from brewhouse.runtime.reasons import General
-from brewhouse.runtime.store import Store
+from brewhouse.ids import derived_id
 from brewhouse.v1.history_pb2 import FinishedGame
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.reasons import HistoryReason
 from brewhouse_matchmaking.results.results import Results
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.pages import page_position, page_token
+from brewhouse_server.store import Store
 
 _SCOPE = "results"
 _MARK_LENGTH = 8

@@ -6,9 +6,9 @@ from typing import Any
 
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
-from brewhouse.runtime.store import Argument, Script, Store
 from brewhouse.v1.history_pb2 import FinishedGame
 from brewhouse_matchmaking import keys
+from brewhouse_server.store import Argument, Script, Store
 
 _RECORD = Script.beside(__file__, "record.lua")
 

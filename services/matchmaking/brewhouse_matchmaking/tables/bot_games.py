@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from brewhouse.ids import derived_id
 from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
-from brewhouse.runtime.ids import derived_id
-from brewhouse.runtime.reasons import ApiError, Code, General
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_HEURISTIC, BotLevel, GameSettings, Occupant
 from brewhouse_matchmaking.arguments import checked_bot_level
-from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.engine_client import Engine
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
+from brewhouse_server.reasons import ApiError, Code, General
 
 
 async def create_bot_game(

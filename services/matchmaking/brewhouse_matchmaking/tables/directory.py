@@ -3,15 +3,15 @@
 import math
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTable
-from brewhouse.runtime.pages import page_position, page_token
-from brewhouse.runtime.store import Script, Store
 from brewhouse.v1.table_pb2 import Table
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
 from brewhouse_matchmaking.tables.invite_codes import new_code, read_code
 from brewhouse_matchmaking.timing import MINUTE_MS, READABLE_AFTERWARDS_MS
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_server.rpc.pages import page_position, page_token
+from brewhouse_server.store import Script, Store
+from brewhouse_server.store.transaction import Transaction
 
 MOST_TABLES = 10
 MOST_WRONG_CODES = 10

@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass
 
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.ids import check_request_id, derived_id
-from brewhouse.runtime.reasons import General
-from brewhouse.runtime.store import Store
+from brewhouse.ids import derived_id
 from brewhouse.v1 import table_pb2 as api
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.arguments import checked_bot_level, checked_player_id, page_size
-from brewhouse_matchmaking.heartbeat import Heartbeat
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
 from brewhouse_matchmaking.tables.bot_games import create_bot_game
 from brewhouse_matchmaking.tables.lobby import Lobby
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.heartbeat import Heartbeat
+from brewhouse_server.rpc.requests import check_request_id
+from brewhouse_server.store import Store
 
 
 @dataclass(frozen=True)

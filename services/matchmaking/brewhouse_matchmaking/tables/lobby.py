@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from brewhouse.ids import derived_id, new_id
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews, StoredTable
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import derived_id, new_id
-from brewhouse.runtime.reasons import General
 from brewhouse.v1.game_pb2 import PHASE_OVER, Game
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_OPEN, Table
 from brewhouse_matchmaking import notices
-from brewhouse_matchmaking.blocks import Blocks
-from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.players.blocks import Blocks
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
 from brewhouse_matchmaking.tables.directory import Directory, assign_code
 from brewhouse_matchmaking.tables.tables import Tables, not_found
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import General
+from brewhouse_server.store.transaction import Transaction
 
 
 @dataclass(frozen=True)

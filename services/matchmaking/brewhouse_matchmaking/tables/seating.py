@@ -2,12 +2,12 @@
 
 from collections.abc import MutableSequence
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTable
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.v1.game_setup_pb2 import BotLevel
 from brewhouse.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_OPEN, Table, TableSeat
 from brewhouse_matchmaking.reasons import TableReason
+from brewhouse_server.reasons import ApiError, General
 
 MOST_INVITATIONS = 20
 _MOST_REMEMBERED = 100

@@ -8,18 +8,18 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
+from brewhouse.ids import is_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTable
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import is_id
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Store
 from brewhouse.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_OPEN, TABLE_STATE_STARTED, Table
 from brewhouse_matchmaking import keys
-from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.engine_client import Engine
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import directory, seating
 from brewhouse_matchmaking.timing import DAY_MS, READABLE_AFTERWARDS_MS, START_GRACE_MS
-from brewhouse_matchmaking.transaction import Transaction, postpone, transact
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, postpone, transact
 
 Edit = Callable[[StoredTable, Transaction], Awaitable[None]]
 """Changes a table in place. It gets an empty one if there is no such table."""

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterable
 
+from brewhouse.game.chain import request_digest
 from brewhouse.internal.v1.tournament_codes_pb2 import SpendEntryCodeResponse
-from brewhouse.record.chain import request_digest
-from brewhouse.runtime.ids import check_request_id
-from brewhouse.runtime.journal import Fact, Journal
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Store
 from brewhouse.tournament.notes import name_of
 from brewhouse.tournament.state import Entrant, Phase, State, Status
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
@@ -15,10 +11,14 @@ from brewhouse.v1.tournament_view_pb2 import EntryCode
 from brewhouse_matchmaking.tables.invite_codes import new_code, read_code
 from brewhouse_matchmaking.timing import READABLE_AFTERWARDS_MS
 from brewhouse_matchmaking.tournaments import keys
-from brewhouse_matchmaking.tournaments.fold import Fold
+from brewhouse_matchmaking.tournaments.cache import Fold
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
-from brewhouse_matchmaking.tournaments.streams import Streams
-from brewhouse_matchmaking.transaction import Transaction, transact
+from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_server.journal import Fact, Journal
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.rpc.requests import check_request_id
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, transact
 
 CODE_ENDED = "entry code ended"
 """A fact of the journal: the tournament, the entrant, and the serial of a code that is dead."""

@@ -9,22 +9,22 @@ from functools import partial
 
 import structlog
 
+from brewhouse.ids import derived_id
 from brewhouse.internal.v1 import engine_pb2
 from brewhouse.internal.v1.engine_pb2 import RuleOnGameRequest
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
-from brewhouse.runtime.ids import derived_id
-from brewhouse.runtime.peers import Peer
-from brewhouse.runtime.reasons import ApiError
-from brewhouse.runtime.store import Store
 from brewhouse.tournament.state import Phase, State, Table
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF, AddTime, CallOff, Pause, Result, Resume
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse_matchmaking import notices
-from brewhouse_matchmaking.engine import Engine, is_lasting, is_unreadable
+from brewhouse_matchmaking.engine_client import Engine, is_lasting, is_unreadable
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments.games import Games
 from brewhouse_matchmaking.tournaments.rating import rate_as_ruled
 from brewhouse_matchmaking.tournaments.results import Results
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.store import Store
 
 Effect = Callable[[], Awaitable[object]]
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
+from brewhouse.ids import new_id
 from brewhouse.names import checked_name
-from brewhouse.runtime.ids import new_id
-from brewhouse.runtime.reasons import General
 from brewhouse.tournament.notes import name_key, name_of
 from brewhouse.tournament.roster.reader import Player
 from brewhouse.tournament.roster.sheet import RosterError
@@ -13,11 +12,12 @@ from brewhouse.v1.tournament_log_pb2 import Newcomer, TournamentEvent
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments import keys
 from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.cache import Fold
 from brewhouse_matchmaking.tournaments.codes import issue_code
-from brewhouse_matchmaking.tournaments.fold import Fold
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
-from brewhouse_matchmaking.tournaments.streams import Streams, keep_note
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_matchmaking.tournaments.repository import Streams, keep_note
+from brewhouse_server.reasons import General
+from brewhouse_server.store.transaction import Transaction
 
 
 class Entrants:

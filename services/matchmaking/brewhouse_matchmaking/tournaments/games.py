@@ -3,12 +3,12 @@
 from functools import partial
 
 from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
-from brewhouse.runtime.store import Store
 from brewhouse.tournament.state import State, Table
 from brewhouse.v1.game_setup_pb2 import NO_SHOW_POLICY_PLAY_ON, Occupant
-from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.engine_client import Engine
 from brewhouse_matchmaking.tournaments import keys
-from brewhouse_matchmaking.transaction import Transaction, transact
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, transact
 
 
 class Games:

@@ -4,8 +4,6 @@ import asyncio
 from dataclasses import dataclass
 
 from brewhouse.internal.v1.tournament_codes_pb2 import SpendEntryCodeRequest, SpendEntryCodeResponse
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.reasons import General
 from brewhouse.tournament import views
 from brewhouse.tournament.roster.reader import Player, checked_players, read_roster
 from brewhouse.tournament.rulings import coded_entrant, ruling_record
@@ -13,13 +11,15 @@ from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_matchmaking.arguments import page_size
 from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.cache import Fold
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
 from brewhouse_matchmaking.tournaments.entrants import Entrants
-from brewhouse_matchmaking.tournaments.fold import Fold
 from brewhouse_matchmaking.tournaments.organising import Organising
 from brewhouse_matchmaking.tournaments.reading import Reading, seen_by
 from brewhouse_matchmaking.tournaments.reasons import as_api_errors
-from brewhouse_matchmaking.tournaments.streams import Streams
+from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.calls import Call
 
 
 @dataclass(frozen=True)

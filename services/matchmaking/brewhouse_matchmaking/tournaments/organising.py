@@ -4,10 +4,8 @@ import asyncio
 import secrets
 from collections.abc import Iterable
 
+from brewhouse.ids import derived_id
 from brewhouse.names import checked_name
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.ids import check_request_id, derived_id
-from brewhouse.runtime.reasons import General
 from brewhouse.terminal import printable
 from brewhouse.tournament.checks import check_round_is_over
 from brewhouse.tournament.pairing import PAIRING_VERSION
@@ -17,15 +15,18 @@ from brewhouse.tournament.state import FORMAT_VERSION, Phase
 from brewhouse.v1.tournament_log_pb2 import Newcomer, Ruling, TournamentEvent
 from brewhouse.v1.tournament_pb2 import CreateTournamentRequest, MakeRulingRequest
 from brewhouse_matchmaking.arguments import checked_player_id
-from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.engine_client import Engine
 from brewhouse_matchmaking.tournaments import keys
 from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.cache import Fold
 from brewhouse_matchmaking.tournaments.codes import replace_code
 from brewhouse_matchmaking.tournaments.entrants import enrol, free_name
-from brewhouse_matchmaking.tournaments.fold import Fold
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
-from brewhouse_matchmaking.tournaments.streams import Streams, keep_note
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_matchmaking.tournaments.repository import Streams, keep_note
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.requests import check_request_id
+from brewhouse_server.store.transaction import Transaction
 
 _SEED_BYTES = 32
 _LONGEST_REASON = 500

@@ -1,12 +1,12 @@
 """Makes ratings follow a tournament's rulings."""
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
-from brewhouse.runtime.store import Store
 from brewhouse.tournament.state import State, Table
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments import keys
-from brewhouse_matchmaking.tournaments.streams import Streams
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction
 
 
 async def rate_as_ruled(ratings: Ratings, state: State, table: Table) -> None:

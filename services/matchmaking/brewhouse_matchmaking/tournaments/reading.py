@@ -3,11 +3,6 @@
 import asyncio
 
 from brewhouse.internal.v1.engine_pb2 import SignTournamentRequest, SignTournamentResponse
-from brewhouse.runtime.calls import Call
-from brewhouse.runtime.pages import page_position, page_token
-from brewhouse.runtime.peers import Peer
-from brewhouse.runtime.reasons import General
-from brewhouse.runtime.store import Store
 from brewhouse.tournament import notes, views
 from brewhouse.tournament.rounds import league_plan
 from brewhouse.tournament.spreadsheets import pairings_csv, standings_csv
@@ -15,12 +10,17 @@ from brewhouse.tournament.state import Phase
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.tournament_log_pb2 import TOURNAMENT_FORMAT_LEAGUE, TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import Tournament, TournamentRound
-from brewhouse_matchmaking.heartbeat import Heartbeat
 from brewhouse_matchmaking.tournaments import keys
 from brewhouse_matchmaking.tournaments.actors import Actor
-from brewhouse_matchmaking.tournaments.fold import Fold
+from brewhouse_matchmaking.tournaments.cache import Fold
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason, as_api_errors
-from brewhouse_matchmaking.tournaments.streams import Streams
+from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.heartbeat import Heartbeat
+from brewhouse_server.rpc.pages import page_position, page_token
+from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.store import Store
 
 _EXPORT_PAGE_BYTES = 500_000
 # A watcher gets the whole view, so changes are merged for longer in a larger field.

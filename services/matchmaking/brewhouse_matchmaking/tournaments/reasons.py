@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from brewhouse.names import BadNameError
-from brewhouse.runtime.reasons import Code, General, Reason
 from brewhouse.tournament import errors
 from brewhouse.tournament.roster.sheet import RosterError
+from brewhouse_server.reasons import Code, General, Reason
 
 
 class TournamentReason(Reason):

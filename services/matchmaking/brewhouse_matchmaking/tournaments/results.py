@@ -5,15 +5,15 @@ from functools import partial
 import structlog
 
 from brewhouse.internal.v1.engine_pb2 import GameNews
-from brewhouse.runtime.reasons import ApiError, General
 from brewhouse.tournament.placings import placings_of
 from brewhouse.tournament.state import Phase, State, Table
 from brewhouse.v1.log_pb2 import Result
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
-from brewhouse_matchmaking.tournaments.fold import Fold
+from brewhouse_matchmaking.tournaments.cache import Fold
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
-from brewhouse_matchmaking.tournaments.streams import Streams
-from brewhouse_matchmaking.transaction import Transaction
+from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.store.transaction import Transaction
 
 _log = structlog.get_logger()
 

@@ -3,26 +3,26 @@
 from functools import partial
 
 from brewhouse.internal.v1 import tournament_codes_pb2
-from brewhouse.runtime.calls import Route, bind
-from brewhouse.runtime.clock import Clock
-from brewhouse.runtime.journal import Journal
-from brewhouse.runtime.outbox import ENGINE_OUTBOX, Consumer
-from brewhouse.runtime.peers import Peer
-from brewhouse.runtime.process import Process
-from brewhouse.runtime.store import Store
 from brewhouse.v1 import tournament_pb2
-from brewhouse_matchmaking.engine import Engine
+from brewhouse_matchmaking.engine_client import Engine
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments.codes import CODE_ENDED, EntryCodes
-from brewhouse_matchmaking.tournaments.director import LOOP_NAME, Director
 from brewhouse_matchmaking.tournaments.effects import Effects
 from brewhouse_matchmaking.tournaments.entrants import Entrants
 from brewhouse_matchmaking.tournaments.handlers import TournamentHandlers
 from brewhouse_matchmaking.tournaments.organising import Organising
 from brewhouse_matchmaking.tournaments.rating import rate_earlier_rulings
 from brewhouse_matchmaking.tournaments.reading import Reading
+from brewhouse_matchmaking.tournaments.repository import Streams
 from brewhouse_matchmaking.tournaments.results import Results
-from brewhouse_matchmaking.tournaments.streams import Streams
+from brewhouse_matchmaking.tournaments.runner import LOOP_NAME, Director
+from brewhouse_server.clock import Clock
+from brewhouse_server.journal import Journal
+from brewhouse_server.outbox import ENGINE_OUTBOX, Consumer
+from brewhouse_server.process import Process
+from brewhouse_server.rpc.calls import Route, bind
+from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.store import Store
 
 
 class Tournaments:

@@ -1,0 +1,57 @@
+"""One sitting of `brewhouse play`: sign in, take the seat, play, and keep the proof."""
+
+import shlex
+from contextlib import suppress
+
+from grpc import StatusCode
+from rich.console import Console
+
+from brewhouse.client import CallError, Client
+from brewhouse.errors import BrewhouseError
+from brewhouse_cli.terminal_game.pieces import plain
+from brewhouse_cli.terminal_game.proof import Keepsakes
+from brewhouse_cli.terminal_game.screen import Screen
+from brewhouse_cli.terminal_game.turns import LeftError, Turns
+
+
+async def is_signed_in(client: Client) -> bool:
+    """False too if the server no longer knows the saved sign-in, as after a fresh start."""
+    if client.credential is None:
+        return False
+    try:
+        await client.player.get_account()
+    except CallError as error:
+        forgotten = error.reason in ("REFRESH_TOKEN_INVALID", "TOKEN_REVOKED")
+        if error.code is not StatusCode.UNAUTHENTICATED or not forgotten:
+            raise
+        return False
+    return True
+
+
+async def sit(client: Client, console: Console, game_id: str, way_back: str) -> None:
+    """Plays a game. `way_back` is said if the person leaves before its end."""
+    async with client.play(game_id, include_text=True) as session:
+        screen = await Screen.of(console, client, session.game)
+        keepsakes = Keepsakes(session)
+        await keepsakes.keep_receipts()
+        try:
+            with suppress(LeftError):
+                await Turns(session, screen, keepsakes.keep_receipts).play()
+        finally:
+            game = session.game
+            out = bool(game.seats and game.seats[game.your_seat].departure_reason)
+            if not game.HasField("result"):
+                farewell = "The game goes on without you." if out else way_back
+                console.line()
+                console.print(plain(farewell), soft_wrap=True)
+        if not game.HasField("result"):
+            return
+        screen.show_board(game)
+        screen.show_result(game)
+        report = await keepsakes.keep_record(client)
+    files = [str(keepsakes.record_file), "--receipt", str(keepsakes.receipts_file)]
+    command = shlex.join(["brewhouse", "verify", *files])
+    if not report.sound:
+        raise BrewhouseError(f"The game's record does not verify. To see why, run: {command}")
+    console.print("The game's record agrees with your receipts. To check it yourself:")
+    console.print(plain(f"  {command}"), soft_wrap=True)

@@ -1,0 +1,1 @@
+"""Inspection, judges' rulings, restores and gauges."""

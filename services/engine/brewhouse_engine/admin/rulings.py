@@ -1,0 +1,70 @@
+"""EngineService, which the other services call."""
+
+from brewhouse.game.chain import request_digest
+from brewhouse.game.game import Game
+from brewhouse.internal.v1 import engine_pb2
+from brewhouse_engine.games.repository import Command
+from brewhouse_engine.play import commands
+from brewhouse_engine.reasons import GameReason
+from brewhouse_engine.wiring import Engine
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.requests import check_request_id
+
+
+class Internal:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    async def create_game(
+        self, request: engine_pb2.CreateGameRequest, _call: Call
+    ) -> engine_pb2.CreateGameResponse:
+        await self._engine.creator.create(request)
+        return engine_pb2.CreateGameResponse()
+
+    async def check_settings(
+        self, request: engine_pb2.CheckSettingsRequest, _call: Call
+    ) -> engine_pb2.CheckSettingsResponse:
+        settings = self._engine.creator.complete(request.settings)
+        if request.player_id:
+            await self._engine.creator.require_room(request.player_id)
+        return engine_pb2.CheckSettingsResponse(settings=settings)
+
+    async def rule_on_game(
+        self, request: engine_pb2.RuleOnGameRequest, _call: Call
+    ) -> engine_pb2.RuleOnGameResponse:
+        async with self._engine.current(request.game_id) as live:
+            await self._engine.scribe.write(live, _command_for(request, live.game))
+            return engine_pb2.RuleOnGameResponse(result=live.game.result)
+
+    async def set_judges(
+        self, request: engine_pb2.SetJudgesRequest, _call: Call
+    ) -> engine_pb2.SetJudgesResponse:
+        await self._engine.indexes.set_judges(request.tournament_id, request.player_ids)
+        return engine_pb2.SetJudgesResponse()
+
+    async def sign_tournament(
+        self, request: engine_pb2.SignTournamentRequest, _call: Call
+    ) -> engine_pb2.SignTournamentResponse:
+        key = self._engine.key
+        signature = key.sign_tournament(request.tournament_id, request.version, request.hash)
+        return engine_pb2.SignTournamentResponse(signature=signature, key=key.public)
+
+
+def _command_for(request: engine_pb2.RuleOnGameRequest, game: Game) -> Command:
+    match request.WhichOneof("ruling"):
+        case "pause":
+            return commands.pause
+        case "resume":
+            return commands.resume
+        case "call_off":
+            return commands.call_off
+        case "add_time":
+            check_request_id(request.request_id)
+            return commands.add_time(request.add_time, request_digest(request.request_id))
+        case "resign_player_id":
+            seat = game.seat_of(request.resign_player_id)
+            if seat is None:
+                raise GameReason.NOT_SEATED.error("That player has no seat in this game.")
+            return commands.resign(seat)
+    raise General.BAD_REQUEST.error("Name a ruling.")

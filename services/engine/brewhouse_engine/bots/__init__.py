@@ -1,0 +1,1 @@
+"""Bots' seats, and the processes in which they think."""

@@ -1,0 +1,1 @@
+"""Outages, and the games that are due."""

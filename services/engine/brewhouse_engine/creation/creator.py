@@ -1,0 +1,116 @@
+"""Makes games."""
+
+import asyncio
+import secrets
+
+import structlog
+
+from brewhouse.game.chain import GENESIS, commit_to
+from brewhouse.game.errors import BrokenLogError
+from brewhouse.game.referee import open_game
+from brewhouse.game.seats import seats_for
+from brewhouse.ids import is_id
+from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
+from brewhouse.v1 import game_setup_pb2
+from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings
+from brewhouse.v1.log_pb2 import Create
+from brewhouse_engine.creation.game_settings import complete_settings, ruleset_name
+from brewhouse_engine.games.append_plan import opening_filing
+from brewhouse_engine.reasons import GameReason
+from brewhouse_engine.settings import EngineSettings
+from brewhouse_engine.storage.entries import StoredEntry
+from brewhouse_engine.storage.game_logs import Logs
+from brewhouse_engine.storage.indexes import Indexes
+from brewhouse_engine.storage.rulesets import Rulesets
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import General
+
+_SEED_BYTES = 32
+_SECONDS_PER_DAY = 86_400
+
+_log = structlog.get_logger()
+
+
+class Creator:
+    def __init__(
+        self,
+        settings: EngineSettings,
+        logs: Logs,
+        rulesets: Rulesets,
+        indexes: Indexes,
+        clock: Clock,
+    ) -> None:
+        self._settings = settings
+        self._logs = logs
+        self._rulesets = rulesets
+        self._indexes = indexes
+        self._clock = clock
+
+    def complete(self, settings: GameSettings) -> GameSettings:
+        return complete_settings(settings, self._rulesets.offered)
+
+    async def require_room(self, player_id: str) -> None:
+        most = self._settings.unfinished_games_per_player
+        if not self._settings.rate_limits:
+            return
+        if len(await self._indexes.unfinished_games_of(player_id, self._clock())) >= most:
+            sentence = f"You have {most} unfinished games, which is the most allowed."
+            raise GameReason.TOO_MANY_GAMES.error(sentence, retry_seconds=60)
+
+    async def exists(self, game_id: str) -> bool:
+        return await self._logs.exists(game_id)
+
+    async def create(self, request: CreateGameRequest, sandbox_seed: bytes | None = None) -> None:
+        """Does nothing if the game has been made already."""
+        game_id, now = request.game_id, self._clock()
+        _check(request)
+        spent, exists = await asyncio.gather(self._logs.is_spent(game_id), self.exists(game_id))
+        if spent:
+            raise GameReason.GAME_ID_SPENT.error("A game had that id before a restore.")
+        if exists:
+            return
+        name = ruleset_name(request.settings)
+        ruleset = await self._rulesets.for_new_game(name, request.ruleset_hash)
+        settings = complete_settings(request.settings, [name])
+        players = [occupant.player_id for occupant in request.occupants if occupant.player_id]
+        if settings.rated and len(players) < len(request.occupants):
+            raise GameReason.BAD_SETTINGS.error("A game with a bot can't be rated.")
+
+        seed, *_ = await asyncio.gather(
+            self._logs.reserve_seed(game_id, sandbox_seed or secrets.token_bytes(_SEED_BYTES)),
+            self._rulesets.keep(ruleset),
+            self._indexes.seat(players, game_id, now),
+        )
+        create = Create(
+            game_id=game_id,
+            rules_version=self._settings.rules_version,
+            seed_commitment=commit_to(seed),
+            settings=settings,
+            occupants=request.occupants,
+            join_deadline_time_ms=now
+            + 1000 * (request.join_seconds or self._join_seconds(settings)),
+            no_show_policy=request.no_show_policy or game_setup_pb2.NO_SHOW_POLICY_CALL_OFF,
+            sandbox=sandbox_seed is not None,
+            tournament_id=request.tournament_id,
+        )
+        game, payload = open_game(create, ruleset, now)
+        entry = StoredEntry(1, payload, game.hash)
+        if await self._logs.append(game_id, GENESIS, entry, opening_filing(game)):
+            _log.info("game made", game_id=game_id)
+        elif not await self.exists(game_id):
+            raise GameReason.GAME_BUSY.error("The game could not be made just now.")
+
+    def _join_seconds(self, settings: GameSettings) -> int:
+        days = settings.time_control.correspondence.days_per_turn
+        return days * _SECONDS_PER_DAY or self._settings.join_seconds
+
+
+def _check(request: CreateGameRequest) -> None:
+    if not is_id(request.game_id):
+        raise General.BAD_REQUEST.error("That is not a game id.")
+    if any(occupant.bot_level not in BotLevel.values() for occupant in request.occupants):
+        raise General.BAD_REQUEST.error("There is no such level of bot.")
+    try:
+        seats_for(request.occupants)
+    except BrokenLogError as error:
+        raise General.BAD_REQUEST.error(str(error)) from None

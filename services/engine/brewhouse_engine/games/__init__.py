@@ -1,0 +1,1 @@
+"""What the engine's features share: the one owner of a game, and who sees what of it."""

@@ -1,0 +1,38 @@
+"""Who may see a game. Views, entries, streams, receipts and exports all ask here."""
+
+from brewhouse.internal.v1.caller_pb2 import Caller
+from brewhouse_engine.games.cache import LiveGame
+from brewhouse_engine.reasons import GameReason, game_not_found
+from brewhouse_engine.storage.indexes import Indexes
+
+
+class Access:
+    def __init__(self, indexes: Indexes) -> None:
+        self._indexes = indexes
+
+    async def seat_or_spectator(self, live: LiveGame, caller: Caller) -> int | None:
+        """The caller's seat, or None for a spectator. To anyone else the game does not exist."""
+        create = live.create
+        if create is None:
+            # Not even the first entry can be read, so only the failure can be shown.
+            raise live.problem or game_not_found()
+        for seat, occupant in enumerate(create.occupants):
+            if caller.player_id and occupant.player_id == caller.player_id:
+                return seat
+        if create.settings.private and not await self.is_official(live, caller):
+            raise game_not_found()
+        return None
+
+    async def seat(self, live: LiveGame, caller: Caller) -> int:
+        seat = await self.seat_or_spectator(live, caller)
+        if seat is None:
+            raise GameReason.NOT_SEATED.error("You have no seat in this game.")
+        return seat
+
+    async def is_official(self, live: LiveGame, caller: Caller) -> bool:
+        """Whether the caller is an admin, or a judge of the game's tournament."""
+        if caller.admin:
+            return True
+        if not (live.create and live.create.tournament_id and caller.player_id):
+            return False
+        return await self._indexes.is_judge(live.create.tournament_id, caller.player_id)

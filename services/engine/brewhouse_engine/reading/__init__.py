@@ -1,0 +1,1 @@
+"""One game's views, entries, scores, receipts and export, and lists of games."""

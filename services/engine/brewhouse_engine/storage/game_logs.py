@@ -1,0 +1,118 @@
+"""Games' logs and seeds."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+
+from brewhouse_engine import metrics
+from brewhouse_engine.storage import keys
+from brewhouse_engine.storage.entries import StoredEntry
+from brewhouse_server.outbox import ENGINE_OUTBOX
+from brewhouse_server.store import Argument, Script, Store
+
+_APPEND = Script.beside(__file__, "append.lua")
+_LEASE_FINISHED = Script.beside(__file__, "lease_finished.lua")
+_RETIRE = Script.beside(__file__, "retire.lua")
+_UNUSED_SEED_SECONDS = 3600
+
+
+class Milestone(StrEnum):
+    OPENED = "opened"
+    SHOWN = "shown"
+    """A public game was dealt."""
+    ENDED = "ended"
+
+
+class Filing(Struct, frozen=True):
+    """What is written together with an entry."""
+
+    time_ms: int
+    due_time_ms: int = 0
+    """When the engine must next look at the game, or 0 for never."""
+    news: bytes = b""
+    milestone: Milestone | None = None
+
+
+class Logs:
+    def __init__(
+        self,
+        store: Store,
+        engine_id: str,
+        read_archived: Callable[[str], Awaitable[list[StoredEntry]]],
+    ) -> None:
+        self._store = store
+        self._engine_id = engine_id
+        self._read_archived = read_archived
+
+    async def read(
+        self, game_id: str, first: int = 1, last: int | None = None
+    ) -> list[StoredEntry]:
+        """From Redis, or from the archive if the game has moved there."""
+        partition = keys.partition_of(game_id)
+        end = "+" if last is None else last
+        reply = await self._store.call("XRANGE", partition.log(game_id), first, end)
+        if not reply and await self._store.call("SISMEMBER", partition.archived, game_id):
+            return (await self._read_archived(game_id))[first - 1 : last]
+        return [StoredEntry(int(entry_id[:-2]), *values[1::2]) for entry_id, values in reply]
+
+    async def exists(self, game_id: str) -> bool:
+        partition = keys.partition_of(game_id)
+        found = await asyncio.gather(
+            self._store.call("EXISTS", partition.log(game_id)),
+            self._store.call("SISMEMBER", partition.archived, game_id),
+        )
+        return any(found)
+
+    async def spend(self, partition: keys.Partition, game_ids: Iterable[str]) -> None:
+        await asyncio.gather(*(self._store.call("SADD", partition.spent, one) for one in game_ids))
+
+    async def is_spent(self, game_id: str) -> bool:
+        return bool(await self._store.call("SISMEMBER", keys.partition_of(game_id).spent, game_id))
+
+    async def reserve_seed(self, game_id: str, seed: bytes) -> bytes:
+        """The first seed offered for a game. A full Redis refuses, and so makes no game."""
+        key = keys.partition_of(game_id).seed(game_id)
+        earlier = await self._store.call("SET", key, seed, "NX", "GET", "EX", _UNUSED_SEED_SECONDS)
+        return earlier or seed
+
+    async def seed(self, game_id: str) -> bytes | None:
+        seed: bytes | None = await self._store.call("GET", keys.partition_of(game_id).seed(game_id))
+        return seed
+
+    async def append(
+        self, game_id: str, previous_hash: bytes, entry: StoredEntry, filing: Filing
+    ) -> bool:
+        """False if the log's head is not `previous_hash`, because another entry got there first."""
+        part = keys.partition_of(game_id)
+        used = [part.log(game_id), part.deadlines, part.followers(game_id)]
+        arguments: list[Argument] = [
+            *(game_id, entry.version, previous_hash, entry.payload, entry.hash),
+            *(filing.due_time_ms, self._engine_id, keys.SIGNAL_PREFIX),
+        ]
+        if filing.news or filing.milestone:
+            used.append(part.outbox)
+            arguments += filing.news, ENGINE_OUTBOX.channel
+        if filing.milestone:
+            used += part.seed(game_id), part.unfinished, part.on_show, part.finished, part.archived
+            arguments += filing.milestone.value, filing.time_ms, entry.seal
+        started = time.perf_counter()
+        appended = await self._store.run(_APPEND, used, arguments)
+        metrics.APPEND_DURATION.observe(time.perf_counter() - started)
+        return bool(appended)
+
+    async def lease_finished(
+        self, partition: keys.Partition, cutoff_ms: int, lease_ms: int, count: int
+    ) -> list[str]:
+        arguments = (cutoff_ms, lease_ms, count)
+        games = await self._store.run(_LEASE_FINISHED, (partition.finished,), arguments)
+        return [game_id.decode() for game_id in games]
+
+    async def retire(self, game_id: str, news: bytes = b"") -> None:
+        """Deletes a game whose copy in the archive has been checked."""
+        part = keys.partition_of(game_id)
+        own = part.log(game_id), part.seed(game_id), part.followers(game_id)
+        shared = part.archived, part.unfinished, part.finished, part.on_show, part.deadlines
+        await self._store.run(_RETIRE, (*own, *shared, part.outbox), (game_id, news))

@@ -1,0 +1,50 @@
+"""Which engines have streams on a game: whom to signal, and which players are connected."""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+from brewhouse_engine.storage import keys
+from brewhouse_server.clock import Clock
+from brewhouse_server.store import Script, Store, fields
+
+ROSTER_SECONDS = 2.0
+
+_FOLLOW = Script.beside(__file__, "follow.lua")
+_ROSTER = Script.beside(__file__, "roster.lua")
+_ROSTER_LEASE_MS = 10_000
+
+
+class Followed(NamedTuple):
+    head_hash: bytes
+    seats_elsewhere: frozenset[int]
+
+
+class Followers:
+    def __init__(self, store: Store, engine_id: str, clock: Clock) -> None:
+        self.channel = keys.SIGNAL_PREFIX + engine_id
+        """Carries the id of each followed game that another engine has changed."""
+        self._store = store
+        self._engine_id = engine_id
+        self._clock = clock
+        self._running: Set[bytes] = frozenset()
+
+    async def follow(self, game_id: str, seats: Set[int] | None) -> Followed:
+        """Follows a game with these seats connected, or with None, stops following it."""
+        partition = keys.partition_of(game_id)
+        digits = "".join(map(str, sorted(seats or ())))
+        head_hash, reply = await self._store.run(
+            _FOLLOW,
+            (partition.log(game_id), partition.followers(game_id)),
+            (game_id, self._engine_id, keys.SIGNAL_PREFIX, int(seats is not None), digits),
+        )
+        others = fields(reply)
+        others.pop(self._engine_id.encode(), None)
+        if others.keys() - self._running:
+            await self.answer_roll_call()
+        connected = b"".join(others[engine] for engine in others.keys() & self._running)
+        return Followed(head_hash, frozenset(map(int, connected.decode())))
+
+    async def answer_roll_call(self) -> None:
+        """A killed engine can't take back what it said, so only the roster's are believed."""
+        arguments = (self._engine_id, self._clock(), _ROSTER_LEASE_MS)
+        self._running = frozenset(await self._store.run(_ROSTER, (keys.ROSTER,), arguments))

@@ -1,0 +1,1 @@
+"""WatchGame and Play."""

@@ -1,0 +1,80 @@
+"""Ends a stream when the credential that opened it stops being good."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from brewhouse_gateway import keys
+from brewhouse_gateway.auth.access import check_access
+from brewhouse_gateway.auth.admitted_call import AdmittedCall
+from brewhouse_gateway.auth.credentials import Credentials
+from brewhouse_gateway.reasons import DoorReason
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError, Code
+from brewhouse_server.store import Store
+from brewhouse_server.store.signals import Wakeup
+
+_SWEEP_SECONDS = 60
+_BATCH = 100
+
+
+class StreamWatch:
+    """A signal says whose streams to check, so the messages on a stream cost nothing."""
+
+    def __init__(self, store: Store, clock: Clock, credentials: Credentials) -> None:
+        self._store = store
+        self._clock = clock
+        self._credentials = credentials
+        self._streams: dict[str, set[AdmittedCall]] = {}
+        self._in_doubt: set[str] = set()
+        self._wakeup = Wakeup()
+
+    @asynccontextmanager
+    async def watching(self, call: AdmittedCall) -> AsyncIterator[None]:
+        holder, expire_time_ms = call.credential.holder, call.credential.expire_time_ms
+        self._streams.setdefault(holder, set()).add(call)
+        timer = None
+        if expire_time_ms is not None:
+            expired = DoorReason.TOKEN_EXPIRED.error("The stream's access token has expired.")
+            seconds = (expire_time_ms - self._clock()) / 1000
+            timer = asyncio.get_running_loop().call_later(seconds, call.interrupt, expired)
+        try:
+            # A signal may have come between the call's admission and now.
+            await self._check(call)
+            yield
+        finally:
+            if timer:
+                timer.cancel()
+            self._streams[holder].remove(call)
+            if not self._streams[holder]:
+                del self._streams[holder]
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        sweep_time = loop.time()
+        with self._store.signals.subscribe(keys.CREDENTIALS_CHANGED, self._doubt):
+            while True:
+                await self._wakeup.wait(sweep_time - loop.time())
+                # A replica can die between a revocation and its signal.
+                if loop.time() >= sweep_time:
+                    sweep_time = loop.time() + _SWEEP_SECONDS
+                    self._doubt(None)
+                holders, self._in_doubt = self._in_doubt, set()
+                calls = [call for holder in holders for call in self._streams.get(holder, ())]
+                for start in range(0, len(calls), _BATCH):
+                    await asyncio.gather(*map(self._check, calls[start : start + _BATCH]))
+
+    def _doubt(self, holder: bytes | None) -> None:
+        self._in_doubt.update(self._streams if holder is None else [holder.decode()])
+        self._wakeup.ring()
+
+    async def _check(self, call: AdmittedCall) -> None:
+        try:
+            credential = await self._credentials.check(call.credential.authorization)
+            check_access(call.method, credential)
+            if credential.caller != call.credential.caller:
+                raise DoorReason.TOKEN_EXPIRED.error("The stream's player has a new role.")
+        except ApiError as error:
+            if error.code not in (Code.UNAUTHENTICATED, Code.PERMISSION_DENIED):
+                raise
+            call.interrupt(error)

@@ -1,0 +1,50 @@
+"""Refuses a request that this release could only misread.
+
+A newer client may add a field to a request itself, which is skipped as protobuf's custom is. But
+skipping part of a message inside it, such as settings or a ruling, would make something else than
+was asked for. So would taking an unknown enum value for the default.
+"""
+
+from functools import cache
+from typing import Any
+
+from google.protobuf.message import Message
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from brewhouse.v1.actions_pb2 import Action
+from brewhouse_server.reasons import General
+from brewhouse_server.rpc.requests import parse_request
+
+
+def check_understood(kind: type[Message], request: bytes) -> None:
+    if _fields_to_check(kind.DESCRIPTOR):
+        _check(parse_request(kind, request), "")
+
+
+def _check(message: Message, path: str) -> None:
+    for field in _fields_to_check(message.DESCRIPTOR):
+        if field.has_presence and not message.HasField(field.name):
+            continue
+        name, held = path + field.name, getattr(message, field.name)
+        for value in held if field.is_repeated else [held]:
+            if field.enum_type:
+                if value not in field.enum_type.values_by_number:
+                    raise General.BAD_REQUEST.error(f"`{name}` has no value {value}.")
+                continue
+            if unknown := UnknownFieldSet(value):
+                raise General.BAD_REQUEST.error(f"`{name}` has no field {unknown[0].field_number}.")
+            _check(value, f"{name}.")
+
+
+@cache
+def _fields_to_check(descriptor: Any) -> list[Any]:
+    """An action is left to the engine, which takes only one that it has offered."""
+    return [
+        field
+        for field in descriptor.fields
+        if field.enum_type
+        or (
+            field.message_type not in (None, Action.DESCRIPTOR)
+            and not field.message_type.GetOptions().map_entry
+        )
+    ]

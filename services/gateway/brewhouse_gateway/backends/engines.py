@@ -1,0 +1,165 @@
+"""Keeps a link to each engine, and sends each call down one of them."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Iterable
+from contextlib import AsyncExitStack
+from typing import Self, TypeVar
+
+from google.protobuf.message import Message
+
+from brewhouse.internal.v1.caller_pb2 import Caller
+from brewhouse.methods import Method, method_for
+from brewhouse.v1.game_pb2 import ListKeysRequest, ListKeysResponse, PlayRequest
+from brewhouse_gateway import metrics
+from brewhouse_server.link import GATEWAY_LINK
+from brewhouse_server.link.client import Link, OwnCall, RemoteCall, away
+from brewhouse_server.reasons import ApiError, Code, General
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.refusals import play_refusal
+from brewhouse_server.rpc.replicas import Replicas
+from brewhouse_server.rpc.requests import parse_request
+from brewhouse_server.rpc.service_client import service_metadata
+from brewhouse_server.settings import Address, ServiceSettings
+from brewhouse_server.tasks import keep_running, stop_task
+
+_M = TypeVar("_M", bound=Message)
+
+_RELINK_SECONDS = 0.2
+_SHUN_SECONDS = 3.0
+_MOST_ENGINES_TRIED = 2
+
+
+class Engines:
+    """A game goes to the same engine for its cache's sake only: any engine can serve any call."""
+
+    def __init__(
+        self, addresses: Iterable[str], settings: ServiceSettings, stall_seconds: float = 20
+    ) -> None:
+        self._replicas = Replicas(addresses, "engine")
+        self._settings = settings
+        self._stall_seconds = stall_seconds
+        self._links: dict[Address, tuple[Link, asyncio.Task[None]]] = {}
+        self._exits = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        await self._exits.enter_async_context(self._replicas)
+        self._exits.push_async_callback(self._unlink)
+        for loop in (
+            keep_running("engine links", self._relink, _RELINK_SECONDS),
+            keep_running("stalled readers", self._cut_off_stalled, self._stall_seconds),
+        ):
+            self._exits.push_async_callback(stop_task, asyncio.create_task(loop))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._exits.aclose()
+
+    async def forward(self, method: Method, call: Call) -> None:
+        """Passes a call on. Only its first request is decoded, for the game's id."""
+        first = await call.receive()
+        game_id = getattr(parse_request(method.request_type, first), "game_id", call.trace_id)
+        # Every unary call to an engine is safe to repeat, so a client need not see one fail.
+        links = self._links_for(game_id)[: 1 if method.server_streaming else _MOST_ENGINES_TRIED]
+        for link in links:
+            try:
+                await _relay(link, method, first or b"", call)
+            except ApiError as error:
+                if error.code != Code.UNAVAILABLE:
+                    raise
+                link.shunned_until = time.monotonic() + _SHUN_SECONDS
+                if link is links[-1]:
+                    raise
+            else:
+                return
+
+    async def ask(
+        self, request: Message, response_type: type[_M], caller: Caller | None = None
+    ) -> _M:
+        """Makes a unary call of the gateway's own."""
+        call = OwnCall(request.SerializeToString(), caller)
+        await self.forward(method_for(request), call)
+        return response_type.FromString(call.response)
+
+    async def check(self) -> None:
+        """Raises unless an engine answers, and its store does too."""
+        await self.ask(ListKeysRequest(), ListKeysResponse)
+
+    def _links_for(self, game_id: str) -> list[Link]:
+        """In the order of rendezvous hashing, so that a new engine takes only its share.
+
+        One that has just been unavailable comes last, so that a resumed stream tries another.
+        """
+        up = [(address, link) for address, (link, _) in self._links.items() if link.up]
+        if not up:
+            raise away("engine")
+        if len(up) > 1:
+            up.sort(key=lambda found: hashlib.sha256(f"{found[0]} {game_id}".encode()).digest())
+            now = time.monotonic()
+            up.sort(key=lambda found: found[1].shunned_until > now)
+        return [link for _, link in up]
+
+    async def _relink(self) -> None:
+        for address in [address for address, (_, task) in self._links.items() if task.done()]:
+            _, task = self._links.pop(address)
+            if not task.cancelled():
+                task.result()
+        for address in self._replicas.channels.keys() - self._links.keys():
+            link, channel = Link("engine"), self._replicas.channels[address]
+            running = link.run(channel, GATEWAY_LINK, service_metadata(self._settings))
+            self._links[address] = link, asyncio.create_task(running)
+
+    async def _cut_off_stalled(self) -> None:
+        for link, _ in self._links.values():
+            for remote in link.calls.values():
+                remote.cut_off_if_stalled()
+
+    async def _unlink(self) -> None:
+        for _, task in self._links.values():
+            await stop_task(task)
+
+
+async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
+    if not link.up:
+        raise away("engine")
+    # A busy gateway must still pass its readiness check, or its load would fall on the others.
+    if link.backlog.full and not (method.server_streaming or isinstance(call, OwnCall)):
+        raise _overloaded()
+    if not method.server_streaming:
+        await call.send(await link.ask(method.path, first, call))
+        return
+    with link.open(method.path, call) as remote:
+        remote.send_opening(first)
+        passing = None
+        if method.client_streaming:
+            passing = asyncio.create_task(_pass_on(link, call, remote))
+        try:
+            # In a task of its own, since each waking of this one resumes a dozen coroutines.
+            await asyncio.create_task(remote.stream_to_client())
+        finally:
+            if passing:
+                passing.cancel()
+
+
+async def _pass_on(link: Link, call: Call, remote: RemoteCall) -> None:
+    """The actions of a Play stream. One that is refused leaves it open, as reopening costs more."""
+    try:
+        while (request := await call.receive()) is not None:
+            if link.backlog.full:
+                remote.deliver(_refusal(request, _overloaded()))
+            else:
+                remote.send(request)
+        remote.half_close()
+    except ApiError as error:
+        call.interrupt(error)
+
+
+def _overloaded() -> ApiError:
+    metrics.LIMIT_REFUSALS.labels("overload").inc()
+    return General.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
+
+
+def _refusal(action: bytes, error: ApiError) -> bytes:
+    request_id = parse_request(PlayRequest, action).request_id
+    return play_refusal(request_id, error).SerializeToString()

@@ -1,0 +1,161 @@
+"""Delivers webhooks. Each app has a lane of its own, so a dead receiver delays nobody else."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from contextlib import suppress
+
+import structlog
+
+from brewhouse.v1 import webhook_pb2
+from brewhouse_gateway import keys
+from brewhouse_gateway.notices import metrics
+from brewhouse_gateway.webhooks.sender import ATTEMPT_SECONDS, Outcome, Sender
+from brewhouse_gateway.webhooks.standing import AppStanding
+from brewhouse_gateway.webhooks.webhooks import Parcel, Webhooks
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Store
+from brewhouse_server.store.signals import Wakeup
+from brewhouse_server.tasks import stop_task
+
+ATTEMPTS_AT_ONCE = 16
+"""For one app, from one gateway."""
+GIVE_UP_MS = 3 * 24 * 3600 * 1000
+
+_LEASE_MS = 2 * ATTEMPT_SECONDS * 1000
+_SWEEP_SECONDS = 5
+_FIRST_RETRY_SECONDS = 1
+_LONGEST_RETRY_SECONDS = 3600
+_GONE = 410
+
+_log = structlog.get_logger()
+
+
+def retry_delay_seconds(attempts: int, asked: int = 0) -> float:
+    """Doubles up to an hour, with jitter so that a backlog doesn't come back all at once."""
+    backoff = min(_FIRST_RETRY_SECONDS << min(attempts - 1, 20), _LONGEST_RETRY_SECONDS)
+    return max(backoff * random.uniform(0.75, 1), min(asked, _LONGEST_RETRY_SECONDS))
+
+
+class Courier:
+    """Every gateway runs one. Leases keep them from making the same attempt."""
+
+    def __init__(
+        self, store: Store, webhooks: Webhooks, standing: AppStanding, sender: Sender, clock: Clock
+    ) -> None:
+        self._store = store
+        self._webhooks = webhooks
+        self._standing = standing
+        self._sender = sender
+        self._clock = clock
+        self._lanes: dict[str, Wakeup] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def run(self) -> None:
+        sweep = Wakeup()
+
+        def on_signal(app_id: bytes | None) -> None:
+            if app_id is None:
+                sweep.ring()
+            else:
+                self._wake(app_id.decode())
+
+        try:
+            with self._store.signals.subscribe(keys.WEBHOOK_CHANNEL, on_signal):
+                while True:
+                    # Attempts in flight must outlive a moment without Redis.
+                    with suppress(ApiError):
+                        await self._sweep()
+                    await sweep.wait(_SWEEP_SECONDS)
+        finally:
+            await asyncio.gather(*map(stop_task, tuple(self._tasks)))
+            self._lanes.clear()
+
+    async def _sweep(self) -> None:
+        """Finds the work that no signal told of, and measures the backlog."""
+        backlogs = await self._webhooks.backlogs()
+        now = self._clock()
+        oldest = min((made for _, made in backlogs.values()), default=now)
+        metrics.WEBHOOK_LAG.set(max(0, now - oldest) / 1000)
+        metrics.WEBHOOK_PENDING.set(sum(count for count, _ in backlogs.values()))
+        for app_id in backlogs:
+            self._wake(app_id)
+
+    def _wake(self, app_id: str) -> None:
+        if app_id in self._lanes:
+            self._lanes[app_id].ring()
+        else:
+            self._lanes[app_id] = Wakeup()
+            self._start(asyncio.create_task(self._drain(app_id)))
+
+    async def _drain(self, app_id: str) -> None:
+        """Works until the app has nothing pending."""
+        wakeup = self._lanes[app_id]
+        in_flight: set[asyncio.Task[None]] = set()
+        try:
+            while True:
+                room = ATTEMPTS_AT_ONCE - len(in_flight)
+                parcels, soonest = await self._webhooks.take(app_id, room, _LEASE_MS)
+                for parcel in parcels:
+                    attempt = asyncio.create_task(self._attempt(app_id, parcel))
+                    in_flight.add(attempt)
+                    self._start(attempt, in_flight.discard, lambda _: wakeup.ring())
+                if soonest is None and not in_flight:
+                    if not await wakeup.wait(0):
+                        return
+                elif soonest is None or len(in_flight) == ATTEMPTS_AT_ONCE:
+                    await wakeup.wait(_SWEEP_SECONDS)
+                else:
+                    await wakeup.wait(max(0, soonest - self._clock()) / 1000)
+        finally:
+            del self._lanes[app_id]
+
+    async def _attempt(self, app_id: str, parcel: Parcel) -> None:
+        if objection := await self._standing.objection(app_id):
+            await self._webhooks.record(app_id, _withheld(parcel, objection))
+            return
+        outcome = await self._sender.send(parcel)
+        metrics.WEBHOOK_ATTEMPTS.labels("failed" if outcome.problem else "delivered").inc()
+        await self._webhooks.record(app_id, _after(parcel, outcome, self._clock()))
+
+    def _start(
+        self, task: asyncio.Task[None], *when_done: Callable[[asyncio.Task[None]], object]
+    ) -> None:
+        self._tasks.add(task)
+        for callback in (self._tasks.discard, _report, *when_done):
+            task.add_done_callback(callback)
+
+
+def _report(task: asyncio.Task[None]) -> None:
+    """The sweep and the leases bring back whatever a failed task was doing."""
+    error = None if task.cancelled() else task.exception()
+    if error and not isinstance(error, ApiError):
+        _log.error("webhook delivery failed", exc_info=error)
+
+
+def _withheld(parcel: Parcel, objection: str) -> webhook_pb2.Delivery:
+    return webhook_pb2.Delivery(
+        notice=parcel.delivery.notice,
+        state=webhook_pb2.DELIVERY_STATE_FAILED,
+        attempt_count=parcel.delivery.attempt_count,
+        last_problem=objection,
+    )
+
+
+def _after(parcel: Parcel, outcome: Outcome, now: int) -> webhook_pb2.Delivery:
+    delivery = webhook_pb2.Delivery(
+        notice=parcel.delivery.notice,
+        attempt_count=parcel.delivery.attempt_count + 1,
+        last_status=outcome.status,
+        last_problem=outcome.problem,
+    )
+    if not outcome.problem:
+        delivery.state = webhook_pb2.DELIVERY_STATE_DELIVERED
+    elif outcome.status == _GONE or now - parcel.made_time_ms >= GIVE_UP_MS:
+        delivery.state = webhook_pb2.DELIVERY_STATE_FAILED
+    else:
+        delivery.state = webhook_pb2.DELIVERY_STATE_PENDING
+        delay = retry_delay_seconds(delivery.attempt_count, outcome.retry_after_seconds)
+        delivery.next_attempt_time_ms = now + int(delay * 1000)
+    return delivery

@@ -1,0 +1,120 @@
+"""One attempt at one delivery, as the Standard Webhooks specification describes it."""
+
+import base64
+import hmac
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Self
+
+import aiohttp
+from aiohttp.abc import AbstractResolver
+from google.protobuf.json_format import MessageToDict
+
+from brewhouse.v1.notice_pb2 import Notice
+from brewhouse_gateway.webhooks.destinations import Destinations, ForbiddenAddressError
+from brewhouse_gateway.webhooks.webhooks import Parcel
+from brewhouse_server.clock import Clock
+
+ATTEMPT_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int = 0
+    problem: str = ""
+    """Empty if the receiver accepted the delivery."""
+    retry_after_seconds: int = 0
+
+
+class Sender:
+    def __init__(
+        self, destinations: Destinations, clock: Clock, resolver: AbstractResolver | None = None
+    ) -> None:
+        self._destinations = destinations
+        self._clock = clock
+        # Not the system's resolver. Its few threads serve the whole process, and names whose
+        # servers never answer would hold them all.
+        self._resolver = resolver or aiohttp.AsyncResolver()
+        self._session = aiohttp.ClientSession(
+            # No shared limit on connections, which one dead receiver could use up.
+            connector=aiohttp.TCPConnector(
+                limit=0, resolver=self._resolver, socket_factory=destinations.open_socket
+            ),
+            timeout=aiohttp.ClientTimeout(total=ATTEMPT_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers={"user-agent": "Brewhouse", "content-type": "application/json"},
+            auto_decompress=False,
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._session.close()
+        await self._resolver.close()
+
+    async def send(self, parcel: Parcel) -> Outcome:
+        # The operator may allow less now than when the URL was set.
+        if problem := self._destinations.problem_with(parcel.url):
+            return Outcome(problem=problem)
+        notice = parcel.delivery.notice
+        body = _body(notice)
+        timestamp = str(self._clock() // 1000)
+        signed = f"{notice.id}.{timestamp}.".encode() + body
+        headers = {
+            "webhook-id": notice.id,
+            "webhook-timestamp": timestamp,
+            "webhook-signature": " ".join(_signature(secret, signed) for secret in parcel.secrets),
+        }
+        try:
+            async with self._session.post(
+                parcel.url, data=body, headers=headers, allow_redirects=False
+            ) as response:
+                return _outcome(response)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            return Outcome(problem=_describe(error))
+
+
+def _body(notice: Notice) -> bytes:
+    happened = datetime.fromtimestamp(notice.time_ms / 1000, UTC)
+    event = {
+        "type": f"notice.{notice.WhichOneof('kind')}",
+        "timestamp": happened.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "data": MessageToDict(notice),
+    }
+    return json.dumps(event, separators=(",", ":")).encode()
+
+
+def _signature(secret: str, signed: bytes) -> str:
+    key = base64.b64decode(secret.removeprefix("whsec_"))
+    return f"v1,{base64.b64encode(hmac.digest(key, signed, 'sha256')).decode()}"
+
+
+def _outcome(response: aiohttp.ClientResponse) -> Outcome:
+    status = response.status
+    if 200 <= status < 300:
+        return Outcome(status)
+    if 300 <= status < 400:
+        return Outcome(status, f"The receiver answered {status}, and redirects are not followed.")
+    wait = response.headers.get("retry-after", "")
+    seconds = int(wait) if wait.isascii() and wait.isdecimal() and len(wait) < 10 else 0
+    return Outcome(status, f"The receiver answered {status}.", seconds)
+
+
+def _describe(error: Exception) -> str:
+    """In our own words: aiohttp's would show an app the addresses behind the operator's names."""
+    match error:
+        case TimeoutError():
+            return f"The receiver did not answer within {ATTEMPT_SECONDS} seconds."
+        case aiohttp.ClientSSLError():
+            return "The receiver's certificate or TLS was not accepted."
+        case (
+            aiohttp.ClientConnectorDNSError()
+            | aiohttp.ClientConnectorError(os_error=ForbiddenAddressError())
+        ):
+            return "The receiver's name has no public address."
+        case aiohttp.ClientConnectorError():
+            return "No connection could be made to the receiver."
+        case _:
+            return "The receiver broke off, or its answer was not HTTP."

@@ -1,0 +1,188 @@
+"""What is stored of each app's webhook, and of its deliveries."""
+
+import asyncio
+import base64
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from brewhouse.ids import is_id
+from brewhouse.v1 import webhook_pb2
+from brewhouse.v1.notice_pb2 import Notice
+from brewhouse.v1.webhook_pb2 import Delivery, DeliveryState, Webhook
+from brewhouse_gateway import keys
+from brewhouse_gateway.notices.reasons import WebhookReason
+from brewhouse_server.clock import Clock
+from brewhouse_server.store import Argument, Script, Store, fields
+
+_SCRIPT = Script.beside(__file__, "webhooks.lua")
+_MARK_BUSY = Script.beside(__file__, "mark_busy.lua")
+# Far longer than it takes to queue a delivery, so that an app is never forgotten meanwhile.
+_BUSY_MS = 10 * 60 * 1000
+_OLD_SECRET_MS = 24 * 3600 * 1000
+_BATCH = 500
+_STATES = {
+    webhook_pb2.DELIVERY_STATE_PENDING: "pending",
+    webhook_pb2.DELIVERY_STATE_DELIVERED: "delivered",
+    webhook_pb2.DELIVERY_STATE_FAILED: "failed",
+}
+_STATES_BY_NAME = {name.encode(): state for state, name in _STATES.items()}
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A delivery that has been taken for an attempt."""
+
+    url: str
+    secrets: tuple[str, ...] = field(repr=False)
+    delivery: Delivery
+    made_time_ms: int
+
+
+class Webhooks:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+
+    async def set(self, app_id: str, url: str) -> None:
+        await self._change(app_id, "set", url, _new_secret())
+        await self._announce(app_id)
+
+    async def get(self, app_id: str) -> Webhook:
+        (url, secret), pending = await asyncio.gather(
+            self._store.call("HMGET", keys.webhook(app_id), "url", "secret"),
+            self._store.call("ZCARD", keys.deliveries(app_id, "pending")),
+        )
+        if url is None:
+            raise WebhookReason.WEBHOOK_NOT_SET.error("This app has no webhook.")
+        return Webhook(url=url.decode(), secret=secret.decode(), pending_count=pending)
+
+    async def rotate_secret(self, app_id: str, request_id: str) -> None:
+        old_until = self._clock() + _OLD_SECRET_MS
+        await self._change(app_id, "rotate", request_id, _new_secret(), old_until)
+
+    async def delete(self, app_id: str) -> None:
+        while await self._change(app_id, "delete", _BATCH):
+            pass
+
+    async def add(self, app_id: str, notice: Notice) -> None:
+        """Queues a notice, once, if the app has a webhook."""
+        await self._mark_busy(app_id)
+        if await self._change(app_id, "add", notice.id, notice.SerializeToString()):
+            await self._announce(app_id)
+
+    async def take(self, app_id: str, count: int, lease_ms: int) -> tuple[list[Parcel], int | None]:
+        """Up to `count` deliveries that are due, and when the next one will be, if ever."""
+        now = self._clock()
+        reply, taken, soonest = await self._change(app_id, "take", count, now + lease_ms)
+        if not (webhook := fields(reply)):
+            return [], None
+        signing = [webhook[b"secret"].decode()]
+        if int(webhook.get(b"old_until", 0)) > now:
+            signing.append(webhook[b"old_secret"].decode())
+        parcels = [
+            Parcel(webhook[b"url"].decode(), tuple(signing), _delivery(each), int(each[b"made"]))
+            for each in map(fields, taken)
+        ]
+        return parcels, None if soonest is None else int(float(soonest))
+
+    async def record(self, app_id: str, delivery: Delivery) -> None:
+        """Stores a delivery as it is after an attempt."""
+        await self._change(
+            app_id,
+            "record",
+            delivery.notice.id,
+            _STATES[delivery.state],
+            delivery.next_attempt_time_ms,
+            delivery.attempt_count,
+            delivery.last_status,
+            delivery.last_problem,
+        )
+
+    async def retry(self, app_id: str, notice_id: str) -> Delivery:
+        if is_id(notice_id) and await self._read(app_id, notice_id):
+            await self._mark_busy(app_id)
+            await self._change(app_id, "retry", notice_id)
+            delivery = await self._read(app_id, notice_id)
+            await self._announce(app_id)
+            if delivery:
+                return delivery
+        raise WebhookReason.DELIVERY_NOT_FOUND.error("This app has no such delivery.")
+
+    async def page(
+        self, app_id: str, state: DeliveryState.ValueType, size: int, after: tuple[int, str] | None
+    ) -> tuple[list[Delivery], tuple[int, str] | None]:
+        """Deliveries, newest first, and the time and id to go on after if there are more."""
+        key = keys.deliveries(app_id, _STATES[state])
+        newest: Argument = after[0] if after else "+inf"
+        # Some of those made in the same millisecond were on the page before.
+        ties = await self._store.call("ZCOUNT", key, newest, newest)
+        span = ("BYSCORE", "REV", "LIMIT", 0, ties + size + 1, "WITHSCORES")
+        reply = await self._store.call("ZRANGE", key, newest, "-inf", *span)
+        places = [(int(float(made)), id_.decode()) for id_, made in fields(reply).items()]
+        places = [place for place in places if after is None or place < after]
+        found = await asyncio.gather(*(self._read(app_id, id_) for _, id_ in places[:size]))
+        return [each for each in found if each], places[size - 1] if len(places) > size else None
+
+    async def erase(self, app_id: str, notice_ids: Sequence[str]) -> None:
+        for start in range(0, len(notice_ids), _BATCH):
+            await self._change(app_id, "erase", *notice_ids[start : start + _BATCH])
+
+    async def backlogs(self) -> dict[str, tuple[int, int]]:
+        """For each app with deliveries waiting: how many, and when the oldest was made."""
+        idle_since = self._clock() - _BUSY_MS
+        app_ids = [id_.decode() for id_ in await self._store.call("ZRANGE", keys.BUSY_APPS, 0, -1)]
+        found = await asyncio.gather(*map(self._backlog, app_ids))
+        backlogs = {app_id: each for app_id, each in zip(app_ids, found, strict=True) if each}
+        if app_ids:
+            await self._mark_busy(*backlogs, forget_before=idle_since)
+        return backlogs
+
+    async def _mark_busy(self, *app_ids: str, forget_before: int = 0) -> None:
+        """It comes before a delivery is queued, so no crash leaves one that nobody looks after."""
+        arguments: list[Argument] = [self._clock(), forget_before, *app_ids]
+        await self._store.run(_MARK_BUSY, (keys.BUSY_APPS,), arguments)
+
+    async def _backlog(self, app_id: str) -> tuple[int, int] | None:
+        pending = keys.deliveries(app_id, "pending")
+        if not (oldest := await self._store.call("ZRANGE", pending, 0, 0, "WITHSCORES")):
+            return None
+        return await self._store.call("ZCARD", pending), int(float(oldest[1]))
+
+    async def _read(self, app_id: str, notice_id: str) -> Delivery | None:
+        reply, due = await asyncio.gather(
+            self._store.call("HGETALL", keys.delivery(app_id, notice_id)),
+            self._store.call("ZSCORE", keys.deliveries(app_id, "due"), notice_id),
+        )
+        if not reply:
+            return None
+        delivery = _delivery(fields(reply))
+        delivery.next_attempt_time_ms = int(float(due or 0))
+        return delivery
+
+    async def _change(self, app_id: str, operation: str, *arguments: Argument) -> Any:
+        lists = [keys.deliveries(app_id, name) for name in ("due", *_STATES.values())]
+        return await self._store.run(
+            _SCRIPT,
+            (keys.webhook(app_id), *lists),
+            (operation, keys.delivery(app_id, ""), self._clock(), *arguments),
+        )
+
+    async def _announce(self, app_id: str) -> None:
+        await self._store.publish(keys.WEBHOOK_CHANNEL, app_id.encode())
+
+
+def _new_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def _delivery(stored: dict[bytes, bytes]) -> Delivery:
+    return Delivery(
+        notice=Notice.FromString(stored[b"notice"]),
+        state=_STATES_BY_NAME[stored[b"state"]],
+        attempt_count=int(stored.get(b"attempts", 0)),
+        last_attempt_time_ms=int(stored.get(b"last_time", 0)),
+        last_status=int(stored.get(b"status", 0)),
+        last_problem=stored.get(b"problem", b"").decode(),
+    )

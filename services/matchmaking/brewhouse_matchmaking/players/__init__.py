@@ -1,0 +1,1 @@
+"""Blocks, and all that matchmaking keeps about a player."""

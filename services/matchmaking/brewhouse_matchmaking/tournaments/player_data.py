@@ -1,0 +1,62 @@
+"""What tournaments hold about one player, for exporting or deleting their account."""
+
+from functools import partial
+
+from brewhouse.tournament import views
+from brewhouse.tournament.rulings import subject
+from brewhouse.tournament.state import Phase, Status
+from brewhouse.v1.tournament_log_pb2 import TournamentEvent
+from brewhouse.v1.tournament_view_pb2 import Tournament
+from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.codes import revoke_code
+from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_server.clock import Clock
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, transact
+
+
+class PersonalData:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._streams = Streams(store, clock)
+
+    async def export(self, player_id: str) -> list[Tournament]:
+        """Each tournament that the player entered, with their own line as its only entrant."""
+        found = []
+        for tournament_id in await self._entered_by(player_id):
+            fold = await self._streams.read(tournament_id)
+            found.append(views.summary(fold.state, fold.texts))
+            found[-1].entrants.extend(e for e in fold.view().entrants if e.player_id == player_id)
+        return found
+
+    async def erase(self, player_id: str) -> None:
+        """Withdraws the player, and removes their name and the reasons for rulings about them."""
+        for tournament_id in await self._entered_by(player_id):
+            fold = await self._streams.append(tournament_id, partial(_withdrawal, player_id))
+            await transact(self._store, partial(_erase, player_id, fold))
+
+    async def _entered_by(self, player_id: str) -> list[str]:
+        members = await self._store.call("SMEMBERS", keys.entered_by(player_id))
+        return sorted(member.decode() for member in members)
+
+
+async def _withdrawal(player_id: str, fold: Fold, _: Transaction) -> TournamentEvent | None:
+    entrant = fold.state.by_player_id[player_id]
+    is_open = fold.state.phase in (Phase.REGISTRATION, Phase.RUNNING)
+    if is_open and entrant.status in (Status.PLAYING, Status.WAITING, Status.ABSENT):
+        return TournamentEvent(actor_id=player_id, withdrew=entrant.number)
+    return None
+
+
+async def _erase(player_id: str, fold: Fold, transaction: Transaction) -> None:
+    transaction.allow_when_full()
+    state = fold.state
+    entrant = state.by_player_id[player_id]
+    about = [event for event in state.rulings if subject(state, event.ruling) == entrant.number]
+    digests = [*entrant.name_digests, *(event.reason_digest for event in about)]
+    await revoke_code(transaction, state.id, entrant.number)
+    transaction.write("HDEL", keys.notes(state.id), *digests)
+    transaction.write("HINCRBY", keys.head(state.id), "erasures", 1)
+    transaction.write("SREM", keys.entered_by(player_id), state.id)
+    transaction.announce(keys.stream(state.id))

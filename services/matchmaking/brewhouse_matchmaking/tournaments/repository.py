@@ -1,0 +1,154 @@
+"""Reads and appends to tournaments' streams, keeping the folds of those in use."""
+
+import asyncio
+import time
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from brewhouse.game.chain import GENESIS, chain_hash
+from brewhouse.ids import is_id
+from brewhouse.tournament import notes
+from brewhouse.tournament.checks import check
+from brewhouse.tournament.fold import evolve
+from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent, TournamentNote
+from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.reasons import TournamentReason, as_api_errors
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.store import Store, fields
+from brewhouse_server.store.transaction import Transaction
+
+_CACHED = 128
+_ATTEMPTS = 50
+_SETTLE_SECONDS = 5.0
+# With Redis full, a round under way can still be judged and counted, but no other begins.
+_EVEN_WHEN_FULL = frozenset({"game_ended", "rewound", "ruling", "withdrew", "finished"})
+
+
+@dataclass
+class _Slot:
+    fold: Fold = field(default_factory=Fold)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+Decide = Callable[[Fold, Transaction], Awaitable[TournamentEvent | None]]
+"""Gives the next event, if any, and adds to the transaction whatever is stored with it."""
+
+
+class Streams:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+        self._slots: OrderedDict[str, _Slot] = OrderedDict()
+
+    async def read(self, tournament_id: str) -> Fold:
+        async with self._held(tournament_id) as slot:
+            return _existing(await self._catch_up(tournament_id, slot))
+
+    async def append(self, tournament_id: str, decide: Decide, *, creating: bool = False) -> Fold:
+        """Appends what `decide` gives, if it passes the checks. The fold is still meanwhile."""
+        async with self._held(tournament_id) as slot:
+            for _ in range(_ATTEMPTS):
+                transaction = Transaction(self._store)
+                head = await transaction.read("HGET", keys.head(tournament_id), "hash")
+                fold = await self._catch_up(tournament_id, slot)
+                if fold.hash != (head or GENESIS):
+                    continue
+                event = await decide(fold if creating else _existing(fold), transaction)
+                if event is None:
+                    return fold
+                self._write(tournament_id, fold, event, transaction)
+                if await transaction.commit():
+                    return await self._catch_up(tournament_id, slot)
+        raise General.OVERLOADED.error("The tournament is changing too fast. Try again.", 1)
+
+    async def settled(self, fold: Fold) -> Fold:
+        """Waits a little for the director, so that a judge's reply follows the ruling's effects."""
+        tournament_id, version = fold.state.id, fold.state.version
+        deadline = time.monotonic() + _SETTLE_SECONDS
+        with self._store.signals.listen(keys.stream(tournament_id)) as change:
+            while fold.done < version and time.monotonic() < deadline:
+                await change.wait(deadline - time.monotonic())
+                fold = await self.read(tournament_id)
+        return fold
+
+    @asynccontextmanager
+    async def _held(self, tournament_id: str) -> AsyncIterator[_Slot]:
+        if not is_id(tournament_id):
+            raise _not_found()
+        slot = self._slots.setdefault(tournament_id, _Slot())
+        self._slots.move_to_end(tournament_id)
+        try:
+            async with slot.lock:
+                with as_api_errors():
+                    yield slot
+        finally:
+            # Made-up ids must not push real tournaments out.
+            if not slot.fold.entries:
+                self._slots.pop(tournament_id, None)
+            elif len(self._slots) > _CACHED:
+                self._slots.popitem(last=False)
+
+    async def _catch_up(self, tournament_id: str, slot: _Slot) -> Fold:
+        fold = slot.fold
+        rows, (erasures, done) = await asyncio.gather(
+            self._store.call("XRANGE", keys.stream(tournament_id), len(fold.entries), "+"),
+            self._store.call("HMGET", keys.head(tournament_id), "erasures", "done"),
+        )
+        entries = [TournamentEntry.FromString(fields(row[1])[b"e"]) for row in rows]
+        # The last entry is read again: after a failover or a restore it may be another.
+        if fold.entries and (entries[:1] != fold.entries[-1:] or erasures != fold.erasures):
+            slot.fold = Fold()
+            return await self._catch_up(tournament_id, slot)
+        entries = entries[bool(fold.entries) :]
+        events = [TournamentEvent.FromString(entry.payload) for entry in entries]
+        digests = [digest for event in events for digest in notes.digests(event)]
+        stored = digests and await self._store.call("HMGET", keys.notes(tournament_id), *digests)
+
+        fold.erasures, fold.done = erasures, int(done or 0)
+        for note in map(TournamentNote.FromString, filter(None, stored)):
+            fold.notes[notes.digest(note)] = note
+            fold.texts[notes.digest(note)] = note.text
+        for entry, event in zip(entries, events, strict=True):
+            evolve(fold.state, event)
+            fold.entries.append(entry)
+        return fold
+
+    def _write(
+        self, tournament_id: str, fold: Fold, event: TournamentEvent, transaction: Transaction
+    ) -> None:
+        event.version = fold.state.version + 1
+        event.time_ms = max(self._clock(), fold.state.time_ms)
+        check(fold.state, event)
+        if event.WhichOneof("kind") in _EVEN_WHEN_FULL:
+            transaction.allow_when_full()
+        payload = event.SerializeToString()
+        link = chain_hash(fold.hash, payload)
+        entry = TournamentEntry(version=event.version, hash=link, payload=payload)
+        stream = keys.stream(tournament_id)
+        transaction.write("XADD", stream, f"{event.version}-0", "e", entry.SerializeToString())
+        transaction.write("HSET", keys.head(tournament_id), "hash", link)
+        transaction.write("ZADD", keys.DUE, 0, tournament_id)
+        transaction.announce(stream)
+        transaction.announce(keys.DUE)
+
+
+def keep_note(transaction: Transaction, tournament_id: str, text: str) -> bytes:
+    """Stores a name or a reason with the transaction, and gives its digest for the event."""
+    note = notes.new_note(text)
+    digest = notes.digest(note)
+    transaction.write("HSET", keys.notes(tournament_id), digest, note.SerializeToString())
+    return digest
+
+
+def _existing(fold: Fold) -> Fold:
+    if not fold.entries:
+        raise _not_found()
+    return fold
+
+
+def _not_found() -> ApiError:
+    return TournamentReason.TOURNAMENT_NOT_FOUND.error("There is no such tournament.")

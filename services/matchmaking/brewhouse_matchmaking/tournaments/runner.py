@@ -1,0 +1,139 @@
+"""Moves tournaments on: carries out what their streams call for, and pairs rounds that are due."""
+
+import asyncio
+import os
+import socket
+from functools import partial
+
+import structlog
+
+from brewhouse.tournament.rounds import next_step_time_ms
+from brewhouse.v1.tournament_log_pb2 import TournamentEvent
+from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.effects import Effect, Effects
+from brewhouse_matchmaking.tournaments.organising import next_step
+from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, transact
+from brewhouse_server.tasks import stop_task
+from brewhouse_server.telemetry.metrics import LOOP_FAILURES
+
+LOOP_NAME = "tournament director"
+
+_LOOK_ANYWAY_SECONDS = 0.5
+_LEASE_MS = 3000
+_TOURNAMENTS_AT_ONCE = 32
+_EFFECTS_AT_ONCE = 32
+
+_log = structlog.get_logger()
+
+
+class Director:
+    """Every replica runs one. A lease keeps two from the same work, but nothing relies on it."""
+
+    def __init__(self, store: Store, streams: Streams, effects: Effects, clock: Clock) -> None:
+        self._store = store
+        self._streams = streams
+        self._effects = effects
+        self._clock = clock
+
+    async def run(self) -> None:
+        busy: dict[str, asyncio.Task[None]] = {}
+        try:
+            with self._store.signals.listen(keys.DUE) as wakeup:
+                while True:
+                    busy = {key: task for key, task in busy.items() if not task.done()}
+                    for due in await self._due():
+                        if due not in busy and len(busy) < _TOURNAMENTS_AT_ONCE:
+                            busy[due] = asyncio.create_task(self._under_lease(due))
+                    await wakeup.wait(_LOOK_ANYWAY_SECONDS)
+        finally:
+            await asyncio.gather(*map(stop_task, busy.values()))
+
+    async def direct(self, tournament_id: str) -> None:
+        """Works until the tournament needs nothing more for now."""
+        head = keys.head(tournament_id)
+        # It keeps its own place, whatever another director marks done meanwhile. If it has outlived
+        # its lease, a late pause of its own may have undone the other's resume.
+        done = int(await self._store.call("HGET", head, "done") or 0)
+        while True:
+            transaction = Transaction(self._store)
+            transaction.allow_when_full()
+            await transaction.read("HGET", head, "hash")
+            done = min(done, int(await transaction.read("HGET", head, "done") or 0))
+            fold = await self._streams.append(tournament_id, self._step_if_due)
+            for entry in fold.entries[done:]:
+                event = TournamentEvent.FromString(entry.payload)
+                await _carry_out(list(self._effects.of(fold.state, event)))
+                await transact(self._store, partial(_mark_done, tournament_id, entry.version))
+                done = entry.version
+
+            # This commits only on a pass that found the stream unchanged and nothing to do.
+            if (due_ms := next_step_time_ms(fold.state)) is None:
+                transaction.write("ZREM", keys.DUE, tournament_id)
+            else:
+                transaction.write("ZADD", keys.DUE, due_ms, tournament_id)
+            transaction.write("DEL", keys.lease(tournament_id))
+            if await transaction.commit():
+                return
+
+    async def _due(self) -> list[str]:
+        due = await self._store.call("ZRANGE", keys.DUE, 0, self._clock(), "BYSCORE")
+        return [tournament_id.decode() for tournament_id in due]
+
+    async def _step_if_due(self, fold: Fold, _: Transaction) -> TournamentEvent | None:
+        due_ms = next_step_time_ms(fold.state)
+        return None if due_ms is None or due_ms > self._clock() else await next_step(fold)
+
+    async def _under_lease(self, tournament_id: str) -> None:
+        """After a failure the lease is left to run out, which spaces the attempts."""
+        lease = keys.lease(tournament_id)
+        try:
+            if await transact(self._store, partial(_take_lease, lease)):
+                renewing = asyncio.create_task(self._renew(lease))
+                try:
+                    await self.direct(tournament_id)
+                finally:
+                    await stop_task(renewing)
+        except ApiError as error:
+            LOOP_FAILURES.labels(LOOP_NAME).inc()
+            _log.warning("tournament held up", tournament_id=tournament_id, problem=error.message)
+        except Exception:
+            LOOP_FAILURES.labels(LOOP_NAME).inc()
+            _log.exception("tournament failed to move on", tournament_id=tournament_id)
+
+    async def _renew(self, lease: str) -> None:
+        while True:
+            await asyncio.sleep(_LEASE_MS / 3000)
+            await self._store.call("PEXPIRE", lease, _LEASE_MS)
+
+
+async def _take_lease(lease: str, transaction: Transaction) -> bool:
+    if await transaction.read("GET", lease):
+        return False
+    transaction.allow_when_full()
+    transaction.write("SET", lease, f"{socket.gethostname()}:{os.getpid()}", "PX", _LEASE_MS)
+    return True
+
+
+async def _mark_done(tournament_id: str, version: int, transaction: Transaction) -> None:
+    """Never backwards, though a director that outlived its lease may be far behind."""
+    head = keys.head(tournament_id)
+    if int(await transaction.read("HGET", head, "done") or 0) < version:
+        transaction.allow_when_full()
+        transaction.write("HSET", head, "done", version)
+        transaction.announce(keys.stream(tournament_id))
+
+
+async def _carry_out(effects: list[Effect]) -> None:
+    """One failure doesn't keep the other tables waiting, but the entry is then done again."""
+    failures: list[BaseException] = []
+    for start in range(0, len(effects), _EFFECTS_AT_ONCE):
+        batch = [effect() for effect in effects[start : start + _EFFECTS_AT_ONCE]]
+        outcomes = await asyncio.gather(*batch, return_exceptions=True)
+        failures += (outcome for outcome in outcomes if isinstance(outcome, BaseException))
+    if failures:
+        raise failures[0]

@@ -1,0 +1,1 @@
+"""A game's log: its fold, the referee that makes the next entry, and its signatures."""

@@ -1,0 +1,179 @@
+"""A game as its log leaves it. Folding takes each entry's word, so it needs no seed."""
+
+import copy
+from collections.abc import Sequence
+from typing import Self
+
+from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from brewhouse import rules, wire
+from brewhouse.game.chain import FORMAT_VERSION, GENESIS, chain_hash
+from brewhouse.game.clocks import JOINING, Clocks
+from brewhouse.game.errors import BrokenLogError, UnknownLogError
+from brewhouse.game.flat import FlatContent, FlatEntry
+from brewhouse.game.seats import seats_for
+from brewhouse.v1.game_pb2 import PHASE_JOINING, PHASE_OVER, PHASE_PLAYING, Phase
+from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_UNSPECIFIED, Actor, Create, Result
+
+__all__ = ["BrokenLogError", "Game", "UnknownLogError", "opening"]
+
+
+def opening(first_payload: bytes) -> Create:
+    """What a log's first entry says, which includes the ruleset that `Game` needs."""
+    entry = _parse(first_payload)
+    if entry.version != 1 or not entry.HasField("create"):
+        raise BrokenLogError("The log does not start with the making of a game.")
+    create: Create = entry.create
+    if create.format_version != FORMAT_VERSION:
+        raise UnknownLogError(f"This release does not know log format {create.format_version}.")
+    if not 1 <= create.rules_version <= rules.RULES_VERSION:
+        raise UnknownLogError(f"This release does not know rules version {create.rules_version}.")
+    return create
+
+
+class Game:
+    """The table, the seats and the clocks after the latest entry. It changes in place."""
+
+    def __init__(self, first_payload: bytes, ruleset: rules.Ruleset) -> None:
+        self.create = create = opening(first_payload)
+        if ruleset.hash != create.ruleset_hash:
+            raise BrokenLogError("The ruleset is not the one that the game was made with.")
+        self.id = create.game_id
+        self.version = 1
+        self.hash = chain_hash(GENESIS, first_payload)
+        self.time_ms: int = _parse(first_payload).time_ms
+        self.create_time_ms = self.time_ms
+        self.gift_digests: frozenset[bytes] = frozenset()
+        """The requests that have added time, so that a repeat adds none."""
+        self.seats = seats_for(create.occupants)
+        self.state = rules.new_state(ruleset, len(self.seats), create.settings.characters)
+        join_ms = max(0, create.join_deadline_time_ms - self.time_ms)
+        self.clocks = Clocks(create.settings.time_control, len(self.seats), join_ms)
+        self.phase: Phase.ValueType = PHASE_JOINING
+        self.result: Result | None = None
+        self.restored = False
+        self.seat_to_act: int | None = None
+        self.next_actor: Actor.ValueType = ACTOR_UNSPECIFIED
+        """Who moves for the seat to act. Unspecified unless the game is under way."""
+        self.deadline_time_ms: int = self.time_ms + join_ms
+        """When the running clock runs out, before any credit that is not yet logged; or 0."""
+        self.outline_version = 1
+        """The latest entry that changed more than the table and the clocks."""
+        self._turn = self.state.turn
+        self._legal: Sequence[rules.Action] | None = None
+
+    @property
+    def paused(self) -> bool:
+        return self.clocks.paused
+
+    @property
+    def time_left_ms(self) -> list[int]:
+        """By seat, as of the latest entry. Empty in an untimed game."""
+        return self.clocks.seats_left_ms
+
+    def seat_of(self, player_id: str) -> int | None:
+        for number, seat in enumerate(self.seats):
+            if player_id and seat.player_id == player_id:
+                return number
+        return None
+
+    def legal_actions(self) -> Sequence[rules.Action]:
+        """Those of the seat to act, and none unless the game is under way."""
+        if self._legal is None:
+            self._legal = () if self.seat_to_act is None else rules.legal_actions(self.state)
+        return self._legal
+
+    def copy(self) -> Self:
+        other = copy.copy(self)
+        other.seats = [copy.copy(seat) for seat in self.seats]
+        other.state = self.state.copy()
+        other.clocks = self.clocks.copy()
+        return other
+
+    def apply(self, payload: bytes) -> None:
+        """Folds in the next entry. After an error the game is half changed, so discard it."""
+        entry = _parse(payload)
+        if self.result is not None:
+            raise BrokenLogError(f"Entry {self.version + 1} comes after the end of the game.")
+        if entry.version != self.version + 1:
+            raise BrokenLogError(f"Entry {self.version + 1} calls itself {entry.version}.")
+        if entry.time_ms < self.time_ms:
+            raise BrokenLogError(f"Entry {entry.version} is dated before the one that it follows.")
+        try:
+            self.begin(entry)
+            state = self.state
+            for event in entry.events:
+                rules.evolve(state, wire.event_from_bytes(event))
+            self.finish(entry, payload)
+        except UnknownLogError:
+            raise
+        except wire.UnknownEventError as error:
+            raise UnknownLogError(f"Entry {entry.version} has an unknown event.") from error
+        except Exception as error:
+            # Events are folded without validation, so an impossible one can fail in any way.
+            why = error if isinstance(error, BrokenLogError) else "It does not fit the game."
+            raise BrokenLogError(f"Entry {entry.version} can't be replayed. {why}") from error
+
+    def begin(self, entry: FlatEntry) -> None:
+        """Takes in what an entry does away from the table. The referee shares this half."""
+        if charged_ms := entry.charged_ms:
+            self.clocks.charge(charged_ms)
+        command = entry.WhichOneof("command")
+        if command == "action":
+            return
+        if command not in ("pause", "resume", "add_time"):
+            self.outline_version = entry.version
+        match command:
+            case "join":
+                self.seats[entry.seat].entropy = entry.join.entropy
+                self.seats[entry.seat].join_version = entry.version
+            case "pause" | "resume":
+                self.clocks.paused = command == "pause"
+            case "add_time":
+                gift = entry.add_time
+                self.gift_digests |= {entry.request_digest}
+                everyone = [JOINING, *range(len(self.seats))]
+                for clock in [gift.seat] if gift.HasField("seat") else everyone:
+                    self.clocks.add(clock, gift.seconds * 1000)
+            case "mark_restore":
+                self.restored = True
+            case "resign" | "timeout" | "call_off":
+                for departure in entry.departures:
+                    self.seats[departure.seat].departure_reason = departure.reason
+                    self.seats[departure.seat].departure_version = entry.version
+            case None if len(UnknownFieldSet(entry)):
+                raise UnknownLogError(f"Entry {entry.version} has an unknown command.")
+            case _:
+                raise BrokenLogError("It has no command that can follow the first.")
+
+    def finish(self, entry: FlatEntry, payload: bytes) -> None:
+        """Moves on to an entry whose events are on the table. The referee shares this half."""
+        state, clocks, last = self.state, self.clocks, self.seat_to_act
+        self.version += 1
+        if entry.HasField("result"):
+            self.phase, self.result, self.seat_to_act = PHASE_OVER, entry.result, None
+            self.next_actor, self.outline_version = ACTOR_UNSPECIFIED, self.version
+            clocks.run(None)
+        elif not state.over and (seat := state.to_act) is not None:
+            turn_over = seat != last or state.turn != self._turn
+            if turn_over and last is not None and self.seats[last].actor == ACTOR_PLAYER:
+                clocks.finish_turn(last)
+            self.next_actor = self.seats[seat].actor
+            clocks.run(seat if self.next_actor == ACTOR_PLAYER else None)
+            self.phase, self.seat_to_act, self._turn = PHASE_PLAYING, seat, state.turn
+        elif state.round:
+            raise BrokenLogError("It leaves the game with no result and nobody to act.")
+        else:
+            clocks.run(JOINING)
+        self.time_ms, left_ms = entry.time_ms, clocks.running_left_ms
+        self.deadline_time_ms = 0 if left_ms is None else self.time_ms + left_ms
+        self.hash = chain_hash(self.hash, payload)
+        self._legal = None
+
+
+def _parse(payload: bytes) -> FlatEntry:
+    try:
+        return FlatContent.FromString(payload)
+    except DecodeError as error:
+        raise BrokenLogError("An entry's payload can't be decoded.") from error

@@ -1,6 +1,0 @@
-"""Redis, as one node, under Sentinel or as a Cluster, answering only with what is safe."""
-
-from brewhouse.runtime.store.commands import Argument, Script, fields
-from brewhouse.runtime.store.store import Store
-
-__all__ = ["Argument", "Script", "Store", "fields"]

@@ -1,0 +1,171 @@
+"""The end of a link that makes its calls."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+from typing import Any
+
+import grpc
+
+from brewhouse.internal.v1.caller_pb2 import Caller
+from brewhouse.internal.v1.link_pb2 import Closing, LinkResponse, Opening
+from brewhouse.methods import Method
+from brewhouse_server.link.backlog import Backlog
+from brewhouse_server.link.queues import BatchWriter, Inbox
+from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.tasks import stop_task
+from brewhouse_server.telemetry.logging import TRACE_HEADER, current_trace_id
+
+Metadata = Sequence[tuple[str, str | bytes]]
+
+_MOST_UNREAD_BYTES = 4 << 20
+
+
+def away(service: str) -> ApiError:
+    return General.SERVICE_UNAVAILABLE.error(f"The {service} service is away.")
+
+
+class OwnCall(Call):
+    """A unary call that this process makes, on a caller's behalf or its own."""
+
+    def __init__(self, request: bytes, caller: Caller | None) -> None:
+        super().__init__({TRACE_HEADER: current_trace_id.get()})
+        self.caller = caller or self.caller
+        self.response = b""
+        self._request = request
+
+    async def receive(self) -> bytes:
+        return self._request
+
+    async def send(self, data: bytes) -> None:
+        self.response = data
+
+
+class RemoteCall:
+    """A client's call, as it runs at the other end."""
+
+    def __init__(self, number: int, client: Call, writer: BatchWriter, backlog: Backlog) -> None:
+        self.ended = False
+        self._number = number
+        self._client = client
+        self._writer = writer
+        self._backlog = backlog
+        self._responses = Inbox()
+        self._error: ApiError | None = None
+        self._taken_when_last_seen = -1
+
+    def send_opening(self, request: bytes) -> None:
+        """A crowd that arrives at one game waits for that game, and is no sign of overload."""
+        self._writer.add_message(self._number, request)
+
+    def send(self, request: bytes) -> None:
+        self._writer.add_message(self._number, request)
+        self._backlog.add(self._number)
+
+    def half_close(self) -> None:
+        self._writer.add_closing(Closing(call=self._number, half_close=True))
+
+    async def receive(self) -> bytes | None:
+        """The next response, or None after the last. Raises the error that the call ended with."""
+        response = await self._responses.take()
+        if response is None and self._error:
+            raise self._error
+        return response
+
+    async def stream_to_client(self) -> None:
+        while (response := await self.receive()) is not None:
+            await self._client.send(response)
+
+    def deliver(self, response: bytes) -> None:
+        # The link is shared, so it can never wait for one reader.
+        if self._responses.held_bytes > _MOST_UNREAD_BYTES:
+            self._cut_off()
+        else:
+            self._responses.put(response)
+
+    def end(self, error: ApiError | None) -> None:
+        if not self.ended:
+            self.ended, self._error = True, error
+            self._responses.close()
+
+    def cut_off_if_stalled(self) -> None:
+        """Ends the call if its client has been on the same response since the last time."""
+        responses = self._responses
+        if not responses.awaited and responses.taken == self._taken_when_last_seen:
+            self._cut_off()
+        self._taken_when_last_seen = -1 if responses.awaited else responses.taken
+
+    def _cut_off(self) -> None:
+        self._client.interrupt(General.SLOW_READER.error("You have fallen too far behind."))
+
+
+class Link:
+    def __init__(self, service: str) -> None:
+        self._service = service
+        self.up = False
+        self.shunned_until = 0.0
+        self.calls: dict[int, RemoteCall] = {}
+        self._numbers = count(1)
+        self._writer = BatchWriter()
+        self.backlog = Backlog()
+
+    @contextmanager
+    def open(self, path: str, client: Call) -> Iterator[RemoteCall]:
+        number = next(self._numbers)
+        caller = client.caller.SerializeToString()
+        opening = Opening(call=number, path=path, caller=caller, trace_id=client.trace_id)
+        self._writer.add_opening(opening)
+        remote = self.calls[number] = RemoteCall(number, client, self._writer, self.backlog)
+        try:
+            yield remote
+        finally:
+            del self.calls[number]
+            self.backlog.forget(number)
+            if not remote.ended:
+                self._writer.add_closing(Closing(call=number, cancel=True))
+
+    async def ask(self, path: str, request: bytes, client: Call) -> bytes:
+        with self.open(path, client) as remote:
+            remote.send(request)
+            response = await remote.receive()
+            # The call is answered, even if the link fails before its end arrives.
+            remote.end(None)
+            return response or b""
+
+    async def run(self, channel: grpc.aio.Channel, method: Method, metadata: Metadata) -> None:
+        """Connects, and carries calls until the server goes."""
+        start: Any = channel.stream_stream(method.path)
+        stream = start(metadata=metadata, wait_for_ready=True)
+        writing = asyncio.create_task(self._writer.run(partial(self._write, stream)))
+        try:
+            while isinstance(batch := await stream.read(), bytes):
+                self.up = True
+                self._deliver(batch)
+        except grpc.aio.AioRpcError:
+            pass
+        finally:
+            self.up = False
+            for remote in self.calls.values():
+                remote.end(away(self._service))
+            stream.cancel()
+            await stop_task(writing)
+
+    async def _write(self, stream: Any, batch: bytes) -> None:
+        self.backlog.hand_over()
+        await stream.write(batch)
+        await self.backlog.let_gather()
+
+    def _deliver(self, encoded: bytes) -> None:
+        batch = LinkResponse.FromString(encoded)
+        answered = batch.calls[:]
+        self.backlog.settle(answered)
+        for remote, response in zip(map(self.calls.get, answered), batch.messages[:], strict=True):
+            if remote is not None:
+                remote.deliver(response)
+        for closing in batch.closings[:]:
+            self.backlog.settle([closing.call])
+            if remote := self.calls.get(closing.call):
+                remote.end(ApiError.from_status(closing.end) if closing.end else None)

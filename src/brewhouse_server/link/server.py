@@ -1,0 +1,142 @@
+"""The end of a link that serves its calls."""
+
+import asyncio
+from collections.abc import Iterable
+
+from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, Opening
+from brewhouse.methods import Method
+from brewhouse_server.link.queues import BatchWriter, Inbox
+from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.rpc.calls import Call, Route
+from brewhouse_server.rpc.dispatch import Dispatcher
+from brewhouse_server.telemetry.logging import TRACE_HEADER
+
+_MOST_UNREAD_REQUESTS = 256
+_DRAIN_POLL_SECONDS = 0.02
+_LAST_CALL_SECONDS = 0.1
+
+
+class LinkedCall(Call):
+    """A call that never waits for its reader. The other end cuts off one that falls behind."""
+
+    def __init__(self, opening: Opening, writer: BatchWriter) -> None:
+        super().__init__({TRACE_HEADER: opening.trace_id})
+        self.caller.ParseFromString(opening.caller)
+        self.requests = Inbox()
+        self._number = opening.call
+        self._writer = writer
+
+    def take_in(self, request: bytes) -> None:
+        if len(self.requests) < _MOST_UNREAD_REQUESTS:
+            self.requests.put(request)
+        else:
+            self.interrupt(General.OVERLOADED.error("Wait for your answers.", retry_seconds=1))
+
+    async def receive(self) -> bytes | None:
+        return await self.requests.take()
+
+    async def send(self, data: bytes) -> None:
+        self._writer.add_message(self._number, data)
+
+    def push(self, data: bytes) -> None:
+        """Sends from outside the call's handler, so a failure ends this call alone."""
+        try:
+            self._writer.add_message(self._number, data)
+        except ApiError as error:
+            self.interrupt(error)
+
+
+class Links:
+    def __init__(self) -> None:
+        self._dispatcher = Dispatcher(())
+        self._links: dict[Call, _Link] = {}
+        self._welcoming = asyncio.Event()
+        self._welcoming.set()
+
+    @property
+    def count(self) -> int:
+        """How many callers are linked."""
+        return len(self._links)
+
+    def route(self, method: Method, carried: Iterable[Route]) -> Route:
+        self._dispatcher = Dispatcher(carried)
+        return Route(method, self._serve)
+
+    def set_welcoming(self, welcoming: bool) -> None:
+        """A server that can't work lets its callers go, to take their calls elsewhere."""
+        if welcoming:
+            self._welcoming.set()
+            return
+        self._welcoming.clear()
+        for carrier in self._links:
+            carrier.interrupt(General.SERVICE_UNAVAILABLE.error("This server has lost its store."))
+
+    async def drain(self) -> None:
+        """Ends the streams that the links carry, and waits until the other calls are answered."""
+        self._dispatcher.drain()
+        if self._links:
+            # A call that is on its way must hear that it did not run, so it can go elsewhere.
+            await asyncio.sleep(_LAST_CALL_SECONDS)
+        while not all(link.idle for link in self._links.values()):  # noqa: ASYNC110
+            await asyncio.sleep(_DRAIN_POLL_SECONDS)
+
+    async def _serve(self, carrier: Call) -> None:
+        await self._welcoming.wait()
+        link = self._links[carrier] = _Link(self._dispatcher)
+        try:
+            await link.serve(carrier)
+        finally:
+            del self._links[carrier]
+
+
+class _Link:
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher = dispatcher
+        self._writer = BatchWriter()
+        self._calls: dict[int, tuple[LinkedCall, asyncio.Task[None]]] = {}
+
+    @property
+    def idle(self) -> bool:
+        return self._writer.flushed and not self._calls
+
+    async def serve(self, carrier: Call) -> None:
+        await carrier.send(b"")
+        writing = asyncio.create_task(self._writer.run(carrier.send))
+        try:
+            while (batch := await carrier.receive()) is not None:
+                self._take(LinkRequest.FromString(batch))
+        finally:
+            tasks = [writing, *(task for _, task in self._calls.values())]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _take(self, batch: LinkRequest) -> None:
+        for opening in batch.openings[:]:
+            self._open(opening)
+        for number, request in zip(batch.calls[:], batch.messages[:], strict=True):
+            if number in self._calls:
+                self._calls[number][0].take_in(request)
+        for closing in batch.closings[:]:
+            if closing.call in self._calls:
+                call, task = self._calls[closing.call]
+                if closing.half_close:
+                    call.requests.close()
+                else:
+                    task.cancel()
+
+    def _open(self, opening: Opening) -> None:
+        number, call = opening.call, LinkedCall(opening, self._writer)
+        task = asyncio.create_task(self._run(number, opening.path, call))
+        task.add_done_callback(lambda _: self._calls.pop(number))
+        self._calls[number] = call, task
+
+    async def _run(self, number: int, path: str, call: LinkedCall) -> None:
+        status = b""
+        try:
+            if path not in self._dispatcher.routes:
+                raise General.UNKNOWN_METHOD.error("There is no such method.")
+            await self._dispatcher.run(self._dispatcher.routes[path], call)
+        except ApiError as error:
+            status = error.status().SerializeToString()
+        self._writer.add_closing(Closing(call=number, end=status))

@@ -1,0 +1,165 @@
+"""Reads an outbox for one group."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+
+import structlog
+
+from brewhouse_server.clock import system_clock
+from brewhouse_server.outbox.outboxes import Outbox, set_aside_key
+from brewhouse_server.reasons import ApiError, Code
+from brewhouse_server.store import Script, Store, fields
+from brewhouse_server.store.signals import Wakeup
+from brewhouse_server.tasks import stop_task
+from brewhouse_server.telemetry import metrics
+
+_TAKE = Script.beside(__file__, "take.lua")
+_FAIL = Script.beside(__file__, "fail.lua")
+_TRIM = Script.beside(__file__, "trim.lua")
+
+_MOST_FAILURES = 5
+_BATCH = 50
+_MOST_DELIVERIES = 1_000
+_PATIENCE_SECONDS = 0.5
+_POLL_SECONDS = 2.0
+_GATHER_SECONDS = 0.25
+_HURRIED_GATHER_SECONDS = 0.05
+_TRIM_SECONDS = 4.0
+_HANDLER_SECONDS = 30.0
+_PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED)
+
+_log = structlog.get_logger()
+
+
+class Consumer:
+    """Every replica runs one. A message left unfinished for `retry_seconds` is taken again."""
+
+    def __init__(
+        self,
+        store: Store,
+        outbox: Outbox,
+        group: str,
+        handle: Callable[[bytes], Awaitable[object]],
+        retry_seconds: float = 3.0,
+    ) -> None:
+        if group not in outbox.groups:
+            raise ValueError(f"The {outbox.name} outbox keeps nothing for a group named {group}.")
+        self._store = store
+        self._outbox = outbox
+        self._group = group
+        self._handle = handle
+        self._retry_ms = int(retry_seconds * 1000)
+        self._stirred: set[str] = set()
+        """The streams that may have messages."""
+        self._wakeup = Wakeup()
+        self._delivering: dict[tuple[str, bytes], asyncio.Task[None]] = {}
+
+    async def run(self) -> None:
+        next_poll = next_trim = 0.0
+        try:
+            with self._store.signals.subscribe(self._outbox.channel, self._on_signal):
+                while True:
+                    # Signals can be lost, and a message that was left unfinished gives none.
+                    if time.monotonic() >= next_poll:
+                        self._stirred.update(self._outbox.streams)
+                        next_poll = time.monotonic() + _POLL_SECONDS
+                    streams, self._stirred = self._stirred, set()
+                    taken = await self.step(_PATIENCE_SECONDS, streams)
+                    if time.monotonic() >= next_trim:
+                        await self.trim()
+                        next_trim = time.monotonic() + _TRIM_SECONDS
+                    if taken:
+                        await _gather(
+                            _HURRIED_GATHER_SECONDS if taken >= _BATCH else _GATHER_SECONDS
+                        )
+                    if not self._stirred:
+                        await self._wakeup.wait(next_poll - time.monotonic())
+        finally:
+            await asyncio.gather(*map(stop_task, tuple(self._delivering.values())))
+            self._delivering.clear()
+
+    async def step(
+        self, patience: float | None = None, streams: Iterable[str] | None = None
+    ) -> int:
+        """Takes what is waiting, up to a batch from each stream, and says how many that was.
+
+        A message that is not handled within `patience` seconds goes on in the background.
+        """
+        while len(self._delivering) >= _MOST_DELIVERIES:
+            await asyncio.wait(self._delivering.values(), return_when=asyncio.FIRST_COMPLETED)
+        started: list[asyncio.Task[None]] = []
+        streams = self._outbox.streams if streams is None else streams
+        outcomes = await asyncio.gather(
+            *(self._read(stream, started) for stream in streams),
+            return_exceptions=True,
+        )
+        if started:
+            await asyncio.wait(started, timeout=patience)
+        if failure := next(filter(None, outcomes), None):
+            raise failure
+        return len(started)
+
+    async def trim(self) -> None:
+        """Deletes what every group has finished, and measures what this one has not."""
+        outbox, arguments = self._outbox, (self._group, *self._outbox.groups)
+        replies = await asyncio.gather(
+            *(self._store.run(_TRIM, (s, set_aside_key(s)), arguments) for s in outbox.streams)
+        )
+        now = system_clock()
+        oldest = min((int(id_.split(b"-")[0]) for id_, _ in replies if id_), default=now)
+        metrics.OUTBOX_LAG.labels(outbox.name, self._group).set(max(0, now - oldest) / 1000)
+        metrics.OUTBOX_SET_ASIDE.labels(outbox.name).set(sum(count for _, count in replies))
+
+    def _on_signal(self, stream: bytes | None) -> None:
+        streams, named = self._outbox.streams, (stream or b"").decode(errors="replace")
+        self._stirred.update([named] if named in streams else streams)
+        self._wakeup.ring()
+
+    async def _read(self, stream: str, started: list[asyncio.Task[None]]) -> None:
+        messages = await self._store.run(_TAKE, (stream,), (self._group, self._retry_ms, _BATCH))
+        if len(messages) >= _BATCH:
+            self._stirred.add(stream)
+        for message_id, reply in messages:
+            if (stream, message_id) not in self._delivering:
+                task = asyncio.create_task(self._deliver(stream, message_id, fields(reply)))
+                self._delivering[stream, message_id] = task
+                started.append(task)
+
+    async def _deliver(self, stream: str, message_id: bytes, entry: dict[bytes, bytes]) -> None:
+        message = entry.get(b"m", b"")
+        try:
+            if entry.get(b"only") in (None, self._group.encode()):
+                async with asyncio.timeout(_HANDLER_SECONDS):
+                    await self._handle(message)
+            await self._store.call("XACK", stream, self._group, message_id)
+        except Exception as error:
+            # An outage is not the message's fault, so it is taken again without being counted.
+            if not (isinstance(error, ApiError) and error.code in _PASSING):
+                with suppress(ApiError):
+                    await self._count_failure(stream, message_id, message, error)
+        finally:
+            del self._delivering[stream, message_id]
+
+    async def _count_failure(
+        self, stream: str, message_id: bytes, message: bytes, error: Exception
+    ) -> None:
+        problem = f"{type(error).__name__}: {error}"[:500]
+        set_aside = await self._store.run(
+            _FAIL,
+            (stream, f"{stream}:failures", set_aside_key(stream)),
+            (self._group, message_id, message, problem, _MOST_FAILURES),
+        )
+        _log.error(
+            "outbox message set aside" if set_aside else "outbox message failed",
+            stream=stream,
+            group=self._group,
+            message_id=message_id.decode(),
+            exc_info=error,
+        )
+
+
+async def _gather(period: float) -> None:
+    """Waits for the clock's next multiple of `period`, so that all groups share round trips."""
+    await asyncio.sleep(period - time.monotonic() % period)

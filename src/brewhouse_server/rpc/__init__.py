@@ -1,0 +1,1 @@
+"""Calls between processes, whichever protocol carries them."""

@@ -1,0 +1,91 @@
+"""Runs calls: admits them, counts and logs them, and turns every failure into a status."""
+
+import time
+from collections.abc import Awaitable, Callable, Collection, Iterable
+
+import structlog
+
+from brewhouse.methods import Method
+from brewhouse_server.reasons import ApiError, Code, General
+from brewhouse_server.rpc.calls import Call, Route
+from brewhouse_server.telemetry import metrics
+from brewhouse_server.telemetry.logging import current_trace_id
+
+Admit = Callable[[Method, Call], Awaitable[None]]
+"""Refuses a call by raising, or says whom it is from by setting its `caller`."""
+
+_MOST_UNARY_CALLS = 2000
+
+_log = structlog.get_logger()
+
+
+class Dispatcher:
+    def __init__(self, routes: Iterable[Route], admit: Admit | None = None) -> None:
+        self.routes = {route.method.path: route for route in routes}
+        self._admit = admit
+        self._streams: dict[Call, Method] = {}
+        self._unary_calls: dict[Call, Method] = {}
+        self._draining = False
+
+    async def run(self, route: Route, call: Call) -> None:
+        """Serves `call` to its end. It raises only ApiError, or is cancelled."""
+        method = route.method
+        current_trace_id.set(call.trace_id)
+        started = time.perf_counter()
+        code, reason = Code.CANCELLED, None
+        try:
+            await self._serve(route, call)
+            code = Code.OK
+        except ApiError as error:
+            code, reason = error.code, error.reason
+            raise
+        except Exception as error:
+            code = Code.INTERNAL
+            _log.exception("handler failed", method=method.path)
+            raise General.INTERNAL.error(
+                f"The server failed on request {call.trace_id}."
+            ) from error
+        finally:
+            seconds = time.perf_counter() - started
+            metrics.CALLS.labels(method.path, code.name).inc()
+            if not method.server_streaming:
+                metrics.CALL_DURATION.labels(method.path).observe(seconds)
+            _log.info(
+                "call",
+                method=method.path,
+                code=code.name,
+                reason=reason,
+                player_id=call.caller.player_id or None,
+                ms=round(seconds * 1000, 1),
+            )
+
+    def drain(self, but: Collection[Method] = ()) -> None:
+        """Refuses new calls, and ends streams, which would otherwise never finish."""
+        self._draining = True
+        for call, method in self._streams.items():
+            if method not in but:
+                call.interrupt(_shutting_down())
+
+    async def _serve(self, route: Route, call: Call) -> None:
+        method = route.method
+        if self._draining:
+            raise _shutting_down()
+        if len(self._unary_calls) >= _MOST_UNARY_CALLS:
+            raise General.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
+        calls = self._streams if method.server_streaming else self._unary_calls
+        calls[call] = method
+        if method.server_streaming:
+            metrics.OPEN_STREAMS.labels(method.path).inc()
+        try:
+            async with call.interruptible():
+                if self._admit is not None:
+                    await self._admit(method, call)
+                await route.handler(call)
+        finally:
+            del calls[call]
+            if method.server_streaming:
+                metrics.OPEN_STREAMS.labels(method.path).dec()
+
+
+def _shutting_down() -> ApiError:
+    return General.SHUTTING_DOWN.error("This server is shutting down.")

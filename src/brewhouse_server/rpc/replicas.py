@@ -1,0 +1,80 @@
+"""Finds the replicas of another service, and keeps a channel to each."""
+
+import asyncio
+import socket
+from collections.abc import Iterable
+from typing import Self
+
+import grpc
+import structlog
+
+from brewhouse_server.rpc.grpc_server import LARGEST_INTERNAL_MESSAGE
+from brewhouse_server.settings import Address
+from brewhouse_server.tasks import stop_task
+
+_CHANNEL_OPTIONS = (
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.enable_retries", 0),
+    ("grpc.enable_channelz", 0),
+    ("grpc.max_receive_message_length", LARGEST_INTERNAL_MESSAGE),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 500),
+    ("grpc.keepalive_time_ms", 5_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.max_pings_without_data", 0),
+)
+_RESOLVE_SECONDS = 2.0
+_RETIRE_SECONDS = 30.0
+
+_log = structlog.get_logger()
+
+
+async def resolve(address: Address) -> set[Address]:
+    """Every IP address of a name, in one family, so that no replica counts twice."""
+    found = await asyncio.get_running_loop().getaddrinfo(*address, type=socket.SOCK_STREAM)
+    family = min(entry[0] for entry in found)
+    return {Address(str(entry[4][0]), address.port) for entry in found if entry[0] == family}
+
+
+class Replicas:
+    """gRPC looks a name up again only when a connection fails, so it would never find a new pod."""
+
+    def __init__(self, addresses: Iterable[str], service: str) -> None:
+        self.service = service
+        self.channels: dict[Address, grpc.aio.Channel] = {}
+        self._found: dict[Address, set[Address]] = {Address.parse(a): set() for a in addresses}
+        self._retiring: set[asyncio.Task[None]] = set()
+
+    async def __aenter__(self) -> Self:
+        await self.refresh()
+        self._refreshing = asyncio.create_task(self._keep_fresh())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in (self._refreshing, *self._retiring):
+            await stop_task(task)
+        for channel in self.channels.values():
+            await channel.close()
+
+    async def refresh(self) -> None:
+        for name in self._found:
+            try:
+                self._found[name] = await resolve(name)
+            except OSError as error:
+                # The last answer stands: a DNS outage must not cut off healthy replicas.
+                _log.debug("name not resolved", name=str(name), error=str(error))
+        current = set[Address]().union(*self._found.values())
+        for address in current - self.channels.keys():
+            self.channels[address] = grpc.aio.insecure_channel(str(address), _CHANNEL_OPTIONS)
+            self.channels[address].get_state(try_to_connect=True)
+        for address in self.channels.keys() - current:
+            task = asyncio.create_task(self.channels.pop(address).close(_RETIRE_SECONDS))
+            self._retiring.add(task)
+            task.add_done_callback(self._retiring.discard)
+
+    async def _keep_fresh(self) -> None:
+        while True:
+            await asyncio.sleep(_RESOLVE_SECONDS)
+            await self.refresh()

@@ -1,0 +1,160 @@
+"""Authenticated calls from one service to another."""
+
+import asyncio
+import hmac
+import random
+from typing import Any, TypeVar, cast
+
+import grpc
+from google.protobuf.message import Message
+from grpc_health.v1 import health_pb2
+
+from brewhouse.internal.v1.caller_pb2 import Caller
+from brewhouse.methods import Method, method_for
+from brewhouse_server.link import PEER_LINK
+from brewhouse_server.link.client import Link, Metadata, OwnCall, away
+from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.dispatch import Admit
+from brewhouse_server.rpc.grpc_server import STATUS_TRAILER
+from brewhouse_server.rpc.replicas import Replicas
+from brewhouse_server.rpc.requests import parse_request
+from brewhouse_server.settings import ServiceSettings
+from brewhouse_server.telemetry.logging import TRACE_HEADER, current_trace_id, trace_id_from
+
+_TOKEN_HEADER = "brewhouse-service-token"
+_CALLER_HEADER = "brewhouse-caller-bin"
+_TIMEOUT_SECONDS = 30
+_CHECK_SECONDS = 2
+
+_M = TypeVar("_M", bound=Message)
+
+
+def trust_services(settings: ServiceSettings) -> Admit:
+    """Admits the holders of the service token, and believes whom they say that they act for."""
+    token = settings.service_token.get_secret_value().encode()
+
+    async def admit(_method: Method, call: Call) -> None:
+        if not hmac.compare_digest(call.headers.get(_TOKEN_HEADER, "").encode(), token):
+            raise General.NOT_A_SERVICE.error("Only Brewhouse's own services may call this port.")
+        call.caller = parse_request(Caller, call.headers.get(_CALLER_HEADER, b""))
+
+    return admit
+
+
+def service_metadata(settings: ServiceSettings, caller: Caller | None = None) -> Metadata:
+    return (
+        (_TOKEN_HEADER, settings.service_token.get_secret_value()),
+        (_CALLER_HEADER, caller.SerializeToString() if caller else b""),
+        (TRACE_HEADER, trace_id_from(current_trace_id.get())),
+    )
+
+
+class Peer:
+    """Any one replica of another service. Unary calls share a link to it, once that is up."""
+
+    def __init__(self, replicas: Replicas, settings: ServiceSettings) -> None:
+        self._replicas = replicas
+        self._settings = settings
+        self._links: dict[grpc.aio.Channel, tuple[Link, asyncio.Task[None]]] = {}
+
+    async def ask(
+        self, request: Message, response_type: type[_M], caller: Caller | None = None
+    ) -> _M:
+        path = method_for(request).path
+        return response_type.FromString(
+            await self._unary(path, request.SerializeToString(), caller)
+        )
+
+    async def forward(self, method: Method, call: Call) -> None:
+        """Passes a unary or server-streaming call on, without decoding it."""
+        request = await call.receive() or b""
+        if not method.server_streaming:
+            await call.send(await self._unary(method.path, request, call.caller))
+            return
+        metadata = service_metadata(self._settings, call.caller)
+        start: Any = self._channels()[0].unary_stream(method.path)
+        stream = start(request, metadata=metadata)
+        try:
+            async for response in stream:
+                await call.send(response)
+        except grpc.aio.AioRpcError as error:
+            raise self._translate(error) from None
+        finally:
+            # grpc.aio leaves an abandoned call running.
+            stream.cancel()
+
+    async def check(self) -> None:
+        """Raises unless some replica says that it is serving."""
+        for channel in self._channels():
+            try:
+                health: Any = channel.unary_unary("/grpc.health.v1.Health/Check")
+                answer = await health(b"", timeout=_CHECK_SECONDS)
+            except grpc.aio.AioRpcError:
+                continue
+            response = health_pb2.HealthCheckResponse.FromString(answer)
+            if response.status == response.SERVING:
+                return
+        raise self._away()
+
+    async def _unary(self, path: str, request: bytes, caller: Caller | None) -> bytes:
+        *first, last = self._channels()
+        for channel in first:
+            try:
+                return await self._ask_replica(channel, path, request, caller)
+            except ApiError as error:
+                # Only a draining replica is known to have done nothing.
+                if error.reason != General.SHUTTING_DOWN.name:
+                    raise
+        return await self._ask_replica(last, path, request, caller)
+
+    async def _ask_replica(
+        self, channel: grpc.aio.Channel, path: str, request: bytes, caller: Caller | None
+    ) -> bytes:
+        try:
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
+                if (link := self._link_over(channel)).up:
+                    return await link.ask(path, request, OwnCall(request, caller))
+                # A call of its own waits for a connection, and finds out what is wrong.
+                method: Any = channel.unary_unary(path)
+                metadata = service_metadata(self._settings, caller)
+                return cast("bytes", await method(request, metadata=metadata))
+        except grpc.aio.AioRpcError as error:
+            raise self._translate(error) from None
+        except TimeoutError:
+            raise self._away() from None
+
+    def _link_over(self, channel: grpc.aio.Channel) -> Link:
+        """A link ends with its channel at the latest, and the next call starts another."""
+        if channel not in self._links:
+            link = Link(self._replicas.service)
+            running = link.run(channel, PEER_LINK, service_metadata(self._settings))
+            self._links[channel] = link, (task := asyncio.create_task(running))
+            task.add_done_callback(lambda _: self._links.pop(channel))
+        return self._links[channel][0]
+
+    def _channels(self) -> list[grpc.aio.Channel]:
+        """In a random order, the connected ones first."""
+        channels = list(self._replicas.channels.values())
+        if not channels:
+            raise self._away()
+        if len(channels) == 1:
+            return channels
+        random.shuffle(channels)
+        ready = grpc.ChannelConnectivity.READY
+        return sorted(channels, key=lambda channel: channel.get_state(try_to_connect=True) != ready)
+
+    def _translate(self, error: grpc.aio.AioRpcError) -> ApiError:
+        status = (error.trailing_metadata() or grpc.aio.Metadata()).get(STATUS_TRAILER)
+        if not isinstance(status, bytes):
+            return self._away()
+        failure = ApiError.from_status(status)
+        if failure.reason == General.NOT_A_SERVICE.name:
+            # The caller's own credential is not at fault, so it must not hear UNAUTHENTICATED.
+            return General.SERVICE_UNAVAILABLE.error(
+                f"The {self._replicas.service} service has another BREWHOUSE_SERVICE_TOKEN."
+            )
+        return failure
+
+    def _away(self) -> ApiError:
+        return away(self._replicas.service)

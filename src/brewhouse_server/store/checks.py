@@ -1,0 +1,89 @@
+"""What a service checks of Redis before it starts."""
+
+import asyncio
+
+import structlog
+from redis.exceptions import AuthenticationError, NoPermissionError, ResponseError
+
+from brewhouse.errors import BrewhouseError
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store.store import Store
+
+RESTORING_KEY = "restoring"
+"""Exists from the start of a restore until it has succeeded."""
+
+_OLDEST_REDIS = 7
+_RETRY_SECONDS = 0.2
+
+_log = structlog.get_logger()
+
+
+class UnfitStoreError(BrewhouseError):
+    """Redis answers, but can't be used as it is."""
+
+
+async def wait_until_fit(store: Store, service: str, data_format: int) -> None:
+    last_cause = None
+    while True:
+        try:
+            for info in await server_infos(store):
+                check_server(info, store.settings.redis_mode)
+            if await store.call("EXISTS", RESTORING_KEY):
+                raise UnfitStoreError("A restore has not finished; run `brewhouse restore` again.")
+            await _claim_format(store, service, data_format)
+        except ApiError as error:
+            cause = error.__cause__ or error
+            if isinstance(cause, AuthenticationError | NoPermissionError):
+                raise UnfitStoreError(
+                    "Redis refused our credentials; check BREWHOUSE_REDIS_PASSWORD."
+                ) from None
+            if repr(cause) != last_cause:
+                _log.warning("waiting for redis", error=repr(cause))
+            last_cause = repr(cause)
+            await asyncio.sleep(_RETRY_SECONDS)
+        except ResponseError as refusal:
+            raise UnfitStoreError(f"Redis refused a command that we need: {refusal}") from None
+        else:
+            return
+
+
+async def server_infos(store: Store) -> list[dict[str, str]]:
+    """Each primary's INFO. Unlike CONFIG, hosted services allow it."""
+    return [
+        dict(
+            line.split(":", 1)
+            for line in reply.decode(errors="replace").splitlines()
+            if ":" in line
+        )
+        for reply in await store.on_each_primary("INFO")
+    ]
+
+
+def check_server(info: dict[str, str], mode: str) -> None:
+    if int(info["redis_version"].split(".")[0]) < _OLDEST_REDIS:
+        raise UnfitStoreError(f"Redis {info['redis_version']} is too old; use 7.0 or newer.")
+    if "maxmemory_policy" not in info:
+        raise UnfitStoreError("That address is a Sentinel; set BREWHOUSE_REDIS_MODE=sentinel.")
+    if info["maxmemory_policy"] != "noeviction":
+        raise UnfitStoreError(
+            f"Redis has maxmemory-policy {info['maxmemory_policy']}, which deletes data silently; "
+            "set it to noeviction."
+        )
+    if (info["role"], info.get("aof_enabled"), info["connected_slaves"]) == ("master", "0", "0"):
+        raise UnfitStoreError(
+            "Redis has no append-only file and no replica, so a restart would lose moves; "
+            "set appendonly yes and appendfsync always."
+        )
+    if info.get("cluster_enabled") == "1" and mode != "cluster":
+        raise UnfitStoreError("That Redis is a Cluster; set BREWHOUSE_REDIS_MODE=cluster.")
+
+
+async def _claim_format(store: Store, service: str, data_format: int) -> None:
+    key = f"format:{service}"
+    # Reading first lets a service start when Redis is full.
+    stored = await store.call("GET", key) or await store.call("SET", key, data_format, "NX", "GET")
+    if stored is not None and int(stored) > data_format:
+        raise UnfitStoreError(
+            f"Redis holds {service} data of format {int(stored)}, and this release knows only "
+            f"{data_format}; upgrade Brewhouse."
+        )

@@ -1,0 +1,84 @@
+"""Optimistic transactions, so that decisions are made in Python and still take effect atomically.
+
+Redis's own WATCH ties up a connection for each transaction, and can't share a pipeline.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from brewhouse_matchmaking import keys
+from brewhouse_server.reasons import General
+from brewhouse_server.store import Argument, Script, Store
+
+_COMMIT = Script.beside(__file__, "commit.lua")
+_COMMIT_EVEN_IF_FULL = Script.of(_COMMIT.source.replace("#!lua", "#!lua flags=allow-oom", 1))
+_ATTEMPTS = 25
+
+_Outcome = TypeVar("_Outcome")
+
+
+class Transaction:
+    """Writes that happen together, and only if nothing that was read has changed since."""
+
+    def __init__(self, store: Store, *, guessing: bool = False) -> None:
+        self._store = store
+        self._guessing = guessing
+        self._script = _COMMIT
+        self._reads: list[list[Argument]] = []
+        self._writes: list[Argument] = []
+        self._afterwards: list[Callable[[], None]] = []
+
+    async def read(self, *command: Argument, guess: bytes | int | None = None) -> Any:
+        """Runs a command whose reply is one value or nil. It does not see pending writes.
+
+        A first attempt takes the `guess` for the reply, and so saves a round trip. The commit is
+        what checks it, so guess only a reply that leads to a write.
+        """
+        guessed = self._guessing and guess is not None
+        reply = guess if guessed else await self._store.call(*command)
+        value = b"%d" % reply if isinstance(reply, int) else reply
+        self._reads.append([b"" if value is None else b"=" + value, len(command), *command])
+        return reply
+
+    def write(self, *command: Argument) -> None:
+        self._writes += [len(command), *command]
+
+    def announce(self, channel: str) -> None:
+        self.write("PUBLISH", channel, "")
+
+    def allow_when_full(self) -> None:
+        """A full Redis refuses what is new, but what has begun must be able to go on and end."""
+        self._script = _COMMIT_EVEN_IF_FULL
+
+    def on_commit(self, callback: Callable[[], None]) -> None:
+        self._afterwards.append(callback)
+
+    async def commit(self) -> bool:
+        if self._writes:
+            reads = [word for read in self._reads for word in read]
+            words = [len(self._reads), *reads, *self._writes]
+            if not await self._store.run(self._script, [keys.SLOT], words):
+                return False
+        for callback in self._afterwards:
+            callback()
+        return True
+
+
+async def transact(store: Store, decide: Callable[[Transaction], Awaitable[_Outcome]]) -> _Outcome:
+    """Runs `decide` and commits it, deciding afresh whenever somebody else got there first."""
+    for attempt in range(_ATTEMPTS):
+        transaction = Transaction(store, guessing=attempt == 0)
+        outcome = await decide(transaction)
+        if await transaction.commit():
+            return outcome
+    raise General.OVERLOADED.error(
+        "Too many changes are arriving at once. Try again.", retry_seconds=1
+    )
+
+
+async def postpone(store: Store, deadlines: str, member: str, time_ms: int) -> None:
+    """Moves a deadline later, unless it has been met or lifted."""
+    transaction = Transaction(store)
+    transaction.allow_when_full()
+    transaction.write("ZADD", deadlines, "XX", "GT", time_ms, member)
+    await transaction.commit()

@@ -1,0 +1,65 @@
+import pytest
+
+from brewhouse.internal.v1 import matchmaking_pb2 as api
+from brewhouse.v1.history_pb2 import ListFinishedGamesRequest
+from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_CANCELLED
+from brewhouse.v1.rating_pb2 import ListLeaderboardRequest
+from brewhouse.v1.table_pb2 import CreateTableRequest, ListTablesRequest
+from brewhouse_matchmaking import keys
+from tests.matchmaking.harness import deliver, ended, finish_rebuilds
+
+
+@pytest.fixture
+async def regular(parts, players):
+    """A player with a rating, a private game, a block, a ticket and a table."""
+    ada, bo, cy = players[:3]
+    await deliver(parts, ended(ada.id, bo.id), ended(ada.id, bo.id, private=True))
+    await parts.blocks.add(ada.id, cy.id)
+    await ada.queue()
+    await ada.ask(CreateTableRequest())
+    return ada
+
+
+async def export(player, token=""):
+    return await player.ask(api.ExportPlayerDataRequest(player_id=player.id, page_token=token))
+
+
+async def test_an_export_holds_everything_over_its_pages(regular, players, monkeypatch):
+    monkeypatch.setattr("brewhouse_matchmaking.players.player_data._GAMES_PER_PAGE", 1)
+    first = await export(regular)
+    second = await export(regular, first.next_page_token)
+
+    assert first.rating.game_count == 2
+    assert first.blocked_player_ids == [players[2].id]
+    assert first.ticket.player_counts == [2]
+    assert first.tables[0].host_player_id == regular.id
+    assert [game.settings.private for game in (*first.games, *second.games)] == [True, False]
+    assert not second.next_page_token
+
+
+async def test_a_withdrawn_player_leaves_the_queue_and_tables_and_keeps_the_rest(regular):
+    await regular.ask(api.WithdrawPlayerRequest(player_id=regular.id))
+    data = await export(regular)
+    assert data.ticket.state == TICKET_STATE_CANCELLED
+    assert not (await regular.ask(ListTablesRequest())).tables
+    assert len(data.games) == 2
+
+
+async def test_an_erased_player_stays_gone_and_their_opponents_keep_their_ratings(
+    parts, regular, players, redis_server
+):
+    bo = players[1]
+    for _ in range(2):
+        await regular.ask(api.ErasePlayerDataRequest(player_id=regular.id))
+    await deliver(parts, ended(bo.id, regular.id))
+    before = await parts.ratings.of([bo.id])
+
+    for _ in ("as it is", "rebuilt"):
+        board = await bo.ask(ListLeaderboardRequest(include_provisional=True))
+        assert [row.rating for row in board.rows] == before
+        assert (await export(regular)).rating.game_count == 0
+        games = (await bo.ask(ListFinishedGamesRequest())).games
+        assert {change.player_id for game in games for change in game.rating_changes} == {bo.id}
+        assert redis_server.client.keys(f"*{regular.id}*") == []
+        await parts.store.call("INCR", keys.WANTED_GENERATION)
+        await finish_rebuilds(parts)

@@ -1,0 +1,1 @@
+"""The web client: static files, which the gateway serves."""
