@@ -19,7 +19,7 @@ _FOLDER = Path(__file__).with_name("peer")
 _PATIENCE_SECONDS = 300
 
 
-class Peer(Contender):
+class ServiceClient(Contender):
     def __init__(self, servers: Sequence[Child], load: asyncio.subprocess.Process) -> None:
         super().__init__(servers)
         assert load.stdin
@@ -38,7 +38,7 @@ class Peer(Contender):
 
 
 @asynccontextmanager
-async def boardgame_io(*, on_postgres: bool) -> AsyncIterator[Peer]:
+async def boardgame_io(*, on_postgres: bool) -> AsyncIterator[ServiceClient]:
     async with AsyncExitStack() as exits:
         folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="brewhouse-peer-")))
         port, databases = free_port(), []
@@ -60,7 +60,7 @@ async def boardgame_io(*, on_postgres: bool) -> AsyncIterator[Peer]:
             stdout=asyncio.subprocess.PIPE,
         )
         exits.push_async_callback(_end, load)
-        peer = Peer([server, *databases], load)
+        peer = ServiceClient([server, *databases], load)
         await peer.answer()
         yield peer
 

@@ -27,7 +27,7 @@ from brewhouse_server.store import Store
 from brewhouse_server.store.checks import wait_until_fit
 from brewhouse_server.tasks import Step, keep_running, stop_task
 from brewhouse_server.telemetry import metrics
-from brewhouse_server.telemetry.logging import configure_logs
+from brewhouse_server.telemetry.logging import configure_logging
 from brewhouse_server.telemetry.ops import serve_ops
 
 _T = TypeVar("_T")
@@ -68,12 +68,12 @@ class Process:
         await wait_until_fit(store, self._name, data_format)
         self._not_serving = "starting"
         watch = partial(refuse_if_rewound, store)
-        await self.insist(watch)
+        await self.retry_at_start(watch)
         self.repeat("rewinds", self.stopping_on(RewoundError, watch), every=_REWIND_SECONDS)
         self.require("redis", store.check)
         return store
 
-    async def insist(self, step: Callable[[], Awaitable[_T]]) -> _T:
+    async def retry_at_start(self, step: Callable[[], Awaitable[_T]]) -> _T:
         """Runs a step of start-up, waiting out any outage."""
         while True:
             try:
@@ -206,7 +206,7 @@ def run_service(
 ) -> None:
     """Runs a service until SIGTERM or SIGINT."""
     settings = load_settings(settings_type)
-    configure_logs(name, settings.log_level)
+    configure_logging(name, settings.log_level)
 
     async def main() -> None:
         stop = asyncio.Event()

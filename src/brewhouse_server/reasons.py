@@ -9,7 +9,7 @@ from grpc import StatusCode as Code
 
 from brewhouse.errors import BrewhouseError
 
-__all__ = ["ApiError", "Code", "General", "Reason"]
+__all__ = ["ApiError", "Code", "CommonReason", "Reason"]
 
 _DOMAIN = "brewhouse"
 _CODES = {code.value[0]: code for code in Code}
@@ -70,7 +70,7 @@ class Reason(Enum):
         return ApiError(self.code, self.name, message, retry_seconds)
 
 
-class General(Reason):
+class CommonReason(Reason):
     """Reasons that any call can fail with."""
 
     BAD_REQUEST = Code.INVALID_ARGUMENT, "Fix the field that the message names."

@@ -6,7 +6,7 @@ from functools import cache
 
 from brewhouse import rules
 from brewhouse.game.chain import GENESIS, chain_hash, commit_to, request_digest
-from brewhouse.game.referee import Moment, Referee, open_game
+from brewhouse.game.referee import EntryTime, Referee, open_game
 from brewhouse.game.signing import SigningKey
 from brewhouse.record.writer import record_lines
 from brewhouse.v1 import game_setup_pb2 as setup
@@ -65,7 +65,7 @@ class Table:
 
     def do(self, command, *arguments, after=0, credit=0, **options):
         """Gives the referee a command `after` some milliseconds, and returns the entry."""
-        at = Moment(self.now + after, credit)
+        at = EntryTime(self.now + after, credit)
         self.payloads.append(getattr(self.referee, command)(*arguments, at, **options))
         self.now = at.time_ms
         return log_pb2.EntryContent.FromString(self.payloads[-1])

@@ -1,6 +1,6 @@
 import pytest
 
-from brewhouse.game.referee import Moment, Refusal, RefusedError
+from brewhouse.game.referee import EntryTime, Refusal, RefusedError
 from brewhouse.v1 import log_pb2
 from tests.game.games import BANK_MS, INCREMENT_MS, JOIN_MS, START_MS, Table
 
@@ -57,8 +57,8 @@ def test_an_untimed_game_has_a_deadline_only_for_joining():
 def test_a_seat_is_overdue_at_its_deadline_and_not_before():
     table = Table().deal()
     deadline = table.game.deadline_time_ms
-    assert not table.referee.is_overdue(Moment(deadline - 1))
-    assert table.referee.is_overdue(Moment(deadline))
+    assert not table.referee.is_overdue(EntryTime(deadline - 1))
+    assert table.referee.is_overdue(EntryTime(deadline))
     with pytest.raises(RefusedError) as refused:
         table.do("time_out", after=BANK_MS - 1)
     assert refused.value.reason is Refusal.NOT_OVERDUE

@@ -11,7 +11,7 @@ import pytest
 
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse
 from brewhouse_gateway.players.handlers import PlayerService
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from tests.gateway.access_table import NEEDS
 from tests.gateway.odd_requests import fill, odd_request
 from tests.gateway.stage import private_game, token
@@ -155,7 +155,7 @@ async def test_no_request_breaks_a_service_and_no_refused_one_changes_anything(f
 async def test_the_fuzzer_catches_a_refusal_that_writes(node, cast, extra_gateway, monkeypatch):
     async def careless(service, _request, call):
         await service.accounts.rename(call.caller.player_id, "Changed")
-        raise General.BAD_REQUEST.error("Too late.")
+        raise CommonReason.BAD_REQUEST.error("Too late.")
 
     monkeypatch.setattr(PlayerService, "get_account", careless)
     with closing(Writes(node)) as writes:

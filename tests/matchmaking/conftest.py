@@ -1,10 +1,10 @@
 import pytest
 
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.settings import MatchmakingSettings
 from brewhouse_matchmaking.wiring import Parts
 from brewhouse_server.rpc.replicas import Replicas
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 from tests.matchmaking.harness import Player, TurnedClock
 from tests.support.proxy import Proxy
 
@@ -28,14 +28,14 @@ async def engine_peer(stack, engine_link):
         service_token=stack.settings["BREWHOUSE_SERVICE_TOKEN"],
     )
     async with Replicas(settings.engine_addresses, "engine") as engines:
-        yield Peer(engines, settings)
+        yield ServiceClient(engines, settings)
 
 
 @pytest.fixture
 def new_replica(store, engine_peer, turned_clock):
     """Makes one more matchmaking on the same empty Redis and the same real engine."""
     settings = MatchmakingSettings(engine_addresses=["unused:1"], service_token="x" * 32)
-    return lambda: Parts(settings, store, Engine(engine_peer), turned_clock)
+    return lambda: Parts(settings, store, EngineClient(engine_peer), turned_clock)
 
 
 @pytest.fixture

@@ -121,7 +121,7 @@ def called_off(game_id, *absent_ids, time_ms):
 async def deliver(parts, *news):
     """Hands over news in order, and lets the ratings take it in."""
     for item in news:
-        await parts.hear(item.SerializeToString())
+        await parts.on_game_news(item.SerializeToString())
     await parts.ratings.catch_up()
 
 

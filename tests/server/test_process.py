@@ -6,7 +6,7 @@ import pytest
 
 from brewhouse_cli.stack.ports import LOOPBACK, free_port
 from brewhouse_server.process import Process
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.settings import ServiceSettings
 from tests.support.proxy import Proxy
 from tests.support.waiting import wait_until
@@ -48,7 +48,7 @@ async def test_a_service_is_alive_without_redis_and_ready_only_with_it(redis_ser
 
 async def test_a_probe_can_leave_a_check_out():
     async def away():
-        raise General.SERVICE_UNAVAILABLE.error("It is away.")
+        raise CommonReason.SERVICE_UNAVAILABLE.error("It is away.")
 
     async def start(process):
         process.require("matchmaking", away)

@@ -23,7 +23,7 @@ from brewhouse_server.process import Process
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.replicas import Replicas
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.tasks import stop_task
 from tests.support.waiting import PATIENCE, wait_until
 
@@ -139,7 +139,9 @@ class Node:
         process = Process("engine", self.settings, self._exits)
         self.engine = await start(process, self.settings, self.clock)
         self.engines = await process.enter(Engines([self.address], self.settings))
-        self._peer = Peer(await process.enter(Replicas([self.address], "engine")), self.settings)
+        self._peer = ServiceClient(
+            await process.enter(Replicas([self.address], "engine")), self.settings
+        )
         await linked(self.engines)
         return self
 

@@ -28,7 +28,7 @@ from brewhouse_engine.deployment.files import HEARTBEAT
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_server.settings import SettingsError, load_settings
 from brewhouse_server.store import Store
-from brewhouse_server.telemetry.logging import configure_logs
+from brewhouse_server.telemetry.logging import configure_logging
 
 app = typer.Typer(add_completion=False)
 
@@ -66,7 +66,7 @@ def restore(
         raise SettingsError("Give either a backup file, or --in-place with no --secrets-out.")
     if not data_dir and "BREWHOUSE_REDIS_ADDRESSES" not in os.environ:
         raise SettingsError("Say where to restore: --data-dir, or BREWHOUSE_REDIS_ADDRESSES.")
-    configure_logs("restore", "critical")
+    configure_logging("restore", "critical")
     try:
         with scratch_folder() as scratch:
             backup = _open(file, scratch, secrets_out) if file else None

@@ -2,7 +2,7 @@
 
 import typer
 
-from brewhouse_cli.tournament import entering, judging, offline, setting_up
+from brewhouse_cli.tournament import entering, judging, offline, setting_up, watching
 
 app = typer.Typer(
     add_completion=False,

@@ -6,14 +6,14 @@ from redis.exceptions import RedisError
 
 from brewhouse.errors import BrewhouseError
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
-from brewhouse_engine.archive.files import Shelf
+from brewhouse_engine.archive.files import ArchiveFiles
 from brewhouse_engine.deployment.files import read_label
 from brewhouse_engine.deployment.identity import read_identity
 from brewhouse_engine.deployment.ownership import Ownership, superseded
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_server.clock import system_clock
 from brewhouse_server.journal.rewinds import refuse_if_rewound
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.settings import SettingsError, load_settings
 from brewhouse_server.store import Store
 
@@ -30,12 +30,14 @@ async def check_archive() -> AsyncIterator[Finding]:
     except RedisError:
         return
     except BrewhouseError as error:
-        if not (isinstance(error, ApiError) and error.reason == General.STORE_UNAVAILABLE.name):
+        if not (
+            isinstance(error, ApiError) and error.reason == CommonReason.STORE_UNAVAILABLE.name
+        ):
             yield fail(str(error))
 
 
 async def _check(store: Store, settings: EngineSettings) -> Finding:
-    shelf = Shelf(settings.archive_url) if settings.archive_url else None
+    shelf = ArchiveFiles(settings.archive_url) if settings.archive_url else None
     ownership = Ownership(store, shelf, settings.journal_url, system_clock)
     identity = await read_identity(store)
     await refuse_if_rewound(store)

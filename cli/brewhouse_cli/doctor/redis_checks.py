@@ -13,7 +13,7 @@ from brewhouse_server.store import fields
 from brewhouse_server.store.checks import UnfitStoreError, check_server
 from brewhouse_server.store.connections import FAILURES, ask_once, new_connection
 from brewhouse_server.store.slots import FENCE_KEY
-from brewhouse_server.store.topology import Finder
+from brewhouse_server.store.topology import TopologyFinder
 
 _NEARLY_FULL = 0.8
 
@@ -23,7 +23,7 @@ Info = dict[str, str]
 async def check_redis() -> AsyncIterator[Finding]:
     try:
         settings = load_settings(RedisSettings)
-        primaries = (await Finder(settings).find()).primaries
+        primaries = (await TopologyFinder(settings).find()).primaries
     except SettingsError:
         yield warn("Redis was not checked; correct its settings first.")
         return

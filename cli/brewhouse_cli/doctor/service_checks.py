@@ -10,7 +10,7 @@ from grpc_health.v1.health_pb2 import HealthCheckResponse
 
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
 from brewhouse_cli.environment import variable_name
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.grpc_server import STATUS_TRAILER
 from brewhouse_server.rpc.replicas import resolve
 from brewhouse_server.rpc.service_client import service_metadata
@@ -57,7 +57,7 @@ async def _check_replica(service: str, address: Address, settings: ServiceSettin
             return fail(f"{who} is not ready; /readyz on its ops port says why.")
         call = guarded(b"", metadata=service_metadata(settings), timeout=_SECONDS)
         status = (await call.trailing_metadata()).get(STATUS_TRAILER)
-        if status and ApiError.from_status(status).reason == General.NOT_A_SERVICE.name:
+        if status and ApiError.from_status(status).reason == CommonReason.NOT_A_SERVICE.name:
             return fail(f"{who} has another BREWHOUSE_SERVICE_TOKEN; give every service the same.")
     return ok(f"{who} is ready.")
 

@@ -10,7 +10,7 @@ from brewhouse.record import KeptReceipt, Report, download_record, read_receipts
 from brewhouse_cli.connection import home
 
 
-class Keepsakes:
+class ProofFiles:
     def __init__(self, session: GameSession) -> None:
         self._session = session
         name = quote(session.game.id, safe="")

@@ -9,7 +9,7 @@ from rich.console import Console
 from brewhouse.client import CallError, Client
 from brewhouse.errors import BrewhouseError
 from brewhouse_cli.terminal_game.pieces import plain
-from brewhouse_cli.terminal_game.proof import Keepsakes
+from brewhouse_cli.terminal_game.proof import ProofFiles
 from brewhouse_cli.terminal_game.screen import Screen
 from brewhouse_cli.terminal_game.turns import LeftError, Turns
 
@@ -32,11 +32,11 @@ async def sit(client: Client, console: Console, game_id: str, way_back: str) -> 
     """Plays a game. `way_back` is said if the person leaves before its end."""
     async with client.play(game_id, include_text=True) as session:
         screen = await Screen.of(console, client, session.game)
-        keepsakes = Keepsakes(session)
-        await keepsakes.keep_receipts()
+        proof_files = ProofFiles(session)
+        await proof_files.keep_receipts()
         try:
             with suppress(LeftError):
-                await Turns(session, screen, keepsakes.keep_receipts).play()
+                await Turns(session, screen, proof_files.keep_receipts).play()
         finally:
             game = session.game
             out = bool(game.seats and game.seats[game.your_seat].departure_reason)
@@ -48,8 +48,8 @@ async def sit(client: Client, console: Console, game_id: str, way_back: str) -> 
             return
         screen.show_board(game)
         screen.show_result(game)
-        report = await keepsakes.keep_record(client)
-    files = [str(keepsakes.record_file), "--receipt", str(keepsakes.receipts_file)]
+        report = await proof_files.keep_record(client)
+    files = [str(proof_files.record_file), "--receipt", str(proof_files.receipts_file)]
     command = shlex.join(["brewhouse", "verify", *files])
     if not report.sound:
         raise BrewhouseError(f"The game's record does not verify. To see why, run: {command}")

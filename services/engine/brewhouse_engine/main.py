@@ -1,7 +1,7 @@
 """Starts the engine."""
 
 from brewhouse.rules import RULES_VERSION
-from brewhouse_engine.admin.gauges import CENSUS_SECONDS, take_census
+from brewhouse_engine.admin.gauges import GAUGE_SECONDS, measure
 from brewhouse_engine.api.routes import routes
 from brewhouse_engine.archive.archiver import ARCHIVE_SECONDS, Archiver
 from brewhouse_engine.clocks.outages import BEAT_SECONDS
@@ -27,7 +27,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock = syste
 
     async def beat() -> bool:
         more_due = await engine.deadlines.step()
-        engine.links.set_welcoming(not engine.schedule.cut_off)
+        engine.links.set_accepting(not engine.schedule.cut_off)
         return more_due
 
     await process.enter(engine.thinkers)
@@ -35,8 +35,8 @@ async def start(process: Process, settings: EngineSettings, clock: Clock = syste
     process.spawn("following", engine.following.run)
     process.repeat("heartbeats", engine.following.sweep, every=SWEEP_SECONDS)
     process.repeat("deadlines", beat, every=BEAT_SECONDS)
-    process.repeat("roll call", engine.followers.answer_roll_call, every=ROSTER_SECONDS)
-    process.repeat("census", lambda: take_census(engine), every=CENSUS_SECONDS)
+    process.repeat("roll call", engine.followers.register, every=ROSTER_SECONDS)
+    process.repeat("census", lambda: measure(engine), every=GAUGE_SECONDS)
     if engine.shelf and not identity.trial:
         process.repeat("archive", Archiver(engine, engine.shelf).step, every=ARCHIVE_SECONDS)
     process.before_drain(engine.links.drain)

@@ -2,7 +2,7 @@
 
 from brewhouse.game.errors import RefusedError
 from brewhouse.game.referee import Refusal
-from brewhouse_server.reasons import ApiError, Code, General, Reason
+from brewhouse_server.reasons import ApiError, Code, CommonReason, Reason
 
 
 class GameReason(Reason):
@@ -42,5 +42,5 @@ def game_not_found() -> ApiError:
 def refusal_error(refusal: RefusedError) -> ApiError:
     if not isinstance(refusal.reason, Refusal):
         return GameReason.ILLEGAL_ACTION.error(str(refusal))
-    reason: Reason = GameReason.__members__.get(refusal.reason.name, General.BAD_REQUEST)
+    reason: Reason = GameReason.__members__.get(refusal.reason.name, CommonReason.BAD_REQUEST)
     return reason.error(str(refusal))

@@ -3,7 +3,7 @@
 from brewhouse.ids import derived_id, new_id
 from brewhouse.names import BadNameError, checked_name
 from brewhouse_gateway.reasons import AccountReason
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.requests import check_request_id
 
 
@@ -16,7 +16,9 @@ def display_name(typed: str) -> str:
 
 def check_length(field: str, text: str, shortest: int, longest: int) -> None:
     if not shortest <= len(text) <= longest:
-        raise General.BAD_REQUEST.error(f"`{field}` must have {shortest} to {longest} characters.")
+        raise CommonReason.BAD_REQUEST.error(
+            f"`{field}` must have {shortest} to {longest} characters."
+        )
 
 
 def id_for_request(scope: str, request_id: str) -> str:

@@ -17,7 +17,7 @@ async def swap(store: Store, key: str, expected: bytes, replacement: bytes) -> b
     return bool(await store.run(_SWAP, [key], [expected, replacement]))
 
 
-class Records(Generic[_M]):
+class MessageStore(Generic[_M]):
     def __init__(self, store: Store, kind: type[_M], key: Callable[[str], str]) -> None:
         self._store = store
         self._kind = kind

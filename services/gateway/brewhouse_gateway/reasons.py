@@ -6,7 +6,7 @@ _SIGN_IN_AGAIN = "Forget the tokens, and sign in again."
 _WAIT = "Wait for the delay in `RetryInfo`, then repeat the call."
 
 
-class DoorReason(Reason):
+class AdmissionReason(Reason):
     """Credentials and limits, which any call can fail on."""
 
     TOKEN_MISSING = Code.UNAUTHENTICATED, "Sign in, and send `authorization: Bearer TOKEN`."

@@ -9,11 +9,11 @@ from brewhouse_gateway.admin.revocations import Revocations
 from brewhouse_gateway.admin.roles import Roles
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.apps.handlers import AppService, OwnedApps
-from brewhouse_gateway.auth.admission import Door
+from brewhouse_gateway.auth.admission import Admission
 from brewhouse_gateway.auth.credentials import Credentials
-from brewhouse_gateway.auth.stream_revoker import StreamWatch
-from brewhouse_gateway.auth.tournament_scope import Confinement
-from brewhouse_gateway.backends.engines import Engines
+from brewhouse_gateway.auth.stream_revoker import StreamRevoker
+from brewhouse_gateway.auth.tournament_scope import TournamentScope
+from brewhouse_gateway.backends.engines import EngineRouter
 from brewhouse_gateway.backends.routes import public_routes
 from brewhouse_gateway.facts import GATEWAY
 from brewhouse_gateway.http.application import Application
@@ -22,7 +22,7 @@ from brewhouse_gateway.http.tls import grpc_credentials
 from brewhouse_gateway.limits.guesses import limit_guesses
 from brewhouse_gateway.limits.rates import Rates
 from brewhouse_gateway.limits.sizes import LARGEST_REQUEST
-from brewhouse_gateway.limits.stream_limit import RENEW_SECONDS, StreamPlaces
+from brewhouse_gateway.limits.stream_limit import RENEW_SECONDS, StreamLimit
 from brewhouse_gateway.notices.wiring import start_notices
 from brewhouse_gateway.players.access_tokens import AccessTokens
 from brewhouse_gateway.players.accounts import Accounts
@@ -31,9 +31,9 @@ from brewhouse_gateway.players.entry_codes import EntryCodes
 from brewhouse_gateway.players.handlers import PlayerService
 from brewhouse_gateway.players.id_tokens import IdTokens
 from brewhouse_gateway.players.identities import Identities
-from brewhouse_gateway.players.personal_data import Holder, PersonalData
+from brewhouse_gateway.players.personal_data import PersonalData, PlayerDataSource
 from brewhouse_gateway.players.redis_files import LOOK_SECONDS, RedisFiles
-from brewhouse_gateway.players.remote_data import Elsewhere
+from brewhouse_gateway.players.remote_data import RemotePlayerData
 from brewhouse_gateway.settings import GatewaySettings
 from brewhouse_gateway.webhooks.facts import WebhookFacts
 from brewhouse_gateway.webhooks.webhooks import Webhooks
@@ -43,16 +43,16 @@ from brewhouse_server.process import Process
 from brewhouse_server.rpc.calls import Route, bind
 from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.rpc.replicas import Replicas
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
 
 
 async def start(process: Process, settings: GatewaySettings) -> None:
     tls = grpc_credentials(settings)
     store = await process.open_store(keys.DATA_FORMAT)
-    engines = await process.enter(Engines(settings.engine_addresses, settings))
+    engines = await process.enter(EngineRouter(settings.engine_addresses, settings))
     replicas = await process.enter(Replicas(settings.matchmaking_addresses, "matchmaking"))
-    matchmaking = Peer(replicas, settings)
+    matchmaking = ServiceClient(replicas, settings)
     process.require("engine", engines.check)
     process.require("matchmaking", matchmaking.check)
 
@@ -64,7 +64,11 @@ async def start(process: Process, settings: GatewaySettings) -> None:
 
 
 async def _routes(
-    process: Process, settings: GatewaySettings, store: Store, engines: Engines, matchmaking: Peer
+    process: Process,
+    settings: GatewaySettings,
+    store: Store,
+    engines: EngineRouter,
+    matchmaking: ServiceClient,
 ) -> list[Route]:
     accounts = Accounts(store)
     access_tokens = AccessTokens(settings.token_keys, settings.access_token_seconds, clock)
@@ -73,14 +77,18 @@ async def _routes(
     identities = Identities(store, accounts, devices, apps, IdTokens(settings.oidc_issuers, clock))
     entry_codes = EntryCodes(matchmaking, accounts, devices)
     reports = Reports(store, clock, accounts)
-    elsewhere = Elsewhere(engines, matchmaking)
+    elsewhere = RemotePlayerData(engines, matchmaking)
     acts = AdminActs(store, clock)
     rates = Rates(store, clock, settings)
     process.repeat("tidy rates", rates.tidy, every=30)
 
     webhooks = Webhooks(store, clock)
     owned_apps, webhook_facts = OwnedApps(apps, webhooks), WebhookFacts(webhooks, accounts.journal)
-    holders: dict[str, Holder] = {"apps": owned_apps, "reports": reports, "play": elsewhere}
+    holders: dict[str, PlayerDataSource] = {
+        "apps": owned_apps,
+        "reports": reports,
+        "play": elsewhere,
+    }
 
     # Before any webhook is sent. A deleted account's notices are left to the sweep.
     roles = Roles(store, accounts)
@@ -88,8 +96,10 @@ async def _routes(
     revocations = Revocations(
         accounts, devices, identities, roles, erasing, elsewhere, apps, webhook_facts
     )
-    await process.insist(lambda: accounts.journal.replay(GATEWAY, revocations.appliers()))
-    await process.insist(lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys))
+    await process.retry_at_start(lambda: accounts.journal.replay(GATEWAY, revocations.appliers()))
+    await process.retry_at_start(
+        lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys)
+    )
 
     holders["notices"], notice_routes = start_notices(process, settings, store, accounts)
     personal_data = PersonalData(store, clock, accounts, identities, holders)
@@ -108,10 +118,10 @@ async def _routes(
     ]
 
     credentials = Credentials(access_tokens, devices, apps)
-    watch = StreamWatch(store, clock, credentials)
+    watch = StreamRevoker(store, clock, credentials)
     process.spawn("stream watch", watch.run)
-    places = StreamPlaces(store, clock)
+    places = StreamLimit(store, clock)
     process.repeat("stream places", places.renew, every=RENEW_SECONDS)
-    door = Door(settings, credentials, Confinement(engines), rates, places, watch, acts)
+    door = Admission(settings, credentials, TournamentScope(engines), rates, places, watch, acts)
     routes = public_routes(own, engines, matchmaking)
     return [door.guard(limit_guesses(route, rates.guesses)) for route in routes]

@@ -7,7 +7,7 @@ from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.v1.game_pb2 import Game, GetGameRequest, GetGameResponse
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse_server.reasons import ApiError, Code
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 
 _log = structlog.get_logger()
 
@@ -25,8 +25,8 @@ def is_unreadable(error: ApiError) -> bool:
     return error.code == Code.DATA_LOSS or error.reason == "ARCHIVE_UNAVAILABLE"
 
 
-class Engine:
-    def __init__(self, peer: Peer) -> None:
+class EngineClient:
+    def __init__(self, peer: ServiceClient) -> None:
         self._peer = peer
 
     async def check(self) -> None:

@@ -2,7 +2,7 @@
 
 from brewhouse.internal.v1 import matchmaking_pb2 as internal_pb2
 from brewhouse.v1 import block_pb2, history_pb2, matchmaking_pb2, rating_pb2, table_pb2
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.players.blocks import BlockHandlers
 from brewhouse_matchmaking.players.player_data import PlayerDataHandlers
 from brewhouse_matchmaking.queue.handlers import QueueHandlers
@@ -17,22 +17,24 @@ from brewhouse_server.outbox import ENGINE_OUTBOX, Consumer
 from brewhouse_server.process import Process
 from brewhouse_server.rpc.calls import Route, bind
 from brewhouse_server.rpc.replicas import Replicas
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 
 _DATA_FORMAT = 1
 
 
 async def start(process: Process, settings: MatchmakingSettings) -> None:
     store = await process.open_store(_DATA_FORMAT)
-    engines = Peer(await process.enter(Replicas(settings.engine_addresses, "engine")), settings)
+    engines = ServiceClient(
+        await process.enter(Replicas(settings.engine_addresses, "engine")), settings
+    )
     process.require("engine", engines.check)
-    parts = Parts(settings, store, Engine(engines), system_clock)
+    parts = Parts(settings, store, EngineClient(engines), system_clock)
 
     process.repeat("match", parts.matcher.sweep, every=1)
     process.repeat("start matches", parts.matches.start_overdue, every=1)
     process.repeat("start tables", parts.tables.start_overdue, every=1)
     process.repeat("expire tables", parts.tables.close_idle, every=5)
-    process.spawn("results", Consumer(store, ENGINE_OUTBOX, "matchmaking", parts.hear).run)
+    process.spawn("results", Consumer(store, ENGINE_OUTBOX, "matchmaking", parts.on_game_news).run)
     process.spawn("ratings", parts.ratings.follow_results)
     process.repeat("rebuild ratings", parts.rebuilds.step, every=0.5)
 

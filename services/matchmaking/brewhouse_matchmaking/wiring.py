@@ -1,7 +1,7 @@
 """Builds the parts of matchmaking, and hands each what it needs of the others."""
 
 from brewhouse.internal.v1.engine_pb2 import GameNews
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.players.blocks import Blocks
 from brewhouse_matchmaking.queue.matcher import Matcher
 from brewhouse_matchmaking.queue.matches import Matches
@@ -20,7 +20,7 @@ from brewhouse_server.store import Store
 
 class Parts:
     def __init__(
-        self, settings: MatchmakingSettings, store: Store, engine: Engine, clock: Clock
+        self, settings: MatchmakingSettings, store: Store, engine: EngineClient, clock: Clock
     ) -> None:
         self.store = store
         self.engine = engine
@@ -40,7 +40,7 @@ class Parts:
         directory = Directory(store, limit_guesses=settings.rate_limits)
         self.lobby = Lobby(clock, engine, self.blocks, self.tables, directory)
 
-    async def hear(self, message: bytes) -> None:
+    async def on_game_news(self, message: bytes) -> None:
         """Takes one message of the engine's outbox."""
         news = GameNews.FromString(message)
         if news.HasField("ended"):

@@ -14,7 +14,7 @@ JOINING = -1
 """Names the clock for joining, as a seat's number names that seat's clock."""
 
 
-class Moment(Struct, frozen=True):
+class EntryTime(Struct, frozen=True):
     """When a command arrives, and for how long the service was down since the last entry."""
 
     time_ms: int

@@ -16,10 +16,10 @@ from brewhouse.game.seats import seats_for
 from brewhouse.v1.game_pb2 import PHASE_JOINING, PHASE_OVER, PHASE_PLAYING, Phase
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_UNSPECIFIED, Actor, Create, Result
 
-__all__ = ["BrokenLogError", "Game", "UnknownLogError", "opening"]
+__all__ = ["BrokenLogError", "Game", "UnknownLogError", "creation_of"]
 
 
-def opening(first_payload: bytes) -> Create:
+def creation_of(first_payload: bytes) -> Create:
     """What a log's first entry says, which includes the ruleset that `Game` needs."""
     entry = _parse(first_payload)
     if entry.version != 1 or not entry.HasField("create"):
@@ -36,7 +36,7 @@ class Game:
     """The table, the seats and the clocks after the latest entry. It changes in place."""
 
     def __init__(self, first_payload: bytes, ruleset: rules.Ruleset) -> None:
-        self.create = create = opening(first_payload)
+        self.create = create = creation_of(first_payload)
         if ruleset.hash != create.ruleset_hash:
             raise BrokenLogError("The ruleset is not the one that the game was made with.")
         self.id = create.game_id
@@ -44,7 +44,7 @@ class Game:
         self.hash = chain_hash(GENESIS, first_payload)
         self.time_ms: int = _parse(first_payload).time_ms
         self.create_time_ms = self.time_ms
-        self.gift_digests: frozenset[bytes] = frozenset()
+        self.added_time_digests: frozenset[bytes] = frozenset()
         """The requests that have added time, so that a repeat adds none."""
         self.seats = seats_for(create.occupants)
         self.state = rules.new_state(ruleset, len(self.seats), create.settings.characters)
@@ -131,11 +131,11 @@ class Game:
             case "pause" | "resume":
                 self.clocks.paused = command == "pause"
             case "add_time":
-                gift = entry.add_time
-                self.gift_digests |= {entry.request_digest}
+                added_time = entry.add_time
+                self.added_time_digests |= {entry.request_digest}
                 everyone = [JOINING, *range(len(self.seats))]
-                for clock in [gift.seat] if gift.HasField("seat") else everyone:
-                    self.clocks.add(clock, gift.seconds * 1000)
+                for clock in [added_time.seat] if added_time.HasField("seat") else everyone:
+                    self.clocks.add(clock, added_time.seconds * 1000)
             case "mark_restore":
                 self.restored = True
             case "resign" | "timeout" | "call_off":

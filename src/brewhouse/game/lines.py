@@ -69,8 +69,8 @@ def _command_lines(content: EntryContent) -> Iterator[Text]:
         case "resume":
             yield LINES.say("game.resumed")
         case "add_time" if content.add_time.HasField("seat"):
-            gift = content.add_time
-            yield LINES.say("game.time_added", seat=gift.seat, seconds=gift.seconds)
+            added_time = content.add_time
+            yield LINES.say("game.time_added", seat=added_time.seat, seconds=added_time.seconds)
         case "add_time":
             yield LINES.say("game.time_added_for_all", seconds=content.add_time.seconds)
         case "mark_restore":

@@ -6,7 +6,7 @@ from typing import Any
 
 from brewhouse import rules, wire
 from brewhouse.game.chain import FORMAT_VERSION
-from brewhouse.game.clocks import Moment
+from brewhouse.game.clocks import EntryTime
 from brewhouse.game.draws import FairChance
 from brewhouse.game.errors import RefusedError
 from brewhouse.game.flat import FlatContent, FlatEntry
@@ -19,7 +19,7 @@ from brewhouse.v1.game_pb2 import PHASE_JOINING
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_SERVER, ACTOR_STAND_IN, Departure
 
 __all__ = [
-    "Moment",
+    "EntryTime",
     "Referee",
     "Refusal",
     "RefusedError",
@@ -104,7 +104,7 @@ class Referee:
             self._chance, self._entropy = FairChance(self._seed, entropy), entropy
         return self._chance.draw(label, sides)
 
-    def is_overdue(self, at: Moment) -> bool:
+    def is_overdue(self, at: EntryTime) -> bool:
         """Whether the running clock has run out, even after the credit."""
         game = self.game
         if game.time_ms <= at.time_ms < game.deadline_time_ms:
@@ -112,7 +112,7 @@ class Referee:
         return self._timing(at)[1] == game.clocks.running_left_ms
 
     def act(
-        self, seat: int, action: rules.Action, at: Moment, request_digest: bytes = b""
+        self, seat: int, action: rules.Action, at: EntryTime, request_digest: bytes = b""
     ) -> bytes:
         game = self.game
         self._require_time(at)
@@ -132,7 +132,7 @@ class Referee:
         )
         return self._finish(entry, events, log_pb2.END_REASON_SCORED if game.state.over else None)
 
-    def join(self, seat: int, entropy: bytes, seed_commitment: bytes, at: Moment) -> bytes:
+    def join(self, seat: int, entropy: bytes, seed_commitment: bytes, at: EntryTime) -> bytes:
         self._require_time(at)
         if self._player_in(seat).joined:
             raise RefusedError(Refusal.ALREADY_JOINED, "You have already joined this game.")
@@ -146,14 +146,14 @@ class Referee:
         entry = self._begin(at, ACTOR_PLAYER, seat=seat, join=join)
         return self._finish(entry, self._deal_if_ready())
 
-    def resign(self, seat: int, at: Moment) -> bytes:
+    def resign(self, seat: int, at: EntryTime) -> bytes:
         self._require_time(at)
         self._player_in(seat)
         departures = [Departure(seat=seat, reason=log_pb2.DEPARTURE_REASON_RESIGNED)]
         entry = self._begin(at, ACTOR_PLAYER, seat=seat, resign={}, departures=departures)
         return self._finish_departure(entry)
 
-    def time_out(self, at: Moment) -> bytes:
+    def time_out(self, at: EntryTime) -> bytes:
         game = self.game
         self._require_unfinished()
         if not self.is_overdue(at):
@@ -166,44 +166,44 @@ class Referee:
         departures = [Departure(seat=seat, reason=reason) for seat in late]
         return self._finish_departure(self._begin(at, timeout={}, departures=departures))
 
-    def call_off(self, at: Moment) -> bytes:
+    def call_off(self, at: EntryTime) -> bytes:
         self._require_unfinished()
         return self._finish(self._begin(at, call_off={}), end=log_pb2.END_REASON_CALLED_OFF)
 
-    def pause(self, at: Moment) -> bytes:
+    def pause(self, at: EntryTime) -> bytes:
         self._require_time(at)
         if self.game.paused:
             raise RefusedError(Refusal.ALREADY_PAUSED, "The clocks are already stopped.")
         return self._finish(self._begin(at, pause={}))
 
-    def resume(self, at: Moment) -> bytes:
+    def resume(self, at: EntryTime) -> bytes:
         self._require_time(at)
         if not self.game.paused:
             raise RefusedError(Refusal.NOT_PAUSED, "The clocks are not stopped.")
         return self._finish(self._begin(at, resume={}))
 
     def add_time(
-        self, seat: int | None, seconds: int, at: Moment, request_digest: bytes = b""
+        self, seat: int | None, seconds: int, at: EntryTime, request_digest: bytes = b""
     ) -> bytes:
         self._require_time(at)
         if seat is not None:
             self._seat(seat)
         if not 0 < seconds <= MAX_ADDED_SECONDS:
             raise RefusedError(Refusal.BAD_ADDED_TIME, "Add between 1 second and 14 days.")
-        gift = log_pb2.AddTime(seat=seat, seconds=seconds)
-        return self._finish(self._begin(at, add_time=gift, request_digest=request_digest))
+        added_time = log_pb2.AddTime(seat=seat, seconds=seconds)
+        return self._finish(self._begin(at, add_time=added_time, request_digest=request_digest))
 
-    def mark_restore(self, at: Moment) -> bytes:
+    def mark_restore(self, at: EntryTime) -> bytes:
         """Credits all the time since the last entry: the moves made in it may have been lost."""
         self._require_unfinished()
-        at = Moment(at.time_ms, credited_ms=at.time_ms - self.game.time_ms)
+        at = EntryTime(at.time_ms, credited_ms=at.time_ms - self.game.time_ms)
         return self._finish(self._begin(at, mark_restore={}))
 
     def _require_unfinished(self) -> None:
         if self.game.result is not None:
             raise _game_over()
 
-    def _require_time(self, at: Moment) -> None:
+    def _require_time(self, at: EntryTime) -> None:
         self._require_unfinished()
         if self.is_overdue(at):
             raise RefusedError(Refusal.OUT_OF_TIME, "The clock has run out.")
@@ -221,7 +221,7 @@ class Referee:
             raise RefusedError(Refusal.SEAT_LEFT, "You have left this game.")
         return seat
 
-    def _timing(self, at: Moment) -> tuple[int, int, int]:
+    def _timing(self, at: EntryTime) -> tuple[int, int, int]:
         """The time, the charge and the credit of an entry made `at`."""
         game = self.game
         time_ms = max(at.time_ms, game.time_ms)
@@ -232,7 +232,7 @@ class Referee:
         credited_ms = min(at.credited_ms, elapsed_ms) if at.credited_ms > 0 else 0
         return time_ms, min(elapsed_ms - credited_ms, left_ms), credited_ms
 
-    def _begin(self, at: Moment, actor: int = ACTOR_SERVER, **fields: Any) -> FlatEntry:
+    def _begin(self, at: EntryTime, actor: int = ACTOR_SERVER, **fields: Any) -> FlatEntry:
         time_ms, charged_ms, credited_ms = self._timing(at)
         entry = FlatContent(
             version=self.game.version + 1,

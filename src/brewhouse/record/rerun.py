@@ -4,9 +4,9 @@ from google.protobuf.json_format import MessageToDict
 
 from brewhouse import rules, wire
 from brewhouse.game.chain import REQUEST_DIGEST_BYTES
-from brewhouse.game.clocks import Moment
+from brewhouse.game.clocks import EntryTime
 from brewhouse.game.errors import RefusedError
-from brewhouse.game.game import Game, opening
+from brewhouse.game.game import Game, creation_of
 from brewhouse.game.referee import Referee, open_game
 from brewhouse.record.differences import first_difference
 from brewhouse.record.errors import FaultError
@@ -33,7 +33,7 @@ class _WatchedReferee(Referee):
 
 def rerun_opening(entry: Entry, ruleset: rules.Ruleset) -> Game:
     """The game that a sound first entry makes."""
-    game, payload = open_game(opening(entry.payload), ruleset, entry.content.time_ms)
+    game, payload = open_game(creation_of(entry.payload), ruleset, entry.content.time_ms)
     _compare(entry.content, EntryContent.FromString(payload), drew=False)
     return game
 
@@ -59,7 +59,7 @@ def rerun(game: Game, entry: Entry, seed: bytes | None) -> None:
 
 def _command(referee: Referee, content: EntryContent) -> bytes:
     at, seat, digest = (
-        Moment(content.time_ms, content.credited_ms),
+        EntryTime(content.time_ms, content.credited_ms),
         content.seat,
         content.request_digest,
     )
@@ -81,9 +81,9 @@ def _command(referee: Referee, content: EntryContent) -> bytes:
         case "resume":
             return referee.resume(at)
         case "add_time":
-            gift = content.add_time
-            lucky = gift.seat if gift.HasField("seat") else None
-            return referee.add_time(lucky, gift.seconds, at, digest)
+            added_time = content.add_time
+            lucky = added_time.seat if added_time.HasField("seat") else None
+            return referee.add_time(lucky, added_time.seconds, at, digest)
         case "mark_restore":
             return referee.mark_restore(at)
     raise FaultError("The entry has no command that can follow the first.")

@@ -6,7 +6,7 @@ from hashlib import sha256
 from brewhouse import rules
 from brewhouse.game.chain import GENESIS, chain_hash, commit_to
 from brewhouse.game.errors import BrokenLogError, UnknownLogError
-from brewhouse.game.game import Game, opening
+from brewhouse.game.game import Game, creation_of
 from brewhouse.game.signing import is_among, receipt_is_signed, seal_is_signed
 from brewhouse.record.claims import Claims
 from brewhouse.record.differences import shortened
@@ -143,7 +143,7 @@ class _Audit:
     def _open(self, entry: Entry) -> Game:
         record = self._record
         try:
-            create = opening(entry.payload)
+            create = creation_of(entry.payload)
         except UnknownLogError as error:
             raise NotARecordError(f"{error} Upgrade Brewhouse to check this record.") from error
         if create.game_id != record.game_id:

@@ -9,7 +9,7 @@ The fact waits in Redis until an engine has written it to the archive or the jou
 service, which applies them in order before it serves:
 
     appliers = {"code spent": codes.spend_again}  # async def spend_again(tournament_id, player_id)
-    await process.insist(lambda: Journal(store).replay("matchmaking", appliers))
+    await process.retry_at_start(lambda: Journal(store).replay("matchmaking", appliers))
 
 A fact holds ids, numbers and public keys, and never a name, free text or a secret. It is kept for
 good, so a kind's values never change their meaning. An applier must be safe to repeat, and must do

@@ -9,7 +9,7 @@ import msgspec
 from brewhouse.errors import BrewhouseError
 from brewhouse.ids import new_id
 from brewhouse_server.journal import keys
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Script, Store
 from brewhouse_server.store.signals import Wakeup
 
@@ -64,7 +64,9 @@ class Journal:
                     while await self._is_pending(facts[-1]):
                         await written.wait(_LOOK_SECONDS)
             except TimeoutError:
-                raise General.STORE_UNAVAILABLE.error("The journal can't be written.") from None
+                raise CommonReason.STORE_UNAVAILABLE.error(
+                    "The journal can't be written."
+                ) from None
 
     async def replay(self, service: str, appliers: Mapping[str, Applier]) -> None:
         """Applies what a restore has left for `service`. Nothing is recorded meanwhile."""
@@ -75,7 +77,9 @@ class Journal:
                 data := await self._store.run(_NEXT, used, (_REPLICA, applied, _TURN_MS))
             ) is not None:
                 if data == 0:
-                    raise General.SERVICE_UNAVAILABLE.error("A replica is applying the journal.")
+                    raise CommonReason.SERVICE_UNAVAILABLE.error(
+                        "A replica is applying the journal."
+                    )
                 fact = Fact.decode(data)
                 if fact.kind not in appliers:
                     raise BrewhouseError("The journal is from a later release; upgrade Brewhouse.")

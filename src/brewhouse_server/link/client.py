@@ -13,8 +13,8 @@ from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.internal.v1.link_pb2 import Closing, LinkResponse, Opening
 from brewhouse.methods import Method
 from brewhouse_server.link.backlog import Backlog
-from brewhouse_server.link.queues import BatchWriter, Inbox
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.link.queues import BatchWriter, MessageQueue
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.tasks import stop_task
 from brewhouse_server.telemetry.logging import TRACE_HEADER, current_trace_id
@@ -25,7 +25,7 @@ _MOST_UNREAD_BYTES = 4 << 20
 
 
 def away(service: str) -> ApiError:
-    return General.SERVICE_UNAVAILABLE.error(f"The {service} service is away.")
+    return CommonReason.SERVICE_UNAVAILABLE.error(f"The {service} service is away.")
 
 
 class OwnCall(Call):
@@ -53,7 +53,7 @@ class RemoteCall:
         self._client = client
         self._writer = writer
         self._backlog = backlog
-        self._responses = Inbox()
+        self._responses = MessageQueue()
         self._error: ApiError | None = None
         self._taken_when_last_seen = -1
 
@@ -99,7 +99,7 @@ class RemoteCall:
         self._taken_when_last_seen = -1 if responses.awaited else responses.taken
 
     def _cut_off(self) -> None:
-        self._client.interrupt(General.SLOW_READER.error("You have fallen too far behind."))
+        self._client.interrupt(CommonReason.SLOW_READER.error("You have fallen too far behind."))
 
 
 class Link:

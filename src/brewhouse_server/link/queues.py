@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 
 from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, Opening
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 
 _MOST_UNSENT_BYTES = 32 << 20
 
@@ -27,7 +27,7 @@ class BatchWriter:
 
     def add_message(self, call: int, message: bytes) -> None:
         if self._unsent_bytes > _MOST_UNSENT_BYTES:
-            raise General.OVERLOADED.error("The server has too much to send.", retry_seconds=1)
+            raise CommonReason.OVERLOADED.error("The server has too much to send.", retry_seconds=1)
         if not self._calls:
             self._wake()
         self._unsent_bytes += len(message)
@@ -59,7 +59,7 @@ class BatchWriter:
         self._work.set()
 
 
-class Inbox:
+class MessageQueue:
     """The messages of one call that its one reader has not taken yet."""
 
     def __init__(self) -> None:

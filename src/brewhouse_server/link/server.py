@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, Opening
 from brewhouse.methods import Method
-from brewhouse_server.link.queues import BatchWriter, Inbox
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.link.queues import BatchWriter, MessageQueue
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
 from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.telemetry.logging import TRACE_HEADER
@@ -22,7 +22,7 @@ class LinkedCall(Call):
     def __init__(self, opening: Opening, writer: BatchWriter) -> None:
         super().__init__({TRACE_HEADER: opening.trace_id})
         self.caller.ParseFromString(opening.caller)
-        self.requests = Inbox()
+        self.requests = MessageQueue()
         self._number = opening.call
         self._writer = writer
 
@@ -30,7 +30,7 @@ class LinkedCall(Call):
         if len(self.requests) < _MOST_UNREAD_REQUESTS:
             self.requests.put(request)
         else:
-            self.interrupt(General.OVERLOADED.error("Wait for your answers.", retry_seconds=1))
+            self.interrupt(CommonReason.OVERLOADED.error("Wait for your answers.", retry_seconds=1))
 
     async def receive(self) -> bytes | None:
         return await self.requests.take()
@@ -50,8 +50,8 @@ class Links:
     def __init__(self) -> None:
         self._dispatcher = Dispatcher(())
         self._links: dict[Call, _Link] = {}
-        self._welcoming = asyncio.Event()
-        self._welcoming.set()
+        self._accepting = asyncio.Event()
+        self._accepting.set()
 
     @property
     def count(self) -> int:
@@ -62,14 +62,16 @@ class Links:
         self._dispatcher = Dispatcher(carried)
         return Route(method, self._serve)
 
-    def set_welcoming(self, welcoming: bool) -> None:
+    def set_accepting(self, accepting: bool) -> None:
         """A server that can't work lets its callers go, to take their calls elsewhere."""
-        if welcoming:
-            self._welcoming.set()
+        if accepting:
+            self._accepting.set()
             return
-        self._welcoming.clear()
+        self._accepting.clear()
         for carrier in self._links:
-            carrier.interrupt(General.SERVICE_UNAVAILABLE.error("This server has lost its store."))
+            carrier.interrupt(
+                CommonReason.SERVICE_UNAVAILABLE.error("This server has lost its store.")
+            )
 
     async def drain(self) -> None:
         """Ends the streams that the links carry, and waits until the other calls are answered."""
@@ -81,7 +83,7 @@ class Links:
             await asyncio.sleep(_DRAIN_POLL_SECONDS)
 
     async def _serve(self, carrier: Call) -> None:
-        await self._welcoming.wait()
+        await self._accepting.wait()
         link = self._links[carrier] = _Link(self._dispatcher)
         try:
             await link.serve(carrier)
@@ -135,7 +137,7 @@ class _Link:
         status = b""
         try:
             if path not in self._dispatcher.routes:
-                raise General.UNKNOWN_METHOD.error("There is no such method.")
+                raise CommonReason.UNKNOWN_METHOD.error("There is no such method.")
             await self._dispatcher.run(self._dispatcher.routes[path], call)
         except ApiError as error:
             status = error.status().SerializeToString()

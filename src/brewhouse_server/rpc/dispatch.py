@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterable
 import structlog
 
 from brewhouse.methods import Method
-from brewhouse_server.reasons import ApiError, Code, General
+from brewhouse_server.reasons import ApiError, Code, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
 from brewhouse_server.telemetry import metrics
 from brewhouse_server.telemetry.logging import current_trace_id
@@ -42,7 +42,7 @@ class Dispatcher:
         except Exception as error:
             code = Code.INTERNAL
             _log.exception("handler failed", method=method.path)
-            raise General.INTERNAL.error(
+            raise CommonReason.INTERNAL.error(
                 f"The server failed on request {call.trace_id}."
             ) from error
         finally:
@@ -71,7 +71,7 @@ class Dispatcher:
         if self._draining:
             raise _shutting_down()
         if len(self._unary_calls) >= _MOST_UNARY_CALLS:
-            raise General.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
+            raise CommonReason.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
         calls = self._streams if method.server_streaming else self._unary_calls
         calls[call] = method
         if method.server_streaming:
@@ -88,4 +88,4 @@ class Dispatcher:
 
 
 def _shutting_down() -> ApiError:
-    return General.SHUTTING_DOWN.error("This server is shutting down.")
+    return CommonReason.SHUTTING_DOWN.error("This server is shutting down.")

@@ -10,7 +10,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from brewhouse.errors import BrewhouseError
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
 from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.settings import Address
@@ -113,7 +113,7 @@ def _handler(dispatcher: Dispatcher, route: Route, compress: bool) -> Any:
 
 
 async def _refuse_unknown(_requests: object, context: _Context) -> None:
-    await _abort(context, General.UNKNOWN_METHOD.error("There is no such method."))
+    await _abort(context, CommonReason.UNKNOWN_METHOD.error("There is no such method."))
 
 
 async def _abort(context: _Context, error: ApiError) -> None:

@@ -7,7 +7,7 @@ belongs to another list. A position must still be validated like any other input
 import base64
 import hashlib
 
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 
 _CHECK_BYTES = 6
 
@@ -28,5 +28,5 @@ def page_position(scope: str, token: str) -> str | None:
     except ValueError:
         position = ""
     if page_token(scope, position) != token:
-        raise General.BAD_PAGE_TOKEN.error("That page token did not come from this list.")
+        raise CommonReason.BAD_PAGE_TOKEN.error("That page token did not come from this list.")
     return position

@@ -13,7 +13,7 @@ from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.methods import Method, method_for
 from brewhouse_server.link import PEER_LINK
 from brewhouse_server.link.client import Link, Metadata, OwnCall, away
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.dispatch import Admit
 from brewhouse_server.rpc.grpc_server import STATUS_TRAILER
@@ -36,7 +36,9 @@ def trust_services(settings: ServiceSettings) -> Admit:
 
     async def admit(_method: Method, call: Call) -> None:
         if not hmac.compare_digest(call.headers.get(_TOKEN_HEADER, "").encode(), token):
-            raise General.NOT_A_SERVICE.error("Only Brewhouse's own services may call this port.")
+            raise CommonReason.NOT_A_SERVICE.error(
+                "Only Brewhouse's own services may call this port."
+            )
         call.caller = parse_request(Caller, call.headers.get(_CALLER_HEADER, b""))
 
     return admit
@@ -50,7 +52,7 @@ def service_metadata(settings: ServiceSettings, caller: Caller | None = None) ->
     )
 
 
-class Peer:
+class ServiceClient:
     """Any one replica of another service. Unary calls share a link to it, once that is up."""
 
     def __init__(self, replicas: Replicas, settings: ServiceSettings) -> None:
@@ -104,7 +106,7 @@ class Peer:
                 return await self._ask_replica(channel, path, request, caller)
             except ApiError as error:
                 # Only a draining replica is known to have done nothing.
-                if error.reason != General.SHUTTING_DOWN.name:
+                if error.reason != CommonReason.SHUTTING_DOWN.name:
                     raise
         return await self._ask_replica(last, path, request, caller)
 
@@ -149,9 +151,9 @@ class Peer:
         if not isinstance(status, bytes):
             return self._away()
         failure = ApiError.from_status(status)
-        if failure.reason == General.NOT_A_SERVICE.name:
+        if failure.reason == CommonReason.NOT_A_SERVICE.name:
             # The caller's own credential is not at fault, so it must not hear UNAUTHENTICATED.
-            return General.SERVICE_UNAVAILABLE.error(
+            return CommonReason.SERVICE_UNAVAILABLE.error(
                 f"The {self._replicas.service} service has another BREWHOUSE_SERVICE_TOKEN."
             )
         return failure

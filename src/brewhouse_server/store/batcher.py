@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import structlog
 from redis.exceptions import AskError, NoScriptError, RedisError, ResponseError, TryAgainError
 
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.settings import Address, RedisSettings
 from brewhouse_server.store.commands import Argument, Command, Script, pack
 from brewhouse_server.store.connections import new_connection, unavailable
@@ -29,7 +29,7 @@ class _Request(NamedTuple):
     reply: asyncio.Future[Any]
 
 
-class Lane:
+class Batcher:
     """One batch is in flight at a time, and whatever arrives meanwhile forms the next.
 
     So the busier a service is, the more writes share each fsync. A reply that Redis refused is
@@ -52,7 +52,7 @@ class Lane:
 
     def submit(self, command: Command, key: Argument | None) -> asyncio.Future[Any]:
         if len(self._requests) >= _MOST_WAITING:
-            raise General.OVERLOADED.error("The store has too much to do.", retry_seconds=1)
+            raise CommonReason.OVERLOADED.error("The store has too much to do.", retry_seconds=1)
         request = _Request(pack(command), key, self._loop.create_future())
         self._requests.append(request)
         self._sending = self._sending or self._loop.create_task(self._send_all())

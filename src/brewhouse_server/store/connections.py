@@ -8,7 +8,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.settings import Address, RedisSettings
 from brewhouse_server.store.commands import Argument
 
@@ -54,6 +54,6 @@ async def ask_once(connection: Connection, seconds: float, *command: Argument) -
 
 def unavailable(cause: BaseException | None = None) -> ApiError:
     """The caller is told no address and no detail. Those stay in the error's cause."""
-    error = General.STORE_UNAVAILABLE.error("The store is not available just now.")
+    error = CommonReason.STORE_UNAVAILABLE.error("The store is not available just now.")
     error.__cause__ = cause
     return error

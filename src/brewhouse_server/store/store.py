@@ -7,15 +7,15 @@ from typing import Any, Self
 
 from redis import exceptions
 
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.settings import Address, RedisSettings
-from brewhouse_server.store.batcher import Lane
+from brewhouse_server.store.batcher import Batcher
 from brewhouse_server.store.commands import Argument, Command, Script, key_of
 from brewhouse_server.store.connections import unavailable
 from brewhouse_server.store.failover import KEEP_SECONDS, FailoverKeeper
 from brewhouse_server.store.signals import Signals
 from brewhouse_server.store.slots import FENCE_KEY, FENCE_PREFIX, key_beside, key_in_slot
-from brewhouse_server.store.topology import Finder, Topology
+from brewhouse_server.store.topology import Topology, TopologyFinder
 from brewhouse_server.tasks import keep_running, stop_task
 
 _MOST_ATTEMPTS = 5
@@ -39,10 +39,10 @@ class Store:
     def __init__(self, settings: RedisSettings) -> None:
         self.settings = settings
         self.signals = Signals(settings, self._any_primary)
-        self._finder = Finder(settings)
+        self._finder = TopologyFinder(settings)
         self._topology: Topology | None = None
         self._finding: asyncio.Task[Topology] | None = None
-        self._lanes: dict[Address, Lane] = {}
+        self._batchers: dict[Address, Batcher] = {}
         self._keeping: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
@@ -55,8 +55,8 @@ class Store:
         await self.signals.close()
         for task in filter(None, (self._keeping, self._finding)):
             await stop_task(task)
-        for lane in self._lanes.values():
-            await lane.close()
+        for batcher in self._batchers.values():
+            await batcher.close()
 
     def call(self, *command: Argument) -> Coroutine[Any, Any, Any]:
         return self._execute(command, key_of(command))
@@ -108,8 +108,8 @@ class Store:
     ) -> Any:
         address = address or (self._topology or await self._find()).primary_of(key)
         for _ in range(_MOST_ATTEMPTS):
-            lane = self._lanes.get(address) or self._open_lane(address)
-            reply = await lane.submit(command, key)
+            batcher = self._batchers.get(address) or self._open_batcher(address)
+            reply = await batcher.submit(command, key)
             if not isinstance(reply, exceptions.ResponseError):
                 return reply
             if script and isinstance(reply, exceptions.NoScriptError):
@@ -123,15 +123,15 @@ class Store:
 
     def _translate(self, refusal: exceptions.ResponseError) -> Exception:
         if isinstance(refusal, exceptions.OutOfMemoryError):
-            return General.STORE_FULL.error("The server's store is full.", retry_seconds=30)
+            return CommonReason.STORE_FULL.error("The server's store is full.", retry_seconds=30)
         if isinstance(refusal, _PASSING_TROUBLES) or str(refusal).startswith(_PASSING_CODES):
             self._forget_topology()
             return unavailable(refusal)
         return refusal
 
-    def _open_lane(self, address: Address) -> Lane:
-        lane = self._lanes[address] = Lane(self.settings, address, self._forget_topology)
-        return lane
+    def _open_batcher(self, address: Address) -> Batcher:
+        batcher = self._batchers[address] = Batcher(self.settings, address, self._forget_topology)
+        return batcher
 
     def _forget_topology(self) -> None:
         self._topology = None

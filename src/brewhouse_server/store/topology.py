@@ -32,7 +32,7 @@ class Topology:
         return self.shards[bisect_right(self._first_slots, key_slot(as_bytes(key))) - 1].primary
 
 
-class Finder:
+class TopologyFinder:
     """Asks the Sentinels, or the Cluster's nodes."""
 
     def __init__(self, settings: RedisSettings) -> None:

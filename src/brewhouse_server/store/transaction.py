@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from brewhouse_matchmaking import keys
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Argument, Script, Store
 
 _COMMIT = Script.beside(__file__, "commit.lua")
@@ -71,7 +71,7 @@ async def transact(store: Store, decide: Callable[[Transaction], Awaitable[_Outc
         outcome = await decide(transaction)
         if await transaction.commit():
             return outcome
-    raise General.OVERLOADED.error(
+    raise CommonReason.OVERLOADED.error(
         "Too many changes are arriving at once. Try again.", retry_seconds=1
     )
 

@@ -29,7 +29,7 @@ def _render(_logger: object, _method: str, event: EventDict) -> str:
     return _encode(event)
 
 
-def configure_logs(service: str, level: str) -> None:
+def configure_logging(service: str, level: str) -> None:
     def add_context(_logger: object, _method: str, event: EventDict) -> EventDict:
         event["service"] = service
         if trace_id := current_trace_id.get():

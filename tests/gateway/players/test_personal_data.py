@@ -10,7 +10,7 @@ from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.personal_data import SWEEP_DELAY_MS, PersonalData
 from brewhouse_gateway.webhooks.webhooks import Webhooks
 from brewhouse_server.clock import system_clock
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from tests.gateway.stage import private_game, token
 from tests.gateway.wire import refused
 
@@ -88,18 +88,18 @@ async def test_deleting_an_apps_owner_deletes_its_webhook(cast):
     assert b"ada.invalid" not in await cast.everything_stored(f"*{app_id}*")
 
 
-class Holder:
+class PlayerDataSource:
     def __init__(self):
         self.away, self.erased = False, []
 
     async def erase(self, player_id):
         if self.away:
-            raise General.SERVICE_UNAVAILABLE.error("Away.")
+            raise CommonReason.SERVICE_UNAVAILABLE.error("Away.")
         self.erased.append(player_id)
 
 
 async def test_an_erasure_that_meets_an_outage_is_finished_later(store, clock):
-    accounts, holder, player_id = Accounts(store), Holder(), new_id()
+    accounts, holder, player_id = Accounts(store), PlayerDataSource(), new_id()
     personal_data = PersonalData(store, clock, accounts, None, {"holder": holder})
     await accounts.records.add(player_id, StoredAccount(id=player_id, display_name="Ada"))
 
@@ -113,7 +113,7 @@ async def test_an_erasure_that_meets_an_outage_is_finished_later(store, clock):
 
 
 async def test_a_deletion_that_was_killed_before_it_closed_the_account_erases_nothing(store, clock):
-    accounts, holder, player_id = Accounts(store), Holder(), new_id()
+    accounts, holder, player_id = Accounts(store), PlayerDataSource(), new_id()
     await accounts.records.add(player_id, StoredAccount(id=player_id, display_name="Ada"))
     await store.call("ZADD", keys.ERASURES, clock(), player_id)
     await PersonalData(store, clock, accounts, None, {"holder": holder}).sweep()

@@ -10,7 +10,7 @@ from aiohttp.abc import AbstractResolver
 from brewhouse.v1.webhook_pb2 import Delivery
 from brewhouse_gateway.webhooks.destinations import Destinations
 from brewhouse_gateway.webhooks.sender import Sender
-from brewhouse_gateway.webhooks.webhooks import Parcel
+from brewhouse_gateway.webhooks.webhooks import LeasedDelivery
 from tests.gateway.receivers import notice_for
 
 NOT_PUBLIC = """
@@ -71,7 +71,9 @@ async def test_a_name_is_judged_by_the_address_that_it_has_at_connection(receive
     destinations = Destinations(allow_http=True, networks=networks)
     assert destinations.problem_with(url) is None
     async with Sender(destinations, clock, LoopbackResolver()) as sender:
-        outcome = await sender.send(Parcel(url, ("whsec_",), Delivery(notice=notice_for("ada")), 0))
+        outcome = await sender.send(
+            LeasedDelivery(url, ("whsec_",), Delivery(notice=notice_for("ada")), 0)
+        )
     assert len(receiver.requests) == len(networks)
     assert outcome.problem == ("" if networks else "The receiver's name has no public address.")
 
@@ -83,5 +85,7 @@ async def test_a_delivery_does_not_queue_behind_other_lookups(receiver, clock, m
     monkeypatch.setattr(asyncio.get_running_loop(), "getaddrinfo", every_thread_is_stuck)
     url = f"http://localhost:{receiver.port}/"
     async with Sender(Destinations(True, [ip_network("127.0.0.1")]), clock) as sender:
-        outcome = await sender.send(Parcel(url, ("whsec_",), Delivery(notice=notice_for("ada")), 0))
+        outcome = await sender.send(
+            LeasedDelivery(url, ("whsec_",), Delivery(notice=notice_for("ada")), 0)
+        )
     assert (outcome.status, outcome.problem) == (204, "")

@@ -13,7 +13,7 @@ from brewhouse.v1 import game_pb2
 from brewhouse.v1 import matchmaking_pb2 as api
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.rpc.replicas import Replicas
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.settings import ServiceSettings
 from tests.support.waiting import wait_until
 
@@ -23,7 +23,7 @@ PLAYERS, KILLS, AT_ONCE = 1000, 8, 25
 @contextlib.asynccontextmanager
 async def peer_of(stack, service):
     async with Replicas([service.grpc_address], service.name) as replicas:
-        yield Peer(replicas, stack.settings_for(ServiceSettings))
+        yield ServiceClient(replicas, stack.settings_for(ServiceSettings))
 
 
 class Queuer:
@@ -66,7 +66,7 @@ class Queuer:
         else:
             await self.queue(peers)
 
-    async def look_at(self, peer, ticket):
+    async def match_pool(self, peer, ticket):
         request = api.GetTicketRequest(ticket_id=ticket.id)
         return await self.ask([peer], request, api.GetTicketResponse)
 
@@ -112,7 +112,7 @@ async def test_nobody_is_seated_twice_or_lost_or_seated_after_a_cancel(start_sta
 
         async def nobody_is_left_who_could_be_seated():
             unseated = [queuer for queuer in queuers if not queuer.kept.game_id]
-            now = await each(unseated, lambda queuer: queuer.look_at(matchmaking, queuer.kept))
+            now = await each(unseated, lambda queuer: queuer.match_pool(matchmaking, queuer.kept))
             for queuer, ticket in zip(unseated, now, strict=True):
                 queuer.kept = ticket
             wishes = collections.Counter((q.size, q.days) for q in queuers if not q.kept.game_id)
@@ -123,13 +123,15 @@ async def test_nobody_is_seated_twice_or_lost_or_seated_after_a_cancel(start_sta
                 game_pb2.ListMyGamesRequest(), game_pb2.ListMyGamesResponse, queuer.caller
             )
             seats = [(game.id, len(game.seats)) for game in listed.games]
-            assert (await queuer.look_at(matchmaking, queuer.kept)).game_id == queuer.kept.game_id
+            assert (
+                await queuer.match_pool(matchmaking, queuer.kept)
+            ).game_id == queuer.kept.game_id
             if queuer.kept.game_id:
                 assert seats == [(queuer.kept.game_id, queuer.size)]
             else:
                 assert (seats, queuer.kept.state) == ([], api.TICKET_STATE_WAITING)
             for ticket in queuer.cancelled:
-                ticket = await queuer.look_at(matchmaking, ticket)
+                ticket = await queuer.match_pool(matchmaking, ticket)
                 assert (ticket.state, ticket.game_id) == (api.TICKET_STATE_CANCELLED, "")
 
         await wait_until(nobody_is_left_who_could_be_seated)

@@ -55,7 +55,7 @@ async def test_ratings_find_known_skill_and_a_rebuild_equals_them_after_double_d
     for first in range(0, len(games), 200):
         twice = [game.SerializeToString() for game in games[first : first + 200]] * 2
         chance.shuffle(twice)
-        await asyncio.gather(*(chance.choice([parts, other]).hear(news) for news in twice))
+        await asyncio.gather(*(chance.choice([parts, other]).on_game_news(news) for news in twice))
         await asyncio.gather(parts.ratings.catch_up(), other.ratings.catch_up())
 
     live = await parts.ratings.of(list(skills))

@@ -7,7 +7,7 @@ from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
 from brewhouse_matchmaking.tournaments import keys, repository
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 from tests.matchmaking.harness import refused, sent_news
 from tests.support.waiting import wait_until
 
@@ -26,7 +26,7 @@ class Mortal:
             reply = await method(*arguments)
             if not last:
                 return reply
-        raise General.SERVICE_UNAVAILABLE.error("Killed.")
+        raise CommonReason.SERVICE_UNAVAILABLE.error("Killed.")
 
     async def ask(self, request, response_type, **options):
         if isinstance(request, CreateGameRequest) and self.calls_left > 0:

@@ -3,7 +3,7 @@ import asyncio
 from prometheus_client import REGISTRY
 
 from brewhouse_server.outbox import ENGINE_OUTBOX, Consumer, list_set_aside, retry_set_aside
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.tasks import stop_task
 from tests.support.waiting import wait_until
 
@@ -98,7 +98,7 @@ async def test_a_message_that_hangs_holds_up_no_other(store):
 
 async def test_an_outage_sets_nothing_aside(store):
     await post(store, b"poison")
-    reader = Reader(store, "notices", General.SERVICE_UNAVAILABLE.error("away"))
+    reader = Reader(store, "notices", CommonReason.SERVICE_UNAVAILABLE.error("away"))
 
     assert [await reader.consumer.step() for _ in range(10)] == [1] * 10
     assert await list_set_aside(store) == []

@@ -9,12 +9,12 @@ from brewhouse.v1.game_pb2 import ListKeysRequest, ListKeysResponse, WatchGameRe
 from brewhouse_cli.stack.ports import LOOPBACK, free_port
 from brewhouse_server.link import PEER_LINK
 from brewhouse_server.link.server import LinkedCall, Links
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc import dispatch, replicas
 from brewhouse_server.rpc.calls import Route
 from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.rpc.grpc_server import GrpcServer
-from brewhouse_server.rpc.service_client import Peer, trust_services
+from brewhouse_server.rpc.service_client import ServiceClient, trust_services
 from brewhouse_server.settings import Address, ServiceSettings
 from brewhouse_server.telemetry.logging import current_trace_id, trace_id_from
 from tests.support.engines import Stream, refused
@@ -52,7 +52,7 @@ async def serve(exits, handler, address=None, linking=False):
 
 async def peer_of(exits, server, settings=SETTINGS):
     found = replicas.Replicas([str(server.address)], "other")
-    return Peer(await exits.enter_async_context(found), settings)
+    return ServiceClient(await exits.enter_async_context(found), settings)
 
 
 async def ask(peer, caller=None):
@@ -98,7 +98,7 @@ async def test_a_call_without_the_service_token_is_refused(exits):
 
 
 async def test_a_refusal_arrives_whole_and_a_crash_shows_nothing(exits):
-    failures = [General.OVERLOADED.error("Busy ☕", retry_seconds=1.5), ValueError("a secret")]
+    failures = [CommonReason.OVERLOADED.error("Busy ☕", retry_seconds=1.5), ValueError("a secret")]
 
     async def fail(_call):
         raise failures.pop(0)
@@ -109,7 +109,7 @@ async def test_a_refusal_arrives_whole_and_a_crash_shows_nothing(exits):
         await ask(peer)
     with pytest.raises(ApiError) as crash:
         await ask(peer)
-    assert vars(refusal.value) == vars(General.OVERLOADED.error("Busy ☕", retry_seconds=1.5))
+    assert vars(refusal.value) == vars(CommonReason.OVERLOADED.error("Busy ☕", retry_seconds=1.5))
     assert (crash.value.reason, "secret" in crash.value.message) == ("INTERNAL", False)
 
 
@@ -169,7 +169,7 @@ async def test_a_new_replica_behind_a_name_gets_traffic(exits, monkeypatch):
     monkeypatch.setattr(replicas, "resolve", resolve)
     monkeypatch.setattr(replicas, "_RESOLVE_SECONDS", 0.01)
     found = await exits.enter_async_context(replicas.Replicas(["headless:1"], "other"))
-    peer = Peer(found, SETTINGS)
+    peer = ServiceClient(found, SETTINGS)
     assert await ask(peer) == "old"
 
     behind_the_name.add(new.address)

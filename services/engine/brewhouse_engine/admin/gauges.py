@@ -4,10 +4,10 @@ from brewhouse_engine import metrics
 from brewhouse_engine.wiring import Engine
 from brewhouse_server.store.checks import server_infos
 
-CENSUS_SECONDS = 2.0
+GAUGE_SECONDS = 2.0
 
 
-async def take_census(engine: Engine) -> None:
+async def measure(engine: Engine) -> None:
     # INFO comes first, since it is answered even when too few replicas are left for other calls.
     infos = await server_infos(engine.store)
     fullest = max(infos, key=lambda info: int(info["used_memory"]))

@@ -2,22 +2,22 @@
 
 from brewhouse.game.chain import chain_hash
 from brewhouse.game.game import Game
-from brewhouse.game.referee import Moment, call_off_broken
+from brewhouse.game.referee import EntryTime, call_off_broken
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.v1 import game_admin_pb2
 from brewhouse.v1.log_pb2 import EntryContent, Result
-from brewhouse_engine.games.cache import LiveGame
+from brewhouse_engine.games.cache import CachedGame
 from brewhouse_engine.games.replay import FOLD_FAILURES, fold_onto
 from brewhouse_engine.games.views import summary
 from brewhouse_engine.play import commands
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.entries import StoredEntry
-from brewhouse_engine.storage.game_logs import Filing, Milestone
+from brewhouse_engine.storage.game_logs import AppendPlan, Milestone
 from brewhouse_engine.wiring import Engine
 from brewhouse_server.rpc.calls import Call
 
 
-class Admin:
+class AdminHandlers:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
@@ -36,7 +36,7 @@ class Admin:
         except FOLD_FAILURES as failure:
             response.problem = str(failure)
         if good is not None:
-            response.summary.CopyFrom(summary(good, Moment(engine.clock()), ""))
+            response.summary.CopyFrom(summary(good, EntryTime(engine.clock()), ""))
         return response
 
     async def call_off_game(
@@ -58,7 +58,7 @@ class Admin:
     ) -> game_admin_pb2.ListBrokenGamesResponse:
         return game_admin_pb2.ListBrokenGamesResponse(problems=await self._engine.indexes.broken())
 
-    async def _call_off_broken(self, live: LiveGame, seed: bytes) -> Result:
+    async def _call_off_broken(self, live: CachedGame, seed: bytes) -> Result:
         engine, now = self._engine, self._engine.clock()
         last = (await engine.logs.read(live.id))[-1]
         if last.seal:
@@ -68,7 +68,9 @@ class Admin:
         result, head = EntryContent.FromString(payload).result, chain_hash(last.hash, payload)
         ended = GameNews.Ended(result=result)
         news = GameNews(game=live.create, version=version, time_ms=now, ended=ended)
-        filing = Filing(now, 0, news.SerializeToString() if live.create else b"", Milestone.ENDED)
+        filing = AppendPlan(
+            now, 0, news.SerializeToString() if live.create else b"", Milestone.ENDED
+        )
         entry = StoredEntry(version, payload, head, engine.scribe.seal(live.id, version, head))
         if not await engine.logs.append(live.id, last.hash, entry, filing):
             raise GameReason.GAME_BUSY.error("The game has just changed; try again.")

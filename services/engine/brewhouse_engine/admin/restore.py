@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from brewhouse.v1.log_pb2 import PublicKey
-from brewhouse_engine.archive.packing import Copy
+from brewhouse_engine.archive.packing import ArchivedGame
 from brewhouse_engine.deployment.facts import ENGINE, GAME_ENDED, SIGNING_KEY
 from brewhouse_engine.games.append_plan import ending_news
 from brewhouse_engine.games.replay import FOLD_FAILURES, fold_onto
@@ -83,7 +83,7 @@ class _Games:
                     await engine.scribe.mark_restore(live)
                 self.recovery.marked += 1
 
-    async def _adopt_ending(self, game_id: str, copy: Copy) -> None:
+    async def _adopt_ending(self, game_id: str, copy: ArchivedGame) -> None:
         """Its seed is public, so it can't be played again. Ratings and history hear of it anew."""
         engine = self._engine
         first, *rest = copy.entries

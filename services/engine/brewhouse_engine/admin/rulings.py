@@ -7,12 +7,12 @@ from brewhouse_engine.games.repository import Command
 from brewhouse_engine.play import commands
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.wiring import Engine
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.requests import check_request_id
 
 
-class Internal:
+class RulingHandlers:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
@@ -67,4 +67,4 @@ def _command_for(request: engine_pb2.RuleOnGameRequest, game: Game) -> Command:
             if seat is None:
                 raise GameReason.NOT_SEATED.error("That player has no seat in this game.")
             return commands.resign(seat)
-    raise General.BAD_REQUEST.error("Name a ruling.")
+    raise CommonReason.BAD_REQUEST.error("Name a ruling.")

@@ -4,10 +4,10 @@ import asyncio
 
 import structlog
 
-from brewhouse.game.game import opening
+from brewhouse.game.game import creation_of
 from brewhouse_engine import metrics
-from brewhouse_engine.archive.files import Shelf
-from brewhouse_engine.archive.packing import Copy, pack, unpack
+from brewhouse_engine.archive.files import ArchiveFiles
+from brewhouse_engine.archive.packing import ArchivedGame, pack, unpack
 from brewhouse_engine.games.replay import FOLD_FAILURES
 from brewhouse_engine.storage import keys
 from brewhouse_engine.storage.public_keys import published_keys
@@ -25,7 +25,7 @@ _log = structlog.get_logger()
 class Archiver:
     """Each step can be repeated, so a game whose archiver dies is simply taken again."""
 
-    def __init__(self, engine: Engine, shelf: Shelf) -> None:
+    def __init__(self, engine: Engine, shelf: ArchiveFiles) -> None:
         self._engine = engine
         self._shelf = shelf
 
@@ -54,7 +54,7 @@ class Archiver:
         entries = await engine.logs.read(game_id)
         if not entries or not entries[-1].seal:
             return "Its log has no end."
-        ruleset = await engine.rulesets.with_hash(opening(entries[0].payload).ruleset_hash)
+        ruleset = await engine.rulesets.with_hash(creation_of(entries[0].payload).ruleset_hash)
         if ruleset is None:
             return "Its ruleset is missing."
 
@@ -74,6 +74,6 @@ class Archiver:
         await engine.logs.retire(game_id)
         return None
 
-    async def _read_copy(self, game_id: str) -> Copy | None:
+    async def _read_copy(self, game_id: str) -> ArchivedGame | None:
         data = await self._shelf.read(game_id)
         return None if data is None else await asyncio.to_thread(unpack, data)

@@ -7,7 +7,7 @@ from brewhouse_engine.archive.places import Place
 _NAME = re.compile(r"/([a-z2-7]{24})\.jsonl\.gz$")
 
 
-class Shelf:
+class ArchiveFiles:
     """A game is `games/AB/ID.jsonl.gz`, where AB is the start of its id."""
 
     def __init__(self, url: str) -> None:

@@ -12,7 +12,7 @@ from brewhouse.v1.log_pb2 import PublicKey
 from brewhouse_engine.storage.entries import StoredEntry
 
 
-class Copy(NamedTuple):
+class ArchivedGame(NamedTuple):
     game_id: str
     ruleset_content: bytes
     entries: list[StoredEntry]
@@ -28,7 +28,7 @@ def pack(ruleset: Ruleset, entries: Sequence[StoredEntry], keys: list[PublicKey]
     return gzip.compress("".join(lines).encode(), mtime=0)
 
 
-def unpack(data: bytes) -> Copy | None:
+def unpack(data: bytes) -> ArchivedGame | None:
     """None unless `data` is the whole record of one finished game."""
     try:
         (record,) = read_records(data)
@@ -40,4 +40,4 @@ def unpack(data: bytes) -> Copy | None:
         StoredEntry(entry.version, entry.payload, entry.hash, entry.seal.SerializeToString())
         for entry in record.entries
     ]
-    return Copy(record.game_id, record.ruleset_content, entries, record.keys)
+    return ArchivedGame(record.game_id, record.ruleset_content, entries, record.keys)

@@ -3,8 +3,8 @@
 import asyncio
 from collections import OrderedDict
 
-from brewhouse_engine.archive.files import Shelf
-from brewhouse_engine.archive.packing import Copy, unpack
+from brewhouse_engine.archive.files import ArchiveFiles
+from brewhouse_engine.archive.packing import ArchivedGame, unpack
 from brewhouse_engine.deployment.files import read_label
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.entries import StoredEntry
@@ -15,7 +15,7 @@ _REMEMBERED_GAMES = 100
 
 
 class ArchivedGames:
-    def __init__(self, shelf: Shelf | None, rulesets: Rulesets) -> None:
+    def __init__(self, shelf: ArchiveFiles | None, rulesets: Rulesets) -> None:
         self._shelf = shelf
         self._rulesets = rulesets
         self._recent: OrderedDict[str, list[StoredEntry]] = OrderedDict()
@@ -30,7 +30,7 @@ class ArchivedGames:
             self._recent.popitem(last=False)
         return entries
 
-    async def copy(self, game_id: str) -> Copy:
+    async def copy(self, game_id: str) -> ArchivedGame:
         shelf = self._shelf
         data = await shelf.read(game_id) if shelf else None
         if data is None and shelf and await read_label(shelf.place):

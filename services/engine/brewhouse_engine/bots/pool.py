@@ -18,7 +18,7 @@ _LEAST_THINK_SECONDS = 0.01
 _SEARCH_NICENESS = 10
 
 
-class Thinkers:
+class BotPool:
     """Search bots have processes of their own, so that the quick bots don't queue behind them."""
 
     def __init__(self, search_processes: int, search_seconds: float) -> None:
@@ -26,7 +26,7 @@ class Thinkers:
         self._sizes = {False: (1, 0), True: (search_processes, _SEARCH_NICENESS)}
         self._pools: dict[bool, ProcessPoolExecutor] = {}
 
-    async def __aenter__(self) -> "Thinkers":
+    async def __aenter__(self) -> "BotPool":
         return self
 
     async def __aexit__(self, *_: object) -> None:

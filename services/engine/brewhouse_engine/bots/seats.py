@@ -7,11 +7,11 @@ import hashlib
 import structlog
 
 from brewhouse import rules
-from brewhouse.game.referee import Moment, Referee
+from brewhouse.game.referee import EntryTime, Referee
 from brewhouse.v1.log_pb2 import ACTOR_BOT, ACTOR_STAND_IN
-from brewhouse_engine.bots.pool import Thinkers
-from brewhouse_engine.games.cache import Cache, LiveGame
-from brewhouse_engine.games.repository import Command, Scribe
+from brewhouse_engine.bots.pool import BotPool
+from brewhouse_engine.games.cache import Cache, CachedGame
+from brewhouse_engine.games.repository import Command, GameRepository
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.tasks import stop_task
 
@@ -21,7 +21,7 @@ _log = structlog.get_logger()
 class BotSeats:
     """Nothing here needs to survive: a game whose move is not made comes due, on any engine."""
 
-    def __init__(self, cache: Cache, scribe: Scribe, thinkers: Thinkers) -> None:
+    def __init__(self, cache: Cache, scribe: GameRepository, thinkers: BotPool) -> None:
         self._cache = cache
         self._scribe = scribe
         self._thinkers = thinkers
@@ -33,7 +33,7 @@ class BotSeats:
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(*map(stop_task, tuple(self._playing.values())))
 
-    def wake(self, live: LiveGame) -> None:
+    def wake(self, live: CachedGame) -> None:
         if live.id not in self._playing:
             playing = asyncio.create_task(self._play(live.id), context=contextvars.Context())
             self._playing[live.id] = playing
@@ -78,7 +78,7 @@ class BotSeats:
 
 
 def _act(head: bytes, seat: int, action: rules.Action) -> Command:
-    def command(referee: Referee, at: Moment) -> bytes | None:
+    def command(referee: Referee, at: EntryTime) -> bytes | None:
         return referee.act(seat, action, at) if referee.game.hash == head else None
 
     return command

@@ -7,9 +7,9 @@ import structlog
 from brewhouse_engine.bots.seats import BotSeats
 from brewhouse_engine.clocks.outages import Schedule
 from brewhouse_engine.games.append_plan import server_is_to_move
-from brewhouse_engine.games.cache import Cache, LiveGame
+from brewhouse_engine.games.cache import Cache, CachedGame
 from brewhouse_engine.games.replay import Replayer
-from brewhouse_engine.games.repository import Scribe
+from brewhouse_engine.games.repository import GameRepository
 from brewhouse_engine.games.views import deadline
 from brewhouse_engine.storage import keys
 from brewhouse_server.reasons import ApiError, Code
@@ -26,7 +26,7 @@ class Deadlines:
         self,
         cache: Cache,
         replayer: Replayer,
-        scribe: Scribe,
+        scribe: GameRepository,
         schedule: Schedule,
         bots: BotSeats,
     ) -> None:
@@ -60,7 +60,7 @@ class Deadlines:
         except Exception:
             _log.exception("due game failed", game_id=game_id)
 
-    async def _settle(self, live: LiveGame) -> None:
+    async def _settle(self, live: CachedGame) -> None:
         if live.fold is None:
             await self._replayer.catch_up(live)
         # This logs a timeout that is due, and checks a cached fold against the log.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from brewhouse.game.referee import Moment
+from brewhouse.game.referee import EntryTime
 from brewhouse_engine.storage import keys
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
@@ -80,7 +80,7 @@ class Schedule:
             pulse.vouched_time_ms = max(pulse.vouched_time_ms, now)
         return [game_id.decode() for game_id in due]
 
-    async def moment(self, game_id: str, since_time_ms: int) -> Moment:
+    async def moment(self, game_id: str, since_time_ms: int) -> EntryTime:
         """Now, with the time that the service has been down since a game's last entry."""
         partition = keys.partition_of(game_id)
         pulse = self._pulses[partition]
@@ -94,7 +94,7 @@ class Schedule:
             if end <= since_time_ms:
                 break
             credit += max(0, min(end, now) - max(start, since_time_ms))
-        return Moment(now, credit)
+        return EntryTime(now, credit)
 
     async def reschedule(self, game_id: str, version: int, due_time_ms: int) -> None:
         partition = keys.partition_of(game_id)

@@ -19,11 +19,11 @@ from brewhouse_engine.games.append_plan import opening_filing
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage.entries import StoredEntry
-from brewhouse_engine.storage.game_logs import Logs
+from brewhouse_engine.storage.game_logs import GameLogs
 from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 
 _SEED_BYTES = 32
 _SECONDS_PER_DAY = 86_400
@@ -35,7 +35,7 @@ class Creator:
     def __init__(
         self,
         settings: EngineSettings,
-        logs: Logs,
+        logs: GameLogs,
         rulesets: Rulesets,
         indexes: Indexes,
         clock: Clock,
@@ -107,10 +107,10 @@ class Creator:
 
 def _check(request: CreateGameRequest) -> None:
     if not is_id(request.game_id):
-        raise General.BAD_REQUEST.error("That is not a game id.")
+        raise CommonReason.BAD_REQUEST.error("That is not a game id.")
     if any(occupant.bot_level not in BotLevel.values() for occupant in request.occupants):
-        raise General.BAD_REQUEST.error("There is no such level of bot.")
+        raise CommonReason.BAD_REQUEST.error("There is no such level of bot.")
     try:
         seats_for(request.occupants)
     except BrokenLogError as error:
-        raise General.BAD_REQUEST.error(str(error)) from None
+        raise CommonReason.BAD_REQUEST.error(str(error)) from None

@@ -2,7 +2,7 @@
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.ids import new_id
-from brewhouse_engine.archive.files import Shelf
+from brewhouse_engine.archive.files import ArchiveFiles
 from brewhouse_engine.archive.packing import unpack
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.deployment.files import HEARTBEAT, Label, list_pages, read_label, write_label
@@ -12,7 +12,7 @@ from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_engine.storage.public_keys import published_key_ids
 from brewhouse_server.clock import Clock
 from brewhouse_server.journal.rewinds import RewoundError
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Store
 
 _CLAIM_MS = 15_000
@@ -24,7 +24,7 @@ class WrongPlaceError(BrewhouseError):
 
 class Ownership:
     def __init__(
-        self, store: Store, shelf: Shelf | None, journal_url: str | None, clock: Clock
+        self, store: Store, shelf: ArchiveFiles | None, journal_url: str | None, clock: Clock
     ) -> None:
         self.archive = shelf.place if shelf else None
         self.folder = Place(journal_url) if journal_url else None
@@ -105,7 +105,7 @@ class Ownership:
         if label is None or label.journal != (await read_identity(self._store)).journal:
             raise GameReason.ARCHIVE_UNAVAILABLE.error("This deployment's archive is not here.")
 
-    async def _has_a_game_of_ours(self, shelf: Shelf, games: set[str]) -> bool:
+    async def _has_a_game_of_ours(self, shelf: ArchiveFiles, games: set[str]) -> bool:
         ours = await published_key_ids(self._store)
         for game_id in games:
             copy = unpack(await shelf.read(game_id) or b"")
@@ -117,7 +117,7 @@ class Ownership:
         # One engine at a time, so that of two with different folders only one is accepted.
         claimed = await change_identity(self._store, "claim", self._claimant, _CLAIM_MS)
         if not claimed or identity != await read_identity(self._store):
-            raise General.SERVICE_UNAVAILABLE.error("Another engine is labelling the archive.")
+            raise CommonReason.SERVICE_UNAVAILABLE.error("Another engine is labelling the archive.")
         label = await self._new_label(identity, None, follows=identity.journal)
         await write_label(home, label)
         return label

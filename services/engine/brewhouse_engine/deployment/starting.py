@@ -19,20 +19,20 @@ _log = structlog.get_logger()
 
 async def join_deployment(process: Process, engine: Engine) -> Identity:
     store, ownership = engine.store, engine.ownership
-    identity = await process.insist(ownership.open)
+    identity = await process.retry_at_start(ownership.open)
     home = ownership.home(identity)
     if identity.trial:
         _log.warning("this is a trial, so it only reads the archive")
     if home is None:
         _log.warning("no journal is kept; set BREWHOUSE_ARCHIVE_URL or BREWHOUSE_JOURNAL_URL")
-        await process.insist(lambda: _take_up_keys(engine, is_new_journal=False))
+        await process.retry_at_start(lambda: _take_up_keys(engine, is_new_journal=False))
         return identity
 
     writer = JournalWriter(store, home, identity.journal)
-    await process.insist(writer.flush)
-    is_new = not (await process.insist(lambda: read_identity(store))).pages
-    await process.insist(lambda: _take_up_keys(engine, is_new))
-    await process.insist(writer.flush)
+    await process.retry_at_start(writer.flush)
+    is_new = not (await process.retry_at_start(lambda: read_identity(store))).pages
+    await process.retry_at_start(lambda: _take_up_keys(engine, is_new))
+    await process.retry_at_start(writer.flush)
 
     def or_stop(step: Step) -> Step:
         return process.stopping_on(RewoundError, step)
@@ -44,7 +44,7 @@ async def join_deployment(process: Process, engine: Engine) -> Identity:
     process.spawn("journal", or_stop(writer.run))
     process.repeat("journal play", engine.play_facts.note_play, every=PLAY_SECONDS)
     process.after_drain(note_last_play)
-    await process.insist(writer.beat)
+    await process.retry_at_start(writer.beat)
     process.repeat("journal heartbeat", or_stop(writer.beat), every=HEARTBEAT_SECONDS)
     return identity
 

@@ -1,7 +1,7 @@
 """Who may see a game. Views, entries, streams, receipts and exports all ask here."""
 
 from brewhouse.internal.v1.caller_pb2 import Caller
-from brewhouse_engine.games.cache import LiveGame
+from brewhouse_engine.games.cache import CachedGame
 from brewhouse_engine.reasons import GameReason, game_not_found
 from brewhouse_engine.storage.indexes import Indexes
 
@@ -10,7 +10,7 @@ class Access:
     def __init__(self, indexes: Indexes) -> None:
         self._indexes = indexes
 
-    async def seat_or_spectator(self, live: LiveGame, caller: Caller) -> int | None:
+    async def seat_or_spectator(self, live: CachedGame, caller: Caller) -> int | None:
         """The caller's seat, or None for a spectator. To anyone else the game does not exist."""
         create = live.create
         if create is None:
@@ -23,13 +23,13 @@ class Access:
             raise game_not_found()
         return None
 
-    async def seat(self, live: LiveGame, caller: Caller) -> int:
+    async def seat(self, live: CachedGame, caller: Caller) -> int:
         seat = await self.seat_or_spectator(live, caller)
         if seat is None:
             raise GameReason.NOT_SEATED.error("You have no seat in this game.")
         return seat
 
-    async def is_official(self, live: LiveGame, caller: Caller) -> bool:
+    async def is_official(self, live: CachedGame, caller: Caller) -> bool:
         """Whether the caller is an admin, or a judge of the game's tournament."""
         if caller.admin:
             return True

@@ -7,14 +7,14 @@ from brewhouse.game.game import Game
 from brewhouse.ids import is_id
 from brewhouse.v1.log_pb2 import Create
 from brewhouse_engine.reasons import game_not_found
-from brewhouse_engine.streams.subscribers import Audience
+from brewhouse_engine.streams.subscribers import Subscribers
 from brewhouse_server.reasons import ApiError
 
 _MOST_LOOKS_PER_EVICTION = 8
 _MOST_FINISHED = 256
 
 
-class LiveGame:
+class CachedGame:
     """One game's place in the cache. Enter it before any use: that takes its lock.
 
     The fold runs ahead of the log while an entry is being appended, and the lock is what keeps
@@ -31,7 +31,7 @@ class LiveGame:
         self.seed: bytes | None = None
         self.head = (0, b"")
         """The version and hash that the audience has seen. It outlives a discarded fold."""
-        self.audience = Audience()
+        self.audience = Subscribers()
         self._cache = cache
         self._lock = asyncio.Lock()
         self._users = 0
@@ -46,7 +46,7 @@ class LiveGame:
     def in_use(self) -> bool:
         return bool(self._users or self.audience.watchers)
 
-    async def __aenter__(self) -> "LiveGame":
+    async def __aenter__(self) -> "CachedGame":
         self._users += 1
         try:
             await self._lock.acquire()
@@ -74,11 +74,11 @@ class Cache:
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
-        self._games: OrderedDict[str, LiveGame] = OrderedDict()
+        self._games: OrderedDict[str, CachedGame] = OrderedDict()
         self._finished: dict[str, None] = {}
         """Oldest first. Few are looked at again, so few are kept."""
 
-    def hold(self, game_id: str) -> LiveGame:
+    def hold(self, game_id: str) -> CachedGame:
         live = self._games.get(game_id)
         if live is not None:
             self._games.move_to_end(game_id)
@@ -86,10 +86,10 @@ class Cache:
         if not is_id(game_id):
             raise game_not_found()
         self._make_room()
-        live = self._games[game_id] = LiveGame(game_id, self)
+        live = self._games[game_id] = CachedGame(game_id, self)
         return live
 
-    def demote(self, live: LiveGame) -> None:
+    def demote(self, live: CachedGame) -> None:
         if live.fold is None:
             del self._games[live.id]
             return

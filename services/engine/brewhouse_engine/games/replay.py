@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 import structlog
 
 from brewhouse.game.errors import BrokenLogError, UnknownLogError
-from brewhouse.game.game import Game, opening
+from brewhouse.game.game import Game, creation_of
 from brewhouse.rules import RulesetError
 from brewhouse_engine import metrics
 from brewhouse_engine.clocks.outages import Schedule
-from brewhouse_engine.games.cache import LiveGame
+from brewhouse_engine.games.cache import CachedGame
 from brewhouse_engine.reasons import GameReason, game_not_found
 from brewhouse_engine.storage.entries import StoredEntry
-from brewhouse_engine.storage.game_logs import Logs
+from brewhouse_engine.storage.game_logs import GameLogs
 from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_engine.storage.rulesets import Rulesets
 
@@ -24,14 +24,14 @@ _log = structlog.get_logger()
 
 class Replayer:
     def __init__(
-        self, logs: Logs, rulesets: Rulesets, schedule: Schedule, indexes: Indexes
+        self, logs: GameLogs, rulesets: Rulesets, schedule: Schedule, indexes: Indexes
     ) -> None:
         self._logs = logs
         self._rulesets = rulesets
         self._schedule = schedule
         self._indexes = indexes
 
-    async def catch_up(self, live: LiveGame) -> bool:
+    async def catch_up(self, live: CachedGame) -> bool:
         """Brings a held game, and its audience, level with the log. Says whether that changed it.
 
         If the log does not fold, `live.game` raises why.
@@ -66,7 +66,7 @@ class Replayer:
         return fold_onto(await self.start(entries[0]), entries[1:])
 
     async def start(self, first: StoredEntry) -> Game:
-        ruleset = await self._rulesets.with_hash(opening(first.payload).ruleset_hash)
+        ruleset = await self._rulesets.with_hash(creation_of(first.payload).ruleset_hash)
         if ruleset is None:
             raise BrokenLogError("Its ruleset is missing from the store.")
         game = Game(first.payload, ruleset)
@@ -74,13 +74,13 @@ class Replayer:
         return game
 
     async def _fold_and_show(
-        self, live: LiveGame, game: Game | None, entries: Sequence[StoredEntry]
+        self, live: CachedGame, game: Game | None, entries: Sequence[StoredEntry]
     ) -> None:
         # Until the audience has been shown the result, a cancellation must leave no fold behind.
         live.fold = None
         try:
             if game is None:
-                live.create = opening(entries[0].payload)
+                live.create = creation_of(entries[0].payload)
                 game = fold_onto(await self.start(entries[0]), entries[1:])
             else:
                 fold_onto(game, entries)
@@ -92,7 +92,7 @@ class Replayer:
             live.audience.show(game, await self._schedule.moment(game.id, game.time_ms), unseen)
         live.fold, live.head = game, (game.version, game.hash)
 
-    async def _report(self, live: LiveGame, failure: Exception, ended: bool) -> None:
+    async def _report(self, live: CachedGame, failure: Exception, ended: bool) -> None:
         if isinstance(failure, UnknownLogError):
             live.problem = GameReason.LOG_TOO_NEW.error("This engine is too old for the game.")
         else:

@@ -6,22 +6,22 @@ from contextlib import suppress
 import structlog
 
 from brewhouse.game.errors import RefusedError
-from brewhouse.game.referee import Moment, Referee
+from brewhouse.game.referee import EntryTime, Referee
 from brewhouse.game.signing import SigningKey
 from brewhouse_engine import metrics
 from brewhouse_engine.clocks.outages import Schedule
 from brewhouse_engine.deployment.facts import PlayFacts
 from brewhouse_engine.games.append_plan import filing, restore_filing, server_is_to_move
-from brewhouse_engine.games.cache import LiveGame
+from brewhouse_engine.games.cache import CachedGame
 from brewhouse_engine.games.replay import Replayer
 from brewhouse_engine.games.views import deadline
 from brewhouse_engine.reasons import GameReason, refusal_error
 from brewhouse_engine.storage.entries import StoredEntry
-from brewhouse_engine.storage.game_logs import Logs
+from brewhouse_engine.storage.game_logs import GameLogs
 from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_server.reasons import ApiError
 
-Command = Callable[[Referee, Moment], bytes | None]
+Command = Callable[[Referee, EntryTime], bytes | None]
 """Returns the next entry's payload, or None if there is nothing to do. It may be asked again."""
 
 _MOST_ATTEMPTS = 12
@@ -29,19 +29,19 @@ _MOST_ATTEMPTS = 12
 _log = structlog.get_logger()
 
 
-class Scribe:
+class GameRepository:
     def __init__(
         self,
-        logs: Logs,
+        logs: GameLogs,
         replayer: Replayer,
         schedule: Schedule,
         indexes: Indexes,
         key: SigningKey,
         facts: PlayFacts,
     ) -> None:
-        self.on_server_to_move: Callable[[LiveGame], None] = lambda _: None
+        self.on_server_to_move: Callable[[CachedGame], None] = lambda _: None
         """Called when an entry leaves the move with a bot or a stand-in."""
-        self.on_doubt: Callable[[LiveGame], None] = lambda _: None
+        self.on_doubt: Callable[[CachedGame], None] = lambda _: None
         """Called when an entry may or may not have reached the log."""
         self._logs = logs
         self._replayer = replayer
@@ -50,7 +50,7 @@ class Scribe:
         self._key = key
         self._facts = facts
 
-    async def write(self, live: LiveGame, command: Command) -> StoredEntry | None:
+    async def write(self, live: CachedGame, command: Command) -> StoredEntry | None:
         """Runs a command on a held game. A clock that has run out gets its timeout first.
 
         The cached fold is trusted only as far as the append, which checks it. Any other answer is
@@ -74,7 +74,7 @@ class Scribe:
                 return entry
         raise GameReason.GAME_BUSY.error("The game is changing too quickly; try again.")
 
-    async def mark_restore(self, live: LiveGame) -> None:
+    async def mark_restore(self, live: CachedGame) -> None:
         """Comes before any timeout, so that no rewound game can end as if it were whole."""
         game, seed = live.game, await self._load_seed(live)
         at, last_hash = await self._schedule.moment(game.id, game.time_ms), game.hash
@@ -85,7 +85,7 @@ class Scribe:
             raise GameReason.GAME_BUSY.error("A game changed meanwhile; stop every engine.")
 
     async def _append(
-        self, live: LiveGame, referee: Referee, at: Moment, command: Command
+        self, live: CachedGame, referee: Referee, at: EntryTime, command: Command
     ) -> StoredEntry | None:
         game = referee.game
         last_hash, last_phase, last_seat = game.hash, game.phase, game.seat_to_act
@@ -113,7 +113,7 @@ class Scribe:
         self._facts.played = True
         live.fold, live.head = game, (game.version, game.hash)
         if live.audience.watchers:
-            live.audience.show(game, Moment(game.time_ms), (entry,))
+            live.audience.show(game, EntryTime(game.time_ms), (entry,))
         if game.result:
             await self._note_end(live)
         elif server_is_to_move(game):
@@ -123,7 +123,7 @@ class Scribe:
     def seal(self, game_id: str, version: int, head: bytes) -> bytes:
         return self._key.seal(game_id, version, head).SerializeToString()
 
-    async def _load_seed(self, live: LiveGame) -> bytes:
+    async def _load_seed(self, live: CachedGame) -> bytes:
         seed = None if live.game.result else await self._logs.seed(live.id)
         if seed is None and not live.game.result:
             # The entry that ends a game moves its seed into the log.
@@ -136,7 +136,7 @@ class Scribe:
         live.seed = seed
         return seed
 
-    async def _note_end(self, live: LiveGame) -> None:
+    async def _note_end(self, live: CachedGame) -> None:
         game = live.game
         _log.info("game ended", game_id=game.id, version=game.version)
         await self._facts.record_ending(game.id)
@@ -145,6 +145,6 @@ class Scribe:
             await self._indexes.unseat([s.player_id for s in game.seats if s.player_id], game.id)
 
 
-def _time_out(referee: Referee, at: Moment) -> bytes:
+def _time_out(referee: Referee, at: EntryTime) -> bytes:
     metrics.DEADLINE_LATENESS.observe((at.time_ms - deadline(referee.game, at)) / 1000)
     return referee.time_out(at)

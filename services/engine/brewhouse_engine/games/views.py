@@ -11,7 +11,7 @@ from operator import ne
 from brewhouse import text, wire
 from brewhouse.game.game import Game
 from brewhouse.game.lines import entry_lines
-from brewhouse.game.referee import Moment
+from brewhouse.game.referee import EntryTime
 from brewhouse.rules import Action, Ruleset, State
 from brewhouse.v1 import game_pb2, log_pb2
 from brewhouse.v1.board_pb2 import Text
@@ -32,7 +32,7 @@ _SCRATCH_TIME_LEFT = _SCRATCH_CLOCKS.time_left_ms
 _NO_HAND = (None, None, b"")
 
 
-class TableEncoder:
+class ViewCache:
     """Remembers one game's board and hands from one view to the next."""
 
     def __init__(self) -> None:
@@ -54,11 +54,11 @@ class Views:
     """The views of one version. They can be asked for until the game moves on."""
 
     def __init__(
-        self, game: Game, at: Moment, table: TableEncoder | None = None, last: "Views | None" = None
+        self, game: Game, at: EntryTime, table: ViewCache | None = None, last: "Views | None" = None
     ) -> None:
         """`last` is what the callers of `changes` have."""
         self._game = game
-        self._table = table = table or TableEncoder()
+        self._table = table = table or ViewCache()
         self._board = board = table.board.parts(game.state) if game.state.round else ()
         self._outline_version = game.outline_version
         self._moving = _moving(game, at)
@@ -117,7 +117,7 @@ def entry_bytes(entry: StoredEntry, ruleset: Ruleset, with_text: bool, with_payl
     return encoded
 
 
-def summary(game: Game, at: Moment, player_id: str) -> game_pb2.GameSummary:
+def summary(game: Game, at: EntryTime, player_id: str) -> game_pb2.GameSummary:
     seat = game.seat_of(player_id)
     must_join = seat is not None and game.result is None and game.seats[seat].awaited
     return game_pb2.GameSummary(
@@ -139,7 +139,7 @@ def awaits_move(game: Game, seat: int | None) -> bool:
     return seat == game.seat_to_act and game.next_actor == log_pb2.ACTOR_PLAYER
 
 
-def deadline(game: Game, at: Moment) -> int:
+def deadline(game: Game, at: EntryTime) -> int:
     """When the running clock runs out, counting outages since the last entry; or 0."""
     time_ms = game.deadline_time_ms
     return time_ms and time_ms + at.credited_ms
@@ -155,7 +155,7 @@ def _offer(action: Action) -> bytes:
     return field(View.LEGAL_ACTIONS_FIELD_NUMBER, wire.action_bytes(action))
 
 
-def _moving(game: Game, at: Moment) -> bytes:
+def _moving(game: Game, at: EntryTime) -> bytes:
     """The fields that every entry changes. Filling in one message costs less than making it."""
     _SCRATCH.version, _SCRATCH.server_time_ms = game.version, at.time_ms
     _SCRATCH_CLOCKS.deadline_time_ms, _SCRATCH_CLOCKS.paused = deadline(game, at), game.paused

@@ -1,12 +1,12 @@
 """The commands that name no version. Each does nothing when it has been done already."""
 
-from brewhouse.game.referee import Moment, Referee
+from brewhouse.game.referee import EntryTime, Referee
 from brewhouse.v1.log_pb2 import AddTime
 from brewhouse_engine.games.repository import Command
 
 
 def join(seat: int, entropy: bytes, seed_commitment: bytes) -> Command:
-    def command(referee: Referee, at: Moment) -> bytes | None:
+    def command(referee: Referee, at: EntryTime) -> bytes | None:
         if referee.game.seats[seat].joined:
             return None
         return referee.join(seat, entropy, seed_commitment, at)
@@ -15,7 +15,7 @@ def join(seat: int, entropy: bytes, seed_commitment: bytes) -> Command:
 
 
 def resign(seat: int) -> Command:
-    def command(referee: Referee, at: Moment) -> bytes | None:
+    def command(referee: Referee, at: EntryTime) -> bytes | None:
         game = referee.game
         return (
             None if game.result or game.seats[seat].departure_version else referee.resign(seat, at)
@@ -24,25 +24,25 @@ def resign(seat: int) -> Command:
     return command
 
 
-def call_off(referee: Referee, at: Moment) -> bytes | None:
+def call_off(referee: Referee, at: EntryTime) -> bytes | None:
     return None if referee.game.result else referee.call_off(at)
 
 
-def pause(referee: Referee, at: Moment) -> bytes | None:
+def pause(referee: Referee, at: EntryTime) -> bytes | None:
     return None if referee.game.result or referee.game.paused else referee.pause(at)
 
 
-def resume(referee: Referee, at: Moment) -> bytes | None:
+def resume(referee: Referee, at: EntryTime) -> bytes | None:
     return None if referee.game.result or not referee.game.paused else referee.resume(at)
 
 
-def add_time(gift: AddTime, digest: bytes) -> Command:
-    def command(referee: Referee, at: Moment) -> bytes | None:
+def add_time(added_time: AddTime, digest: bytes) -> Command:
+    def command(referee: Referee, at: EntryTime) -> bytes | None:
         game = referee.game
-        if game.result or digest in game.gift_digests:
+        if game.result or digest in game.added_time_digests:
             return None
         return referee.add_time(
-            gift.seat if gift.HasField("seat") else None, gift.seconds, at, digest
+            added_time.seat if added_time.HasField("seat") else None, added_time.seconds, at, digest
         )
 
     return command

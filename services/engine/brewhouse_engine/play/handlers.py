@@ -5,12 +5,12 @@ from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
 from brewhouse.v1 import game_pb2
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_RANDOM, Occupant
 from brewhouse.wire.framing import field
-from brewhouse_engine.games.cache import LiveGame
+from brewhouse_engine.games.cache import CachedGame
 from brewhouse_engine.games.views import Views, entry_bytes
 from brewhouse_engine.play import commands
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.wiring import Engine
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.requests import check_request_id
 
@@ -20,7 +20,7 @@ _GAME = game_pb2.SubmitActionResponse.GAME_FIELD_NUMBER
 _ENTRY = game_pb2.SubmitActionResponse.ENTRY_FIELD_NUMBER
 
 
-class Playing:
+class PlayHandlers:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
@@ -58,7 +58,9 @@ class Playing:
             raise GameReason.SANDBOX_OFF.error("This server is not a sandbox.")
         check_request_id(request.request_id)
         if len(request.seed) > _LONGEST_SANDBOX_SEED:
-            raise General.BAD_REQUEST.error(f"A seed has at most {_LONGEST_SANDBOX_SEED} bytes.")
+            raise CommonReason.BAD_REQUEST.error(
+                f"A seed has at most {_LONGEST_SANDBOX_SEED} bytes."
+            )
         bots = [Occupant(bot_level=level) for level in request.opponents or [BOT_LEVEL_RANDOM]]
         creation = CreateGameRequest(
             game_id=derived_id(f"sandbox/{player_id}/{request.request_id}"),
@@ -72,6 +74,6 @@ class Playing:
         async with engine.current(creation.game_id) as live:
             return await self._view(live, 0, with_text=False)
 
-    async def _view(self, live: LiveGame, seat: int, with_text: bool) -> bytes:
+    async def _view(self, live: CachedGame, seat: int, with_text: bool) -> bytes:
         views = Views(live.game, await self._engine.moment(live.game), live.audience.table)
         return field(_GAME, views.whole(seat, with_text))

@@ -8,17 +8,17 @@ from brewhouse import rules, wire
 from brewhouse.game.chain import request_digest
 from brewhouse.game.errors import RefusedError
 from brewhouse.game.game import Game
-from brewhouse.game.referee import Moment, Referee, Refusal, out_of_turn
+from brewhouse.game.referee import EntryTime, Referee, Refusal, out_of_turn
 from brewhouse.v1.game_pb2 import PlayRequest, SubmitActionRequest
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, EntryContent
 from brewhouse_engine import metrics
-from brewhouse_engine.games.cache import LiveGame
+from brewhouse_engine.games.cache import CachedGame
 from brewhouse_engine.games.replay import Replayer
-from brewhouse_engine.games.repository import Scribe
+from brewhouse_engine.games.repository import GameRepository
 from brewhouse_engine.games.views import awaits_move
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.entries import StoredEntry
-from brewhouse_engine.storage.game_logs import Logs
+from brewhouse_engine.storage.game_logs import GameLogs
 from brewhouse_server.rpc.requests import check_request_id
 
 MoveRequest = SubmitActionRequest | PlayRequest
@@ -30,19 +30,19 @@ class Move(Struct, frozen=True):
 
 
 class Moves:
-    def __init__(self, logs: Logs, replayer: Replayer, scribe: Scribe) -> None:
+    def __init__(self, logs: GameLogs, replayer: Replayer, scribe: GameRepository) -> None:
         self._logs = logs
         self._replayer = replayer
         self._scribe = scribe
 
-    async def make(self, live: LiveGame, seat: int, request: MoveRequest) -> Move:
+    async def make(self, live: CachedGame, seat: int, request: MoveRequest) -> Move:
         """Makes the move in a held game, or finds the entry that made it before."""
         started = time.perf_counter()
         request_id, version = request.request_id, request.expected_version
         check_request_id(request_id)
         choice, digest = _choice(request), request_digest(request_id)
 
-        def command(referee: Referee, at: Moment) -> bytes | None:
+        def command(referee: Referee, at: EntryTime) -> bytes | None:
             game = referee.game
             if game.version != version:
                 return None
@@ -61,7 +61,7 @@ class Moves:
         return Move(entry, repeated=True)
 
     async def _earlier(
-        self, live: LiveGame, seat: int, version: int, digest: bytes, choice: rules.Action | int
+        self, live: CachedGame, seat: int, version: int, digest: bytes, choice: rules.Action | int
     ) -> StoredEntry:
         latest = live.game.version
         entries = (

@@ -4,7 +4,7 @@ import asyncio
 from itertools import islice
 
 from brewhouse import rules, wire
-from brewhouse.game.referee import Moment
+from brewhouse.game.referee import EntryTime
 from brewhouse.record.writer import record_lines
 from brewhouse.v1 import game_pb2
 from brewhouse.wire.framing import field
@@ -12,7 +12,7 @@ from brewhouse_engine.games.views import Views, entry_bytes
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.public_keys import published_keys
 from brewhouse_engine.wiring import Engine
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.pages import page_position, page_token
 
@@ -21,7 +21,7 @@ _LARGEST_PAGE_SIZE = 1000
 _LINES_PER_EXPORT_MESSAGE = 20
 
 
-class Reading:
+class ReadingHandlers:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
@@ -35,7 +35,7 @@ class Reading:
                 return field(number, views.whole(seat, request.include_text))
         earlier = await engine.replayer.at_version(request.game_id, request.at_version)
         return field(
-            number, Views(earlier, Moment(engine.clock())).whole(seat, request.include_text)
+            number, Views(earlier, EntryTime(engine.clock())).whole(seat, request.include_text)
         )
 
     async def list_entries(self, request: game_pb2.ListEntriesRequest, call: Call) -> bytes:
@@ -45,7 +45,7 @@ class Reading:
             ruleset, latest = live.game.state.ruleset, live.game.version
         position = page_position(scope, request.page_token) or "0"
         if not (position.isascii() and position.isdecimal() and len(position) < 10):
-            raise General.BAD_PAGE_TOKEN.error("That page token did not come from this list.")
+            raise CommonReason.BAD_PAGE_TOKEN.error("That page token did not come from this list.")
         size = min(request.page_size or _DEFAULT_PAGE_SIZE, _LARGEST_PAGE_SIZE)
         last = min(int(position) + size, latest)
         entries = await engine.logs.read(request.game_id, int(position) + 1, last)

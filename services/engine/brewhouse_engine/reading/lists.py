@@ -15,7 +15,7 @@ _DEFAULT_LIVE_GAMES = 20
 _MOST_LIVE_GAMES = 50
 
 
-class Listing:
+class ListHandlers:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
@@ -32,7 +32,7 @@ class Listing:
         self, request: game_pb2.ListLiveGamesRequest, call: Call
     ) -> game_pb2.ListLiveGamesResponse:
         count = min(request.limit or _DEFAULT_LIVE_GAMES, _MOST_LIVE_GAMES)
-        game_ids = await self._engine.indexes.newest_on_show(count)
+        game_ids = await self._engine.indexes.newest_public(count)
         games = await self._summaries(game_ids, call.caller.player_id)
         return game_pb2.ListLiveGamesResponse(games=games)
 

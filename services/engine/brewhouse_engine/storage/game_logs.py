@@ -26,7 +26,7 @@ class Milestone(StrEnum):
     ENDED = "ended"
 
 
-class Filing(Struct, frozen=True):
+class AppendPlan(Struct, frozen=True):
     """What is written together with an entry."""
 
     time_ms: int
@@ -36,7 +36,7 @@ class Filing(Struct, frozen=True):
     milestone: Milestone | None = None
 
 
-class Logs:
+class GameLogs:
     def __init__(
         self,
         store: Store,
@@ -83,7 +83,7 @@ class Logs:
         return seed
 
     async def append(
-        self, game_id: str, previous_hash: bytes, entry: StoredEntry, filing: Filing
+        self, game_id: str, previous_hash: bytes, entry: StoredEntry, filing: AppendPlan
     ) -> bool:
         """False if the log's head is not `previous_hash`, because another entry got there first."""
         part = keys.partition_of(game_id)
@@ -96,7 +96,13 @@ class Logs:
             used.append(part.outbox)
             arguments += filing.news, ENGINE_OUTBOX.channel
         if filing.milestone:
-            used += part.seed(game_id), part.unfinished, part.on_show, part.finished, part.archived
+            used += (
+                part.seed(game_id),
+                part.unfinished,
+                part.public_games,
+                part.finished,
+                part.archived,
+            )
             arguments += filing.milestone.value, filing.time_ms, entry.seal
         started = time.perf_counter()
         appended = await self._store.run(_APPEND, used, arguments)
@@ -114,5 +120,5 @@ class Logs:
         """Deletes a game whose copy in the archive has been checked."""
         part = keys.partition_of(game_id)
         own = part.log(game_id), part.seed(game_id), part.followers(game_id)
-        shared = part.archived, part.unfinished, part.finished, part.on_show, part.deadlines
+        shared = part.archived, part.unfinished, part.finished, part.public_games, part.deadlines
         await self._store.run(_RETIRE, (*own, *shared, part.outbox), (game_id, news))

@@ -34,10 +34,12 @@ class Indexes:
                 await self.unseat([player_id], game_id)
         return unfinished
 
-    async def newest_on_show(self, count: int) -> list[str]:
+    async def newest_public(self, count: int) -> list[str]:
         replies = await asyncio.gather(
             *(
-                self._store.call("ZRANGE", partition.on_show, 0, count - 1, "REV", "WITHSCORES")
+                self._store.call(
+                    "ZRANGE", partition.public_games, 0, count - 1, "REV", "WITHSCORES"
+                )
                 for partition in keys.PARTITIONS
             )
         )

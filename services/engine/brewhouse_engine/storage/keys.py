@@ -27,7 +27,7 @@ class Partition:
         """Sorted set: games, by when the engine must next look at them."""
         self.unfinished = prefix + "unfinished"
         """Set of games."""
-        self.on_show = prefix + "on-show"
+        self.public_games = prefix + "on-show"
         """Sorted set: public games under way, by when they were dealt."""
         self.finished = prefix + "finished"
         """Sorted set: finished games that are still in Redis, by when they ended."""

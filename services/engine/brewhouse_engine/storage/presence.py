@@ -19,7 +19,7 @@ class Followed(NamedTuple):
     seats_elsewhere: frozenset[int]
 
 
-class Followers:
+class PresenceStore:
     def __init__(self, store: Store, engine_id: str, clock: Clock) -> None:
         self.channel = keys.SIGNAL_PREFIX + engine_id
         """Carries the id of each followed game that another engine has changed."""
@@ -40,11 +40,11 @@ class Followers:
         others = fields(reply)
         others.pop(self._engine_id.encode(), None)
         if others.keys() - self._running:
-            await self.answer_roll_call()
+            await self.register()
         connected = b"".join(others[engine] for engine in others.keys() & self._running)
         return Followed(head_hash, frozenset(map(int, connected.decode())))
 
-    async def answer_roll_call(self) -> None:
+    async def register(self) -> None:
         """A killed engine can't take back what it said, so only the roster's are believed."""
         arguments = (self._engine_id, self._clock(), _ROSTER_LEASE_MS)
         self._running = frozenset(await self._store.run(_ROSTER, (keys.ROSTER,), arguments))

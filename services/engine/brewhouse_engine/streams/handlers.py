@@ -8,11 +8,11 @@ import structlog
 
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, WatchGameRequest
 from brewhouse.wire.framing import field
-from brewhouse_engine.games.cache import LiveGame
+from brewhouse_engine.games.cache import CachedGame
 from brewhouse_engine.games.views import Views, entry_bytes
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.entries import StoredEntry
-from brewhouse_engine.streams.subscribers import ENTRY, GAME, Outlook, Watcher
+from brewhouse_engine.streams.subscribers import ENTRY, GAME, StreamOptions, Subscriber
 from brewhouse_engine.wiring import Engine
 from brewhouse_server.link.server import LinkedCall
 from brewhouse_server.reasons import ApiError
@@ -24,7 +24,7 @@ _Opening = WatchGameRequest | PlayRequest
 _log = structlog.get_logger()
 
 
-class Streaming:
+class StreamHandlers:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
@@ -49,7 +49,7 @@ class Streaming:
             receipt = await engine.join(live, seat, opening.entropy, opening.seed_commitment)
             await call.reply(PlayResponse(receipt=receipt))
 
-    async def _take_actions(self, game_id: str, outlook: Outlook, call: LinkedCall) -> None:
+    async def _take_actions(self, game_id: str, outlook: StreamOptions, call: LinkedCall) -> None:
         engine, seat = self._engine, outlook.seat
         while (data := await call.requests.take()) is not None:
             request = parse_request(PlayRequest, data)
@@ -65,15 +65,15 @@ class Streaming:
                 await call.reply(play_refusal(request.request_id, error))
 
     @asynccontextmanager
-    async def _watching(self, request: _Opening, call: LinkedCall) -> AsyncIterator[Watcher]:
+    async def _watching(self, request: _Opening, call: LinkedCall) -> AsyncIterator[Subscriber]:
         engine, watcher = self._engine, None
         try:
             async with engine.current(request.game_id) as live:
                 seat = await engine.access.seat_or_spectator(live, call.caller)
-                outlook = Outlook(
+                outlook = StreamOptions(
                     seat, request.include_text, request.include_payload, request.changes_only
                 )
-                watcher = Watcher(call, outlook, request.include_presence)
+                watcher = Subscriber(call, outlook, request.include_presence)
                 missed = await self._missed(live, request)
                 live.audience.admit(watcher, live.game, await engine.moment(live.game), missed)
                 if not live.game.result:
@@ -83,7 +83,7 @@ class Streaming:
             if watcher is not None:
                 engine.following.leave(live, watcher)
 
-    async def _missed(self, live: LiveGame, request: _Opening) -> list[StoredEntry]:
+    async def _missed(self, live: CachedGame, request: _Opening) -> list[StoredEntry]:
         after, game = request.after_version, live.game
         if after == game.version and request.after_hash in (b"", game.hash):
             return []
@@ -97,7 +97,12 @@ class Streaming:
         return entries[1:]
 
     async def _repeat(
-        self, live: LiveGame, made: StoredEntry, outlook: Outlook, request_id: str, call: LinkedCall
+        self,
+        live: CachedGame,
+        made: StoredEntry,
+        outlook: StreamOptions,
+        request_id: str,
+        call: LinkedCall,
     ) -> None:
         game = live.game
         entry = entry_bytes(made, game.state.ruleset, outlook.with_text, outlook.with_payload)

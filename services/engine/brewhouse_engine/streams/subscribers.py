@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from brewhouse.game.game import Game
-from brewhouse.game.referee import Moment
+from brewhouse.game.referee import EntryTime
 from brewhouse.v1.game_pb2 import Presence, WatchGameResponse
 from brewhouse.wire.framing import field
 from brewhouse_engine import metrics
-from brewhouse_engine.games.views import TableEncoder, Views, entry_bytes
+from brewhouse_engine.games.views import ViewCache, Views, entry_bytes
 from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_server.link.server import LinkedCall
 from brewhouse_server.reasons import ApiError
@@ -19,7 +19,7 @@ ENTRY = WatchGameResponse.ENTRY_FIELD_NUMBER
 GAME = WatchGameResponse.GAME_FIELD_NUMBER
 
 
-class Outlook(NamedTuple):
+class StreamOptions(NamedTuple):
     """Everything that decides a stream's bytes. Streams with the same outlook share them."""
 
     seat: int | None
@@ -28,8 +28,8 @@ class Outlook(NamedTuple):
     changes_only: bool
 
 
-class Watcher:
-    def __init__(self, call: LinkedCall, outlook: Outlook, wants_presence: bool) -> None:
+class Subscriber:
+    def __init__(self, call: LinkedCall, outlook: StreamOptions, wants_presence: bool) -> None:
         self.call = call
         self.outlook = outlook
         self.wants_presence = wants_presence
@@ -40,15 +40,15 @@ class Watcher:
         self.call.requests.close()
 
 
-class Audience:
+class Subscribers:
     """Every watcher has seen the same version, and is shown the next under the game's lock."""
 
     def __init__(self) -> None:
-        self.watchers: set[Watcher] = set()
+        self.watchers: set[Subscriber] = set()
         self.silent_sweeps = 0
         """How many of the engine's sweeps have passed since anything was sent."""
-        self.table = TableEncoder()
-        self._by_outlook: dict[Outlook, set[Watcher]] = {}
+        self.table = ViewCache()
+        self._by_outlook: dict[StreamOptions, set[Subscriber]] = {}
         self._last: Views | None = None
         self._presence: frozenset[int] = frozenset()
 
@@ -61,7 +61,7 @@ class Audience:
         return seat in self._presence
 
     def admit(
-        self, watcher: Watcher, game: Game, at: Moment, missed: Sequence[StoredEntry]
+        self, watcher: Subscriber, game: Game, at: EntryTime, missed: Sequence[StoredEntry]
     ) -> None:
         """Brings a new watcher up to date."""
         self._last = Views(game, at, self.table)
@@ -73,7 +73,7 @@ class Audience:
         self._by_outlook.setdefault(watcher.outlook, set()).add(watcher)
         metrics.WATCHERS.inc()
 
-    def remove(self, watcher: Watcher) -> None:
+    def remove(self, watcher: Subscriber) -> None:
         if watcher in self.watchers:
             self.watchers.remove(watcher)
             self._by_outlook[watcher.outlook].remove(watcher)
@@ -83,7 +83,7 @@ class Audience:
         if not self.watchers:
             self._last, self._presence = None, frozenset()
 
-    def show(self, game: Game, at: Moment, entries: Sequence[StoredEntry]) -> None:
+    def show(self, game: Game, at: EntryTime, entries: Sequence[StoredEntry]) -> None:
         """Sends entries that are safe in the log, the last with its view."""
         self._last, self.silent_sweeps = Views(game, at, self.table, self._last), 0
         _send(self._by_outlook, entries, game, self._last)
@@ -97,7 +97,7 @@ class Audience:
             watcher.call.interrupt(error)
             self.remove(watcher)
 
-    def set_presence(self, seats_elsewhere: frozenset[int], newcomer: Watcher | None) -> None:
+    def set_presence(self, seats_elsewhere: frozenset[int], newcomer: Subscriber | None) -> None:
         before, self._presence = self._presence, self.seats_here | seats_elsewhere
         told = self.watchers if self._presence != before else self.watchers & {newcomer}
         message = self._presence_message()
@@ -117,7 +117,10 @@ class Audience:
 
 
 def _send(
-    groups: dict[Outlook, set[Watcher]], entries: Sequence[StoredEntry], game: Game, views: Views
+    groups: dict[StreamOptions, set[Subscriber]],
+    entries: Sequence[StoredEntry],
+    game: Game,
+    views: Views,
 ) -> None:
     """Each entry as a message, the last with the view. Encodings are shared where they can be."""
     encoded: dict[tuple[bool, bool], list[bytes]] = {}

@@ -3,10 +3,10 @@
 import asyncio
 from itertools import islice
 
-from brewhouse_engine.games.cache import Cache, LiveGame
+from brewhouse_engine.games.cache import Cache, CachedGame
 from brewhouse_engine.games.replay import Replayer
-from brewhouse_engine.storage.presence import Followers
-from brewhouse_engine.streams.subscribers import Watcher
+from brewhouse_engine.storage.presence import PresenceStore
+from brewhouse_engine.streams.subscribers import Subscriber
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.store.signals import Signals, Wakeup
 
@@ -17,19 +17,19 @@ _RETRY_SECONDS = 0.25
 _MOST_AT_ONCE = 200
 
 
-class Following:
+class StreamSync:
     def __init__(
-        self, cache: Cache, replayer: Replayer, followers: Followers, signals: Signals
+        self, cache: Cache, replayer: Replayer, followers: PresenceStore, signals: Signals
     ) -> None:
         self._cache = cache
         self._replayer = replayer
         self._followers = followers
         self._signals = signals
-        self._followed: dict[str, LiveGame] = {}
+        self._followed: dict[str, CachedGame] = {}
         self._doubtful: set[str] = set()
         self._wakeup = Wakeup()
 
-    def leave(self, live: LiveGame, watcher: Watcher) -> None:
+    def leave(self, live: CachedGame, watcher: Subscriber) -> None:
         """It waits for nothing, so it works in a call that has been cancelled."""
         was_watching = watcher in live.audience.watchers
         live.audience.remove(watcher)
@@ -40,7 +40,7 @@ class Following:
         elif watcher.outlook.seat is not None or not live.audience.watchers:
             self.doubt(live)
 
-    async def follow(self, live: LiveGame, newcomer: Watcher | None = None) -> None:
+    async def follow(self, live: CachedGame, newcomer: Subscriber | None = None) -> None:
         """Tells the store who watches a held game here, and takes in what has happened since."""
         audience = live.audience
         if not audience.watchers:
@@ -53,7 +53,7 @@ class Following:
         if followed.head_hash != live.head[1]:
             await self._replayer.catch_up(live)
 
-    def doubt(self, live: LiveGame) -> None:
+    def doubt(self, live: CachedGame) -> None:
         """Has the game compared with its log soon, if it is followed."""
         self._on_signal(live.id.encode())
 

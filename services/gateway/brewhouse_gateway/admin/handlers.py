@@ -9,7 +9,7 @@ from brewhouse_gateway.admin.roles import Roles
 from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.fields import check_length
 from brewhouse_gateway.players.accounts import Accounts, account_view, guest_name
-from brewhouse_gateway.players.remote_data import Elsewhere
+from brewhouse_gateway.players.remote_data import RemotePlayerData
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.outbox import list_set_aside, retry_set_aside
 from brewhouse_server.rpc.calls import Call
@@ -25,7 +25,7 @@ class AdminService:
     roles: Roles
     reports: Reports
     acts: AdminActs
-    elsewhere: Elsewhere
+    elsewhere: RemotePlayerData
 
     async def inspect_player(
         self, request: pb.InspectPlayerRequest, _call: Call

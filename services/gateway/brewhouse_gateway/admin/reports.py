@@ -12,7 +12,7 @@ from brewhouse_gateway.players.accounts import Accounts, player_view
 from brewhouse_gateway.players.personal_data import as_json
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Script, Store
 
 _FILE = Script.beside(__file__, "file_report.lua")
@@ -30,9 +30,9 @@ class Reports:
         """Gives the report's id."""
         check_length("comment", request.comment, 0, _LONGEST_COMMENT)
         if request.game_id and not is_id(request.game_id):
-            raise General.BAD_REQUEST.error("`game_id` is not a game's id.")
+            raise CommonReason.BAD_REQUEST.error("`game_id` is not a game's id.")
         if request.reason not in ReportReason.values():
-            raise General.BAD_REQUEST.error("`reason` is not one that this server knows.")
+            raise CommonReason.BAD_REQUEST.error("`reason` is not one that this server knows.")
         if request.player_id == reporter_id:
             raise AccountReason.NOT_ON_YOURSELF.error("You can't report yourself.")
         report = Report(

@@ -11,7 +11,7 @@ from brewhouse_gateway.players.accounts import Accounts, guest_name
 from brewhouse_gateway.players.devices import Devices
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.personal_data import PersonalData
-from brewhouse_gateway.players.remote_data import Elsewhere
+from brewhouse_gateway.players.remote_data import RemotePlayerData
 from brewhouse_gateway.webhooks.facts import WebhookFacts
 from brewhouse_server.journal import Applier
 from brewhouse_server.reasons import ApiError, Code
@@ -26,7 +26,7 @@ class Revocations:
     identities: Identities
     roles: Roles
     personal_data: PersonalData
-    elsewhere: Elsewhere
+    elsewhere: RemotePlayerData
     apps: Apps
     webhooks: WebhookFacts
 

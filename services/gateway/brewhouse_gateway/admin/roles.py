@@ -8,7 +8,7 @@ from brewhouse_gateway.admin.acts import AdminActs
 from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_server.clock import system_clock
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Store
 
 
@@ -19,7 +19,7 @@ class Roles:
 
     async def give(self, player_id: str, role: Role.ValueType) -> StoredAccount:
         if role not in (ROLE_PLAYER, ROLE_ORGANISER, ROLE_ADMIN):
-            raise General.BAD_REQUEST.error("`role` must be player, organiser or admin.")
+            raise CommonReason.BAD_REQUEST.error("`role` must be player, organiser or admin.")
         await self._accounts.get(player_id)
         if role != ROLE_PLAYER:
             await self._store.call("SADD", keys.STAFF, player_id)

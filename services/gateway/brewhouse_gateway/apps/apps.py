@@ -9,12 +9,12 @@ from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind, mark_of
 from brewhouse_gateway.fields import check_length
 from brewhouse_gateway.hashed_secrets import matches, new_secret, secret_hash
-from brewhouse_gateway.message_store import Records
+from brewhouse_gateway.message_store import MessageStore
 from brewhouse_gateway.players.accounts import Accounts
-from brewhouse_gateway.reasons import AccountReason, DoorReason
+from brewhouse_gateway.reasons import AccountReason, AdmissionReason
 from brewhouse_server.clock import Clock
 from brewhouse_server.journal import Journal
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.store import Store
 
 SECRET_KEY_PREFIX = "bhk1."
@@ -43,7 +43,7 @@ class Apps:
         self._store = store
         self._clock = clock
         self._accounts = accounts
-        self._records = Records(store, StoredApp, keys.app)
+        self._records = MessageStore(store, StoredApp, keys.app)
 
     async def get(self, app_id: str) -> StoredApp:
         if (stored := await self._records.get(app_id)) is None:
@@ -64,7 +64,9 @@ class Apps:
         key_id, _, secret = rest.partition(".")
         stored = await self._records.get(app_id)
         if stored is None or not matches(secret, stored.secret_hashes.get(key_id, b"")):
-            raise DoorReason.APP_KEY_INVALID.error("That secret key is wrong or has been revoked.")
+            raise AdmissionReason.APP_KEY_INVALID.error(
+                "That secret key is wrong or has been revoked."
+            )
         return app_id
 
     async def owned_by(self, player_id: str) -> list[App]:
@@ -167,7 +169,9 @@ class Apps:
 
     def _check(self, audiences: Sequence[Audience]) -> None:
         if len(audiences) > _MOST_AUDIENCES:
-            raise General.BAD_REQUEST.error(f"An app can have at most {_MOST_AUDIENCES} audiences.")
+            raise CommonReason.BAD_REQUEST.error(
+                f"An app can have at most {_MOST_AUDIENCES} audiences."
+            )
         for audience in audiences:
             check_length("client_id", audience.client_id, 1, _LONGEST_CLIENT_ID)
             if audience.issuer not in self.trusted_issuers:

@@ -3,7 +3,7 @@
 from brewhouse.methods import Method
 from brewhouse.v1 import access_pb2
 from brewhouse_gateway.auth.credentials import Credential
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.reasons import AdmissionReason
 
 
 def paths(service: str, *methods: str) -> frozenset[str]:
@@ -34,8 +34,10 @@ def check_access(method: Method, credential: Credential) -> None:
         case _:
             allowed, needed = False, "an access rule, and declares none"
     if not (allowed or credential.holder):
-        raise DoorReason.TOKEN_MISSING.error(f"Sign in first: this call needs {needed}.")
+        raise AdmissionReason.TOKEN_MISSING.error(f"Sign in first: this call needs {needed}.")
     if not allowed:
-        raise DoorReason.ROLE_REQUIRED.error(f"This call needs {needed}.")
+        raise AdmissionReason.ROLE_REQUIRED.error(f"This call needs {needed}.")
     if credential.ban_reason and method.path not in _OPEN_TO_THE_BANNED:
-        raise DoorReason.ACCOUNT_BANNED.error(f"This account is banned: {credential.ban_reason}")
+        raise AdmissionReason.ACCOUNT_BANNED.error(
+            f"This account is banned: {credential.ban_reason}"
+        )

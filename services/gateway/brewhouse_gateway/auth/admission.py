@@ -11,25 +11,25 @@ from brewhouse_gateway.auth.access import IGNORES_AUTHORIZATION, check_access
 from brewhouse_gateway.auth.addresses import client_address, parse_networks
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.auth.credentials import Credentials
-from brewhouse_gateway.auth.stream_revoker import StreamWatch
-from brewhouse_gateway.auth.tournament_scope import Confinement
+from brewhouse_gateway.auth.stream_revoker import StreamRevoker
+from brewhouse_gateway.auth.tournament_scope import TournamentScope
 from brewhouse_gateway.limits.rates import Rates
-from brewhouse_gateway.limits.stream_limit import StreamPlaces
+from brewhouse_gateway.limits.stream_limit import StreamLimit
 from brewhouse_gateway.settings import GatewaySettings
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.rpc.calls import Call, Handler, Route
 from brewhouse_server.rpc.requests import parse_request
 
 
-class Door:
+class Admission:
     def __init__(
         self,
         settings: GatewaySettings,
         credentials: Credentials,
-        confinement: Confinement,
+        confinement: TournamentScope,
         rates: Rates,
-        places: StreamPlaces,
-        watch: StreamWatch,
+        places: StreamLimit,
+        watch: StreamRevoker,
         acts: AdminActs,
     ) -> None:
         self._settings = settings

@@ -7,7 +7,7 @@ from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_ORGANISER
 from brewhouse_gateway.apps.apps import SECRET_KEY_PREFIX, Apps
 from brewhouse_gateway.players.access_tokens import AccessTokens
 from brewhouse_gateway.players.devices import Devices
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.reasons import AdmissionReason
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Credentials:
         scheme, _, token = authorization.partition(" ")
         token = token.strip()
         if scheme.lower() != "bearer" or not token.isascii():
-            raise DoorReason.TOKEN_INVALID.error("`authorization` must be `Bearer TOKEN`.")
+            raise AdmissionReason.TOKEN_INVALID.error("`authorization` must be `Bearer TOKEN`.")
         if token.startswith(SECRET_KEY_PREFIX):
             return Credential(Caller(app_id=await self._apps.holder_of(token)), authorization)
 

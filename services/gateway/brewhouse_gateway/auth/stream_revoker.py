@@ -8,7 +8,7 @@ from brewhouse_gateway import keys
 from brewhouse_gateway.auth.access import check_access
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.auth.credentials import Credentials
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.store import Store
@@ -18,7 +18,7 @@ _SWEEP_SECONDS = 60
 _BATCH = 100
 
 
-class StreamWatch:
+class StreamRevoker:
     """A signal says whose streams to check, so the messages on a stream cost nothing."""
 
     def __init__(self, store: Store, clock: Clock, credentials: Credentials) -> None:
@@ -35,7 +35,7 @@ class StreamWatch:
         self._streams.setdefault(holder, set()).add(call)
         timer = None
         if expire_time_ms is not None:
-            expired = DoorReason.TOKEN_EXPIRED.error("The stream's access token has expired.")
+            expired = AdmissionReason.TOKEN_EXPIRED.error("The stream's access token has expired.")
             seconds = (expire_time_ms - self._clock()) / 1000
             timer = asyncio.get_running_loop().call_later(seconds, call.interrupt, expired)
         try:
@@ -73,7 +73,7 @@ class StreamWatch:
             credential = await self._credentials.check(call.credential.authorization)
             check_access(call.method, credential)
             if credential.caller != call.credential.caller:
-                raise DoorReason.TOKEN_EXPIRED.error("The stream's player has a new role.")
+                raise AdmissionReason.TOKEN_EXPIRED.error("The stream's player has a new role.")
         except ApiError as error:
             if error.code not in (Code.UNAUTHENTICATED, Code.PERMISSION_DENIED):
                 raise

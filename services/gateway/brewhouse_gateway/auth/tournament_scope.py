@@ -13,8 +13,8 @@ from brewhouse.v1.game_pb2 import (
 )
 from brewhouse_gateway.auth.access import paths
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
-from brewhouse_gateway.backends.engines import Engines
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.backends.engines import EngineRouter
+from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_server.rpc.calls import Handler
 from brewhouse_server.rpc.requests import parse_request
 
@@ -35,8 +35,8 @@ _IN_ITS_TOURNAMENT = paths(
 )
 
 
-class Confinement:
-    def __init__(self, engines: Engines) -> None:
+class TournamentScope:
+    def __init__(self, engines: EngineRouter) -> None:
         self._engines = engines
 
     async def serve(self, call: AdmittedCall, handler: Handler) -> None:
@@ -61,7 +61,7 @@ class Confinement:
         if await self._tournament_of(call) == call.credential.only_tournament_id:
             return
         if call.method.access != ACCESS_ANYONE:
-            raise DoorReason.TOURNAMENT_ONLY.error(
+            raise AdmissionReason.TOURNAMENT_ONLY.error(
                 "This device came in with an entry code, so it can only play in that tournament."
             )
         call.caller = Caller()

@@ -12,7 +12,7 @@ from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from brewhouse.v1.actions_pb2 import Action
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.requests import parse_request
 
 
@@ -29,10 +29,12 @@ def _check(message: Message, path: str) -> None:
         for value in held if field.is_repeated else [held]:
             if field.enum_type:
                 if value not in field.enum_type.values_by_number:
-                    raise General.BAD_REQUEST.error(f"`{name}` has no value {value}.")
+                    raise CommonReason.BAD_REQUEST.error(f"`{name}` has no value {value}.")
                 continue
             if unknown := UnknownFieldSet(value):
-                raise General.BAD_REQUEST.error(f"`{name}` has no field {unknown[0].field_number}.")
+                raise CommonReason.BAD_REQUEST.error(
+                    f"`{name}` has no field {unknown[0].field_number}."
+                )
             _check(value, f"{name}.")
 
 

@@ -15,7 +15,7 @@ from brewhouse.v1.game_pb2 import ListKeysRequest, ListKeysResponse, PlayRequest
 from brewhouse_gateway import metrics
 from brewhouse_server.link import GATEWAY_LINK
 from brewhouse_server.link.client import Link, OwnCall, RemoteCall, away
-from brewhouse_server.reasons import ApiError, Code, General
+from brewhouse_server.reasons import ApiError, Code, CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.refusals import play_refusal
 from brewhouse_server.rpc.replicas import Replicas
@@ -31,7 +31,7 @@ _SHUN_SECONDS = 3.0
 _MOST_ENGINES_TRIED = 2
 
 
-class Engines:
+class EngineRouter:
     """A game goes to the same engine for its cache's sake only: any engine can serve any call."""
 
     def __init__(
@@ -157,7 +157,7 @@ async def _pass_on(link: Link, call: Call, remote: RemoteCall) -> None:
 
 def _overloaded() -> ApiError:
     metrics.LIMIT_REFUSALS.labels("overload").inc()
-    return General.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
+    return CommonReason.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
 
 
 def _refusal(action: bytes, error: ApiError) -> bytes:

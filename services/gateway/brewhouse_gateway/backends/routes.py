@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from functools import partial
 
 from brewhouse.methods import Method, public_methods
-from brewhouse_gateway.backends.engines import Engines
+from brewhouse_gateway.backends.engines import EngineRouter
 from brewhouse_server.rpc.calls import Route
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 
 _ENGINE_SERVICES = frozenset({"GameService", "GameAdminService"})
 
 
-def public_routes(own: Iterable[Route], engines: Engines, matchmaking: Peer) -> list[Route]:
+def public_routes(
+    own: Iterable[Route], engines: EngineRouter, matchmaking: ServiceClient
+) -> list[Route]:
     """One for each method of `brewhouse.v1` and no other, so no internal one can be reached."""
     own_by_path = {route.method.path: route for route in own}
 

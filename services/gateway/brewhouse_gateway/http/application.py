@@ -19,8 +19,8 @@ from brewhouse_gateway.http.connect import ConnectApplication
 from brewhouse_gateway.http.cors import cors_headers
 from brewhouse_gateway.http.errors import REASON_HEADER
 from brewhouse_gateway.http.static_files import WEB_FOLDER, serve_file
-from brewhouse_gateway.reasons import DoorReason
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_gateway.reasons import AdmissionReason
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.dispatch import Dispatcher
 
 Problems = Callable[[], Awaitable[list[str]]]
@@ -49,7 +49,7 @@ class Application:
         elif path in self._routes:
             await self._call(scope, headers, receive, send)
         elif verb not in ("GET", "HEAD"):
-            await _refuse(send, 404, General.UNKNOWN_METHOD.error("There is no such method."))
+            await _refuse(send, 404, CommonReason.UNKNOWN_METHOD.error("There is no such method."))
         elif path == "/readyz":
             found = await self._problems()
             await respond_with_text(send, 503 if found else 200, "\n".join(found or ["ready"]))
@@ -63,13 +63,13 @@ class Application:
         streams = self._routes[scope["path"]].method.server_streaming
         if _NATIVE_GRPC.fullmatch(content_type):
             message = "This port takes JSON and gRPC-Web. Native gRPC has a port of its own."
-            await _refuse(send, 415, DoorReason.NEEDS_NATIVE_GRPC.error(message))
+            await _refuse(send, 415, AdmissionReason.NEEDS_NATIVE_GRPC.error(message))
         elif scope["method"] == "POST" and not (
             (_STREAM_TYPES if streams else _UNARY_TYPES).fullmatch(content_type)
         ):
             wanted = "application/connect+json" if streams else "application/json"
             message = f"Send `content-type: {wanted}`, or its protobuf or gRPC-Web kind."
-            await _refuse(send, 415, General.BAD_REQUEST.error(message))
+            await _refuse(send, 415, CommonReason.BAD_REQUEST.error(message))
         else:
             await self._serve(scope, headers, receive, send)
 

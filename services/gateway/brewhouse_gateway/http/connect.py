@@ -16,7 +16,7 @@ from brewhouse_gateway.http.errors import TranslateErrors
 from brewhouse_gateway.http.json_requests import from_json
 from brewhouse_gateway.http.json_responses import to_json
 from brewhouse_gateway.limits.sizes import LARGEST_REQUEST, check_size
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_server.rpc.calls import Call, Route
 from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.tasks import stop_task
@@ -101,7 +101,9 @@ def _endpoint(dispatcher: Dispatcher, route: Route) -> Endpoint[Any, Any]:
 
     async def stream(body: _Body, context: _Context) -> AsyncIterator[bytes]:
         if method.client_streaming:
-            raise DoorReason.NEEDS_NATIVE_GRPC.error(f"{method.descriptor.name} needs native gRPC.")
+            raise AdmissionReason.NEEDS_NATIVE_GRPC.error(
+                f"{method.descriptor.name} needs native gRPC."
+            )
         call = _HttpCall(method, body, context)
         context.response_headers["x-accel-buffering"] = "no"
         serving = asyncio.create_task(dispatcher.run(route, call))

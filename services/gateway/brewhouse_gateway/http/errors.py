@@ -10,8 +10,8 @@ from google.protobuf.json_format import MessageToDict
 from protobuf import wkt
 
 from brewhouse.terminal import printable
-from brewhouse_gateway.reasons import DoorReason
-from brewhouse_server.reasons import ApiError, Code, General
+from brewhouse_gateway.reasons import AdmissionReason
+from brewhouse_server.reasons import ApiError, Code, CommonReason
 
 REASON_HEADER = "brewhouse-reason"
 
@@ -55,7 +55,7 @@ class TranslateErrors:
 def _with_reason(error: ConnectError) -> ApiError:
     """The library's own errors are all about a request's framing, size or deadline."""
     if error.code == ConnectCode.RESOURCE_EXHAUSTED:
-        return DoorReason.REQUEST_TOO_LARGE.error("The request is too large.")
+        return AdmissionReason.REQUEST_TOO_LARGE.error("The request is too large.")
     if error.code == ConnectCode.DEADLINE_EXCEEDED:
-        return DoorReason.DEADLINE_PASSED.error("The call's deadline has passed.")
-    return General.BAD_REQUEST.error(f"The request can't be read: {printable(error.message)}.")
+        return AdmissionReason.DEADLINE_PASSED.error("The call's deadline has passed.")
+    return CommonReason.BAD_REQUEST.error(f"The request can't be read: {printable(error.message)}.")

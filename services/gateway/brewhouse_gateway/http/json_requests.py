@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from brewhouse.terminal import printable
 from brewhouse_gateway.limits.sizes import DEEPEST_JSON
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 
 _LONGEST_EXPLANATION = 300
 
@@ -21,7 +21,7 @@ def from_json(kind: type[Message], text: bytes) -> bytes:
     except ValueError as error:
         raise _refusal("The request is not JSON", error) from None
     if not isinstance(document, dict):
-        raise General.BAD_REQUEST.error("The request must be a JSON object.")
+        raise CommonReason.BAD_REQUEST.error("The request must be a JSON object.")
     _check_depth(document)
     try:
         request = json_format.ParseDict(document, kind())
@@ -54,9 +54,9 @@ def _innermost(error: BaseException) -> BaseException:
 
 
 def _too_deep() -> ApiError:
-    return General.BAD_REQUEST.error(f"JSON can be nested at most {DEEPEST_JSON} deep.")
+    return CommonReason.BAD_REQUEST.error(f"JSON can be nested at most {DEEPEST_JSON} deep.")
 
 
 def _refusal(problem: str, cause: BaseException) -> ApiError:
     explanation = printable(str(cause).partition("\n")[0][:_LONGEST_EXPLANATION]).rstrip(".")
-    return General.BAD_REQUEST.error(f"{problem}: {explanation}.")
+    return CommonReason.BAD_REQUEST.error(f"{problem}: {explanation}.")

@@ -9,12 +9,12 @@ import math
 from dataclasses import dataclass, field
 
 from brewhouse_gateway import keys, metrics
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_gateway.settings import GatewaySettings
 from brewhouse_server.clock import Clock
 from brewhouse_server.store import Script, Store
 
-_LEASE = Script.beside(__file__, "take_quota.lua")
+_TAKE_QUOTA = Script.beside(__file__, "take_quota.lua")
 _MINUTE, _HOUR = 60, 3600
 _SMALLEST_LEASE, _LARGEST_LEASE = 32, 10_000
 _LEASES_IN_A_LIMIT = 100
@@ -22,7 +22,7 @@ _WRONG_CODES_PER_HOUR = 1000
 
 
 @dataclass(slots=True)
-class _Lease:
+class _Quota:
     left: int = 0
     size: int = 0
     end_ms: int = 0
@@ -42,13 +42,13 @@ class Rate:
         self._name = name
         self._limit = limit
         self._window_seconds = window_seconds
-        self._leases: dict[str, _Lease] = {}
+        self._leases: dict[str, _Quota] = {}
 
     async def charge(self, subject: str) -> None:
         """Counts one, or raises RATE_LIMITED."""
         if self._limit is None:
             return
-        lease = self._leases.get(subject) or self._leases.setdefault(subject, _Lease())
+        lease = self._leases.get(subject) or self._leases.setdefault(subject, _Quota())
         if not lease.left or lease.end_ms <= self._clock():
             async with lease.renewing:
                 await self._renew(subject, lease, self._limit)
@@ -67,14 +67,14 @@ class Rate:
             if lease.end_ms > now or lease.renewing.locked()
         }
 
-    async def _renew(self, subject: str, lease: _Lease, limit: int) -> None:
+    async def _renew(self, subject: str, lease: _Quota, limit: int) -> None:
         if lease.end_ms <= self._clock():
             lease.left, lease.size, lease.last = 0, 0, False
         if not (lease.left or lease.last):
             largest = min(max(limit // _LEASES_IN_A_LIMIT, 1), _LARGEST_LEASE)
             lease.size = min(max(lease.size * 2, _SMALLEST_LEASE), largest)
             lease.left, remaining_ms = await self._store.run(
-                _LEASE,
+                _TAKE_QUOTA,
                 [keys.rate(self._name, subject)],
                 [limit, self._window_seconds * 1000, lease.size],
             )
@@ -84,7 +84,7 @@ class Rate:
             metrics.LIMIT_REFUSALS.labels(self._name).inc()
             seconds = max(1, math.ceil((lease.end_ms - self._clock()) / 1000))
             owner, _, counted = self._name.partition("_")
-            raise DoorReason.RATE_LIMITED.error(
+            raise AdmissionReason.RATE_LIMITED.error(
                 f"Too many {counted} from this {owner}. Try again in {seconds} s.", seconds
             )
 

@@ -1,7 +1,7 @@
 """How large and how deep a request may be."""
 
 from brewhouse.methods import Method
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.reasons import AdmissionReason
 
 DEEPEST_JSON = 32
 LARGEST_HEAD = 16 << 10
@@ -16,6 +16,6 @@ _UPLOADS = frozenset({"/brewhouse.v1.TournamentService/ImportRoster"})
 def check_size(method: Method, request: bytes) -> None:
     largest = LARGEST_REQUEST if method.path in _UPLOADS else _LARGEST_USUAL_REQUEST
     if len(request) > largest:
-        raise DoorReason.REQUEST_TOO_LARGE.error(
+        raise AdmissionReason.REQUEST_TOO_LARGE.error(
             f"A {method.descriptor.name} request can have at most {largest >> 10} KiB."
         )

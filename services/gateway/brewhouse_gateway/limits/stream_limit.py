@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from brewhouse.ids import new_id
 from brewhouse_gateway import keys, metrics
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Script, Store
@@ -19,7 +19,7 @@ _RETRY_SECONDS = 5
 _BATCH = 200
 
 
-class StreamPlaces:
+class StreamLimit:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
@@ -33,7 +33,7 @@ class StreamPlaces:
         try:
             if not await self._take(stream):
                 metrics.LIMIT_REFUSALS.labels("streams").inc()
-                raise DoorReason.TOO_MANY_STREAMS.error(
+                raise AdmissionReason.TOO_MANY_STREAMS.error(
                     f"At most {most} streams can be open at once.", _RETRY_SECONDS
                 )
             yield

@@ -12,7 +12,7 @@ from brewhouse_gateway.webhooks.standing import AppStanding
 from brewhouse_gateway.webhooks.webhooks import Webhooks
 
 
-class PostOffice:
+class NoticeFanout:
     """Also the holder of notices, when a player's data is exported or erased."""
 
     def __init__(

@@ -7,11 +7,11 @@ from brewhouse.v1.notice_pb2 import Notice, WatchNoticesRequest
 from brewhouse_gateway.apps.apps import app_not_found
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.notices.inboxes import Inboxes
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_gateway.webhooks.destinations import Destinations
 from brewhouse_gateway.webhooks.standing import AppStanding
 from brewhouse_gateway.webhooks.webhooks import Webhooks
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.pages import page_position, page_token
 from brewhouse_server.rpc.requests import check_request_id
@@ -97,7 +97,7 @@ class WebhookHandlers:
     async def _app_in_good_standing(self, call: Call) -> str:
         """A banned owner's key must not read the notices that are withheld from the webhook."""
         if objection := await self._standing.objection(call.caller.app_id):
-            raise DoorReason.ACCOUNT_BANNED.error(objection)
+            raise AdmissionReason.ACCOUNT_BANNED.error(objection)
         return call.caller.app_id
 
 
@@ -114,5 +114,5 @@ def _place(position: str | None) -> tuple[int, str] | None:
         return None
     made, _, notice_id = position.partition("/")
     if not (made.isdecimal() and len(made) < 16):
-        raise General.BAD_PAGE_TOKEN.error("That page token did not come from this list.")
+        raise CommonReason.BAD_PAGE_TOKEN.error("That page token did not come from this list.")
     return int(made), notice_id

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator
 from brewhouse.v1.notice_pb2 import Notice, WatchNoticesResponse
 from brewhouse_gateway import keys
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Script, Store, fields
 
 MOST_NOTICES = 200
@@ -48,7 +48,7 @@ class Inboxes:
     ) -> AsyncGenerator[WatchNoticesResponse, None]:
         """The notices after `cursor`, and heartbeats, for ever."""
         if cursor and not _CURSOR.fullmatch(cursor):
-            raise General.BAD_REQUEST.error("That cursor did not come from this stream.")
+            raise CommonReason.BAD_REQUEST.error("That cursor did not come from this stream.")
         inbox = keys.notices(player_id)
         gap = False
         if cursor not in ("", _START):

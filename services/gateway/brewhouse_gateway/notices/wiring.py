@@ -2,12 +2,12 @@
 
 from brewhouse.v1 import notice_pb2, webhook_pb2
 from brewhouse_gateway.auth.addresses import parse_networks
-from brewhouse_gateway.notices.fanout import PostOffice
+from brewhouse_gateway.notices.fanout import NoticeFanout
 from brewhouse_gateway.notices.handlers import NoticeHandlers, WebhookHandlers
 from brewhouse_gateway.notices.inboxes import Inboxes
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.settings import GatewaySettings
-from brewhouse_gateway.webhooks.delivery import Courier
+from brewhouse_gateway.webhooks.delivery import DeliveryWorker
 from brewhouse_gateway.webhooks.destinations import Destinations
 from brewhouse_gateway.webhooks.sender import Sender
 from brewhouse_gateway.webhooks.standing import AppStanding
@@ -21,10 +21,10 @@ from brewhouse_server.store import Store
 
 def start_notices(
     process: Process, settings: GatewaySettings, store: Store, accounts: Accounts
-) -> tuple[PostOffice, list[Route]]:
+) -> tuple[NoticeFanout, list[Route]]:
     inboxes, webhooks = Inboxes(store, clock), Webhooks(store, clock)
     standing = AppStanding(store, accounts)
-    post_office = PostOffice(accounts, inboxes, webhooks, standing)
+    post_office = NoticeFanout(accounts, inboxes, webhooks, standing)
     for outbox, take in (
         (ENGINE_OUTBOX, post_office.take_game_news),
         (MATCHMAKING_OUTBOX, post_office.take_matchmaking_news),
@@ -36,7 +36,7 @@ def start_notices(
 
     async def deliver_webhooks() -> None:
         async with Sender(destinations, clock) as sender:
-            await Courier(store, webhooks, standing, sender, clock).run()
+            await DeliveryWorker(store, webhooks, standing, sender, clock).run()
 
     process.spawn("webhooks", deliver_webhooks)
 

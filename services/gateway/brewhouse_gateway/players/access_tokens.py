@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import jwt
 
-from brewhouse_gateway.reasons import DoorReason
+from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_server.clock import Clock
 
 _ALGORITHM = "HS256"
@@ -44,7 +44,7 @@ class AccessTokens:
     def read(self, token: str) -> Claims:
         claims = self._verified(token)
         if claims.expire_time_ms <= self._clock():
-            raise DoorReason.TOKEN_EXPIRED.error("The access token has expired.")
+            raise AdmissionReason.TOKEN_EXPIRED.error("The access token has expired.")
         return claims
 
     def seal(self, text: str) -> str:
@@ -62,7 +62,7 @@ class AccessTokens:
                 token, key, [_ALGORITHM], audience=_AUDIENCE, options={"verify_exp": False}
             )
         except (jwt.PyJWTError, KeyError):
-            raise DoorReason.TOKEN_INVALID.error(
+            raise AdmissionReason.TOKEN_INVALID.error(
                 "That is not this server's access token."
             ) from None
         return Claims(claims["sub"], claims["sid"], claims["gen"], claims["exp"] * 1000)

@@ -8,7 +8,7 @@ from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse.v1.player_pb2 import Account, Device, Player
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind
-from brewhouse_gateway.message_store import Records
+from brewhouse_gateway.message_store import MessageStore
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.journal import Fact, Journal
 from brewhouse_server.reasons import ApiError
@@ -21,7 +21,7 @@ class Accounts:
     """A deleted account counts as none here. `records` shows what is left of it."""
 
     def __init__(self, store: Store) -> None:
-        self.records = Records(store, StoredAccount, keys.account)
+        self.records = MessageStore(store, StoredAccount, keys.account)
         self.journal = Journal(store)
         self._store = store
 
@@ -44,7 +44,7 @@ class Accounts:
         return "" if account is None else account.app_id
 
     async def change(self, player_id: str, edit: Edit) -> StoredAccount:
-        """As `Records.change`."""
+        """As `MessageStore.change`."""
 
         def edit_unless_deleted(account: StoredAccount) -> None:
             if account.deleted:

@@ -12,7 +12,7 @@ from brewhouse.v1.player_pb2 import ROLE_PLAYER, Player
 from brewhouse_gateway.hashed_secrets import matches, new_secret, secret_hash
 from brewhouse_gateway.players.access_tokens import AccessTokens, Claims
 from brewhouse_gateway.players.accounts import Accounts, Edit, player_view
-from brewhouse_gateway.reasons import AccountReason, DoorReason
+from brewhouse_gateway.reasons import AccountReason, AdmissionReason
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
 
@@ -120,7 +120,7 @@ class Devices:
 
         account = await self._accounts.find(claims.player_id)
         if account is None or claims.device_id not in account.devices:
-            raise DoorReason.TOKEN_REVOKED.error("This device has been signed out.")
+            raise AdmissionReason.TOKEN_REVOKED.error("This device has been signed out.")
         device = account.devices[claims.device_id]
         if not device.confirmed and device.generation == claims.generation:
             await self._accounts.records.change(account.id, confirm)

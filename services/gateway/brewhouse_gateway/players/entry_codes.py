@@ -8,13 +8,13 @@ from brewhouse.internal.v1.tournament_codes_pb2 import (
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import Devices, Tokens
 from brewhouse_gateway.reasons import AccountReason
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 
 
 class EntryCodes:
     """Judges issue codes, so only the code that makes an account opens more of it than the seat."""
 
-    def __init__(self, matchmaking: Peer, accounts: Accounts, devices: Devices) -> None:
+    def __init__(self, matchmaking: ServiceClient, accounts: Accounts, devices: Devices) -> None:
         self._matchmaking = matchmaking
         self._accounts = accounts
         self._devices = devices

@@ -15,8 +15,8 @@ from brewhouse_gateway.players.devices import Devices
 from brewhouse_gateway.players.entry_codes import EntryCodes
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.personal_data import PersonalData
-from brewhouse_gateway.reasons import DoorReason
-from brewhouse_server.reasons import General
+from brewhouse_gateway.reasons import AdmissionReason
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.requests import check_request_id
 
 _LARGEST_BATCH = 200
@@ -53,7 +53,7 @@ class PlayerService:
         own_id = call.credential.device_id
         device_id = None if request.all_devices else request.device_id or own_id
         if call.credential.only_tournament_id and device_id != own_id:
-            raise DoorReason.TOURNAMENT_ONLY.error("This device can sign out only itself.")
+            raise AdmissionReason.TOURNAMENT_ONLY.error("This device can sign out only itself.")
         await self.devices.sign_out(call.caller.player_id, device_id)
         return pb.SignOutResponse()
 
@@ -100,7 +100,9 @@ class PlayerService:
         self, request: pb.BatchGetPlayersRequest, _call: AdmittedCall
     ) -> pb.BatchGetPlayersResponse:
         if len(request.player_ids) > _LARGEST_BATCH:
-            raise General.BAD_REQUEST.error(f"Ask for at most {_LARGEST_BATCH} players at once.")
+            raise CommonReason.BAD_REQUEST.error(
+                f"Ask for at most {_LARGEST_BATCH} players at once."
+            )
         found = await self.accounts.find_many(request.player_ids)
         return pb.BatchGetPlayersResponse(players=map(player_view, found))
 

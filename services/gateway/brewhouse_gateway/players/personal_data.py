@@ -27,7 +27,7 @@ _SWEEP_BATCH = 20
 _log = structlog.get_logger()
 
 
-class Holder(Protocol):
+class PlayerDataSource(Protocol):
     """Something that keeps data about players."""
 
     async def export(self, player_id: str) -> object:
@@ -48,7 +48,7 @@ class PersonalData:
         clock: Clock,
         accounts: Accounts,
         identities: Identities,
-        holders: Mapping[str, Holder],
+        holders: Mapping[str, PlayerDataSource],
     ) -> None:
         self._store = store
         self._clock = clock

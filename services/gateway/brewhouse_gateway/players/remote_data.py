@@ -3,14 +3,14 @@
 from brewhouse.internal.v1 import matchmaking_pb2 as internal
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.v1 import game_pb2
-from brewhouse_gateway.backends.engines import Engines
+from brewhouse_gateway.backends.engines import EngineRouter
 from brewhouse_gateway.players.personal_data import as_json
 from brewhouse_server.reasons import ApiError, Code
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 
 
-class Elsewhere:
-    def __init__(self, engines: Engines, matchmaking: Peer) -> None:
+class RemotePlayerData:
+    def __init__(self, engines: EngineRouter, matchmaking: ServiceClient) -> None:
         self._engines = engines
         self._matchmaking = matchmaking
 

@@ -12,7 +12,7 @@ from brewhouse_gateway import keys
 from brewhouse_gateway.notices import metrics
 from brewhouse_gateway.webhooks.sender import ATTEMPT_SECONDS, Outcome, Sender
 from brewhouse_gateway.webhooks.standing import AppStanding
-from brewhouse_gateway.webhooks.webhooks import Parcel, Webhooks
+from brewhouse_gateway.webhooks.webhooks import LeasedDelivery, Webhooks
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
@@ -38,7 +38,7 @@ def retry_delay_seconds(attempts: int, asked: int = 0) -> float:
     return max(backoff * random.uniform(0.75, 1), min(asked, _LONGEST_RETRY_SECONDS))
 
 
-class Courier:
+class DeliveryWorker:
     """Every gateway runs one. Leases keep them from making the same attempt."""
 
     def __init__(
@@ -111,7 +111,7 @@ class Courier:
         finally:
             del self._lanes[app_id]
 
-    async def _attempt(self, app_id: str, parcel: Parcel) -> None:
+    async def _attempt(self, app_id: str, parcel: LeasedDelivery) -> None:
         if objection := await self._standing.objection(app_id):
             await self._webhooks.record(app_id, _withheld(parcel, objection))
             return
@@ -134,7 +134,7 @@ def _report(task: asyncio.Task[None]) -> None:
         _log.error("webhook delivery failed", exc_info=error)
 
 
-def _withheld(parcel: Parcel, objection: str) -> webhook_pb2.Delivery:
+def _withheld(parcel: LeasedDelivery, objection: str) -> webhook_pb2.Delivery:
     return webhook_pb2.Delivery(
         notice=parcel.delivery.notice,
         state=webhook_pb2.DELIVERY_STATE_FAILED,
@@ -143,7 +143,7 @@ def _withheld(parcel: Parcel, objection: str) -> webhook_pb2.Delivery:
     )
 
 
-def _after(parcel: Parcel, outcome: Outcome, now: int) -> webhook_pb2.Delivery:
+def _after(parcel: LeasedDelivery, outcome: Outcome, now: int) -> webhook_pb2.Delivery:
     delivery = webhook_pb2.Delivery(
         notice=parcel.delivery.notice,
         attempt_count=parcel.delivery.attempt_count + 1,

@@ -13,7 +13,7 @@ from google.protobuf.json_format import MessageToDict
 
 from brewhouse.v1.notice_pb2 import Notice
 from brewhouse_gateway.webhooks.destinations import Destinations, ForbiddenAddressError
-from brewhouse_gateway.webhooks.webhooks import Parcel
+from brewhouse_gateway.webhooks.webhooks import LeasedDelivery
 from brewhouse_server.clock import Clock
 
 ATTEMPT_SECONDS = 15
@@ -54,7 +54,7 @@ class Sender:
         await self._session.close()
         await self._resolver.close()
 
-    async def send(self, parcel: Parcel) -> Outcome:
+    async def send(self, parcel: LeasedDelivery) -> Outcome:
         # The operator may allow less now than when the URL was set.
         if problem := self._destinations.problem_with(parcel.url):
             return Outcome(problem=problem)

@@ -2,7 +2,7 @@
 
 from brewhouse.internal.v1.gateway_pb2 import StoredApp
 from brewhouse_gateway import keys
-from brewhouse_gateway.message_store import Records
+from brewhouse_gateway.message_store import MessageStore
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_server.store import Store
 
@@ -11,7 +11,7 @@ class AppStanding:
     """Asks the store each time, so a ban or a revocation holds at once on every replica."""
 
     def __init__(self, store: Store, accounts: Accounts) -> None:
-        self._apps = Records(store, StoredApp, keys.app)
+        self._apps = MessageStore(store, StoredApp, keys.app)
         self._accounts = accounts
 
     async def exists(self, app_id: str) -> bool:

@@ -31,7 +31,7 @@ _STATES_BY_NAME = {name.encode(): state for state, name in _STATES.items()}
 
 
 @dataclass(frozen=True)
-class Parcel:
+class LeasedDelivery:
     """A delivery that has been taken for an attempt."""
 
     url: str
@@ -72,7 +72,9 @@ class Webhooks:
         if await self._change(app_id, "add", notice.id, notice.SerializeToString()):
             await self._announce(app_id)
 
-    async def take(self, app_id: str, count: int, lease_ms: int) -> tuple[list[Parcel], int | None]:
+    async def take(
+        self, app_id: str, count: int, lease_ms: int
+    ) -> tuple[list[LeasedDelivery], int | None]:
         """Up to `count` deliveries that are due, and when the next one will be, if ever."""
         now = self._clock()
         reply, taken, soonest = await self._change(app_id, "take", count, now + lease_ms)
@@ -82,7 +84,9 @@ class Webhooks:
         if int(webhook.get(b"old_until", 0)) > now:
             signing.append(webhook[b"old_secret"].decode())
         parcels = [
-            Parcel(webhook[b"url"].decode(), tuple(signing), _delivery(each), int(each[b"made"]))
+            LeasedDelivery(
+                webhook[b"url"].decode(), tuple(signing), _delivery(each), int(each[b"made"])
+            )
             for each in map(fields, taken)
         ]
         return parcels, None if soonest is None else int(float(soonest))

@@ -7,7 +7,7 @@ from brewhouse.v1 import block_pb2
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.reasons import BlockReason
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
@@ -60,7 +60,7 @@ class BlockHandlers:
         self, request: block_pb2.BlockPlayerRequest, call: Call
     ) -> block_pb2.BlockPlayerResponse:
         if request.player_id == call.caller.player_id:
-            raise General.BAD_REQUEST.error("You can't block yourself.")
+            raise CommonReason.BAD_REQUEST.error("You can't block yourself.")
         await self._blocks.add(call.caller.player_id, checked_player_id(request.player_id))
         return block_pb2.BlockPlayerResponse()
 

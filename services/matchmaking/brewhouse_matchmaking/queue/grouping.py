@@ -20,7 +20,7 @@ Blocks = Mapping[str, Collection[str]]
 """Whom each player has blocked."""
 
 
-class Seeker(NamedTuple):
+class Candidate(NamedTuple):
     """What a pass needs to know of a waiting ticket. A tuple, since it makes thousands."""
 
     ticket_id: str
@@ -39,7 +39,7 @@ class Seeker(NamedTuple):
 class Group:
     """One table's players, oldest first, and the number of bots that complete it."""
 
-    seekers: tuple[Seeker, ...]
+    candidates: tuple[Candidate, ...]
     bot_count: int = 0
 
 
@@ -51,37 +51,39 @@ def window(waited_ms: int) -> float:
 
 
 def find_groups(
-    seekers: Iterable[Seeker], blocks: Blocks, now_ms: int
-) -> tuple[list[Group], list[Seeker]]:
+    candidates: Iterable[Candidate], blocks: Blocks, now_ms: int
+) -> tuple[list[Group], list[Candidate]]:
     """Lets each ticket, oldest first, gather the largest table that it accepts.
 
     Bots are the last resort: they complete only tables that players alone could not. Returns the
     tables, and the tickets that go on waiting.
     """
-    waiting = sorted(seekers, key=lambda seeker: (seeker.queue_time_ms, seeker.ticket_id))
+    waiting = sorted(
+        candidates, key=lambda candidate: (candidate.queue_time_ms, candidate.ticket_id)
+    )
     search = _Search(waiting, blocks, now_ms)
     groups = list(search.full_tables())
     left = list(search.unseated())
-    impatient = [seeker for seeker in left if seeker.bots_time_ms <= now_ms]
+    impatient = [candidate for candidate in left if candidate.bots_time_ms <= now_ms]
     groups += _Search(impatient, blocks, now_ms).tables_with_bots()
-    return groups, [seeker for seeker in left if seeker.bots_time_ms > now_ms]
+    return groups, [candidate for candidate in left if candidate.bots_time_ms > now_ms]
 
 
 class _Search:
     """The tickets that are still free, by table size and then by band, oldest first."""
 
-    def __init__(self, waiting: list[Seeker], blocks: Blocks, now_ms: int) -> None:
+    def __init__(self, waiting: list[Candidate], blocks: Blocks, now_ms: int) -> None:
         self._waiting = waiting
         self._blocks = blocks
         self._now_ms = now_ms
         self._seated: set[str] = set()
         # A plain dict is slow to iterate once its front has been deleted.
-        self._free: dict[int, dict[int, OrderedDict[str, Seeker]]] = {
+        self._free: dict[int, dict[int, OrderedDict[str, Candidate]]] = {
             size: defaultdict(OrderedDict) for size in PLAYER_COUNTS
         }
-        for seeker in waiting:
-            for size in seeker.player_counts:
-                self._free[size][_band(seeker)][seeker.ticket_id] = seeker
+        for candidate in waiting:
+            for size in candidate.player_counts:
+                self._free[size][_band(candidate)][candidate.ticket_id] = candidate
         bands = [band for by_band in self._free.values() for band in by_band]
         self._band_span = max(bands, default=0) - min(bands, default=0)
 
@@ -99,10 +101,10 @@ class _Search:
             most_people = max(tables, key=lambda size: (len(tables[size]), -size))
             yield self._seat(tables[most_people], most_people)
 
-    def unseated(self) -> Iterator[Seeker]:
-        return (seeker for seeker in self._waiting if seeker.ticket_id not in self._seated)
+    def unseated(self) -> Iterator[Candidate]:
+        return (candidate for candidate in self._waiting if candidate.ticket_id not in self._seated)
 
-    def _gather(self, first: Seeker, size: int, reach: float) -> list[Seeker]:
+    def _gather(self, first: Candidate, size: int, reach: float) -> list[Candidate]:
         table = [first]
         for other in self._nearest(first, size, reach):
             if all(self._may_meet(other, seated) for seated in table):
@@ -111,28 +113,28 @@ class _Search:
                     break
         return table
 
-    def _nearest(self, first: Seeker, size: int, reach: float) -> Iterator[Seeker]:
+    def _nearest(self, first: Candidate, size: int, reach: float) -> Iterator[Candidate]:
         bands, home = self._free[size], _band(first)
         for distance in range(int(min(reach / _BAND_WIDTH, self._band_span)) + 1):
             for band in (home - distance, home + distance) if distance else (home,):
                 if band in bands:
                     yield from bands[band].values()
 
-    def _may_meet(self, one: Seeker, other: Seeker) -> bool:
+    def _may_meet(self, one: Candidate, other: Candidate) -> bool:
         return (
             one.player_id != other.player_id
             and other.player_id not in self._blocks.get(one.player_id, ())
             and one.player_id not in self._blocks.get(other.player_id, ())
         )
 
-    def _seat(self, table: list[Seeker], size: int) -> Group:
-        for seeker in table:
-            self._seated.add(seeker.ticket_id)
-            for accepted in seeker.player_counts:
-                del self._free[accepted][_band(seeker)][seeker.ticket_id]
-        table.sort(key=lambda seeker: seeker.queue_time_ms)
+    def _seat(self, table: list[Candidate], size: int) -> Group:
+        for candidate in table:
+            self._seated.add(candidate.ticket_id)
+            for accepted in candidate.player_counts:
+                del self._free[accepted][_band(candidate)][candidate.ticket_id]
+        table.sort(key=lambda candidate: candidate.queue_time_ms)
         return Group(tuple(table), bot_count=size - len(table))
 
 
-def _band(seeker: Seeker) -> int:
-    return seeker.rating // _BAND_WIDTH
+def _band(candidate: Candidate) -> int:
+    return candidate.rating // _BAND_WIDTH

@@ -8,7 +8,7 @@ from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
 from brewhouse.v1 import matchmaking_pb2 as api
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.arguments import checked_bot_level
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
 from brewhouse_matchmaking.queue.matcher import Matcher
 from brewhouse_matchmaking.queue.matches import Matches
@@ -19,7 +19,7 @@ from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.reasons import QueueReason
 from brewhouse_matchmaking.timing import DAY_MS
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.heartbeat import Heartbeat
 from brewhouse_server.rpc.requests import check_request_id
@@ -30,7 +30,7 @@ from brewhouse_server.store import Store
 class QueueHandlers:
     store: Store
     clock: Clock
-    engine: Engine
+    engine: EngineClient
     ratings: Ratings
     tickets: Tickets
     matches: Matches
@@ -89,16 +89,16 @@ class QueueHandlers:
         ticket.settings.CopyFrom(settings)
         ticket.create_time_ms = self.clock()
         await self.tickets.add(StoredTicket(ticket=ticket, player_id=player_id, rating=rating))
-        await self.matcher.look_at(pool_name(settings))
+        await self.matcher.match_pool(pool_name(settings))
 
 
 def _asked_for(request: api.CreateTicketRequest, player_id: str) -> api.Ticket:
     check_request_id(request.request_id)
     counts = set(request.player_counts)
     if not counts or not counts.issubset(PLAYER_COUNTS):
-        raise General.BAD_REQUEST.error("`player_counts` must be one or more of 2, 3 and 4.")
+        raise CommonReason.BAD_REQUEST.error("`player_counts` must be one or more of 2, 3 and 4.")
     if request.settings.private or request.settings.time_control.HasField("untimed"):
-        raise General.BAD_REQUEST.error(
+        raise CommonReason.BAD_REQUEST.error(
             "The queue's games are public and timed. Create a table for any other."
         )
     ticket = api.Ticket(
@@ -109,7 +109,9 @@ def _asked_for(request: api.CreateTicketRequest, player_id: str) -> api.Ticket:
     )
     if request.HasField("bot_fill"):
         if request.bot_fill.after_seconds * 1000 > DAY_MS:
-            raise General.BAD_REQUEST.error("A ticket can wait at most a day before bots fill in.")
+            raise CommonReason.BAD_REQUEST.error(
+                "A ticket can wait at most a day before bots fill in."
+            )
         ticket.bot_fill.after_seconds = request.bot_fill.after_seconds
         ticket.bot_fill.level = checked_bot_level(request.bot_fill.level)
     return ticket

@@ -6,7 +6,7 @@ from dataclasses import replace
 import structlog
 
 from brewhouse_matchmaking import keys, metrics
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.players.blocks import Blocks
 from brewhouse_matchmaking.queue.matches import Matches
 from brewhouse_matchmaking.queue.matching_pass import PassReport, run_pass
@@ -28,7 +28,7 @@ class Matcher:
         self,
         store: Store,
         clock: Clock,
-        engine: Engine,
+        engine: EngineClient,
         blocks: Blocks,
         tickets: Tickets,
         matches: Matches,
@@ -43,7 +43,7 @@ class Matcher:
         self._next_looks: dict[str, asyncio.Task[None]] = {}
         self._looks: set[asyncio.Task[None]] = set()
 
-    async def look_at(self, pool: str) -> None:
+    async def match_pool(self, pool: str) -> None:
         """Seats whoever can be seated in a pool, and waits a moment for that.
 
         Callers that arrive together share one pass. It never fails, since `sweep` does whatever
@@ -97,7 +97,7 @@ class Matcher:
         waits: dict[str, list[int]] = {queue: [] for queue in QUEUES}
         for report in reports:
             queue = queue_label(report.settings)
-            waits[queue] += [now - seeker.create_time_ms for seeker in report.left_waiting]
+            waits[queue] += [now - candidate.create_time_ms for candidate in report.left_waiting]
         for queue, waits_ms in waits.items():
             metrics.QUEUE_DEPTH.labels(queue).set(len(waits_ms))
             metrics.QUEUE_OLDEST_WAIT.labels(queue).set(max(waits_ms, default=0) / 1000)

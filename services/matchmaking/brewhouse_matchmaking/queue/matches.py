@@ -12,7 +12,7 @@ from brewhouse.internal.v1.matchmaking_pb2 import StoredMatch
 from brewhouse.v1.log_pb2 import END_REASON_NO_SHOW
 from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_FAILED, TICKET_STATE_MATCHED
 from brewhouse_matchmaking import keys, metrics
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.queue import tickets
 from brewhouse_matchmaking.queue.no_shows import record_no_show
 from brewhouse_matchmaking.queue.pools import queue_label
@@ -25,7 +25,7 @@ _STARTS_AT_ONCE = 50
 
 
 class Matches:
-    def __init__(self, store: Store, clock: Clock, engine: Engine) -> None:
+    def __init__(self, store: Store, clock: Clock, engine: EngineClient) -> None:
         self._store = store
         self._clock = clock
         self._engine = engine

@@ -11,7 +11,7 @@ from brewhouse.internal.v1.matchmaking_pb2 import StoredMatch, StoredTicket
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse_matchmaking import keys, metrics
 from brewhouse_matchmaking.players.blocks import Blocks
-from brewhouse_matchmaking.queue.grouping import Group, Seeker, find_groups
+from brewhouse_matchmaking.queue.grouping import Candidate, Group, find_groups
 from brewhouse_server.store import Argument, Script, Store
 from brewhouse_server.store.transaction import Transaction
 
@@ -23,7 +23,7 @@ _MATCHES_PER_SCRIPT = 100
 @dataclass
 class PassReport:
     claimed_game_ids: list[str] = field(default_factory=list)
-    left_waiting: list[Seeker] = field(default_factory=list)
+    left_waiting: list[Candidate] = field(default_factory=list)
     settings: GameSettings = field(default_factory=GameSettings)
     """What the pool's tickets ask for."""
     lost_a_race: bool = False
@@ -37,9 +37,9 @@ async def run_pass(store: Store, blocks: Blocks, pool: str, now_ms: int) -> Pass
             await _forget_if_empty(store, pool)
             return PassReport()
         settings = StoredTicket.FromString(encoded[0]).ticket.settings
-        seekers = [_seeker(StoredTicket.FromString(ticket)) for ticket in encoded]
-        blocked = await blocks.of_each([seeker.player_id for seeker in seekers])
-        groups, left_waiting = find_groups(seekers, blocked, now_ms)
+        candidates = [_candidate(StoredTicket.FromString(ticket)) for ticket in encoded]
+        blocked = await blocks.of_each([candidate.player_id for candidate in candidates])
+        groups, left_waiting = find_groups(candidates, blocked, now_ms)
 
         claimed = []
         for start in range(0, len(groups), _MATCHES_PER_SCRIPT):
@@ -49,10 +49,10 @@ async def run_pass(store: Store, blocks: Blocks, pool: str, now_ms: int) -> Pass
         return PassReport(claimed, left_waiting, settings, len(claimed) < len(groups))
 
 
-def _seeker(stored: StoredTicket) -> Seeker:
+def _candidate(stored: StoredTicket) -> Candidate:
     ticket = stored.ticket
     patience_ms = ticket.bot_fill.after_seconds * 1000 if ticket.HasField("bot_fill") else math.inf
-    return Seeker(
+    return Candidate(
         ticket.id,
         stored.player_id,
         tuple(ticket.player_counts),
@@ -68,15 +68,15 @@ def _match(group: Group, settings: GameSettings) -> StoredMatch:
     match = StoredMatch()
     match.game.game_id = new_id()
     match.game.settings.CopyFrom(settings)
-    for seeker in group.seekers:
-        match.game.occupants.add(player_id=seeker.player_id)
+    for candidate in group.candidates:
+        match.game.occupants.add(player_id=candidate.player_id)
         match.seats.add(
-            ticket_id=seeker.ticket_id,
-            player_id=seeker.player_id,
-            queue_time_ms=seeker.queue_time_ms,
+            ticket_id=candidate.ticket_id,
+            player_id=candidate.player_id,
+            queue_time_ms=candidate.queue_time_ms,
         )
     for _ in range(group.bot_count):
-        match.game.occupants.add(bot_level=group.seekers[0].bot_level)
+        match.game.occupants.add(bot_level=group.candidates[0].bot_level)
         match.game.settings.rated = False
     return match
 

@@ -7,7 +7,7 @@ from brewhouse.v1 import rating_pb2 as api
 from brewhouse_matchmaking.arguments import checked_player_id, page_size, player_or_caller
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.ratings.rebuilds import Rebuilds
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.requests import check_request_id
 
@@ -23,7 +23,9 @@ class RatingHandlers:
         self, request: api.GetRatingsRequest, call: Call
     ) -> api.GetRatingsResponse:
         if len(request.player_ids) > _MOST_PLAYERS:
-            raise General.BAD_REQUEST.error(f"Ask for at most {_MOST_PLAYERS} ratings at a time.")
+            raise CommonReason.BAD_REQUEST.error(
+                f"Ask for at most {_MOST_PLAYERS} ratings at a time."
+            )
         named = [checked_player_id(player_id) for player_id in request.player_ids]
         ratings = await self.ratings.of(named or [player_or_caller("", call)])
         return api.GetRatingsResponse(ratings=ratings)

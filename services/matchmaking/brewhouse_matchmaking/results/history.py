@@ -13,7 +13,7 @@ from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.reasons import HistoryReason
 from brewhouse_matchmaking.results.results import Results
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.pages import page_position, page_token
 from brewhouse_server.store import Store
 
@@ -102,5 +102,5 @@ def _position(cursor: str) -> int | None:
         return None
     text, _, _mark = place.partition("/")
     if not (text.isascii() and text.isdigit() and len(text) < 16):
-        raise General.BAD_PAGE_TOKEN.error("That is not a position among the results.")
+        raise CommonReason.BAD_PAGE_TOKEN.error("That is not a position among the results.")
     return int(text)

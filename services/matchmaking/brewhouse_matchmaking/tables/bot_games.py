@@ -6,13 +6,13 @@ from brewhouse.ids import derived_id
 from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_HEURISTIC, BotLevel, GameSettings, Occupant
 from brewhouse_matchmaking.arguments import checked_bot_level
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
-from brewhouse_server.reasons import ApiError, Code, General
+from brewhouse_server.reasons import ApiError, Code, CommonReason
 
 
 async def create_bot_game(
-    engine: Engine,
+    engine: EngineClient,
     player_id: str,
     request_id: str,
     opponents: Sequence[BotLevel.ValueType],
@@ -20,9 +20,9 @@ async def create_bot_game(
 ) -> str:
     levels = [checked_bot_level(level) for level in opponents] or [BOT_LEVEL_HEURISTIC]
     if 1 + len(levels) not in PLAYER_COUNTS:
-        raise General.BAD_REQUEST.error("You can play against one, two or three bots.")
+        raise CommonReason.BAD_REQUEST.error("You can play against one, two or three bots.")
     if settings.rated:
-        raise General.BAD_REQUEST.error("A game with a bot can't be rated.")
+        raise CommonReason.BAD_REQUEST.error("A game with a bot can't be rated.")
 
     game_id = derived_id(f"bot-game/{player_id}/{request_id}")
     # A repeat must get its game even if that was the last one that the player may have.
@@ -37,7 +37,7 @@ async def create_bot_game(
     return game_id
 
 
-async def _exists(engine: Engine, game_id: str, player_id: str) -> bool:
+async def _exists(engine: EngineClient, game_id: str, player_id: str) -> bool:
     try:
         await engine.game(game_id, player_id)
     except ApiError as error:

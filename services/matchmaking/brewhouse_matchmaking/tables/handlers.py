@@ -11,7 +11,7 @@ from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
 from brewhouse_matchmaking.tables.bot_games import create_bot_game
 from brewhouse_matchmaking.tables.lobby import Lobby
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.heartbeat import Heartbeat
 from brewhouse_server.rpc.requests import check_request_id
@@ -42,7 +42,7 @@ class TableHandlers:
         check_request_id(request.request_id)
         seat_count = request.seat_count or max(PLAYER_COUNTS)
         if seat_count not in PLAYER_COUNTS:
-            raise General.BAD_REQUEST.error("A table has 2, 3 or 4 seats.")
+            raise CommonReason.BAD_REQUEST.error("A table has 2, 3 or 4 seats.")
         table = await self.lobby.create(
             call.caller.player_id,
             request.request_id,

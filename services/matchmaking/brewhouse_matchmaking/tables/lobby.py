@@ -9,21 +9,21 @@ from brewhouse.v1.game_pb2 import PHASE_OVER, Game
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_OPEN, Table
 from brewhouse_matchmaking import notices
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.players.blocks import Blocks
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
 from brewhouse_matchmaking.tables.directory import Directory, assign_code
 from brewhouse_matchmaking.tables.tables import Tables, not_found
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store.transaction import Transaction
 
 
 @dataclass(frozen=True)
 class Lobby:
     clock: Clock
-    engine: Engine
+    engine: EngineClient
     blocks: Blocks
     tables: Tables
     directory: Directory
@@ -52,7 +52,7 @@ class Lobby:
 
     async def get(self, player_id: str, table_id: str, invite_code: str = "") -> Table:
         if table_id and invite_code:
-            raise General.BAD_REQUEST.error("Give a table's id or its invite code, not both.")
+            raise CommonReason.BAD_REQUEST.error("Give a table's id or its invite code, not both.")
         if invite_code:
             table_id = await self.directory.by_code(invite_code, player_id)
         stored = await self.tables.find(table_id)

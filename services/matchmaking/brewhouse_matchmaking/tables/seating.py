@@ -7,7 +7,7 @@ from brewhouse.internal.v1.matchmaking_pb2 import StoredTable
 from brewhouse.v1.game_setup_pb2 import BotLevel
 from brewhouse.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_OPEN, Table, TableSeat
 from brewhouse_matchmaking.reasons import TableReason
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 
 MOST_INVITATIONS = 20
 _MOST_REMEMBERED = 100
@@ -113,7 +113,7 @@ def remove(stored: StoredTable, player_id: str, seat_id: str) -> None:
         return
     _require_gathering(stored)
     if seat.player_id == player_id:
-        raise General.BAD_REQUEST.error("You can't remove yourself. Leave the table instead.")
+        raise CommonReason.BAD_REQUEST.error("You can't remove yourself. Leave the table instead.")
     if seat.player_id:
         _remember(stored.removed_player_ids, seat.player_id)
     else:

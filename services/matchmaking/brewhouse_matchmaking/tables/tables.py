@@ -12,7 +12,7 @@ from brewhouse.ids import is_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTable
 from brewhouse.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_OPEN, TABLE_STATE_STARTED, Table
 from brewhouse_matchmaking import keys
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import directory, seating
 from brewhouse_matchmaking.timing import DAY_MS, READABLE_AFTERWARDS_MS, START_GRACE_MS
@@ -33,7 +33,7 @@ def not_found() -> ApiError:
 
 
 class Tables:
-    def __init__(self, store: Store, clock: Clock, engine: Engine, *, idle_ms: int) -> None:
+    def __init__(self, store: Store, clock: Clock, engine: EngineClient, *, idle_ms: int) -> None:
         self._store = store
         self._clock = clock
         self._engine = engine

@@ -10,7 +10,7 @@ from brewhouse.v1.tournament_view_pb2 import Tournament, TournamentRound
 
 
 @dataclass
-class Fold:
+class CachedTournament:
     """It may move on at any `await`."""
 
     state: State = field(default_factory=State)

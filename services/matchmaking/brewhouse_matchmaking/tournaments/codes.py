@@ -11,9 +11,9 @@ from brewhouse.v1.tournament_view_pb2 import EntryCode
 from brewhouse_matchmaking.tables.invite_codes import new_code, read_code
 from brewhouse_matchmaking.timing import READABLE_AFTERWARDS_MS
 from brewhouse_matchmaking.tournaments import keys
-from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
-from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.journal import Fact, Journal
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.requests import check_request_id
@@ -46,11 +46,11 @@ async def replace_code(transaction: Transaction, tournament_id: str, entrant: in
 
 
 class EntryCodes:
-    def __init__(self, store: Store, streams: Streams) -> None:
+    def __init__(self, store: Store, streams: TournamentRepository) -> None:
         self._store = store
         self._streams = streams
 
-    async def unused(self, fold: Fold, entrants: Iterable[int]) -> list[EntryCode]:
+    async def unused(self, fold: CachedTournament, entrants: Iterable[int]) -> list[EntryCode]:
         numbers = list(entrants)
         if not numbers:
             return []
@@ -118,8 +118,8 @@ class EntryCodes:
         fact = Fact("matchmaking", CODE_ENDED, (tournament_id, str(entrant), str(serial)))
         await Journal(self._store).record(fact)
 
-    async def _check_in(self, tournament_id: str, number: int) -> Fold:
-        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+    async def _check_in(self, tournament_id: str, number: int) -> CachedTournament:
+        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
             if fold.state.phase in (Phase.FINISHED, Phase.CANCELLED):
                 raise TournamentReason.ENTRY_CODE_NOT_FOUND.error("That code's tournament is over.")
             entrant = fold.state.entrant(number)
@@ -136,7 +136,7 @@ def _serial(state: State, entrant: int) -> int:
     return sum(event.ruling.issue_code == entrant for event in state.rulings)
 
 
-def _account_name(fold: Fold, entrant: Entrant) -> str:
+def _account_name(fold: CachedTournament, entrant: Entrant) -> str:
     """Public games and the leaderboard show it to anyone, so it must not give a roster away."""
     games = fold.state.settings.game
     would_leak = fold.state.is_closed and (games.rated or not games.private)

@@ -17,13 +17,13 @@ from brewhouse.tournament.state import Phase, State, Table
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF, AddTime, CallOff, Pause, Result, Resume
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse_matchmaking import notices
-from brewhouse_matchmaking.engine_client import Engine, is_lasting, is_unreadable
+from brewhouse_matchmaking.engine_client import EngineClient, is_lasting, is_unreadable
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments.games import Games
 from brewhouse_matchmaking.tournaments.rating import rate_as_ruled
 from brewhouse_matchmaking.tournaments.results import Results
 from brewhouse_server.reasons import ApiError
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
 
 Effect = Callable[[], Awaitable[object]]
@@ -32,10 +32,12 @@ _log = structlog.get_logger()
 
 
 class Effects:
-    def __init__(self, store: Store, engine: Peer, ratings: Ratings, results: Results) -> None:
+    def __init__(
+        self, store: Store, engine: ServiceClient, ratings: Ratings, results: Results
+    ) -> None:
         self._store = store
         self._engine = engine
-        self._games = Games(store, Engine(engine))
+        self._games = Games(store, EngineClient(engine))
         self._ratings = ratings
         self._results = results
 

@@ -12,21 +12,23 @@ from brewhouse.v1.tournament_log_pb2 import Newcomer, TournamentEvent
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments import keys
 from brewhouse_matchmaking.tournaments.actors import Actor
-from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import issue_code
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
-from brewhouse_matchmaking.tournaments.repository import Streams, keep_note
-from brewhouse_server.reasons import General
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store.transaction import Transaction
 
 
 class Entrants:
-    def __init__(self, streams: Streams, ratings: Ratings) -> None:
+    def __init__(self, streams: TournamentRepository, ratings: Ratings) -> None:
         self._streams = streams
         self._ratings = ratings
 
-    async def register(self, tournament_id: str, actor: Actor, name: str) -> Fold:
-        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
+    async def register(self, tournament_id: str, actor: Actor, name: str) -> CachedTournament:
+        async def decide(
+            fold: CachedTournament, transaction: Transaction
+        ) -> TournamentEvent | None:
             event = actor.event(TournamentEvent())
             known = fold.state.by_player_id.get(actor.player_id)
             if known and known.status not in (Status.DROPPED, Status.DISQUALIFIED):
@@ -42,10 +44,12 @@ class Entrants:
 
     async def import_roster(
         self, tournament_id: str, actor: Actor, request_id: str, players: Sequence[Player]
-    ) -> tuple[Fold, list[int]]:
+    ) -> tuple[CachedTournament, list[int]]:
         """Also gives the players' entrant numbers."""
 
-        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
+        async def decide(
+            fold: CachedTournament, transaction: Transaction
+        ) -> TournamentEvent | None:
             actor.need_judge(fold.state)
             if actor.earlier(fold.state, request_id):
                 return None
@@ -61,11 +65,11 @@ class Entrants:
         event = actor.earlier(fold.state, request_id) or TournamentEvent()
         entered = [fold.state.by_player_id[each.player_id] for each in event.entered.newcomers]
         if [name_of(entrant, fold.texts) for entrant in entered] != [p.name for p in players]:
-            raise General.BAD_REQUEST.error("That request_id was used for something else.")
+            raise CommonReason.BAD_REQUEST.error("That request_id was used for something else.")
         return fold, [entrant.number for entrant in entered]
 
-    async def check_in(self, tournament_id: str, actor: Actor, number: int) -> Fold:
-        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+    async def check_in(self, tournament_id: str, actor: Actor, number: int) -> CachedTournament:
+        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
             entrant = fold.state.entrant(number) if number else _own(fold, actor)
             if entrant.player_id != actor.player_id:
                 actor.need_judge(fold.state)
@@ -75,8 +79,8 @@ class Entrants:
 
         return await self._streams.append(tournament_id, decide)
 
-    async def withdraw(self, tournament_id: str, actor: Actor) -> Fold:
-        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+    async def withdraw(self, tournament_id: str, actor: Actor) -> CachedTournament:
+        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
             entrant = _own(fold, actor)
             if entrant.status is Status.DROPPED:
                 return None
@@ -94,7 +98,7 @@ def enrol(
     issue_code(transaction, tournament_id, number)
 
 
-def free_name(fold: Fold, typed: str, owner: Entrant | None = None) -> str:
+def free_name(fold: CachedTournament, typed: str, owner: Entrant | None = None) -> str:
     """The name, if it is fit to show and nobody but `owner` has it."""
     name = checked_name(typed)
     if _names_in_use(fold).get(name_key(name), owner) is not owner:
@@ -107,11 +111,11 @@ def _keep_name(transaction: Transaction, tournament_id: str, newcomer: Newcomer,
     transaction.write("SADD", keys.entered_by(newcomer.player_id), tournament_id)
 
 
-def _names_in_use(fold: Fold) -> dict[str, Entrant]:
+def _names_in_use(fold: CachedTournament) -> dict[str, Entrant]:
     return {name_key(name_of(entrant, fold.texts)): entrant for entrant in fold.state.entrants}
 
 
-def _own(fold: Fold, actor: Actor) -> Entrant:
+def _own(fold: CachedTournament, actor: Actor) -> Entrant:
     entrant = fold.state.by_player_id.get(actor.player_id)
     if entrant is None:
         raise TournamentReason.TOURNAMENT_STATE.error("You have not entered this tournament.")

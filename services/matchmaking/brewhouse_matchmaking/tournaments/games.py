@@ -5,14 +5,14 @@ from functools import partial
 from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
 from brewhouse.tournament.state import State, Table
 from brewhouse.v1.game_setup_pb2 import NO_SHOW_POLICY_PLAY_ON, Occupant
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.tournaments import keys
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
 
 
 class Games:
-    def __init__(self, store: Store, engine: Engine) -> None:
+    def __init__(self, store: Store, engine: EngineClient) -> None:
         self._store = store
         self._engine = engine
 

@@ -11,20 +11,20 @@ from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_matchmaking.arguments import page_size
 from brewhouse_matchmaking.tournaments.actors import Actor
-from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
 from brewhouse_matchmaking.tournaments.entrants import Entrants
 from brewhouse_matchmaking.tournaments.organising import Organising
 from brewhouse_matchmaking.tournaments.reading import Reading, seen_by
 from brewhouse_matchmaking.tournaments.reasons import as_api_errors
-from brewhouse_matchmaking.tournaments.repository import Streams
-from brewhouse_server.reasons import General
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 
 
 @dataclass(frozen=True)
 class TournamentHandlers:
-    streams: Streams
+    streams: TournamentRepository
     organising: Organising
     entrants: Entrants
     codes: EntryCodes
@@ -161,19 +161,19 @@ class TournamentHandlers:
     ) -> SpendEntryCodeResponse:
         return await self.codes.spend(request.code, request.request_id)
 
-    async def _as_judge(self, tournament_id: str, call: Call) -> Fold:
+    async def _as_judge(self, tournament_id: str, call: Call) -> CachedTournament:
         fold = await self.streams.read(tournament_id)
         Actor.of(call).need_judge(fold.state)
         return fold
 
 
-def _view(fold: Fold, call: Call) -> Tournament:
+def _view(fold: CachedTournament, call: Call) -> Tournament:
     return seen_by(Actor.of(call), fold, fold.view())
 
 
 def _roster(request: api.ImportRosterRequest) -> list[Player]:
     if request.file and request.rows:
-        raise General.BAD_REQUEST.error("Send a file or rows, not both.")
+        raise CommonReason.BAD_REQUEST.error("Send a file or rows, not both.")
     if request.file:
         return read_roster(request.file).players
     return checked_players(

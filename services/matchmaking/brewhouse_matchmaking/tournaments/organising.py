@@ -15,16 +15,16 @@ from brewhouse.tournament.state import FORMAT_VERSION, Phase
 from brewhouse.v1.tournament_log_pb2 import Newcomer, Ruling, TournamentEvent
 from brewhouse.v1.tournament_pb2 import CreateTournamentRequest, MakeRulingRequest
 from brewhouse_matchmaking.arguments import checked_player_id
-from brewhouse_matchmaking.engine_client import Engine
+from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.tournaments import keys
 from brewhouse_matchmaking.tournaments.actors import Actor
-from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import replace_code
 from brewhouse_matchmaking.tournaments.entrants import enrol, free_name
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
-from brewhouse_matchmaking.tournaments.repository import Streams, keep_note
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import General
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.requests import check_request_id
 from brewhouse_server.store.transaction import Transaction
 
@@ -33,16 +33,18 @@ _LONGEST_REASON = 500
 
 
 class Organising:
-    def __init__(self, streams: Streams, engine: Engine, clock: Clock) -> None:
+    def __init__(self, streams: TournamentRepository, engine: EngineClient, clock: Clock) -> None:
         self._streams = streams
         self._engine = engine
         self._clock = clock
 
-    async def create(self, actor: Actor, request: CreateTournamentRequest) -> Fold:
+    async def create(self, actor: Actor, request: CreateTournamentRequest) -> CachedTournament:
         check_request_id(request.request_id)
         tournament_id = derived_id(f"tournament-of/{actor.player_id}/{request.request_id}")
 
-        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
+        async def decide(
+            fold: CachedTournament, transaction: Transaction
+        ) -> TournamentEvent | None:
             if fold.entries:
                 return None
             settings = completed(request.settings)
@@ -59,10 +61,12 @@ class Organising:
 
         return await self._streams.append(tournament_id, decide, creating=True)
 
-    async def name_judges(self, tournament_id: str, actor: Actor, ids: Iterable[str]) -> Fold:
+    async def name_judges(
+        self, tournament_id: str, actor: Actor, ids: Iterable[str]
+    ) -> CachedTournament:
         judges = TournamentEvent.Players(player_ids=dict.fromkeys(map(checked_player_id, ids)))
 
-        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
             actor.need_judge(fold.state)
             if fold.state.judge_ids == list(judges.player_ids):
                 return None
@@ -73,19 +77,19 @@ class Organising:
     async def invite(self, tournament_id: str, actor: Actor, ids: Iterable[str]) -> None:
         guests = set(map(checked_player_id, ids))
 
-        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
             actor.need_judge(fold.state)
             new = TournamentEvent.Players(player_ids=sorted(guests - fold.state.invited_ids))
             return actor.event(TournamentEvent(invited=new)) if new.player_ids else None
 
         await self._streams.append(tournament_id, decide)
 
-    async def start_round(self, tournament_id: str, actor: Actor, number: int) -> Fold:
-        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+    async def start_round(self, tournament_id: str, actor: Actor, number: int) -> CachedTournament:
+        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
             state = fold.state
             actor.need_judge(state)
             if not number:
-                raise General.BAD_REQUEST.error("Name the round to start. The first is 1.")
+                raise CommonReason.BAD_REQUEST.error("Name the round to start. The first is 1.")
             if number <= len(state.rounds):
                 return None
             if number > len(state.rounds) + 1:
@@ -101,10 +105,14 @@ class Organising:
         fold = await self._streams.append(tournament_id, decide)
         return fold if fold.state.rounds else await self._streams.append(tournament_id, decide)
 
-    async def rule(self, actor: Actor, request: MakeRulingRequest) -> tuple[Fold, TournamentEvent]:
+    async def rule(
+        self, actor: Actor, request: MakeRulingRequest
+    ) -> tuple[CachedTournament, TournamentEvent]:
         tournament_id, asked = request.tournament_id, _as_asked(request.ruling)
 
-        async def decide(fold: Fold, transaction: Transaction) -> TournamentEvent | None:
+        async def decide(
+            fold: CachedTournament, transaction: Transaction
+        ) -> TournamentEvent | None:
             actor.need_judge(fold.state)
             if actor.earlier(fold.state, request.request_id):
                 return None
@@ -120,11 +128,11 @@ class Organising:
         fold = await self._streams.append(tournament_id, decide)
         event = actor.earlier(fold.state, request.request_id)
         if event is None or not event.HasField("ruling") or _as_asked(event.ruling) != asked:
-            raise General.BAD_REQUEST.error("That request_id was used for something else.")
+            raise CommonReason.BAD_REQUEST.error("That request_id was used for something else.")
         return fold, event
 
 
-async def next_step(fold: Fold) -> TournamentEvent:
+async def next_step(fold: CachedTournament) -> TournamentEvent:
     """The next round, or the end."""
     check_round_is_over(fold.state)
     if len(contenders(fold.state)) < 2:
@@ -149,7 +157,7 @@ def _as_asked(given: Ruling) -> Ruling:
 def _reason(typed: str) -> str:
     reason = " ".join(typed.split())
     if not 1 <= len(reason) <= _LONGEST_REASON or printable(reason) != reason:
-        raise General.BAD_REQUEST.error(
+        raise CommonReason.BAD_REQUEST.error(
             f"Every ruling needs a reason, of at most {_LONGEST_REASON} printable characters."
         )
     return reason

@@ -8,9 +8,9 @@ from brewhouse.tournament.state import Phase, Status
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_matchmaking.tournaments import keys
-from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import revoke_code
-from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.clock import Clock
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
@@ -19,7 +19,7 @@ from brewhouse_server.store.transaction import Transaction, transact
 class PersonalData:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
-        self._streams = Streams(store, clock)
+        self._streams = TournamentRepository(store, clock)
 
     async def export(self, player_id: str) -> list[Tournament]:
         """Each tournament that the player entered, with their own line as its only entrant."""
@@ -41,7 +41,9 @@ class PersonalData:
         return sorted(member.decode() for member in members)
 
 
-async def _withdrawal(player_id: str, fold: Fold, _: Transaction) -> TournamentEvent | None:
+async def _withdrawal(
+    player_id: str, fold: CachedTournament, _: Transaction
+) -> TournamentEvent | None:
     entrant = fold.state.by_player_id[player_id]
     is_open = fold.state.phase in (Phase.REGISTRATION, Phase.RUNNING)
     if is_open and entrant.status in (Status.PLAYING, Status.WAITING, Status.ABSENT):
@@ -49,7 +51,7 @@ async def _withdrawal(player_id: str, fold: Fold, _: Transaction) -> TournamentE
     return None
 
 
-async def _erase(player_id: str, fold: Fold, transaction: Transaction) -> None:
+async def _erase(player_id: str, fold: CachedTournament, transaction: Transaction) -> None:
     transaction.allow_when_full()
     state = fold.state
     entrant = state.by_player_id[player_id]

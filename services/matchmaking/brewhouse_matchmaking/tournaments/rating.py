@@ -4,7 +4,7 @@ from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
 from brewhouse.tournament.state import State, Table
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments import keys
-from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction
 
@@ -18,7 +18,9 @@ async def rate_as_ruled(ratings: Ratings, state: State, table: Table) -> None:
         await ratings.overrule(state.game_id(table), ruling)
 
 
-async def rate_earlier_rulings(store: Store, streams: Streams, ratings: Ratings) -> bool:
+async def rate_earlier_rulings(
+    store: Store, streams: TournamentRepository, ratings: Ratings
+) -> bool:
     """Visits one more tournament, since an earlier release stored rulings without rating by them.
 
     Returns whether there was one.

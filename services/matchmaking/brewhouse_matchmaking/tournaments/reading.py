@@ -12,14 +12,14 @@ from brewhouse.v1.tournament_log_pb2 import TOURNAMENT_FORMAT_LEAGUE, Tournament
 from brewhouse.v1.tournament_view_pb2 import Tournament, TournamentRound
 from brewhouse_matchmaking.tournaments import keys
 from brewhouse_matchmaking.tournaments.actors import Actor
-from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason, as_api_errors
-from brewhouse_matchmaking.tournaments.repository import Streams
-from brewhouse_server.reasons import General
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.heartbeat import Heartbeat
 from brewhouse_server.rpc.pages import page_position, page_token
-from brewhouse_server.rpc.service_client import Peer
+from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
 
 _EXPORT_PAGE_BYTES = 500_000
@@ -27,7 +27,7 @@ _EXPORT_PAGE_BYTES = 500_000
 _MERGE_SECONDS, _MERGE_SECONDS_EACH = 0.05, 0.001
 
 
-def seen_by(actor: Actor, fold: Fold, shared: Tournament) -> Tournament:
+def seen_by(actor: Actor, fold: CachedTournament, shared: Tournament) -> Tournament:
     """A copy of a view with the caller's own part added, and with no more than they may see."""
     state = fold.state
     if not actor.sees_entrants(state):
@@ -45,12 +45,12 @@ def seen_by(actor: Actor, fold: Fold, shared: Tournament) -> Tournament:
 
 
 class Reading:
-    def __init__(self, store: Store, streams: Streams, engine: Peer) -> None:
+    def __init__(self, store: Store, streams: TournamentRepository, engine: ServiceClient) -> None:
         self._store = store
         self._streams = streams
         self._engine = engine
 
-    async def with_entrants(self, tournament_id: str, actor: Actor) -> Fold:
+    async def with_entrants(self, tournament_id: str, actor: Actor) -> CachedTournament:
         """The tournament, for a call whose whole answer is about its players."""
         fold = await self._streams.read(tournament_id)
         actor.need_to_see_entrants(fold.state)
@@ -72,7 +72,7 @@ class Reading:
                 await asyncio.sleep(_MERGE_SECONDS + _MERGE_SECONDS_EACH * len(fold.state.entrants))
                 await heartbeat.wait(change)
 
-    async def newest(self, token: str, size: int) -> tuple[list[Fold], str]:
+    async def newest(self, token: str, size: int) -> tuple[list[CachedTournament], str]:
         before = page_position("tournaments", token)
         start = "+" if before is None else f"({before}"
         rows = await self._store.call(
@@ -101,7 +101,9 @@ class Reading:
         scope = f"tournament/{tournament_id}"
         after = page_position(scope, token) or "0"
         if not (after.isdecimal() and len(after) < 10 and int(after) < len(fold.entries)):
-            raise General.BAD_PAGE_TOKEN.error("That page token is past the end of the stream.")
+            raise CommonReason.BAD_PAGE_TOKEN.error(
+                "That page token is past the end of the stream."
+            )
         page, size = api.ExportTournamentResponse(), 0
         digests = notes.digests if actor.judges(fold.state) else notes.name_digests
         for entry in fold.entries[int(after) :]:

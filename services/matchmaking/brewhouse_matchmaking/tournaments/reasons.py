@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from brewhouse.names import BadNameError
 from brewhouse.tournament import errors
 from brewhouse.tournament.roster.sheet import RosterError
-from brewhouse_server.reasons import Code, General, Reason
+from brewhouse_server.reasons import Code, CommonReason, Reason
 
 
 class TournamentReason(Reason):
@@ -33,7 +33,7 @@ def as_api_errors() -> Iterator[None]:
     except RosterError as error:
         raise TournamentReason.ROSTER_INVALID.error(str(error)) from None
     except (errors.InvalidError, BadNameError) as error:
-        raise General.BAD_REQUEST.error(str(error)) from None
+        raise CommonReason.BAD_REQUEST.error(str(error)) from None
     except errors.UntimelyError as error:
         raise TournamentReason.TOURNAMENT_STATE.error(str(error)) from None
     except errors.ForbiddenError as error:

@@ -14,10 +14,10 @@ from brewhouse.tournament.checks import check
 from brewhouse.tournament.fold import evolve
 from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent, TournamentNote
 from brewhouse_matchmaking.tournaments import keys
-from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason, as_api_errors
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.store import Store, fields
 from brewhouse_server.store.transaction import Transaction
 
@@ -30,25 +30,27 @@ _EVEN_WHEN_FULL = frozenset({"game_ended", "rewound", "ruling", "withdrew", "fin
 
 @dataclass
 class _Slot:
-    fold: Fold = field(default_factory=Fold)
+    fold: CachedTournament = field(default_factory=CachedTournament)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
-Decide = Callable[[Fold, Transaction], Awaitable[TournamentEvent | None]]
+Decide = Callable[[CachedTournament, Transaction], Awaitable[TournamentEvent | None]]
 """Gives the next event, if any, and adds to the transaction whatever is stored with it."""
 
 
-class Streams:
+class TournamentRepository:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
         self._slots: OrderedDict[str, _Slot] = OrderedDict()
 
-    async def read(self, tournament_id: str) -> Fold:
+    async def read(self, tournament_id: str) -> CachedTournament:
         async with self._held(tournament_id) as slot:
             return _existing(await self._catch_up(tournament_id, slot))
 
-    async def append(self, tournament_id: str, decide: Decide, *, creating: bool = False) -> Fold:
+    async def append(
+        self, tournament_id: str, decide: Decide, *, creating: bool = False
+    ) -> CachedTournament:
         """Appends what `decide` gives, if it passes the checks. The fold is still meanwhile."""
         async with self._held(tournament_id) as slot:
             for _ in range(_ATTEMPTS):
@@ -63,9 +65,9 @@ class Streams:
                 self._write(tournament_id, fold, event, transaction)
                 if await transaction.commit():
                     return await self._catch_up(tournament_id, slot)
-        raise General.OVERLOADED.error("The tournament is changing too fast. Try again.", 1)
+        raise CommonReason.OVERLOADED.error("The tournament is changing too fast. Try again.", 1)
 
-    async def settled(self, fold: Fold) -> Fold:
+    async def settled(self, fold: CachedTournament) -> CachedTournament:
         """Waits a little for the director, so that a judge's reply follows the ruling's effects."""
         tournament_id, version = fold.state.id, fold.state.version
         deadline = time.monotonic() + _SETTLE_SECONDS
@@ -92,7 +94,7 @@ class Streams:
             elif len(self._slots) > _CACHED:
                 self._slots.popitem(last=False)
 
-    async def _catch_up(self, tournament_id: str, slot: _Slot) -> Fold:
+    async def _catch_up(self, tournament_id: str, slot: _Slot) -> CachedTournament:
         fold = slot.fold
         rows, (erasures, done) = await asyncio.gather(
             self._store.call("XRANGE", keys.stream(tournament_id), len(fold.entries), "+"),
@@ -101,7 +103,7 @@ class Streams:
         entries = [TournamentEntry.FromString(fields(row[1])[b"e"]) for row in rows]
         # The last entry is read again: after a failover or a restore it may be another.
         if fold.entries and (entries[:1] != fold.entries[-1:] or erasures != fold.erasures):
-            slot.fold = Fold()
+            slot.fold = CachedTournament()
             return await self._catch_up(tournament_id, slot)
         entries = entries[bool(fold.entries) :]
         events = [TournamentEvent.FromString(entry.payload) for entry in entries]
@@ -118,7 +120,11 @@ class Streams:
         return fold
 
     def _write(
-        self, tournament_id: str, fold: Fold, event: TournamentEvent, transaction: Transaction
+        self,
+        tournament_id: str,
+        fold: CachedTournament,
+        event: TournamentEvent,
+        transaction: Transaction,
     ) -> None:
         event.version = fold.state.version + 1
         event.time_ms = max(self._clock(), fold.state.time_ms)
@@ -144,7 +150,7 @@ def keep_note(transaction: Transaction, tournament_id: str, text: str) -> bytes:
     return digest
 
 
-def _existing(fold: Fold) -> Fold:
+def _existing(fold: CachedTournament) -> CachedTournament:
     if not fold.entries:
         raise _not_found()
     return fold

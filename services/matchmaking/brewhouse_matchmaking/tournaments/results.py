@@ -9,17 +9,17 @@ from brewhouse.tournament.placings import placings_of
 from brewhouse.tournament.state import Phase, State, Table
 from brewhouse.v1.log_pb2 import Result
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
-from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
-from brewhouse_matchmaking.tournaments.repository import Streams
-from brewhouse_server.reasons import ApiError, General
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.store.transaction import Transaction
 
 _log = structlog.get_logger()
 
 
 class Results:
-    def __init__(self, streams: Streams) -> None:
+    def __init__(self, streams: TournamentRepository) -> None:
         self._streams = streams
 
     async def take_news(self, message: bytes) -> None:
@@ -35,7 +35,7 @@ class Results:
             _log.warning("result of an unknown tournament", game_id=news.game.game_id)
 
     async def record(self, tournament_id: str, game_id: str, result: Result) -> None:
-        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
             table = _waiting_for(fold.state, game_id)
             return _ended(table, game_id, result) if table else None
 
@@ -44,14 +44,14 @@ class Results:
     async def rewind(self, tournament_id: str, game_id: str) -> None:
         """Gives the game's table a new one."""
 
-        async def decide(fold: Fold, _: Transaction) -> TournamentEvent | None:
+        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
             table = _waiting_for(fold.state, game_id)
             return _rewound(table, game_id) if table else None
 
         await self._streams.append(tournament_id, decide)
 
 
-async def _take(news: GameNews, fold: Fold, _: Transaction) -> TournamentEvent | None:
+async def _take(news: GameNews, fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
     game_id = news.game.game_id
     table = _waiting_for(fold.state, game_id)
     if table is None:
@@ -60,7 +60,7 @@ async def _take(news: GameNews, fold: Fold, _: Transaction) -> TournamentEvent |
         return _rewound(table, game_id)
     if not fold.is_made(table):
         # Until the director has made it, the id may be that of a game from before a restore.
-        raise General.SERVICE_UNAVAILABLE.error("The table's game is still being made.")
+        raise CommonReason.SERVICE_UNAVAILABLE.error("The table's game is still being made.")
     return _ended(table, game_id, news.ended.result)
 
 

@@ -10,10 +10,10 @@ import structlog
 from brewhouse.tournament.rounds import next_step_time_ms
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse_matchmaking.tournaments import keys
-from brewhouse_matchmaking.tournaments.cache import Fold
+from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.effects import Effect, Effects
 from brewhouse_matchmaking.tournaments.organising import next_step
-from brewhouse_matchmaking.tournaments.repository import Streams
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
@@ -31,10 +31,12 @@ _EFFECTS_AT_ONCE = 32
 _log = structlog.get_logger()
 
 
-class Director:
+class TournamentRunner:
     """Every replica runs one. A lease keeps two from the same work, but nothing relies on it."""
 
-    def __init__(self, store: Store, streams: Streams, effects: Effects, clock: Clock) -> None:
+    def __init__(
+        self, store: Store, streams: TournamentRepository, effects: Effects, clock: Clock
+    ) -> None:
         self._store = store
         self._streams = streams
         self._effects = effects
@@ -84,7 +86,7 @@ class Director:
         due = await self._store.call("ZRANGE", keys.DUE, 0, self._clock(), "BYSCORE")
         return [tournament_id.decode() for tournament_id in due]
 
-    async def _step_if_due(self, fold: Fold, _: Transaction) -> TournamentEvent | None:
+    async def _step_if_due(self, fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
         due_ms = next_step_time_ms(fold.state)
         return None if due_ms is None or due_ms > self._clock() else await next_step(fold)
 
