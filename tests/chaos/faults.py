@@ -107,7 +107,7 @@ class Faults:
     def reshard(self):
         """Moves matchmaking's slot, and that of one partition of the games."""
         self._wait_for_replication()
-        for key in (mm_keys.SLOT, self._chance.choice(engine_keys.PARTITIONS).deadlines):
+        for key in (mm_keys.POOLS, self._chance.choice(engine_keys.PARTITIONS).deadlines):
             with self._servers.moving_slot_of(key):
                 time.sleep(1)
 

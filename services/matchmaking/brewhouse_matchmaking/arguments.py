@@ -22,7 +22,3 @@ def checked_bot_level(level: BotLevel.ValueType) -> BotLevel.ValueType:
     if level not in BotLevel.values():
         raise CommonReason.BAD_REQUEST.error(f"There is no bot of level {level}.")
     return level or BOT_LEVEL_HEURISTIC
-
-
-def page_size(asked: int, *, default: int, most: int) -> int:
-    return min(asked or default, most)

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 
 _PREFIX = "mm:{mm}:"
 
-SLOT = f"{_PREFIX}slot"
-"""Never written: it takes a script to the node that holds the others."""
 
 POOLS = f"{_PREFIX}pools"
 """Set: the names of the pools that may have tickets."""

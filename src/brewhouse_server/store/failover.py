@@ -51,7 +51,8 @@ class FailoverKeeper:
         self._find = find
         self._id = secrets.token_hex(8)
         self._sentinels = [Sentinel(settings, Address.parse(a)) for a in settings.redis_addresses]
-        self._troubles: dict[Address, str] = {}
+        self._troubles: set[tuple[Address, str]] = set()
+        """Those that have been logged since failover was last released."""
 
     async def run(self) -> None:
         """Keeps the hold of one primary, until that fails or is replaced."""
@@ -103,6 +104,7 @@ class FailoverKeeper:
     async def _release(self, sentinels: list[Sentinel], replicas: int) -> None:
         await self._run("release", secrets.token_hex(8))
         if await self._in_step(replicas) and await self._each(sentinels, Sentinel.release):
+            self._troubles.clear()
             _log.info("failover is released, since every replica has caught up")
 
     async def _with_no_open_vote(self, group: _Group, sentinels: list[Sentinel]) -> list[Sentinel]:
@@ -138,9 +140,9 @@ class FailoverKeeper:
                     await action(sentinel)
             except FAILURES as error:
                 trouble = str(error) or type(error).__name__
-                if self._troubles.get(sentinel.address) != trouble:
+                if (sentinel.address, trouble) not in self._troubles:
                     _log.warning("sentinel failed", address=str(sentinel.address), error=trouble)
-                self._troubles[sentinel.address] = trouble
+                self._troubles.add((sentinel.address, trouble))
                 return False
             return True
 

@@ -6,9 +6,9 @@ Redis's own WATCH ties up a connection for each transaction, and can't share a p
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
-from brewhouse_matchmaking import keys
 from brewhouse_server.reasons import CommonReason
-from brewhouse_server.store import Argument, Script, Store
+from brewhouse_server.store.commands import Argument, Script, key_of
+from brewhouse_server.store.store import Store
 
 _COMMIT = Script.beside(__file__, "commit.lua")
 _COMMIT_EVEN_IF_FULL = Script.of(_COMMIT.source.replace("#!lua", "#!lua flags=allow-oom", 1))
@@ -18,12 +18,16 @@ _Outcome = TypeVar("_Outcome")
 
 
 class Transaction:
-    """Writes that happen together, and only if nothing that was read has changed since."""
+    """Writes that happen together, and only if nothing that was read has changed since.
+
+    On a Cluster, its keys must share a slot.
+    """
 
     def __init__(self, store: Store, *, guessing: bool = False) -> None:
         self._store = store
         self._guessing = guessing
         self._script = _COMMIT
+        self._keys: list[Argument | None] = []
         self._reads: list[list[Argument]] = []
         self._writes: list[Argument] = []
         self._afterwards: list[Callable[[], None]] = []
@@ -37,10 +41,12 @@ class Transaction:
         guessed = self._guessing and guess is not None
         reply = guess if guessed else await self._store.call(*command)
         value = b"%d" % reply if isinstance(reply, int) else reply
+        self._keys.append(key_of(command))
         self._reads.append([b"" if value is None else b"=" + value, len(command), *command])
         return reply
 
     def write(self, *command: Argument) -> None:
+        self._keys.append(key_of(command))
         self._writes += [len(command), *command]
 
     def announce(self, channel: str) -> None:
@@ -57,7 +63,8 @@ class Transaction:
         if self._writes:
             reads = [word for read in self._reads for word in read]
             words = [len(self._reads), *reads, *self._writes]
-            if not await self._store.run(self._script, [keys.SLOT], words):
+            keys = [key for key in dict.fromkeys(self._keys) if key is not None]
+            if not await self._store.run(self._script, keys, words):
                 return False
         for callback in self._afterwards:
             callback()

@@ -12,9 +12,9 @@ from brewhouse_engine.storage import keys
 from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_server.outbox import ENGINE_OUTBOX
 from brewhouse_server.store import Argument, Script, Store
+from brewhouse_server.store.leases import take_due
 
 _APPEND = Script.beside(__file__, "append.lua")
-_LEASE_FINISHED = Script.beside(__file__, "lease_finished.lua")
 _RETIRE = Script.beside(__file__, "retire.lua")
 _UNUSED_SEED_SECONDS = 3600
 
@@ -112,9 +112,8 @@ class GameLogs:
     async def lease_finished(
         self, partition: keys.Partition, cutoff_ms: int, lease_ms: int, count: int
     ) -> list[str]:
-        arguments = (cutoff_ms, lease_ms, count)
-        games = await self._store.run(_LEASE_FINISHED, (partition.finished,), arguments)
-        return [game_id.decode() for game_id in games]
+        finished = partition.finished
+        return await take_due(self._store, finished, cutoff_ms, lease_ms=lease_ms, count=count)
 
     async def retire(self, game_id: str, news: bytes = b"") -> None:
         """Deletes a game whose copy in the archive has been checked."""

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from brewhouse.ids import new_id
 from brewhouse.v1 import rating_pb2 as api
-from brewhouse_matchmaking.arguments import checked_player_id, page_size, player_or_caller
+from brewhouse_matchmaking.arguments import checked_player_id, player_or_caller
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.ratings.rebuilds import Rebuilds
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.pages import page_size
 from brewhouse_server.rpc.requests import check_request_id
 
 _MOST_PLAYERS = 100

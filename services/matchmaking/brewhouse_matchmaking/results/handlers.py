@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from brewhouse.v1 import history_pb2 as api
 from brewhouse_matchmaking import keys
-from brewhouse_matchmaking.arguments import page_size, player_or_caller
+from brewhouse_matchmaking.arguments import player_or_caller
 from brewhouse_matchmaking.results.history import History
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.heartbeat import Heartbeat
+from brewhouse_server.rpc.pages import page_size
 from brewhouse_server.store import Store
 
 _FEED_BATCH = 100

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from brewhouse.ids import derived_id
 from brewhouse.v1 import table_pb2 as api
 from brewhouse_matchmaking import keys
-from brewhouse_matchmaking.arguments import checked_bot_level, checked_player_id, page_size
+from brewhouse_matchmaking.arguments import checked_bot_level, checked_player_id
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
@@ -14,6 +14,7 @@ from brewhouse_matchmaking.tables.lobby import Lobby
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.heartbeat import Heartbeat
+from brewhouse_server.rpc.pages import page_size
 from brewhouse_server.rpc.requests import check_request_id
 from brewhouse_server.store import Store
 

@@ -9,7 +9,6 @@ from brewhouse.tournament.roster.reader import Player, checked_players, read_ros
 from brewhouse.tournament.rulings import coded_entrant, ruling_record
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.tournament_view_pb2 import Tournament
-from brewhouse_matchmaking.arguments import page_size
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
@@ -20,6 +19,7 @@ from brewhouse_matchmaking.tournaments.reasons import as_api_errors
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.pages import page_size
 
 
 @dataclass(frozen=True)

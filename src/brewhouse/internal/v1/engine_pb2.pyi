@@ -32,7 +32,7 @@ class CreateGameRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     RULESET_HASH_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """From `brewhouse.runtime.ids.derived_id`."""
+    """From `brewhouse.ids.derived_id`."""
     join_seconds: _builtins.int
     """0 means the engine's default, or a turn's allowance in a correspondence game."""
     no_show_policy: _game_setup_pb2.NoShowPolicy.ValueType
