@@ -33,7 +33,7 @@ def lists_of_reasons() -> list[type[Reason]]:
         for module in pkgutil.walk_packages(package.__path__, f"{service}."):
             if module.name.endswith(".reasons"):
                 importlib.import_module(module.name)
-    homes = ("brewhouse", *SERVICES)
+    homes = ("brewhouse_server", *SERVICES)
     return sorted(
         Reason.__subclasses__(),
         key=lambda kind: (homes.index(kind.__module__.partition(".")[0]), kind.__name__),

@@ -17,7 +17,7 @@ from brewhouse_cli.stack.ports import LOOPBACK, free_port
 from brewhouse_engine.main import start
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage import keys
-from brewhouse_gateway.backends.engines import Engines
+from brewhouse_gateway.backends.engines import EngineRouter
 from brewhouse_server.clock import system_clock
 from brewhouse_server.process import Process
 from brewhouse_server.reasons import ApiError
@@ -138,7 +138,7 @@ class Node:
     async def __aenter__(self):
         process = Process("engine", self.settings, self._exits)
         self.engine = await start(process, self.settings, self.clock)
-        self.engines = await process.enter(Engines([self.address], self.settings))
+        self.engines = await process.enter(EngineRouter([self.address], self.settings))
         self._peer = ServiceClient(
             await process.enter(Replicas([self.address], "engine")), self.settings
         )

@@ -53,6 +53,8 @@ class Game:
         self.phase: Phase.ValueType = PHASE_JOINING
         self.result: Result | None = None
         self.restored = False
+        self.anybody_moved = False
+        """Whether a person has made a move. Bots and stand-ins don't count."""
         self.seat_to_act: int | None = None
         self.next_actor: Actor.ValueType = ACTOR_UNSPECIFIED
         """Who moves for the seat to act. Unspecified unless the game is under way."""
@@ -121,6 +123,7 @@ class Game:
             self.clocks.charge(charged_ms)
         command = entry.WhichOneof("command")
         if command == "action":
+            self.anybody_moved = self.anybody_moved or entry.actor == ACTOR_PLAYER
             return
         if command not in ("pause", "resume", "add_time"):
             self.outline_version = entry.version

@@ -6,7 +6,7 @@ from brewhouse.game.chain import chain_hash
 from brewhouse.record import verify
 from brewhouse.v1 import game_admin_pb2, game_pb2, log_pb2
 from brewhouse_engine.storage import game_logs, keys
-from brewhouse_gateway.backends.engines import Engines
+from brewhouse_gateway.backends.engines import EngineRouter
 from brewhouse_server.reasons import ApiError
 from tests.support.engines import ADMIN, ANN, BOB, refused
 from tests.support.proxy import Proxy
@@ -130,7 +130,7 @@ async def test_an_engine_that_loses_redis_hands_its_games_to_another(
         sick, well = await start_node(redis_addresses=proxy.address), await start_node()
         games = [await well.deal() for _ in range(8)]
         stream = await sick.watch_from_now(games[0])
-        async with Engines([sick.address, well.address], well.settings) as both:
+        async with EngineRouter([sick.address, well.address], well.settings) as both:
             await wait_until(lambda: len(both._links_for("")) == 2, "links", ignoring=ApiError)
             proxy.refuse()
             for game_id in games:

@@ -8,7 +8,7 @@ from brewhouse.v1.game_pb2 import GetGameRequest, GetGameResponse, PlayRequest, 
 from brewhouse_engine.games import cache
 from brewhouse_engine.games.views import Views
 from brewhouse_engine.storage import keys
-from brewhouse_gateway.backends.engines import Engines
+from brewhouse_gateway.backends.engines import EngineRouter
 from tests.support.engines import ANN, BOB, CAT, STRANGER, linked, refused
 from tests.support.waiting import wait_until
 
@@ -232,7 +232,7 @@ async def test_after_churn_no_watcher_is_left(node, store):
 
 async def test_a_stalled_reader_is_cut_off_and_holds_up_nobody(node):
     game_id = await node.deal()
-    async with Engines([node.address], node.settings, stall_seconds=0.1) as engines:
+    async with EngineRouter([node.address], node.settings, stall_seconds=0.1) as engines:
         await linked(engines)
         stalled, idle = (node.stream(WatchGameRequest(game_id=game_id), "", engines) for _ in "12")
         stalled.reading.clear()
@@ -257,7 +257,7 @@ async def test_a_reader_that_falls_far_behind_costs_bounded_memory(node, monkeyp
 
 async def test_calls_go_to_another_engine_when_one_stops(node, other):
     games = [await node.deal() for _ in range(8)]
-    async with Engines([node.address, other.address], node.settings) as engines:
+    async with EngineRouter([node.address, other.address], node.settings) as engines:
         await linked(engines)
         asking = [
             asyncio.create_task(engines.ask(GetGameRequest(game_id=game_id), GetGameResponse))

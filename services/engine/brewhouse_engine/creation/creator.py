@@ -69,6 +69,8 @@ class Creator:
             raise GameReason.GAME_ID_SPENT.error("A game had that id before a restore.")
         if exists:
             return
+        if request.limited_player_id:
+            await self.require_room(request.limited_player_id)
         name = ruleset_name(request.settings)
         ruleset = await self._rulesets.for_new_game(name, request.ruleset_hash)
         settings = complete_settings(request.settings, [name])

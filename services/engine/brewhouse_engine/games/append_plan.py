@@ -52,7 +52,10 @@ def ending_news(game: Game) -> bytes:
         absent = [seat.player_id for seat in game.seats if seat.departure_version]
     else:
         absent = [seat.player_id for seat in game.seats if not seat.joined]
-    return _news(game, GameNews(ended=GameNews.Ended(result=game.result, absent_player_ids=absent)))
+    ended = GameNews.Ended(
+        result=game.result, absent_player_ids=absent, nobody_moved=not game.anybody_moved
+    )
+    return _news(game, GameNews(ended=ended))
 
 
 def _needs_telling(game: Game, seat: int, audience: Subscribers) -> bool:

@@ -8,7 +8,7 @@ from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_HEURISTIC, BotLevel, GameSetti
 from brewhouse_matchmaking.arguments import checked_bot_level
 from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
-from brewhouse_server.reasons import ApiError, Code, CommonReason
+from brewhouse_server.reasons import CommonReason
 
 
 async def create_bot_game(
@@ -25,23 +25,12 @@ async def create_bot_game(
         raise CommonReason.BAD_REQUEST.error("A game with a bot can't be rated.")
 
     game_id = derived_id(f"bot-game/{player_id}/{request_id}")
-    # A repeat must get its game even if that was the last one that the player may have.
-    if not await _exists(engine, game_id, player_id):
-        await engine.create_game(
-            CreateGameRequest(
-                game_id=game_id,
-                settings=await engine.checked_settings(settings, player_id),
-                occupants=[Occupant(player_id=player_id), *(Occupant(bot_level=n) for n in levels)],
-            )
+    await engine.create_game(
+        CreateGameRequest(
+            game_id=game_id,
+            settings=settings,
+            occupants=[Occupant(player_id=player_id), *(Occupant(bot_level=n) for n in levels)],
+            limited_player_id=player_id,
         )
+    )
     return game_id
-
-
-async def _exists(engine: EngineClient, game_id: str, player_id: str) -> bool:
-    try:
-        await engine.game(game_id, player_id)
-    except ApiError as error:
-        if error.code != Code.NOT_FOUND:
-            raise
-        return False
-    return True

@@ -31,6 +31,7 @@ class CreateGameRequest(_message.Message):
     NO_SHOW_POLICY_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     RULESET_HASH_FIELD_NUMBER: _builtins.int
+    LIMITED_PLAYER_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """From `brewhouse.ids.derived_id`."""
     join_seconds: _builtins.int
@@ -40,6 +41,10 @@ class CreateGameRequest(_message.Message):
     tournament_id: _builtins.str
     ruleset_hash: _builtins.bytes
     """The cards of an earlier game, whatever the ruleset's name means today. Empty for today's."""
+    limited_player_id: _builtins.str
+    """If set, RESOURCE_EXHAUSTED when this player has too many unfinished games. The count and the
+    new game's place in it are one step, and a repeat is never refused.
+    """
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings: ...
     @_builtins.property
@@ -56,10 +61,11 @@ class CreateGameRequest(_message.Message):
         no_show_policy: _game_setup_pb2.NoShowPolicy.ValueType = ...,
         tournament_id: _builtins.str = ...,
         ruleset_hash: _builtins.bytes = ...,
+        limited_player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "join_seconds", b"join_seconds", "no_show_policy", b"no_show_policy", "occupants", b"occupants", "ruleset_hash", b"ruleset_hash", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "join_seconds", b"join_seconds", "limited_player_id", b"limited_player_id", "no_show_policy", b"no_show_policy", "occupants", b"occupants", "ruleset_hash", b"ruleset_hash", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -333,6 +339,9 @@ class GameNews(_message.Message):
 
         RESULT_FIELD_NUMBER: _builtins.int
         ABSENT_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+        NOBODY_MOVED_FIELD_NUMBER: _builtins.int
+        nobody_moved: _builtins.bool
+        """No person made a move, so the game belongs in no public list."""
         @_builtins.property
         def result(self) -> _log_pb2.Result: ...
         @_builtins.property
@@ -344,10 +353,11 @@ class GameNews(_message.Message):
             *,
             result: _log_pb2.Result | None = ...,
             absent_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+            nobody_moved: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["absent_player_ids", b"absent_player_ids", "result", b"result"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["absent_player_ids", b"absent_player_ids", "nobody_moved", b"nobody_moved", "result", b"result"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -367,7 +377,7 @@ class GameNews(_message.Message):
     """
     @_builtins.property
     def game(self) -> _log_pb2.Create:
-        """The game's first entry."""
+        """The game's first entry. If that can't be read, the news of its end has only `game_id` here."""
 
     @_builtins.property
     def created(self) -> Global___GameNews.Created: ...
