@@ -9,11 +9,17 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROTOS = ROOT / "protos"
+INTERNAL = PROTOS / "brewhouse" / "internal"
 SOURCE = ROOT / "src"
 
 
 def generate(protos: list[Path], into: Path) -> None:
-    with_services = [proto for proto in protos if "\nservice " in proto.read_text("utf-8")]
+    # Only other people's programs use gRPC's stubs, so the internal services need none.
+    with_services = [
+        proto
+        for proto in protos
+        if not proto.is_relative_to(INTERNAL) and "\nservice " in proto.read_text("utf-8")
+    ]
     _protoc(protos, f"--python_out={into}", f"--mypy_out=quiet:{into}")
     _protoc(with_services, f"--grpc_python_out={into}", f"--mypy_grpc_out=quiet:{into}")
 

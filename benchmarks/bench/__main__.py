@@ -9,6 +9,8 @@ import sys
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 
+import uvloop
+
 from benchmarks.bench.chart import chart
 from benchmarks.bench.comparison import compare
 from benchmarks.bench.crowd import crowd, flood
@@ -19,7 +21,6 @@ from benchmarks.bench.soak import soak
 from benchmarks.bench.spectators import spectators
 from brewhouse.errors import BrewhouseError
 from brewhouse_cli.stack.redis_install import ensure_redis
-from brewhouse_server import event_loop
 
 RESULTS = Path(__file__).parents[1] / "out" / "results.json"
 
@@ -61,7 +62,7 @@ def main() -> None:
     for name in arguments.parts or [name for name in parts if name != "soak"]:
         print(f"{name}:")
         try:
-            results |= event_loop.run(parts[name]())
+            results |= uvloop.run(parts[name]())
         except BrewhouseError as error:
             sys.exit(str(error))
         arguments.out.write_text(json.dumps(results, indent=2) + "\n")

@@ -1,25 +1,8 @@
-"""The event loop of a busy process, set up so that each waking does as much as it can."""
+"""How the kernel schedules a busy process."""
 
-import asyncio
 import os
-import socket
 import sys
-from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from functools import partial
-from typing import Any, TypeVar
-
-import uvloop
-
-_T = TypeVar("_T")
-
-_GRPC_READER = "PollerCompletionQueue._handle_events"
-_MOST_WAKINGS = 4096
-
-
-def run(main: Coroutine[Any, Any, _T]) -> _T:
-    with asyncio.Runner(loop_factory=_Loop) as runner:
-        return runner.run(main)
 
 
 def wait_for_a_core_when_woken() -> None:
@@ -32,20 +15,3 @@ def wait_for_a_core_when_woken() -> None:
         with suppress(OSError):
             if os.sched_getscheduler(0) == os.SCHED_OTHER:
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-
-
-class _Loop(uvloop.Loop):
-    def add_reader(self, fd: Any, callback: Any, *args: Any) -> None:  # type: ignore[override]
-        if isinstance(callback, partial) and callback.func.__qualname__ == _GRPC_READER:
-            callback = partial(_wake_grpc_once, fd, callback)
-        super().add_reader(fd, callback, *args)
-
-
-def _wake_grpc_once(wakings: socket.socket, handle_events: Callable[[], None]) -> None:
-    """gRPC writes a byte for each event. Its reader takes every event, but only one byte.
-
-    Each byte that it left would cost a whole turn of the loop, in which there is nothing to do.
-    """
-    if spare := len(wakings.recv(_MOST_WAKINGS, socket.MSG_PEEK)) - 1:
-        wakings.recv(spare)
-    handle_events()

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import grpc
 import structlog
+import uvloop
 
 from brewhouse.errors import BrewhouseError
 from brewhouse_server import event_loop
@@ -218,7 +219,7 @@ def run_service(
         _log.info("stopped")
 
     event_loop.wait_for_a_core_when_woken()
-    event_loop.run(main())
+    uvloop.run(main())
 
 
 async def _unless_stopped(start: Step, stop: asyncio.Event) -> bool:

@@ -11,6 +11,7 @@ from typing import Annotated
 from urllib.parse import urlsplit
 
 import typer
+import uvloop
 from grpc import StatusCode
 
 from brewhouse.client import CallError
@@ -23,7 +24,6 @@ from brewhouse_cli.load.pace import UNPACED
 from brewhouse_cli.load.seat import Target
 from brewhouse_cli.load.tally import Summary, Tally
 from brewhouse_cli.stack.ports import join_address
-from brewhouse_server import event_loop
 
 _DEFAULT_GRPC_PORT = 50051
 _PROGRESS_SECONDS = 2.0
@@ -67,7 +67,7 @@ def load(
     url = server_url(server)
     default_address = join_address(urlsplit(url).hostname or "", _DEFAULT_GRPC_PORT)
     target = Target(url, grpc_address or default_address)
-    summary, interrupted = event_loop.run(_run(target, games, seconds, rate, via))
+    summary, interrupted = uvloop.run(_run(target, games, seconds, rate, via))
     if summary:
         print(
             json.dumps(asdict(summary), indent=2) if as_json else "\n".join(report(summary, rate))

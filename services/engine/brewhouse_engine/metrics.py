@@ -3,14 +3,13 @@
 from prometheus_client import Counter, Gauge, Histogram
 
 from brewhouse_server.telemetry.metrics import LATENCY_BUCKETS
-from brewhouse_server.telemetry.quick_metrics import QuickCounter, QuickHistogram
 
-MOVE_DURATION = QuickHistogram(
+MOVE_DURATION = Histogram(
     "brewhouse_move_duration_seconds",
     "From a player's action reaching the engine to its entry being safe and sent.",
     buckets=LATENCY_BUCKETS,
 )
-APPEND_DURATION = QuickHistogram(
+APPEND_DURATION = Histogram(
     "brewhouse_append_duration_seconds",
     "How long Redis takes to store and replicate an entry.",
     buckets=LATENCY_BUCKETS,
@@ -25,14 +24,12 @@ DEADLINE_LATENESS = Histogram(
     "How long after a clock ran out its timeout was logged.",
     buckets=(0.25, 0.5, 1, 2.5, 5, 10, 30, 60),
 )
-CACHE_LOOKUPS = QuickCounter(
-    "brewhouse_cache_lookups", "Uses of the cache of games.", "result", ("hit", "miss")
-)
+CACHE_LOOKUPS = Counter("brewhouse_cache_lookups", "Uses of the cache of games.", ["result"])
 ARCHIVINGS = Counter("brewhouse_archivings", "Attempts to archive a game.", ["result"])
 LIVE_GAMES = Gauge("brewhouse_live_games", "Unfinished games in the whole deployment.")
 BROKEN_GAMES = Gauge("brewhouse_broken_games", "Unfinished games whose log does not replay.")
 WATCHERS = Gauge("brewhouse_watchers", "Streams that follow a game on this engine.")
-UPDATE_ENCODINGS = QuickCounter(
+UPDATE_ENCODINGS = Counter(
     "brewhouse_update_encodings", "Updates encoded for streams. Alike streams share one."
 )
 REDIS_MEMORY = Gauge("brewhouse_redis_memory_bytes", "What the fullest Redis primary uses.")

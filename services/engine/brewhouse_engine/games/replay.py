@@ -40,11 +40,11 @@ class Replayer:
         if game is not None:
             entries = await self._logs.read(live.id, game.version)
             if entries and entries[0].hash == game.hash:
-                metrics.CACHE_LOOKUPS.add(1, "hit")
+                metrics.CACHE_LOOKUPS.labels("hit").inc()
                 if len(entries) > 1:
                     await self._fold_and_show(live, game, entries[1:])
                 return len(entries) > 1
-        metrics.CACHE_LOOKUPS.add(1, "miss")
+        metrics.CACHE_LOOKUPS.labels("miss").inc()
         started = time.perf_counter()
         live.fold = live.problem = live.seed = None
         entries = await self._logs.read(live.id)

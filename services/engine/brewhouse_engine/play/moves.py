@@ -53,7 +53,7 @@ class Moves:
         if live.fold is None or live.fold.version != version:
             await self._replayer.catch_up(live)
         else:
-            metrics.CACHE_LOOKUPS.add(1, "hit")
+            metrics.CACHE_LOOKUPS.labels("hit").inc()
         if entry := await self._scribe.write(live, command):
             metrics.MOVE_DURATION.observe(time.perf_counter() - started)
             return Move(entry, repeated=False)

@@ -87,7 +87,7 @@ class Subscribers:
         """Sends entries that are safe in the log, the last with its view."""
         self._last, self.silent_sweeps = Views(game, at, self.table, self._last), 0
         _send(self._by_outlook, entries, game, self._last)
-        metrics.UPDATE_ENCODINGS.add(len(self._by_outlook))
+        metrics.UPDATE_ENCODINGS.inc(len(self._by_outlook))
         if game.result:
             for watcher in self.watchers:
                 watcher.finish()
