@@ -16,7 +16,6 @@ from brewhouse.v1 import board_pb2
 from brewhouse.v1.board_pb2 import Board
 from brewhouse.wire.convert import plain
 from brewhouse.wire.framing import field
-from brewhouse.wire.memo import memo
 
 _SEASONS = tuple(Season)
 _cached = lru_cache(maxsize=1 << 12)
@@ -127,7 +126,7 @@ def _die(die: DieId, face: Face, owner: int | None) -> tuple[bytes, bytes, bytes
     )
 
 
-@memo
+@lru_cache(maxsize=8192)
 def _space(space: SpaceId) -> bytes:
     return Board.Stack(space=space).SerializeToString()
 
@@ -144,7 +143,7 @@ def _turn(seat_to_act: int | None, number: int, placed: bool, brewed: bool, dran
     ).SerializeToString()
 
 
-@memo
+@lru_cache(maxsize=8192)
 def _choice(choice: Choice) -> bytes:
     return Board.Turn(choice=plain(choice)).SerializeToString()
 
@@ -189,11 +188,11 @@ def _cards(
     ).SerializeToString()
 
 
-@memo
+@lru_cache(maxsize=8192)
 def _ingredients(heap: Ingredients) -> bytes:
     return Board.Seat(ingredients=plain(heap)).SerializeToString()
 
 
-@memo
+@lru_cache(maxsize=8192)
 def _score(points: Score) -> bytes:
     return Board.Seat(score=encode_score(points)).SerializeToString()

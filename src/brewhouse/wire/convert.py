@@ -10,8 +10,6 @@ from google.protobuf.message import Message
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from brewhouse.wire.memo import memo
-
 _Reader: TypeAlias = Callable[[Message], Any]
 
 
@@ -37,7 +35,7 @@ def writer(kind: type[Struct], message_type: type[Message]) -> Callable[[Any], b
     def encode(name: str, value: Any) -> bytes:
         return message_type(**{name: plain(value)}).SerializeToString()
 
-    fields = [memo(partial(encode, name)) for name in kind.__struct_fields__]
+    fields = [lru_cache(maxsize=8192)(partial(encode, name)) for name in kind.__struct_fields__]
     return lambda value: b"".join(map(call, fields, astuple(value)))
 
 

@@ -12,7 +12,6 @@ from brewhouse.rules import Action, Event, actions, events
 from brewhouse.v1 import actions_pb2, events_pb2
 from brewhouse.wire.convert import FieldError, read, writer
 from brewhouse.wire.framing import field
-from brewhouse.wire.memo import memo
 
 # No real action or event is near this long, and a hostile one must not fill a cache.
 _MAX_BYTES = 512
@@ -51,7 +50,7 @@ def encode_action(action: Action) -> actions_pb2.Action:
     return actions_pb2.Action.FromString(action_bytes(action))
 
 
-@memo
+@lru_cache(maxsize=8192)
 def action_bytes(action: Action) -> bytes:
     """A serialized `Action`."""
     number, write = _WRITERS[type(action)]
@@ -65,7 +64,7 @@ def decode_action(message: actions_pb2.Action) -> Action:
     return _action_from_bytes(data)
 
 
-@memo
+@lru_cache(maxsize=8192)
 def _action_from_bytes(data: bytes) -> Action:
     message = actions_pb2.Action.FromString(data)
     kind = message.WhichOneof("kind")
@@ -82,7 +81,7 @@ def encode_event(event: Event) -> events_pb2.Event:
     return events_pb2.Event.FromString(event_bytes(event))
 
 
-@memo
+@lru_cache(maxsize=8192)
 def event_bytes(event: Event) -> bytes:
     """A serialized `Event`."""
     number, write = _WRITERS[type(event)]

@@ -5,6 +5,7 @@ callers share is encoded once, and the rest is added for the seats that may see 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import compress
 from operator import ne
 
@@ -18,7 +19,6 @@ from brewhouse.v1.board_pb2 import Text
 from brewhouse.v1.game_pb2 import Game as View
 from brewhouse.v1.log_pb2 import Entry
 from brewhouse.wire.framing import field
-from brewhouse.wire.memo import memo
 from brewhouse_engine.storage.entries import StoredEntry
 
 PROMPTS = text.Catalogue(
@@ -145,12 +145,12 @@ def deadline(game: Game, at: EntryTime) -> int:
     return time_ms and time_ms + at.credited_ms
 
 
-@memo
+@lru_cache(maxsize=8192)
 def _entry_version(version: int) -> bytes:
     return Entry(version=version).SerializeToString()
 
 
-@memo
+@lru_cache(maxsize=8192)
 def _offer(action: Action) -> bytes:
     return field(View.LEGAL_ACTIONS_FIELD_NUMBER, wire.action_bytes(action))
 
