@@ -72,17 +72,37 @@ def test_the_usual_encodings(encoding):
         ("cp1252", ["Zoë"]),
         ("cp1250", ["Łukasz Wałęsa", "Jiří Dvořák"]),
         ("cp1251", ["Иван Петров", "Мария Смирнова", "Алексей Кузнецов"]),
+        ("cp1250", ["Kučera"]),
+        ("cp1250", ["Jan Kučera", "Eva Černá"]),
+        ("cp1254", ["Ayşe Y\u0131lmaz", "Çağlar Öztürk"]),
+        ("utf-8", ["Ann", "A+AGE-", "~{ab~}"]),
         ("cp1251", ["Иван", "Ann"]),
         ("cp1253", ["Γιώργος Παπάς", "Μαρία"]),
         ("gb18030", ["王伟", "李娜", "张敏"]),
-        ("euc_kr", ["김민준", "이서연"]),
+        ("cp949", ["김민준", "이서연"]),
         ("cp932", ["山田 たろう", "鈴木 さくら", "佐藤 ケン"]),
     ],
 )
 def test_a_code_page_is_guessed_and_the_guess_is_reported(encoding, typed):
     roster = read_roster("\n".join(["Name", *typed]).encode(encoding))
     assert [player.name for player in roster.players] == typed
-    assert roster.guessed_encoding == encoding
+    assert roster.encoding == encoding
+
+
+def test_a_given_encoding_is_used_and_named():
+    data = "Name\nKučera".encode("cp1250")
+    roster = read_roster(data, encoding="Windows-1252")
+    assert (roster.players[0].name, roster.encoding) == ("Kuèera", "cp1252")
+    for unknown in ("klingon", "zlib", "punycode", "a\0"):
+        with pytest.raises(RosterError, match="no encoding called"):
+            read_roster(data, encoding=unknown)
+
+
+@pytest.mark.slow
+def test_a_full_field_from_a_wide_form_is_within_the_limits():
+    rows = [[f"Player {row}", *(f"{row} {n}" for n in range(14))] for row in range(2000)]
+    assert len(read(workbook(S=[["Name"], *rows]))) == 2000
+    assert read(PLAIN + ",\n" * 1_000_000) == PLAYERS
 
 
 def test_names_stay_as_typed():

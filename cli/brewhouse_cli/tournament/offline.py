@@ -84,10 +84,10 @@ def players_in(
         raise BrewhouseError(f"Can't read {file}: {error.strerror}.") from error
     except RosterError as error:
         raise BrewhouseError(f"{file}: {error}") from error
-    if found.guessed_encoding:
+    if not encoding and found.encoding and not found.encoding.startswith("utf"):
         advice = "If a name looks wrong, give its --encoding."
         print(
-            f"The file isn't UTF-8, so it was read as {found.guessed_encoding}. {advice}",
+            f"The file isn't UTF-8, so it was read as {found.encoding}. {advice}",
             file=sys.stderr,
         )
     return found.players

@@ -3,8 +3,10 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
+from itertools import islice
 
-from brewhouse.tournament.roster.sheet import RosterError, Row, find_header
+from brewhouse.tournament.roster.sheet import Budget, RosterError, Row, filled_rows, find_header
 
 _SEPARATORS = ",;\t|"
 # A list with one column has no separator, so a comma in it belongs to the name.
@@ -24,22 +26,24 @@ def delimited_rows(text: str, name_column: str | None) -> list[Row]:
     # Spaces after a closing quote are harmless, and would fail the check for an unclosed one.
     between = re.escape(separator)
     text = re.sub(f'(?<=[^"{between}])" +(?=[\r\n{between}]|$)', '"', text)
-    return _rows(text, separator, strict=True)
+    # A spreadsheet may save a million empty rows below the last player.
+    lines = _lines(text.rstrip(f"{separator}\r\n"), separator, strict=True)
+    return filled_rows(lines, Budget())
 
 
 def _fit(text: str, separator: str, name_column: str | None) -> tuple[int, ...]:
-    header = find_header(_rows(text[:30_000], separator, strict=False), name_column)
+    top = filled_rows(islice(_lines(text[:30_000], separator, strict=False), 1000), Budget())
+    header = find_header(top, name_column)
     return (*header.likeness, len(header.row.cells)) if header else ()
 
 
-def _rows(text: str, separator: str, *, strict: bool) -> list[Row]:
-    lines = io.StringIO(text, newline="")
-    rows: list[Row] = []
+def _lines(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    file, number = io.StringIO(text, newline=""), 1
     try:
-        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
-            rows.append(Row(len(rows) + 1, cells))
+        for cells in csv.reader(file, delimiter=separator, skipinitialspace=True, strict=strict):
+            yield cells
+            number += 1
     except csv.Error:
         raise RosterError(
-            f"Row {len(rows) + 1} has a quotation mark that doesn't close at the end of its cell."
+            f"Row {number} has a quotation mark that doesn't close at the end of its cell."
         ) from None
-    return rows

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from brewhouse.names import BadNameError, checked_name
+from brewhouse.tournament.checks import MAX_ENTRANTS
 from brewhouse.tournament.notes import name_key
 from brewhouse.tournament.roster.delimited import delimited_rows
 from brewhouse.tournament.roster.encoding import decode
@@ -13,6 +14,7 @@ from brewhouse.tournament.roster.sheet import Header, RosterError, Row, Unreadab
 from brewhouse.tournament.roster.workbook import workbook_rows
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MAX_CSV_BYTES = 4 << 20
 _SUMMARY = re.compile(r"((grand )?totals?|sum|average|count)( players)?(:.*| \d+)?", re.IGNORECASE)
 
 
@@ -26,7 +28,8 @@ class Player:
 @dataclass(frozen=True)
 class Roster:
     players: list[Player]
-    guessed_encoding: str | None
+    encoding: str
+    """The one that a CSV file was read in, such as "utf-8" or "cp1250". Empty for a workbook."""
 
 
 def read_roster(
@@ -38,11 +41,12 @@ def read_roster(
 ) -> Roster:
     if data.startswith(_OLD_EXCEL):
         raise RosterError("This is an xls or a locked workbook. Save it as xlsx or CSV.")
-    guess = None
     if data.startswith(_ZIP):
-        rows = workbook_rows(data, name_column, sheet)
+        rows, encoding = workbook_rows(data, name_column, sheet), ""
+    elif len(data) > _MAX_CSV_BYTES:
+        raise RosterError("The file is too large for a roster.")
     else:
-        text, guess = decode(data, encoding)
+        text, encoding = decode(data, encoding)
         rows = delimited_rows(text, name_column)
     header = find_header(rows, name_column)
     if header is None:
@@ -50,7 +54,7 @@ def read_roster(
             f'No column is headed "{name_column or "Name"}". '
             "Add that heading above the names, or give theirs with --name-column."
         )
-    body = [row for row in rows[header.row.number :] if _is_entry(row, header)]
+    body = [row for row in header.below(rows) if _is_entry(row, header)]
     if not data.startswith(_ZIP):
         _check_widths(body, header)
     players = checked_players(_players(body, header))
@@ -59,13 +63,15 @@ def read_roster(
             f'Row {players[-1].row}: "{players[-1].name}" looks like a sum of the rows above. '
             "Delete the row, or if it is a player's, move it up."
         )
-    return Roster(players, guess)
+    return Roster(players, encoding)
 
 
 def checked_players(players: Iterable[Player]) -> list[Player]:
     """The players, if there are some, and each has a fit name of their own."""
     seen: dict[str, Player] = {}
     for player in players:
+        if len(seen) == MAX_ENTRANTS:
+            raise RosterError(f"A roster holds at most {MAX_ENTRANTS:,} players.")
         try:
             name = checked_name(player.name)
         except BadNameError as error:

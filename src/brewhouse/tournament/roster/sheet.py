@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from brewhouse.tournament.errors import InvalidError
@@ -28,6 +27,8 @@ _HALVES = (("name", "surname|(last|family) ?name"), ("vorname", "name"), ("preno
 _RATING = f"{_ASKING}(player |current )?(rating|elo)( elo| rating)?"
 _OTHER_HEADINGS = "e ?mail( address)?|timestamp|club|team|country|phone|notes?|id"
 _ROWS_ABOVE_HEADER = 50
+_LONGEST_HEADING = 200
+_MAX_ROWS, _MAX_COLUMNS = 20_000, 200
 
 
 class RosterError(InvalidError):
@@ -57,6 +58,32 @@ class Row(NamedTuple):
         return [column for column in range(len(self.cells)) if self.at(column) != ""]
 
 
+class Budget:
+    """The work that one file may cause, in units of about a microsecond."""
+
+    def __init__(self) -> None:
+        self._left = 2_000_000
+
+    def spend(self, units: int) -> None:
+        self._left -= units
+        if self._left < 0:
+            raise RosterError(
+                "The file is too large for a roster. Copy the names and ratings into a new one."
+            )
+
+
+def filled_rows(lines: Iterable[Sequence[Cell]], budget: Budget) -> list[Row]:
+    """The rows that hold something. Each is paid for before the next is read."""
+    rows = []
+    for number, cells in enumerate(lines, 1):
+        budget.spend(1 + 2 * len(cells))
+        if cells and (row := Row(number, cells[:_MAX_COLUMNS])).filled():
+            if number > _MAX_ROWS:
+                raise RosterError(f"Row {number} is too far down for a roster.")
+            rows.append(row)
+    return rows
+
+
 Way = tuple[int, ...]
 """Where to read a name: one column, or a first name's and a last name's."""
 
@@ -70,10 +97,13 @@ class Header:
     """The surest ways first. Those of one list are equally sure."""
     ratings: list[int]
 
+    def below(self, rows: Iterable[Row]) -> list[Row]:
+        return [row for row in rows if row.number > self.row.number]
+
 
 def find_header(rows: Sequence[Row], name_column: str | None) -> Header | None:
     """The likeliest row that has a heading for names, since a title above it may have one too."""
-    near_top = islice(filter(Row.filled, rows), _ROWS_ABOVE_HEADER)
+    near_top = rows[:_ROWS_ABOVE_HEADER]
     headers = filter(None, (_as_header(row, name_column) for row in near_top))
     return max(headers, key=lambda header: header.likeness, default=None)
 
@@ -110,6 +140,6 @@ def _as_header(row: Row, name_column: str | None) -> Header | None:
 
 def _plain(heading: str) -> str:
     """'Player_Name (required) *' gives 'player name', but 'Name (First)' gives 'name first'."""
-    letters = unicodedata.normalize("NFKD", heading.casefold())
+    letters = unicodedata.normalize("NFKD", heading[:_LONGEST_HEADING].casefold())
     letters = re.sub(r"\((?!first\)|last\))[^()]*\)|[\u0300-\u036f'\u2019]", "", letters)
     return " ".join(re.findall(r"[^\W_]+|#", letters))

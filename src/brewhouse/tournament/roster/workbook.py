@@ -4,17 +4,40 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import islice
 from typing import Any
 
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from brewhouse.tournament.roster.sheet import Cell, RosterError, Row, Unreadable, find_header
+from brewhouse.tournament.roster.sheet import (
+    Budget,
+    Cell,
+    RosterError,
+    Row,
+    Unreadable,
+    filled_rows,
+    find_header,
+)
+from brewhouse.unpacking import read_member
 
 _MAX_UNPACKED_BYTES = 30 << 20
-_MAX_ROWS, _MAX_COLUMNS = 50_000, 200
+# Any XML element but those of cells and their text: a style, a sheet, a rule. They cost far more.
+_COSTLY_ELEMENT = re.compile(rb"<(?!/|(?:\w{1,9}:)?(?:[cvft]|row|si|is)[ />])")
+
+
+class _MeteredFile(io.BytesIO):
+    """An uncompressed workbook, which charges for its XML before openpyxl gets to parse it."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        data = super().read(size)
+        self._budget.spend(len(data) // 50 + 4 * (data.count(b"<") - data.count(b"</")))
+        self._budget.spend(20 * len(_COSTLY_ELEMENT.findall(data)))
+        return data
 
 
 def workbook_rows(data: bytes, name_column: str | None, sheet: str | None) -> list[Row]:
@@ -41,38 +64,41 @@ def workbook_rows(data: bytes, name_column: str | None, sheet: str | None) -> li
 
 def _lists_names(rows: list[Row], name_column: str | None) -> bool:
     header = find_header(rows, name_column)
-    return header is not None and any(row.filled() for row in rows[header.row.number :])
+    return header is not None and bool(header.below(rows))
 
 
 def _visible_sheets(data: bytes) -> dict[str, list[Row]]:
-    with zipfile.ZipFile(io.BytesIO(data)) as packed:
+    budget = Budget()
+    file = _MeteredFile(budget)
+    with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(file, "w") as unpacked:
         if sum(member.file_size for member in packed.infolist()) > _MAX_UNPACKED_BYTES:
             raise RosterError("The workbook is too large. Save the roster's sheet by itself.")
+        for name in set(packed.namelist()):
+            budget.spend(200)
+            unpacked.writestr(name, read_member(packed, name))
     # openpyxl warns of every feature that it would lose in saving, which we never do.
     with (
         warnings.catch_warnings(action="ignore"),
-        closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as values,
-        closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True)) as formulas,
+        closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as values,
+        closing(openpyxl.load_workbook(file, read_only=True)) as formulas,
     ):
         return {
-            sheet.title: _rows(sheet, formulas[sheet.title])
+            sheet.title: filled_rows(_lines(sheet, formulas[sheet.title], budget), budget)
             for sheet in values.worksheets
             if sheet.sheet_state == "visible"
         }
 
 
-def _rows(values: Any, formulas: Any) -> list[Row]:
+def _lines(values: Any, formulas: Any, budget: Budget) -> Iterator[Sequence[Cell]]:
+    budget.spend(50_000)  # The search for its header.
     # Some programs state a sheet's size wrongly, which would hide its later rows.
     values.reset_dimensions()
     formulas.reset_dimensions()
-    rows = []
-    for number, pair in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
-        cells = [_cell(*both) for both in islice(zip(*pair, strict=True), _MAX_COLUMNS)]
-        if number <= _MAX_ROWS:
-            rows.append(Row(number, cells))
-        elif Row(number, cells).filled() or number > 1 << 20:
-            raise RosterError(f"Row {number} is too far down for a roster.")
-    return rows
+    for saved, typed in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
+        if saved:
+            # Any number of cells can share one long text.
+            budget.spend(sum(len(str(cell.value)) for cell in typed) // 20)
+        yield saved and list(map(_cell, saved, typed))
 
 
 def _cell(saved: Any, typed: Any) -> Cell:
