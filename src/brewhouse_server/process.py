@@ -26,7 +26,7 @@ from brewhouse_server.rpc.service_client import trust_services
 from brewhouse_server.settings import Address, ServiceSettings, load_settings
 from brewhouse_server.store import Store
 from brewhouse_server.store.checks import wait_until_fit
-from brewhouse_server.tasks import Step, keep_running, stop_task
+from brewhouse_server.tasks import Step, start_loop, stop_task
 from brewhouse_server.telemetry import metrics
 from brewhouse_server.telemetry.logging import configure_logging
 from brewhouse_server.telemetry.ops import serve_ops
@@ -98,12 +98,21 @@ class Process:
 
     def repeat(self, name: str, step: Step, every: float) -> None:
         """Runs `step` in the background, again at once whenever it returns True."""
-        task = asyncio.create_task(keep_running(name, step, every), name=name)
-        self._exits.push_async_callback(stop_task, task)
+        self._exits.push_async_callback(stop_task, start_loop(name, step, every))
 
     def spawn(self, name: str, work: Step) -> None:
         """Runs long `work` in the background, and restarts it when it ends."""
-        self.repeat(name, work, every=0.1)
+        self._exits.push_async_callback(stop_task, start_loop(name, work, 0.1, lasting=True))
+
+    def stop_with(self, name: str, task: asyncio.Task[None]) -> None:
+        """For a task that can't be started again: if it ends by itself, the process fails."""
+
+        def fail(_task: object) -> None:
+            if not self._stop.is_set():
+                self._failure = BrewhouseError(f"The {name} has stopped.")
+                self._stop.set()
+
+        task.add_done_callback(fail)
 
     def require(self, name: str, check: Step) -> None:
         """Makes readiness depend on `check`, which raises ApiError to say no."""

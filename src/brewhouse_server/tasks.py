@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextvars import Context, ContextVar
 from typing import Any
 
 import structlog
@@ -13,11 +14,26 @@ Step = Callable[[], Awaitable[object]]
 
 _SECONDS_AFTER_FAILURE = 0.5
 
+_loop_name: ContextVar[str] = ContextVar("loop_name", default="")
 _log = structlog.get_logger()
 
 
-async def keep_running(name: str, step: Step, every: float) -> None:
-    """Runs `step` for ever, with a pause between runs unless it returns True."""
+def start_loop(name: str, step: Step, every: float, *, lasting: bool = False) -> asyncio.Task[None]:
+    """Starts `keep_running`, outside the context of whichever call first needed it."""
+    running = keep_running(name, step, every, lasting=lasting)
+    return asyncio.create_task(running, name=name, context=Context())
+
+
+async def keep_running(name: str, step: Step, every: float, *, lasting: bool = False) -> None:
+    """Runs `step` for ever, with a pause between runs unless it returns True.
+
+    A step that takes too long raises an alert. A `lasting` one is not meant to end, so it is
+    watched only once it has called `note_step`, which it must then keep doing.
+    """
+    _loop_name.set(name)
+    metrics.LOOP_PAUSE.labels(name).set(every)
+    if not lasting:
+        note_step()
     last_problem = None
     while True:
         pause = max(every, _SECONDS_AFTER_FAILURE)
@@ -33,7 +49,17 @@ async def keep_running(name: str, step: Step, every: float) -> None:
         except Exception:
             metrics.LOOP_FAILURES.labels(name).inc()
             _log.exception("background work failed", loop=name)
+        if lasting:
+            metrics.LOOP_LAST_STEP.remove(name)
+        else:
+            note_step()
         await asyncio.sleep(pause)
+
+
+def note_step() -> None:
+    """Says that the loop which is running this code has not hung."""
+    if name := _loop_name.get():
+        metrics.LOOP_LAST_STEP.labels(name).set_to_current_time()
 
 
 async def stop_task(task: asyncio.Task[Any]) -> None:

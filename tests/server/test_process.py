@@ -3,13 +3,19 @@ import contextlib
 
 import aiohttp
 import pytest
+from prometheus_client import REGISTRY
 
+from brewhouse.errors import BrewhouseError
 from brewhouse_cli.stack.ports import LOOPBACK, free_port
+from brewhouse_server import tasks
 from brewhouse_server.process import Process
 from brewhouse_server.reasons import CommonReason
-from brewhouse_server.settings import ServiceSettings
+from brewhouse_server.settings import Address, RedisSettings, ServiceSettings
+from brewhouse_server.store.signals import Signals
 from tests.support.proxy import Proxy
 from tests.support.waiting import wait_until
+
+LAST_STEP = "brewhouse_loop_last_step_timestamp_seconds"
 
 
 @contextlib.asynccontextmanager
@@ -62,3 +68,60 @@ async def test_a_probe_can_leave_a_check_out():
 async def test_a_signal_ends_a_start_that_is_still_waiting():
     async with running(lambda _: asyncio.Future()) as answers:
         assert await answers("/readyz", 503) == "starting\n"
+
+
+async def test_a_hung_loop_shows_in_the_metrics_and_lasting_work_does_not():
+    steps = []
+
+    async def start(process):
+        async def step():
+            steps.append(REGISTRY.get_sample_value(LAST_STEP, {"loop": "hangs"}))
+            if len(steps) == 2:
+                await asyncio.Future()
+
+        process.repeat("hangs", step, every=0.01)
+        process.spawn("lasts", asyncio.Future)
+
+    async with running(start) as answers:
+        await wait_until(lambda: len(steps) == 2)
+        text = await answers("/metrics", 200)
+    assert f'{LAST_STEP}{{loop="hangs"}}' in text
+    assert f'{LAST_STEP}{{loop="lasts"}}' not in text
+    assert steps[0] <= steps[1] == REGISTRY.get_sample_value(LAST_STEP, {"loop": "hangs"})
+
+
+async def test_lasting_work_is_watched_once_it_reports_a_step():
+    async def work():
+        tasks.note_step()
+        await asyncio.Future()
+
+    async def start(process):
+        process.spawn("reports", work)
+
+    async with running(start):
+        await wait_until(lambda: REGISTRY.get_sample_value(LAST_STEP, {"loop": "reports"}))
+
+
+async def test_a_process_ends_with_a_task_that_it_cannot_do_without():
+    async def start():
+        process.stop_with("HTTP server", asyncio.create_task(asyncio.sleep(0)))
+
+    async with contextlib.AsyncExitStack() as exits:
+        settings = ServiceSettings(service_token="t" * 32, ops_port=free_port())
+        process = Process("test", settings, exits)
+        with pytest.raises(BrewhouseError, match="HTTP server"):
+            await process.run(start, asyncio.Event())
+
+
+async def test_signals_outlive_a_failure_that_is_not_an_outage(redis_server):
+    failures = [ValueError("a bug")]
+
+    async def find():
+        if failures:
+            raise failures.pop()
+        return Address(LOOPBACK, redis_server.port)
+
+    signals = Signals(RedisSettings(), find)
+    with signals.listen("channel") as wakeup:
+        assert await wakeup.wait(10)
+    await signals.close()

@@ -94,6 +94,12 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "The {{ $labels.loop }} loop of {{ $labels.job }} keeps failing."
+        - alert: BrewhouseBackgroundWorkHung
+          expr: time() - brewhouse_loop_last_step_timestamp_seconds - brewhouse_loop_pause_seconds > 600
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: "The {{ $labels.loop }} loop of {{ $labels.instance }} has finished no step for ten minutes."
         - alert: BrewhouseOutboxLagging
           expr: max by (outbox, group) (brewhouse_outbox_lag_seconds) > 60
           for: 5m

@@ -241,3 +241,21 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: Finished games can't be archived, and stay in Redis.
+  - interval: 1m
+    input_series:
+      - series: 'brewhouse_loop_last_step_timestamp_seconds{instance="a",loop="match"}'
+        values: 0+60x30 1800x30
+      - series: 'brewhouse_loop_pause_seconds{instance="a",loop="match"}'
+        values: 1x60
+      - series: 'brewhouse_loop_last_step_timestamp_seconds{instance="a",loop="hourly"}'
+        values: 0x60
+      - series: 'brewhouse_loop_pause_seconds{instance="a",loop="hourly"}'
+        values: 3600x60
+    alert_rule_test:
+      - {alertname: BrewhouseBackgroundWorkHung, eval_time: 40m}
+      - alertname: BrewhouseBackgroundWorkHung
+        eval_time: 55m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, loop: match}
+            exp_annotations:
+              summary: The match loop of a has finished no step for ten minutes.

@@ -60,6 +60,7 @@ async def start(process: Process, settings: GatewaySettings) -> None:
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)
     application = Application(dispatcher, process.problems, settings.cors_origins)
     http = await process.enter(HttpServer(application, settings))
+    process.stop_with("HTTP server", http.serving)
     process.on_drain(http.stop)
 
 

@@ -2,30 +2,47 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from typing import Any
 
 import grpc
+import structlog
 
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.internal.v1.link_pb2 import Closing, LinkResponse, Opening
 from brewhouse.methods import Method
 from brewhouse_server.link.backlog import Backlog
 from brewhouse_server.link.queues import BatchWriter, MessageQueue
-from brewhouse_server.reasons import ApiError, CommonReason
+from brewhouse_server.reasons import ApiError, Code, CommonReason
 from brewhouse_server.rpc.calls import Call
-from brewhouse_server.tasks import stop_task
+from brewhouse_server.rpc.grpc_server import STATUS_TRAILER
 from brewhouse_server.telemetry.logging import TRACE_HEADER, current_trace_id
 
 Metadata = Sequence[tuple[str, str | bytes]]
 
 _MOST_UNREAD_BYTES = 4 << 20
 
+_log = structlog.get_logger()
+
 
 def away(service: str) -> ApiError:
     return CommonReason.SERVICE_UNAVAILABLE.error(f"The {service} service is away.")
+
+
+def failure_of(error: grpc.aio.AioRpcError, service: str) -> ApiError:
+    """What a failed call to another service means for the caller whom it was made for."""
+    status = (error.trailing_metadata() or grpc.aio.Metadata()).get(STATUS_TRAILER)
+    if not isinstance(status, bytes):
+        return away(service)
+    failure = ApiError.from_status(status)
+    if failure.reason == CommonReason.NOT_A_SERVICE.name:
+        # The caller's own credential is not at fault, so it must not hear UNAUTHENTICATED.
+        return CommonReason.SERVICE_UNAVAILABLE.error(
+            f"The {service} service has another BREWHOUSE_SERVICE_TOKEN."
+        )
+    return failure
 
 
 class OwnCall(Call):
@@ -106,6 +123,9 @@ class Link:
     def __init__(self, service: str) -> None:
         self._service = service
         self.up = False
+        self.refused = False
+        """Whether the other end last turned this process's service token away."""
+        self._failure: ApiError | None = None
         self.shunned_until = 0.0
         self.calls: dict[int, RemoteCall] = {}
         self._numbers = count(1)
@@ -136,26 +156,48 @@ class Link:
             return response or b""
 
     async def run(self, channel: grpc.aio.Channel, method: Method, metadata: Metadata) -> None:
-        """Connects, and carries calls until the server goes."""
+        """Connects, and carries calls until the connection ends. It can then be run again."""
+        self._writer, self.backlog = BatchWriter(), Backlog()
         start: Any = channel.stream_stream(method.path)
         stream = start(metadata=metadata, wait_for_ready=True)
-        writing = asyncio.create_task(self._writer.run(partial(self._write, stream)))
         try:
-            while isinstance(batch := await stream.read(), bytes):
-                self.up = True
-                self._deliver(batch)
-        except grpc.aio.AioRpcError:
-            pass
+            async with asyncio.TaskGroup() as tasks:
+                writing = tasks.create_task(self._writer.run(partial(self._write, stream)))
+                await self._read(stream)
+                writing.cancel()
+        except Exception as crash:
+            self._note(away(self._service), crash)
         finally:
             self.up = False
             for remote in self.calls.values():
-                remote.end(away(self._service))
+                remote.end(self.error())
             stream.cancel()
-            await stop_task(writing)
+
+    def error(self) -> ApiError:
+        """Why the link is down. Its reason never suggests that a call did not run."""
+        if self._failure is None or self._failure.reason != CommonReason.SERVICE_UNAVAILABLE.name:
+            return away(self._service)
+        return CommonReason.SERVICE_UNAVAILABLE.error(self._failure.message)
+
+    def _note(self, failure: ApiError, crash: Exception | None = None) -> None:
+        last, self._failure = self._failure, failure
+        if crash or last is None or last.message != failure.message:
+            _log.warning("link failed", to=self._service, problem=failure.message, exc_info=crash)
+
+    async def _read(self, stream: Any) -> None:
+        try:
+            while isinstance(batch := await stream.read(), bytes):
+                self.up, self.refused, self._failure = True, False, None
+                self._deliver(batch)
+        except grpc.aio.AioRpcError as error:
+            self.refused = error.code() == Code.UNAUTHENTICATED
+            self._note(failure_of(error, self._service))
 
     async def _write(self, stream: Any, batch: bytes) -> None:
         self.backlog.hand_over()
-        await stream.write(batch)
+        # The stream has ended. The reader takes its last answers, and then learns why.
+        with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
+            await stream.write(batch)
         await self.backlog.let_gather()
 
     def _deliver(self, encoded: bytes) -> None:

@@ -89,7 +89,7 @@ class MessageQueue:
         self._wake()
 
     async def take(self) -> bytes | None:
-        """The next message, or None once the inbox is closed and empty."""
+        """The next message, or None once the queue is closed and empty."""
         while not self._messages:
             if self._closed:
                 return None

@@ -103,12 +103,14 @@ class _Link:
 
     async def serve(self, carrier: Call) -> None:
         await carrier.send(b"")
-        writing = asyncio.create_task(self._writer.run(carrier.send))
         try:
-            while (batch := await carrier.receive()) is not None:
-                self._take(LinkRequest.FromString(batch))
+            async with asyncio.TaskGroup() as group:
+                writing = group.create_task(self._writer.run(carrier.send))
+                while (batch := await carrier.receive()) is not None:
+                    self._take(LinkRequest.FromString(batch))
+                writing.cancel()
         finally:
-            tasks = [writing, *(task for _, task in self._calls.values())]
+            tasks = [task for _, task in self._calls.values()]
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)

@@ -12,7 +12,7 @@ from brewhouse_server.outbox.outboxes import Outbox, set_aside_key
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.store import Script, Store, fields
 from brewhouse_server.store.signals import Wakeup
-from brewhouse_server.tasks import stop_task
+from brewhouse_server.tasks import note_step, stop_task
 from brewhouse_server.telemetry import metrics
 
 _TAKE = Script.beside(__file__, "take.lua")
@@ -67,6 +67,7 @@ class Consumer:
                         next_poll = time.monotonic() + _POLL_SECONDS
                     streams, self._stirred = self._stirred, set()
                     taken = await self.step(_PATIENCE_SECONDS, streams)
+                    note_step()
                     if time.monotonic() >= next_trim:
                         await self.trim()
                         next_trim = time.monotonic() + _TRIM_SECONDS

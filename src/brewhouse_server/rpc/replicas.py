@@ -10,7 +10,7 @@ import structlog
 
 from brewhouse_server.rpc.grpc_server import LARGEST_INTERNAL_MESSAGE
 from brewhouse_server.settings import Address
-from brewhouse_server.tasks import stop_task
+from brewhouse_server.tasks import start_loop, stop_task
 
 _CHANNEL_OPTIONS = (
     ("grpc.enable_http_proxy", 0),
@@ -49,7 +49,7 @@ class Replicas:
 
     async def __aenter__(self) -> Self:
         await self.refresh()
-        self._refreshing = asyncio.create_task(self._keep_fresh())
+        self._refreshing = start_loop(f"{self.service} replicas", self._refresh_later, every=0)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -74,7 +74,6 @@ class Replicas:
             self._retiring.add(task)
             task.add_done_callback(self._retiring.discard)
 
-    async def _keep_fresh(self) -> None:
-        while True:
-            await asyncio.sleep(_RESOLVE_SECONDS)
-            await self.refresh()
+    async def _refresh_later(self) -> None:
+        await asyncio.sleep(_RESOLVE_SECONDS)
+        await self.refresh()

@@ -12,11 +12,10 @@ from grpc_health.v1 import health_pb2
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.methods import Method, method_for
 from brewhouse_server.link import PEER_LINK
-from brewhouse_server.link.client import Link, Metadata, OwnCall, away
+from brewhouse_server.link.client import Link, Metadata, OwnCall, away, failure_of
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.dispatch import Admit
-from brewhouse_server.rpc.grpc_server import STATUS_TRAILER
 from brewhouse_server.rpc.replicas import Replicas
 from brewhouse_server.rpc.requests import parse_request
 from brewhouse_server.settings import ServiceSettings
@@ -57,6 +56,7 @@ class ServiceClient:
 
     def __init__(self, replicas: Replicas, settings: ServiceSettings) -> None:
         self._replicas = replicas
+        self._service = replicas.service
         self._settings = settings
         self._links: dict[grpc.aio.Channel, tuple[Link, asyncio.Task[None]]] = {}
 
@@ -81,14 +81,18 @@ class ServiceClient:
             async for response in stream:
                 await call.send(response)
         except grpc.aio.AioRpcError as error:
-            raise self._translate(error) from None
+            raise failure_of(error, self._service) from None
         finally:
             # grpc.aio leaves an abandoned call running.
             stream.cancel()
 
     async def check(self) -> None:
-        """Raises unless some replica says that it is serving."""
+        """Raises unless some replica says that it is serving, and takes our service token."""
+        problem = away(self._service)
         for channel in self._channels():
+            if (link := self._link_over(channel)).refused:
+                problem = link.error()
+                continue
             try:
                 health: Any = channel.unary_unary("/grpc.health.v1.Health/Check")
                 answer = await health(b"", timeout=_CHECK_SECONDS)
@@ -97,7 +101,7 @@ class ServiceClient:
             response = health_pb2.HealthCheckResponse.FromString(answer)
             if response.status == response.SERVING:
                 return
-        raise self._away()
+        raise problem
 
     async def _unary(self, path: str, request: bytes, caller: Caller | None) -> bytes:
         *first, last = self._channels()
@@ -122,41 +126,31 @@ class ServiceClient:
                 metadata = service_metadata(self._settings, caller)
                 return cast("bytes", await method(request, metadata=metadata))
         except grpc.aio.AioRpcError as error:
-            raise self._translate(error) from None
+            raise failure_of(error, self._service) from None
         except TimeoutError:
-            raise self._away() from None
+            raise away(self._service) from None
 
     def _link_over(self, channel: grpc.aio.Channel) -> Link:
-        """A link ends with its channel at the latest, and the next call starts another."""
-        if channel not in self._links:
-            link = Link(self._replicas.service)
-            running = link.run(channel, PEER_LINK, service_metadata(self._settings))
-            self._links[channel] = link, (task := asyncio.create_task(running))
-            task.add_done_callback(lambda _: self._links.pop(channel))
-        return self._links[channel][0]
+        """A link ends with its channel at the latest, and the next call connects it again."""
+        link, task = self._links.get(channel) or (Link(self._service), None)
+        if task is None or task.done():
+            current = self._replicas.channels.values()
+            self._links = {
+                one: (other, running)
+                for one, (other, running) in self._links.items()
+                if one in current or not running.done()
+            }
+            connecting = link.run(channel, PEER_LINK, service_metadata(self._settings))
+            self._links[channel] = link, asyncio.create_task(connecting)
+        return link
 
     def _channels(self) -> list[grpc.aio.Channel]:
         """In a random order, the connected ones first."""
         channels = list(self._replicas.channels.values())
         if not channels:
-            raise self._away()
+            raise away(self._service)
         if len(channels) == 1:
             return channels
         random.shuffle(channels)
         ready = grpc.ChannelConnectivity.READY
         return sorted(channels, key=lambda channel: channel.get_state(try_to_connect=True) != ready)
-
-    def _translate(self, error: grpc.aio.AioRpcError) -> ApiError:
-        status = (error.trailing_metadata() or grpc.aio.Metadata()).get(STATUS_TRAILER)
-        if not isinstance(status, bytes):
-            return self._away()
-        failure = ApiError.from_status(status)
-        if failure.reason == CommonReason.NOT_A_SERVICE.name:
-            # The caller's own credential is not at fault, so it must not hear UNAUTHENTICATED.
-            return CommonReason.SERVICE_UNAVAILABLE.error(
-                f"The {self._replicas.service} service has another BREWHOUSE_SERVICE_TOKEN."
-            )
-        return failure
-
-    def _away(self) -> ApiError:
-        return away(self._replicas.service)

@@ -55,7 +55,8 @@ class Batcher:
             raise CommonReason.OVERLOADED.error("The store has too much to do.", retry_seconds=1)
         request = _Request(pack(command), key, self._loop.create_future())
         self._requests.append(request)
-        self._sending = self._sending or self._loop.create_task(self._send_all())
+        if self._sending is None or self._sending.done():
+            self._sending = self._loop.create_task(self._send_all())
         return request.reply
 
     async def close(self) -> None:
@@ -79,7 +80,6 @@ class Batcher:
             for request, reply in zip(batch, replies, strict=True):
                 if not request.reply.done():
                     request.reply.set_result(reply)
-        self._sending = None
 
     async def _reconnect_if_closed(self) -> None:
         """Redis may have closed the connection while it was idle, and that need fail no command."""

@@ -18,6 +18,7 @@ from brewhouse_server.store.commands import Argument, Script, fields
 from brewhouse_server.store.connections import FAILURES, ask, new_connection, unavailable
 from brewhouse_server.store.sentinel import Sentinel
 from brewhouse_server.store.slots import FENCE_KEY
+from brewhouse_server.tasks import note_step
 from brewhouse_server.telemetry import metrics
 
 KEEP_SECONDS = 0.5
@@ -61,6 +62,7 @@ class FailoverKeeper:
         try:
             while await self._find() == primary:
                 await self._step(primary)
+                note_step()
                 await asyncio.sleep(KEEP_SECONDS)
         except FAILURES as error:
             raise unavailable(error) from error

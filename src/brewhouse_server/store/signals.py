@@ -10,7 +10,7 @@ from redis.asyncio.connection import Connection
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.settings import Address, RedisSettings
 from brewhouse_server.store.connections import FAILURES, new_connection
-from brewhouse_server.tasks import stop_task
+from brewhouse_server.tasks import note_step, start_loop, stop_task
 
 Callback = Callable[[bytes | None], None]
 
@@ -56,7 +56,10 @@ class Signals:
         name = channel.encode()
         self._callbacks.setdefault(name, []).append(callback)
         self._changed.ring()
-        self._task = self._task or asyncio.create_task(self._run())
+        if self._task is None:
+            self._task = start_loop(
+            "signals", self._run, _RECONNECT_SECONDS, lasting=True
+        )
         try:
             yield
         finally:
@@ -76,12 +79,10 @@ class Signals:
             await stop_task(self._task)
 
     async def _run(self) -> None:
-        while True:
-            try:
-                await self._converse(new_connection(self._settings, await self._find()))
-            except* (ApiError, *FAILURES) as failures:
-                _log.debug("signals interrupted", error=repr(failures.exceptions[0]))
-            await asyncio.sleep(_RECONNECT_SECONDS)
+        try:
+            await self._converse(new_connection(self._settings, await self._find()))
+        except* (ApiError, *FAILURES) as failures:
+            _log.debug("signals interrupted", error=repr(failures.exceptions[0]))
 
     async def _converse(self, connection: Connection) -> None:
         try:
@@ -104,6 +105,7 @@ class Signals:
             if not (added or dropped):
                 await connection.send_command("PING")
             subscribed = wanted
+            note_step()
             await self._changed.wait(_PING_SECONDS)
 
     async def _read(self, connection: Connection) -> None:

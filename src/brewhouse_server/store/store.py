@@ -16,7 +16,7 @@ from brewhouse_server.store.failover import KEEP_SECONDS, FailoverKeeper
 from brewhouse_server.store.signals import Signals
 from brewhouse_server.store.slots import FENCE_KEY, FENCE_PREFIX, key_beside, key_in_slot
 from brewhouse_server.store.topology import Topology, TopologyFinder
-from brewhouse_server.tasks import keep_running, stop_task
+from brewhouse_server.tasks import start_loop, stop_task
 
 _MOST_ATTEMPTS = 5
 _PASSING_TROUBLES = (
@@ -48,7 +48,7 @@ class Store:
     async def __aenter__(self) -> Self:
         if self.settings.redis_mode == "sentinel" and self.settings.replicas_to_wait_for:
             keeper = FailoverKeeper(self.settings, self._any_primary)
-            self._keeping = asyncio.create_task(keep_running("failover", keeper.run, KEEP_SECONDS))
+            self._keeping = start_loop("failover", keeper.run, KEEP_SECONDS, lasting=True)
         return self
 
     async def __aexit__(self, *_: object) -> None:

@@ -23,6 +23,10 @@ FAILOVER_HELD = Gauge(
     "brewhouse_redis_failover_held", "1 while play goes on without a replica, and so no failover."
 )
 LOOP_FAILURES = Counter("brewhouse_loop_failures", "Failures of background work.", ["loop"])
+LOOP_LAST_STEP = Gauge(
+    "brewhouse_loop_last_step_timestamp_seconds", "When a loop last finished a step.", ["loop"]
+)
+LOOP_PAUSE = Gauge("brewhouse_loop_pause_seconds", "How long a loop rests between steps.", ["loop"])
 OUTBOX_LAG = Gauge(
     "brewhouse_outbox_lag_seconds",
     "The age of the oldest message that a group has not finished.",

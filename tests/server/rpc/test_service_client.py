@@ -181,3 +181,32 @@ async def test_a_new_replica_behind_a_name_gets_traffic(exits, monkeypatch):
     behind_the_name.clear()
     await found.refresh()
     assert len(found.channels) == 2
+
+
+async def test_a_wrong_service_token_fails_the_readiness_check_by_name(exits):
+    server = await serve(exits, answering(lambda _: "secret"), linking=True)
+    await server.set_serving(True)
+    peer = await peer_of(exits, server, ServiceSettings(service_token="x" * 32))
+
+    async def says_why():
+        try:
+            await peer.check()
+        except ApiError as error:
+            return "BREWHOUSE_SERVICE_TOKEN" in error.message
+
+    await wait_until(says_why, "the check to name the token", timeout=10)
+
+
+async def test_looking_for_replicas_outlives_a_failure(exits, monkeypatch):
+    first, second = Address(LOOPBACK, free_port()), Address(LOOPBACK, free_port())
+    answers = [{first}, ValueError("a bug")]
+
+    async def resolve(_name):
+        if isinstance(answer := answers.pop(0) if answers else {second}, Exception):
+            raise answer
+        return answer
+
+    monkeypatch.setattr(replicas, "resolve", resolve)
+    monkeypatch.setattr(replicas, "_RESOLVE_SECONDS", 0.01)
+    found = await exits.enter_async_context(replicas.Replicas(["headless:1"], "other"))
+    await wait_until(lambda: second in found.channels, "the new replica", timeout=10)

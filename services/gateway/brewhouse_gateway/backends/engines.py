@@ -93,7 +93,8 @@ class EngineRouter:
         """
         up = [(address, link) for address, (link, _) in self._links.items() if link.up]
         if not up:
-            raise away("engine")
+            refused = (link.error() for link, _ in self._links.values() if link.refused)
+            raise next(refused, away("engine"))
         if len(up) > 1:
             up.sort(key=lambda found: hashlib.sha256(f"{found[0]} {game_id}".encode()).digest())
             now = time.monotonic()
@@ -101,12 +102,15 @@ class EngineRouter:
         return [link for _, link in up]
 
     async def _relink(self) -> None:
-        for address in [address for address, (_, task) in self._links.items() if task.done()]:
-            _, task = self._links.pop(address)
-            if not task.cancelled():
-                task.result()
-        for address in self._replicas.channels.keys() - self._links.keys():
-            link, channel = Link("engine"), self._replicas.channels[address]
+        """An engine keeps its Link, which remembers why it last failed."""
+        channels = self._replicas.channels
+        for address in self._links.keys() - channels.keys():
+            if self._links[address][1].done():
+                del self._links[address]
+        for address, channel in channels.items():
+            link, task = self._links.get(address) or (Link("engine"), None)
+            if task and not task.done():
+                continue
             running = link.run(channel, GATEWAY_LINK, service_metadata(self._settings))
             self._links[address] = link, asyncio.create_task(running)
 

@@ -98,7 +98,7 @@ class HttpServer:
         )
 
     async def __aenter__(self) -> Self:
-        self._serving = asyncio.create_task(self._server.serve([_listen(self._address)]))
+        self.serving = asyncio.create_task(self._server.serve([_listen(self._address)]))
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -107,7 +107,7 @@ class HttpServer:
     async def stop(self) -> None:
         """Lets the calls that are under way finish."""
         self._server.should_exit = True
-        await self._serving
+        await self.serving
 
 
 def _listen(address: Address) -> socket.socket:
