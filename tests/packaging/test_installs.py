@@ -10,7 +10,7 @@ from tests.support.tools import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
-PACKAGES = ("src", "services", "cli")
+PACKAGES = ("src", "services", "cli", "web")
 
 
 def run(*command, cwd):

@@ -1,6 +1,5 @@
-"""JSON log lines, each with the id of the request that it belongs to."""
+"""Logging: lines of JSON, each with the id of the request that it belongs to."""
 
-import json
 import logging
 import random
 import re
@@ -11,11 +10,10 @@ import structlog
 from structlog.typing import EventDict, Processor
 
 current_trace_id: ContextVar[str] = ContextVar("trace_id", default="")
-"""Follows a call across services. Logs name it `request_id`, after the header that carries it."""
+"""Follows a call across services. It is logged as `request_id`, after its header."""
 
 TRACE_HEADER = "x-request-id"
 _TRACE_ID = re.compile("[A-Za-z0-9_.-]{1,64}")
-_encode = json.JSONEncoder(default=repr).encode
 
 
 def trace_id_from(offered: object) -> str:
@@ -23,10 +21,6 @@ def trace_id_from(offered: object) -> str:
     if isinstance(offered, str) and _TRACE_ID.fullmatch(offered):
         return offered
     return f"{random.getrandbits(64):016x}"
-
-
-def _render(_logger: object, _method: str, event: EventDict) -> str:
-    return _encode(event)
 
 
 def configure_logging(service: str, level: str) -> None:
@@ -43,14 +37,15 @@ def configure_logging(service: str, level: str) -> None:
         add_context,
         structlog.processors.format_exc_info,
     ]
+    render = structlog.processors.JSONRenderer()
     structlog.configure(
-        processors=[*steps, _render],
+        processors=[*steps, render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=structlog.WriteLoggerFactory(sys.stdout),
         cache_logger_on_first_use=True,
     )
     libraries = logging.StreamHandler(sys.stdout)
     libraries.setFormatter(
-        structlog.stdlib.ProcessorFormatter(processor=_render, foreign_pre_chain=steps)
+        structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=steps)
     )
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)

@@ -72,7 +72,7 @@ async def test_a_ruleset_is_compressed_and_can_be_cached_for_good(wire):
     assert plain == await wire.value(GetRulesetRequest(hash=ruleset_hash), protocol="json")
 
 
-async def test_a_request_id_reaches_the_logs_and_a_token_never_does(stack, cast, wire):
+async def test_a_request_id_is_logged_and_a_token_never_is(stack, cast, wire):
     player = await cast.player()
     request_id = f"trace-{player.player_id}"
     await wire.value(ListRulesetsRequest(), token(player), "json", {"x-request-id": request_id})
@@ -88,7 +88,7 @@ async def test_files_are_served_with_a_strict_policy_and_only_from_their_folder(
     extra_gateway, tmp_path, monkeypatch
 ):
     (tmp_path / "web").mkdir()
-    for name in ("web/index.html", "web/app.js", "web/.hidden", "secret"):
+    for name in ("web/index.html", "web/app.js", "web/.hidden", "web/__init__.py", "secret"):
         (tmp_path / name).write_text(name)
     monkeypatch.setattr(application, "WEB_FOLDER", tmp_path / "web")
     gateway = await extra_gateway()
@@ -97,6 +97,8 @@ async def test_files_are_served_with_a_strict_policy_and_only_from_their_folder(
         assert await page.text() == "web/index.html"
     assert page.headers["content-encoding"] == "gzip"
     assert "default-src 'self'" in page.headers["content-security-policy"]
+    assert page.headers["cache-control"] == "no-cache"
+    assert page.headers["x-content-type-options"] == "nosniff"
     assert "unsafe-" not in page.headers["content-security-policy"]
     for path, status in (("/", 304), ("/app.js", 200)):
         async with gateway.wire.http.get(
@@ -105,7 +107,8 @@ async def test_files_are_served_with_a_strict_policy_and_only_from_their_folder(
             assert r.status == status
     assert r.content_type == "text/javascript"
 
-    for path in ("/../secret", "/%2e%2e/secret", f"/{tmp_path}/secret", "/.hidden", "/%00", "/x"):
+    outside = ("/../secret", "/%2e%2e/secret", f"/{tmp_path}/secret")
+    for path in (*outside, "/.hidden", "/__init__.py", "/%00", "/x", "/" + "x" * 300):
         reader, writer = await asyncio.open_connection("127.0.0.1", gateway.settings.http_port)
         writer.write(f"GET {path} HTTP/1.1\r\nhost: a\r\n\r\n".encode())
         assert b" 404 " in await reader.readline(), path
@@ -120,14 +123,19 @@ async def test_only_the_listed_origins_may_call_from_a_page(wire, extra_gateway)
         (allowing, other, None),
         (wire, listed, None),
     ):
-        headers = {"origin": origin, "access-control-request-headers": "authorization"}
+        headers = {
+            "origin": origin,
+            "access-control-request-method": "POST",
+            "access-control-request-headers": "authorization",
+        }
         async with gateway.http.options(CREATE_GUEST, headers=headers) as reply:
             assert reply.headers.get("access-control-allow-origin") == allowed
-            assert reply.headers.get("access-control-allow-headers") == (
-                allowed and "authorization"
-            )
+            if allowed:
+                assert reply.headers["access-control-allow-headers"] == "authorization"
         async with gateway.http.post(CREATE_GUEST, json=[], headers=headers) as reply:
             assert reply.headers.get("access-control-allow-origin") == allowed
+            if allowed:
+                assert "brewhouse-reason" in reply.headers["access-control-expose-headers"]
 
 
 async def test_both_ports_use_tls_when_given_a_certificate(cast, extra_gateway, tmp_path):

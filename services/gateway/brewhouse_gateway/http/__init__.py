@@ -1,1 +1,1 @@
-"""The HTTP port: Connect, gRPC-Web and the browser client."""
+"""The HTTP port: Connect, gRPC-Web and the web client."""

@@ -4,28 +4,15 @@ import math
 from typing import Any
 
 from connectrpc.code import Code as ConnectCode
-from connectrpc.errors import ConnectError, ErrorDetail
+from connectrpc.errors import ConnectError
 from connectrpc.request import RequestContext
-from google.protobuf.json_format import MessageToDict
-from protobuf import wkt
 
 from brewhouse.terminal import printable
+from brewhouse_gateway.http.json_responses import parse
 from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_server.reasons import ApiError, Code, CommonReason
 
 REASON_HEADER = "brewhouse-reason"
-
-
-class _ReadableDetail(ErrorDetail):
-    """Shows its fields under `debug`, so that a JSON client need not decode protobuf."""
-
-    def __init__(self, packed: Any) -> None:
-        super().__init__(wkt.Any(type_url=packed.type_url, value=packed.value))
-        self._fields = MessageToDict(packed)
-        del self._fields["@type"]
-
-    def value(self, *_: Any) -> Any:
-        return wkt.Struct.from_python(self._fields)
 
 
 class TranslateErrors:
@@ -49,7 +36,9 @@ class TranslateErrors:
         code = (
             ConnectCode.CANCELED if error.code == Code.CANCELLED else ConnectCode[error.code.name]
         )
-        raise ConnectError(code, error.message, map(_ReadableDetail, error.status().details))
+        # Given as messages, their fields are shown under `debug`, for clients that only read JSON.
+        details = [parse(one.TypeName(), one.value) for one in error.status().details]
+        raise ConnectError(code, error.message, details)
 
 
 def _with_reason(error: ConnectError) -> ApiError:

@@ -3,12 +3,10 @@
 import base64
 import binascii
 import re
-from typing import Any
 
 from connectrpc.code import Code
 from connectrpc.errors import ConnectError
-
-from brewhouse_gateway.http.asgi import Receive, Send
+from starlette.types import Message, Receive, Send
 
 TEXT_TYPE = "application/grpc-web-text"
 BINARY_TYPE = "application/grpc-web"
@@ -20,7 +18,7 @@ _PADDED_TEXT = re.compile(b"[^=]+=*|=+")
 def decoding(receive: Receive) -> Receive:
     unread = b""
 
-    async def receive_binary() -> Any:
+    async def receive_binary() -> Message:
         nonlocal unread
         message = await receive()
         if message["type"] != "http.request":
@@ -34,7 +32,7 @@ def decoding(receive: Receive) -> Receive:
 
 
 def encoding(send: Send) -> Send:
-    async def send_text(message: Any) -> None:
+    async def send_text(message: Message) -> None:
         if message["type"] == "http.response.start":
             message["headers"] = [_as_text(*header) for header in message["headers"]]
         else:

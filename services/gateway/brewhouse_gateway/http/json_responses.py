@@ -9,6 +9,7 @@ from typing import Any
 
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto, FileDescriptorSet
 from google.protobuf.message import Message
+from google.rpc import error_details_pb2
 from protobuf import Registry, wkt
 
 from brewhouse.methods import public_methods
@@ -20,9 +21,14 @@ def to_json(kind: type[Message], data: bytes) -> bytes:
     return (_shared if len(data) <= _LARGEST_SHARED else _encode)(kind.DESCRIPTOR.full_name, data)
 
 
-def _encode(type_name: str, data: bytes) -> bytes:
+def parse(type_name: str, data: bytes) -> Any:
+    """A response or an error's detail, as a message of protobuf-py."""
     description: Any = _registry().message(type_name)
-    text: str = description.type.from_binary(data).to_json()
+    return description.type.from_binary(data)
+
+
+def _encode(type_name: str, data: bytes) -> bytes:
+    text: str = parse(type_name, data).to_json()
     return text.encode()
 
 
@@ -42,6 +48,7 @@ def _registry() -> Registry:
             for message in files[file.name].message_type:
                 _name_fields(message, file.message_types_by_name[message.name])
 
+    add(error_details_pb2.DESCRIPTOR)
     for method in public_methods():
         add(method.response_type.DESCRIPTOR.file)
     serialized = FileDescriptorSet(file=files.values()).SerializeToString()

@@ -1,4 +1,8 @@
-"""Runs uvicorn inside the gateway's own event loop."""
+"""Runs uvicorn inside the gateway's own event loop.
+
+The two subclasses use parts of uvicorn that it does not document, so pyproject.toml caps its
+version. It has no setting that bounds how long a request may take to arrive.
+"""
 
 import asyncio
 import math
@@ -28,7 +32,7 @@ class _BoundedProtocol(HttpToolsProtocol):
 
     _head_bytes = 0
     """Read since the last piece of a body, so trailers count too."""
-    _patience: asyncio.TimerHandle | None = None
+    _request_timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -60,13 +64,13 @@ class _BoundedProtocol(HttpToolsProtocol):
         super().on_message_complete()
 
     def _start_waiting(self) -> None:
-        if self._patience is None:
-            self._patience = self.loop.call_later(_REQUEST_SECONDS, self.transport.close)
+        if self._request_timer is None:
+            self._request_timer = self.loop.call_later(_REQUEST_SECONDS, self.transport.close)
 
     def _stop_waiting(self) -> None:
-        if self._patience is not None:
-            self._patience.cancel()
-            self._patience = None
+        if self._request_timer is not None:
+            self._request_timer.cancel()
+            self._request_timer = None
 
 
 class _Server(uvicorn.Server):
