@@ -87,7 +87,16 @@ class GatewaySettings(ServiceSettings):
         default=5_000, ge=1, description="How many guests one address may make."
     )
     address_sign_ins_per_hour: int = Field(
-        default=2_000, ge=1, description="How many nonces and entry codes one address may try."
+        default=2_000, ge=1, description="How many nonces and wrong entry codes an address may use."
+    )
+    player_creations_per_hour: int = Field(
+        default=600, ge=1, description="How many games, tables and so on one player may create."
+    )
+    address_creations_per_hour: int = Field(
+        default=20_000, ge=1, description="The same limit for one address."
+    )
+    costly_work_per_second: int = Field(
+        default=150, ge=1, description="The pace of one caller's costly calls, in units of cost."
     )
     player_streams: int = Field(
         default=200, ge=1, description="How many streams one player may have open."

@@ -9,6 +9,7 @@ from brewhouse_gateway.admin.revocations import Revocations
 from brewhouse_gateway.admin.roles import Roles
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.apps.handlers import AppService, OwnedApps
+from brewhouse_gateway.auth.addresses import parse_networks
 from brewhouse_gateway.auth.admission import Admission
 from brewhouse_gateway.auth.credentials import Credentials
 from brewhouse_gateway.auth.stream_revoker import StreamRevoker
@@ -19,10 +20,11 @@ from brewhouse_gateway.facts import GATEWAY
 from brewhouse_gateway.http.application import Application
 from brewhouse_gateway.http.server import HttpServer
 from brewhouse_gateway.http.tls import grpc_credentials
-from brewhouse_gateway.limits.guesses import limit_guesses
+from brewhouse_gateway.limits.call_limits import CallLimits
 from brewhouse_gateway.limits.rates import Rates
 from brewhouse_gateway.limits.sizes import LARGEST_REQUEST
 from brewhouse_gateway.limits.stream_limit import RENEW_SECONDS, StreamLimit
+from brewhouse_gateway.limits.work import WorkLimit
 from brewhouse_gateway.notices.wiring import start_notices
 from brewhouse_gateway.players.access_tokens import AccessTokens
 from brewhouse_gateway.players.accounts import Accounts
@@ -123,6 +125,12 @@ async def _routes(
     process.spawn("stream watch", watch.run)
     places = StreamLimit(store, clock)
     process.repeat("stream places", places.renew, every=RENEW_SECONDS)
-    door = Admission(settings, credentials, TournamentScope(engines), rates, places, watch, acts)
+    work = WorkLimit(settings.costly_work_per_second)
+    process.repeat("tidy work", work.forget_idle_callers, every=30)
+    limits, proxies = (
+        CallLimits(settings, rates, places, work),
+        parse_networks(settings.trusted_proxies),
+    )
+    door = Admission(proxies, credentials, TournamentScope(engines), limits, watch, acts)
     routes = public_routes(own, engines, matchmaking)
-    return [door.guard(limit_guesses(route, rates.guesses)) for route in routes]
+    return [door.guard(route) for route in routes]

@@ -126,7 +126,6 @@ class Link:
         self.refused = False
         """Whether the other end last turned this process's service token away."""
         self._failure: ApiError | None = None
-        self.shunned_until = 0.0
         self.calls: dict[int, RemoteCall] = {}
         self._numbers = count(1)
         self._writer = BatchWriter()

@@ -14,7 +14,14 @@ from brewhouse_server.telemetry.logging import current_trace_id
 Admit = Callable[[Method, Call], Awaitable[None]]
 """Refuses a call by raising, or says whom it is from by setting its `caller`."""
 
+MOVES = frozenset(
+    f"/brewhouse.v1.GameService/{name}"
+    for name in ("JoinGame", "SubmitAction", "ResignGame", "Play")
+)
+"""The paths of the calls that a player's clock waits for. They go first, and are shed last."""
+
 _MOST_UNARY_CALLS = 2000
+_MORE_FOR_MOVES = 500
 
 _log = structlog.get_logger()
 
@@ -70,7 +77,8 @@ class Dispatcher:
         method = route.method
         if self._draining:
             raise _shutting_down()
-        if len(self._unary_calls) >= _MOST_UNARY_CALLS:
+        most = _MOST_UNARY_CALLS + (_MORE_FOR_MOVES if method.path in MOVES else 0)
+        if len(self._unary_calls) >= most:
             raise CommonReason.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
         calls = self._streams if method.server_streaming else self._unary_calls
         calls[call] = method

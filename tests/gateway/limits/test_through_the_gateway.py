@@ -24,14 +24,6 @@ def new_address():
     return {"x-forwarded-for": f"2001:db8:{secrets.token_hex(2)}:{secrets.token_hex(2)}::1"}
 
 
-@pytest.fixture
-def limited(extra_gateway):
-    async def start(**limits):
-        return (await extra_gateway(rate_limits=True, trusted_proxies=["127.0.0.1"], **limits)).wire
-
-    return start
-
-
 async def test_a_hall_of_200_behind_one_address_is_within_the_usual_limits(limited):
     wire, hall = await limited(), new_address()
 

@@ -13,10 +13,12 @@ from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.methods import Method, method_for
 from brewhouse.v1.game_pb2 import ListKeysRequest, ListKeysResponse, PlayRequest
 from brewhouse_gateway import metrics
+from brewhouse_gateway.limits.costs import cost_of
 from brewhouse_server.link import GATEWAY_LINK
 from brewhouse_server.link.client import Link, OwnCall, RemoteCall, away
 from brewhouse_server.reasons import ApiError, Code, CommonReason
 from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.dispatch import MOVES
 from brewhouse_server.rpc.refusals import play_refusal
 from brewhouse_server.rpc.replicas import Replicas
 from brewhouse_server.rpc.requests import parse_request
@@ -27,7 +29,7 @@ from brewhouse_server.tasks import keep_running, stop_task
 _M = TypeVar("_M", bound=Message)
 
 _RELINK_SECONDS = 0.2
-_SHUN_SECONDS = 3.0
+_DEMOTION_SECONDS = 3.0
 _MOST_ENGINES_TRIED = 2
 
 
@@ -41,6 +43,8 @@ class EngineRouter:
         self._settings = settings
         self._stall_seconds = stall_seconds
         self._links: dict[Address, tuple[Link, asyncio.Task[None]]] = {}
+        self._demoted_until: dict[tuple[Link, str | None], float] = {}
+        """By link and game. With None for the game, it is for all of them."""
         self._exits = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -59,16 +63,21 @@ class EngineRouter:
     async def forward(self, method: Method, call: Call) -> None:
         """Passes a call on. Only its first request is decoded, for the game's id."""
         first = await call.receive()
-        game_id = getattr(parse_request(method.request_type, first), "game_id", call.trace_id)
+        request = parse_request(method.request_type, first)
+        game_id = getattr(request, "game_id", call.trace_id)
         # Every unary call to an engine is safe to repeat, so a client need not see one fail.
         links = self._links_for(game_id)[: 1 if method.server_streaming else _MOST_ENGINES_TRIED]
         for link in links:
             try:
-                await _relay(link, method, first or b"", call)
+                if method.server_streaming:
+                    await _relay_stream(link, method, first or b"", call)
+                else:
+                    await call.send(await _ask(link, method, request, first or b"", call))
             except ApiError as error:
                 if error.code != Code.UNAVAILABLE:
                     raise
-                link.shunned_until = time.monotonic() + _SHUN_SECONDS
+                about = None if error.reason in CommonReason.__members__ else game_id
+                self._demoted_until[link, about] = time.monotonic() + _DEMOTION_SECONDS
                 if link is links[-1]:
                     raise
             else:
@@ -89,7 +98,8 @@ class EngineRouter:
     def _links_for(self, game_id: str) -> list[Link]:
         """In the order of rendezvous hashing, so that a new engine takes only its share.
 
-        One that has just been unavailable comes last, so that a resumed stream tries another.
+        One that has just been unavailable, for this game or for all, comes last, so that a resumed
+        stream tries another.
         """
         up = [(address, link) for address, (link, _) in self._links.items() if link.up]
         if not up:
@@ -97,12 +107,14 @@ class EngineRouter:
             raise next(refused, away("engine"))
         if len(up) > 1:
             up.sort(key=lambda found: hashlib.sha256(f"{found[0]} {game_id}".encode()).digest())
-            now = time.monotonic()
-            up.sort(key=lambda found: found[1].shunned_until > now)
+            demoted = self._demoted_until
+            up.sort(key=lambda found: (found[1], None) in demoted or (found[1], game_id) in demoted)
         return [link for _, link in up]
 
     async def _relink(self) -> None:
         """An engine keeps its Link, which remembers why it last failed."""
+        now = time.monotonic()
+        self._demoted_until = {key: end for key, end in self._demoted_until.items() if end > now}
         channels = self._replicas.channels
         for address in self._links.keys() - channels.keys():
             if self._links[address][1].done():
@@ -124,17 +136,32 @@ class EngineRouter:
             await stop_task(task)
 
 
-async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
-    if not link.up:
-        raise away("engine")
-    # A busy gateway must still pass its readiness check, or its load would fall on the others.
-    if link.backlog.full and not (method.server_streaming or isinstance(call, OwnCall)):
-        raise _overloaded()
-    if not method.server_streaming:
-        await call.send(await link.ask(method.path, first, call))
-        return
-    with link.open(method.path, call) as remote:
+async def _ask(link: Link, method: Method, request: Message, encoded: bytes, call: Call) -> bytes:
+    # The gateway's own calls are never held or shed: a busy gateway must still pass its readiness
+    # check, or its load would fall on the others.
+    if not isinstance(call, OwnCall):
+        if method.path not in MOVES:
+            if link.backlog.full_for_reads:
+                raise _overloaded()
+            async with link.backlog.reading(costly=cost_of(request) > 1):
+                return await _if_up(link).ask(method.path, encoded, call)
+        if link.backlog.full:
+            raise _overloaded()
+    return await _if_up(link).ask(method.path, encoded, call)
+
+
+async def _relay_stream(link: Link, method: Method, first: bytes, call: Call) -> None:
+    # A stream starts with all that its reader has missed, so a crowd arrives a few at a time.
+    end_turn = None if method.path in MOVES else await link.backlog.take_turn(costly=True)
+    with _if_up(link).open(method.path, call) as remote:
         remote.send_opening(first)
+        if end_turn:
+            try:
+                response = await remote.receive()
+            finally:
+                end_turn()
+            if response is not None:
+                await call.send(response)
         passing = None
         if method.client_streaming:
             passing = asyncio.create_task(_pass_on(link, call, remote))
@@ -144,6 +171,12 @@ async def _relay(link: Link, method: Method, first: bytes, call: Call) -> None:
         finally:
             if passing:
                 passing.cancel()
+
+
+def _if_up(link: Link) -> Link:
+    if not link.up:
+        raise link.error()
+    return link
 
 
 async def _pass_on(link: Link, call: Call, remote: RemoteCall) -> None:

@@ -1,7 +1,7 @@
 """Rate limits that replicas share, without asking Redis about each call.
 
-Redis counts what has been handed out in a window. A replica leases some of it and spends that
-from memory, so the limit is never passed, and a refusal comes at most a few leases early.
+Redis counts what has been handed out in a window. A replica takes a quota of it and spends that
+from memory, so the limit is never passed, and a refusal comes at most a few quotas early.
 """
 
 import asyncio
@@ -16,8 +16,8 @@ from brewhouse_server.store import Script, Store
 
 _TAKE_QUOTA = Script.beside(__file__, "take_quota.lua")
 _MINUTE, _HOUR = 60, 3600
-_SMALLEST_LEASE, _LARGEST_LEASE = 32, 10_000
-_LEASES_IN_A_LIMIT = 100
+_SMALLEST_QUOTA, _LARGEST_QUOTA = 32, 10_000
+_QUOTAS_IN_A_LIMIT = 100
 _WRONG_CODES_PER_HOUR = 1000
 
 
@@ -42,47 +42,51 @@ class Rate:
         self._name = name
         self._limit = limit
         self._window_seconds = window_seconds
-        self._leases: dict[str, _Quota] = {}
+        self._quotas: dict[str, _Quota] = {}
 
-    async def charge(self, subject: str) -> None:
-        """Counts one, or raises RATE_LIMITED."""
+    async def charge(self, subject: str, count: int = 1) -> None:
+        """Counts a call, or raises RATE_LIMITED."""
         if self._limit is None:
             return
-        lease = self._leases.get(subject) or self._leases.setdefault(subject, _Quota())
-        if not lease.left or lease.end_ms <= self._clock():
-            async with lease.renewing:
-                await self._renew(subject, lease, self._limit)
-        lease.left -= 1
+        # However low the limit is set, a costly call must fit in it.
+        count = min(count, max(self._limit // 2, 1))
+        quota = self._quotas.get(subject) or self._quotas.setdefault(subject, _Quota())
+        if quota.left < count or quota.end_ms <= self._clock():
+            async with quota.renewing:
+                await self._renew(subject, quota, self._limit, count)
+        quota.left -= count
 
     def refund(self, subject: str) -> None:
         """Takes back a charge that turned out not to count."""
-        if lease := self._leases.get(subject):
-            lease.left += 1
+        if quota := self._quotas.get(subject):
+            quota.left += 1
 
     def forget_ended_windows(self) -> None:
         now = self._clock()
-        self._leases = {
-            subject: lease
-            for subject, lease in self._leases.items()
-            if lease.end_ms > now or lease.renewing.locked()
+        self._quotas = {
+            subject: quota
+            for subject, quota in self._quotas.items()
+            if quota.end_ms > now or quota.renewing.locked()
         }
 
-    async def _renew(self, subject: str, lease: _Quota, limit: int) -> None:
-        if lease.end_ms <= self._clock():
-            lease.left, lease.size, lease.last = 0, 0, False
-        if not (lease.left or lease.last):
-            largest = min(max(limit // _LEASES_IN_A_LIMIT, 1), _LARGEST_LEASE)
-            lease.size = min(max(lease.size * 2, _SMALLEST_LEASE), largest)
-            lease.left, remaining_ms = await self._store.run(
+    async def _renew(self, subject: str, quota: _Quota, limit: int, count: int) -> None:
+        if quota.end_ms <= self._clock():
+            quota.left, quota.size, quota.last = 0, 0, False
+        # Cheaper calls may spend what is left while Redis is being asked.
+        while quota.left < count and not quota.last:
+            largest = min(limit // _QUOTAS_IN_A_LIMIT, _LARGEST_QUOTA)
+            quota.size = max(min(max(quota.size * 2, _SMALLEST_QUOTA), largest), count - quota.left)
+            granted, remaining_ms = await self._store.run(
                 _TAKE_QUOTA,
                 [keys.rate(self._name, subject)],
-                [limit, self._window_seconds * 1000, lease.size],
+                [limit, self._window_seconds * 1000, quota.size],
             )
-            lease.end_ms = self._clock() + remaining_ms
-            lease.last = lease.left < lease.size
-        if not lease.left:
+            quota.left += granted
+            quota.end_ms = self._clock() + remaining_ms
+            quota.last = granted < quota.size
+        if quota.left < count:
             metrics.LIMIT_REFUSALS.labels(self._name).inc()
-            seconds = max(1, math.ceil((lease.end_ms - self._clock()) / 1000))
+            seconds = max(1, math.ceil((quota.end_ms - self._clock()) / 1000))
             owner, _, counted = self._name.partition("_")
             raise AdmissionReason.RATE_LIMITED.error(
                 f"Too many {counted} from this {owner}. Try again in {seconds} s.", seconds
@@ -106,6 +110,10 @@ class Rates:
         self.guests = rate("address_guests", settings.address_guests_per_hour, _HOUR)
         self.sign_ins = rate("address_sign-ins", settings.address_sign_ins_per_hour, _HOUR)
         self.guesses = rate("address_guesses", _WRONG_CODES_PER_HOUR, _HOUR)
+        self.player_creations = rate("player_creations", settings.player_creations_per_hour, _HOUR)
+        self.address_creations = rate(
+            "address_creations", settings.address_creations_per_hour, _HOUR
+        )
         self.reports = rate("player_reports", 30, _HOUR)
         self.exports = rate("player_exports", 10, _HOUR)
 

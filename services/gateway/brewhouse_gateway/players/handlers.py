@@ -9,6 +9,7 @@ from brewhouse_gateway.admin.reports import Reports
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.fields import display_name
+from brewhouse_gateway.limits.guesses import guessing
 from brewhouse_gateway.limits.rates import Rates
 from brewhouse_gateway.players.accounts import Accounts, account_view, guest_name, player_view
 from brewhouse_gateway.players.devices import Devices
@@ -84,10 +85,10 @@ class PlayerService:
     ) -> pb.SignInWithEntryCodeResponse:
         check_request_id(request.request_id)
         await self.apps.check_exists(request.app_id)
-        await self.rates.sign_ins.charge(call.address)
-        tokens, tournament_id = await self.entry_codes.sign_in(
-            request.entry_code, request.request_id, request.app_id
-        )
+        async with guessing(self.rates.sign_ins, call.address):
+            tokens, tournament_id = await self.entry_codes.sign_in(
+                request.entry_code, request.request_id, request.app_id
+            )
         return pb.SignInWithEntryCodeResponse(**tokens, tournament_id=tournament_id)
 
     async def get_account(

@@ -1,0 +1,40 @@
+"""What each call counts for in its caller's limits. A unit is about a millisecond of CPU."""
+
+from google.protobuf.message import Message
+
+from brewhouse.v1 import game_pb2
+
+_COSTS = {
+    "BatchGetPlayers": 3,
+    "ExportGame": 20,
+    "ExportMyData": 50,
+    "ExportTournament": 100,
+    "ExportTournamentCsv": 50,
+    "GetTournament": 3,
+    "GetTournamentRound": 3,
+    "ImportRoster": 100,
+    "InspectGame": 20,
+    "ListDeliveries": 5,
+    "ListEntries": 5,
+    "ListEntryCodes": 10,
+    "ListFinishedGames": 5,
+    "ListLeaderboard": 3,
+    "ListLiveGames": 5,
+    "ListMyGames": 3,
+    "ListPlayerGames": 5,
+    "ListRulings": 3,
+    "ListScores": 30,
+    "ListTables": 5,
+    "ListTournaments": 5,
+}
+
+
+def cost_of(request: Message) -> int:
+    match request:
+        case game_pb2.ListEntriesRequest(include_text=True):
+            return 15
+        case game_pb2.WatchGameRequest(include_text=True) | game_pb2.PlayRequest(include_text=True):
+            return 10
+        case game_pb2.GetGameRequest() if request.at_version:
+            return 10
+    return _COSTS.get(request.DESCRIPTOR.name.removesuffix("Request"), 1)
