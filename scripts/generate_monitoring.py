@@ -33,7 +33,7 @@ def latency(title: str, histogram: str) -> Panel:
 
 ROWS = {
     "Play": [
-        Panel("Live games", "short", {"games": "max(brewhouse_live_games)"}),
+        Panel("Unfinished games", "short", {"games": "max(brewhouse_live_games)"}),
         Panel("Moves", "ops", {"moves": rate("brewhouse_move_duration_seconds_count")}),
         latency("Move latency", "brewhouse_move_duration_seconds"),
     ],

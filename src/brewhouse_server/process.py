@@ -14,7 +14,7 @@ import structlog
 import uvloop
 
 from brewhouse.errors import BrewhouseError
-from brewhouse_server import event_loop
+from brewhouse_server import scheduling
 from brewhouse_server.journal.rewinds import RewoundError, refuse_if_rewound
 from brewhouse_server.link import GATEWAY_LINK, PEER_LINK
 from brewhouse_server.link.server import Links
@@ -227,7 +227,7 @@ def run_service(
             await process.run(lambda: start(process, settings), stop)
         _log.info("stopped")
 
-    event_loop.wait_for_a_core_when_woken()
+    scheduling.wait_for_a_core_when_woken()
     uvloop.run(main())
 
 

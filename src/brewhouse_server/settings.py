@@ -32,6 +32,11 @@ class Address(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
+class ListenError(BrewhouseError):
+    def __init__(self, address: Address) -> None:
+        super().__init__(f"Can't listen on {address}; is that port in use?")
+
+
 def _split(value: object) -> object:
     if isinstance(value, str):
         return [item.strip() for item in value.split(",") if item.strip()]

@@ -51,7 +51,7 @@ class Consumer:
         self._group = group
         self._handle = handle
         self._retry_ms = int(retry_seconds * 1000)
-        self._stirred: set[str] = set()
+        self._to_read: set[str] = set()
         """The streams that may have messages."""
         self._wakeup = Wakeup()
         self._delivering: dict[tuple[str, bytes], asyncio.Task[None]] = {}
@@ -63,9 +63,9 @@ class Consumer:
                 while True:
                     # Signals can be lost, and a message that was left unfinished gives none.
                     if time.monotonic() >= next_poll:
-                        self._stirred.update(self._outbox.streams)
+                        self._to_read.update(self._outbox.streams)
                         next_poll = time.monotonic() + _POLL_SECONDS
-                    streams, self._stirred = self._stirred, set()
+                    streams, self._to_read = self._to_read, set()
                     taken = await self.step(_PATIENCE_SECONDS, streams)
                     note_step()
                     if time.monotonic() >= next_trim:
@@ -75,7 +75,7 @@ class Consumer:
                         await _gather(
                             _HURRIED_GATHER_SECONDS if taken >= _BATCH else _GATHER_SECONDS
                         )
-                    if not self._stirred:
+                    if not self._to_read:
                         await self._wakeup.wait(next_poll - time.monotonic())
         finally:
             await asyncio.gather(*map(stop_task, tuple(self._delivering.values())))
@@ -115,13 +115,13 @@ class Consumer:
 
     def _on_signal(self, stream: bytes | None) -> None:
         streams, named = self._outbox.streams, (stream or b"").decode(errors="replace")
-        self._stirred.update([named] if named in streams else streams)
+        self._to_read.update([named] if named in streams else streams)
         self._wakeup.ring()
 
     async def _read(self, stream: str, started: list[asyncio.Task[None]]) -> None:
         messages = await self._store.run(_TAKE, (stream,), (self._group, self._retry_ms, _BATCH))
         if len(messages) >= _BATCH:
-            self._stirred.add(stream)
+            self._to_read.add(stream)
         for message_id, reply in messages:
             if (stream, message_id) not in self._delivering:
                 task = asyncio.create_task(self._deliver(stream, message_id, fields(reply)))

@@ -9,11 +9,10 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from brewhouse.errors import BrewhouseError
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
 from brewhouse_server.rpc.dispatch import Dispatcher
-from brewhouse_server.settings import Address
+from brewhouse_server.settings import Address, ListenError
 
 STATUS_TRAILER = "grpc-status-details-bin"
 LARGEST_INTERNAL_MESSAGE = 64 << 20
@@ -67,7 +66,7 @@ class GrpcServer:
             else:
                 self._server.add_secure_port(str(address), credentials)
         except RuntimeError:
-            raise BrewhouseError(f"Can't listen on {address}; is that port in use?") from None
+            raise ListenError(address) from None
         await self._server.start()
 
     async def set_serving(self, serving: bool) -> None:

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Every change to the record of whether failover is held.
+-- Every change to whether failover is held.
 -- KEYS: the fence. ARGV: the operation, and then its own arguments.
 local fence, operation = KEYS[1], ARGV[1]
 

@@ -6,8 +6,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, disable_created_metrics, generate_latest
 
-from brewhouse.errors import BrewhouseError
-from brewhouse_server.settings import Address
+from brewhouse_server.settings import Address, ListenError
 
 
 @asynccontextmanager
@@ -36,7 +35,7 @@ async def serve_ops(
         try:
             await web.TCPSite(runner, *address).start()
         except OSError:
-            raise BrewhouseError(f"Can't listen on {address}; is that port in use?") from None
+            raise ListenError(address) from None
         yield
     finally:
         await runner.cleanup()

@@ -50,20 +50,20 @@ async def serve(exits, handler, address=None, linking=False):
     return server
 
 
-async def peer_of(exits, server, settings=SETTINGS):
+async def client_of(exits, server, settings=SETTINGS):
     found = replicas.Replicas([str(server.address)], "other")
     return ServiceClient(await exits.enter_async_context(found), settings)
 
 
-async def ask(peer, caller=None):
-    return (await peer.ask(ListKeysRequest(), ListKeysResponse, caller)).current_key_id
+async def ask(client, caller=None):
+    return (await client.ask(ListKeysRequest(), ListKeysResponse, caller)).current_key_id
 
 
 async def test_the_caller_and_the_request_id_cross_services(exits):
     server = await serve(exits, answering(lambda call: f"{call.caller.player_id} {call.trace_id}"))
     current_trace_id.set("trace-1")
 
-    assert await ask(await peer_of(exits, server), Caller(player_id="ann")) == "ann trace-1"
+    assert await ask(await client_of(exits, server), Caller(player_id="ann")) == "ann trace-1"
 
 
 async def test_calls_move_to_a_link_and_to_a_new_one_after_a_restart(exits):
@@ -71,16 +71,16 @@ async def test_calls_move_to_a_link_and_to_a_new_one_after_a_restart(exits):
         return f"{isinstance(call, LinkedCall)} {call.caller.player_id} {call.trace_id}"
 
     async def goes_by_link():
-        return await ask(peer, Caller(player_id="ann")) == "True ann trace-1"
+        return await ask(client, Caller(player_id="ann")) == "True ann trace-1"
 
     server = await serve(exits, answering(describe), linking=True)
-    peer = await peer_of(exits, server)
+    client = await client_of(exits, server)
     current_trace_id.set("trace-1")
     await wait_until(goes_by_link, "a link")
 
     await server.stop(0)
     with refused("SERVICE_UNAVAILABLE"):
-        await ask(peer)
+        await ask(client)
     await serve(exits, answering(describe), server.address, linking=True)
     await wait_until(goes_by_link, "another link", ignoring=ApiError)
 
@@ -91,10 +91,10 @@ def test_a_request_id_that_is_not_plain_is_replaced():
 
 async def test_a_call_without_the_service_token_is_refused(exits):
     server = await serve(exits, answering(lambda _: "secret"))
-    peer = await peer_of(exits, server, ServiceSettings(service_token="x" * 32))
+    client = await client_of(exits, server, ServiceSettings(service_token="x" * 32))
 
     with pytest.raises(ApiError, match="BREWHOUSE_SERVICE_TOKEN"):
-        await ask(peer)
+        await ask(client)
 
 
 async def test_a_refusal_arrives_whole_and_a_crash_shows_nothing(exits):
@@ -103,12 +103,12 @@ async def test_a_refusal_arrives_whole_and_a_crash_shows_nothing(exits):
     async def fail(_call):
         raise failures.pop(0)
 
-    peer = await peer_of(exits, await serve(exits, fail))
+    client = await client_of(exits, await serve(exits, fail))
 
     with pytest.raises(ApiError) as refusal:
-        await ask(peer)
+        await ask(client)
     with pytest.raises(ApiError) as crash:
-        await ask(peer)
+        await ask(client)
     assert vars(refusal.value) == vars(CommonReason.OVERLOADED.error("Busy ☕", retry_seconds=1.5))
     assert (crash.value.reason, "secret" in crash.value.message) == ("INTERNAL", False)
 
@@ -118,7 +118,7 @@ async def test_an_abandoned_stream_ends_on_the_other_service_too(exits):
     server = await serve(
         exits, lambda call: handlers.append(asyncio.current_task()) or endless(call)
     )
-    stream = Stream(await peer_of(exits, server), WatchGameRequest(), Caller())
+    stream = Stream(await client_of(exits, server), WatchGameRequest(), Caller())
     await stream.next()
     assert not handlers[0].done()
 
@@ -129,7 +129,7 @@ async def test_an_abandoned_stream_ends_on_the_other_service_too(exits):
 
 async def test_stopping_ends_streams_with_unavailable_long_before_the_grace_is_over(exits):
     server = await serve(exits, endless)
-    stream = Stream(await peer_of(exits, server), WatchGameRequest(), Caller())
+    stream = Stream(await client_of(exits, server), WatchGameRequest(), Caller())
     await stream.next()
 
     await server.stop(grace_seconds=3600)
@@ -147,14 +147,14 @@ async def test_past_capacity_a_call_is_refused_at_once_and_later_ones_succeed(ex
         await release.wait()
         await call.reply(ListKeysResponse(current_key_id="done"))
 
-    peer = await peer_of(exits, await serve(exits, slow))
-    waiting = [asyncio.create_task(ask(peer)) for _ in range(2)]
+    client = await client_of(exits, await serve(exits, slow))
+    waiting = [asyncio.create_task(ask(client)) for _ in range(2)]
     await wait_until(lambda: len(held) == 2)
 
     with refused("OVERLOADED"):
-        await ask(peer)
+        await ask(client)
     release.set()
-    assert [*await asyncio.gather(*waiting), await ask(peer)] == ["done"] * 3
+    assert [*await asyncio.gather(*waiting), await ask(client)] == ["done"] * 3
 
 
 async def test_a_new_replica_behind_a_name_gets_traffic(exits, monkeypatch):
@@ -169,13 +169,13 @@ async def test_a_new_replica_behind_a_name_gets_traffic(exits, monkeypatch):
     monkeypatch.setattr(replicas, "resolve", resolve)
     monkeypatch.setattr(replicas, "_RESOLVE_SECONDS", 0.01)
     found = await exits.enter_async_context(replicas.Replicas(["headless:1"], "other"))
-    peer = ServiceClient(found, SETTINGS)
-    assert await ask(peer) == "old"
+    client = ServiceClient(found, SETTINGS)
+    assert await ask(client) == "old"
 
     behind_the_name.add(new.address)
 
     async def reaches_new():
-        return await ask(peer) == "new"
+        return await ask(client) == "new"
 
     await wait_until(reaches_new, "the new replica to be called")
     behind_the_name.clear()
@@ -186,11 +186,11 @@ async def test_a_new_replica_behind_a_name_gets_traffic(exits, monkeypatch):
 async def test_a_wrong_service_token_fails_the_readiness_check_by_name(exits):
     server = await serve(exits, answering(lambda _: "secret"), linking=True)
     await server.set_serving(True)
-    peer = await peer_of(exits, server, ServiceSettings(service_token="x" * 32))
+    client = await client_of(exits, server, ServiceSettings(service_token="x" * 32))
 
     async def says_why():
         try:
-            await peer.check()
+            await client.check()
         except ApiError as error:
             return "BREWHOUSE_SERVICE_TOKEN" in error.message
 

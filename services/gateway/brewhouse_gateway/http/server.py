@@ -14,11 +14,10 @@ from typing import Any, Self
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from brewhouse.errors import BrewhouseError
 from brewhouse_gateway.http.application import Application
 from brewhouse_gateway.limits.sizes import LARGEST_HEAD
 from brewhouse_gateway.settings import GatewaySettings
-from brewhouse_server.settings import Address
+from brewhouse_server.settings import Address, ListenError
 
 # Longer than a load balancer's usual minute, or it would send requests down closing connections.
 _IDLE_SECONDS = 75
@@ -119,7 +118,7 @@ def _listen(address: Address) -> socket.socket:
     try:
         listener = socket.create_server(address, family=family, dualstack_ipv6=address.host == "::")
     except OSError:
-        raise BrewhouseError(f"Can't listen on {address}; is that port in use?") from None
+        raise ListenError(address) from None
     # A phone that loses its network never hangs up, and its streams would count against it for a
     # quarter of an hour. With this, the first heartbeat that goes unanswered ends them.
     if hasattr(socket, "TCP_USER_TIMEOUT"):

@@ -14,9 +14,9 @@ def run(program):
 def test_a_scheduling_policy_that_the_operator_chose_stays():
     program = """
 import os
-from brewhouse_server import event_loop
+from brewhouse_server import scheduling
 os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-event_loop.wait_for_a_core_when_woken()
+scheduling.wait_for_a_core_when_woken()
 print(os.sched_getscheduler(0) - os.SCHED_IDLE)
 """
     assert run(program) == 0
