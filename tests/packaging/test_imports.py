@@ -1,0 +1,28 @@
+"""What import-linter's contracts in pyproject.toml can't say."""
+
+import graphlib
+import subprocess
+import sys
+import tomllib
+
+import grimp
+
+from tests.support.tools import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+PACKAGES = PROJECT["tool"]["importlinter"]["root_packages"]
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    graph = grimp.build_graph(*PACKAGES, cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+
+    # A CycleError names the modules of the cycle.
+    assert "brewhouse.client" in graphlib.TopologicalSorter(imports).static_order()
+
+
+def test_importing_the_client_loads_no_server_code():
+    program = "import sys, brewhouse.client; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+
+    assert loaded & {*PACKAGES, "brewhouse.internal", "redis", "uvicorn"} == {"brewhouse"}
