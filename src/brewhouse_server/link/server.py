@@ -1,10 +1,12 @@
 """The end of a link that serves its calls."""
 
 import asyncio
+from collections import deque
 from collections.abc import Iterable
 
 from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, Opening
 from brewhouse.methods import Method
+from brewhouse_server.clock import Clock, system_clock
 from brewhouse_server.link.queues import BatchWriter, MessageQueue
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
@@ -23,17 +25,22 @@ class LinkedCall(Call):
         super().__init__({TRACE_HEADER: opening.trace_id})
         self.caller.ParseFromString(opening.caller)
         self.requests = MessageQueue()
+        self._arrivals: deque[int] = deque()
         self._number = opening.call
         self._writer = writer
 
-    def take_in(self, request: bytes) -> None:
+    def take_in(self, request: bytes, arrival_ms: int) -> None:
         if len(self.requests) < _MOST_UNREAD_REQUESTS:
             self.requests.put(request)
+            self._arrivals.append(arrival_ms)
         else:
             self.interrupt(CommonReason.OVERLOADED.error("Wait for your answers.", retry_seconds=1))
 
     async def receive(self) -> bytes | None:
-        return await self.requests.take()
+        request = await self.requests.take()
+        if request is not None:
+            self.arrival_ms = self._arrivals.popleft()
+        return request
 
     async def send(self, data: bytes) -> None:
         self._writer.add_message(self._number, data)
@@ -47,7 +54,8 @@ class LinkedCall(Call):
 
 
 class Links:
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock = system_clock) -> None:
+        self._clock = clock
         self._dispatcher = Dispatcher(())
         self._links: dict[Call, _Link] = {}
         self._accepting = asyncio.Event()
@@ -84,7 +92,7 @@ class Links:
 
     async def _serve(self, carrier: Call) -> None:
         await self._accepting.wait()
-        link = self._links[carrier] = _Link(self._dispatcher)
+        link = self._links[carrier] = _Link(self._dispatcher, self._clock)
         try:
             await link.serve(carrier)
         finally:
@@ -92,7 +100,8 @@ class Links:
 
 
 class _Link:
-    def __init__(self, dispatcher: Dispatcher) -> None:
+    def __init__(self, dispatcher: Dispatcher, clock: Clock) -> None:
+        self._clock = clock
         self._dispatcher = dispatcher
         self._writer = BatchWriter()
         self._calls: dict[int, tuple[LinkedCall, asyncio.Task[None]]] = {}
@@ -116,11 +125,12 @@ class _Link:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     def _take(self, batch: LinkRequest) -> None:
+        now = self._clock()
         for opening in batch.openings[:]:
             self._open(opening)
         for number, request in zip(batch.calls[:], batch.messages[:], strict=True):
             if number in self._calls:
-                self._calls[number][0].take_in(request)
+                self._calls[number][0].take_in(request, now)
         for closing in batch.closings[:]:
             if closing.call in self._calls:
                 call, task = self._calls[closing.call]

@@ -26,6 +26,8 @@ class Call(ABC):
         """The peer's IP address."""
         self.trace_id = trace_id_from(headers.get(TRACE_HEADER))
         self.caller = Caller()
+        self.arrival_ms: int | None = None
+        """When the last request that was received reached this process, if that is known."""
         self._scope: asyncio.Timeout | None = None
         self._interruption: ApiError | None = None
 

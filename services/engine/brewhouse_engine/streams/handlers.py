@@ -51,7 +51,7 @@ class StreamHandlers:
 
     async def _take_actions(self, game_id: str, outlook: StreamOptions, call: LinkedCall) -> None:
         engine, seat = self._engine, outlook.seat
-        while (data := await call.requests.take()) is not None:
+        while (data := await call.receive()) is not None:
             request = parse_request(PlayRequest, data)
             try:
                 if seat is None:
