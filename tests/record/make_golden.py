@@ -1,4 +1,4 @@
-"""Adds the golden records that are missing: `python -m tests.record.make_golden`.
+"""Adds the latest rules version's golden records: `python -m tests.record.make_golden`.
 
 It never replaces one. They stand for the records that people have saved, which must always verify.
 """
@@ -7,7 +7,7 @@ import gzip
 from functools import partial
 from pathlib import Path
 
-from brewhouse.rules import Character, actions
+from brewhouse.rules import RULES_VERSION, Character, actions
 from brewhouse.v1 import log_pb2
 from tests.game.games import JOIN_MS, Table
 
@@ -73,9 +73,14 @@ GAMES = {
     "called-off": partial(_ended_by, "call_off", control={"untimed": {}}),
 }
 
+
+def path_of(name, rules_version):
+    suffix = "" if rules_version == 1 else f".rules-{rules_version}"
+    return FOLDER / f"{name}{suffix}.jsonl.gz"
+
+
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
     for name, play in GAMES.items():
-        if not (path := FOLDER / f"{name}.jsonl.gz").exists():
+        if not (path := path_of(name, RULES_VERSION)).exists():
             path.write_bytes(gzip.compress(play().record(), mtime=0))
             print(f"Added {path.name}")

@@ -13,31 +13,43 @@ from brewhouse.game.lines import entry_lines
 from brewhouse.record import read_records, verify_record
 from brewhouse.record.verifier import ruleset_of
 from brewhouse.record.writer import record_lines
+from brewhouse.rules import RULES_VERSION
 from brewhouse.v1 import actions_pb2, events_pb2, log_pb2
-from tests.game.games import KEY
-from tests.record.make_golden import FOLDER, GAMES
+from tests.game.games import KEY, Table
+from tests.record.make_golden import GAMES, path_of
 
 
 @cache
-def golden(name):
-    return next(read_records(FOLDER / f"{name}.jsonl.gz"))
+def golden(name, rules_version=RULES_VERSION):
+    return next(read_records(path_of(name, rules_version)))
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_it_still_verifies_and_folds(name):
-    record = golden(name)
+@pytest.mark.parametrize("rules_version", range(1, RULES_VERSION + 1))
+def test_every_rules_version_has_records_that_still_verify_and_fold(name, rules_version):
+    assert path_of(name, rules_version).exists(), "Run python -m tests.record.make_golden"
+    record = golden(name, rules_version)
     report = verify_record(record, keys=[KEY.public])
     assert report.sound, (report.bad_version, report.problem)
     game = Game(record.entries[0].payload, ruleset_of(record))
     for entry in record.entries[1:]:
         game.apply(entry.payload)
     assert (game.hash, game.result) == (report.hash, report.result)
+    assert game.state.rules_version == rules_version
+
+
+def test_the_rules_see_the_version_that_a_game_was_made_with(monkeypatch):
+    monkeypatch.setattr("brewhouse.rules.RULES_VERSION", RULES_VERSION + 1)
+    state = Table().deal().game.state
+    assert state.rules_version == state.seen_by(None).rules_version == RULES_VERSION + 1
+    old = golden("eventful", 1)
+    assert Game(old.entries[0].payload, ruleset_of(old)).state.rules_version == 1
 
 
 def test_a_record_is_still_written_byte_for_byte_alike():
     record = golden("eventful")
     written = "".join(record_lines(ruleset_of(record), record.entries, record.keys))
-    assert written == gzip.decompress((FOLDER / "eventful.jsonl.gz").read_bytes()).decode()
+    assert written == gzip.decompress(path_of("eventful", RULES_VERSION).read_bytes()).decode()
 
 
 def test_they_have_every_command_action_and_event_between_them():

@@ -47,7 +47,9 @@ class Game:
         self.added_time_digests: frozenset[bytes] = frozenset()
         """The requests that have added time, so that a repeat adds none."""
         self.seats = seats_for(create.occupants)
-        self.state = rules.new_state(ruleset, len(self.seats), create.settings.characters)
+        self.state = rules.new_state(
+            ruleset, len(self.seats), create.settings.characters, create.rules_version
+        )
         join_ms = max(0, create.join_deadline_time_ms - self.time_ms)
         self.clocks = Clocks(create.settings.time_control, len(self.seats), join_ms)
         self.phase: Phase.ValueType = PHASE_JOINING

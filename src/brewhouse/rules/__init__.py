@@ -24,7 +24,7 @@ from brewhouse.rules.events import Event
 from brewhouse.rules.evolution import evolve
 from brewhouse.rules.guessing import guess_hidden
 from brewhouse.rules.legal import legal_actions, stand_in
-from brewhouse.rules.loading import builtin_rulesets, load_ruleset, ruleset_from_content
+from brewhouse.rules.loading import builtin_rulesets, load_ruleset
 from brewhouse.rules.pieces import (
     Cause,
     Character,
@@ -37,12 +37,9 @@ from brewhouse.rules.pieces import (
     Season,
 )
 from brewhouse.rules.play import advance, decide, set_up
-from brewhouse.rules.ruleset import Creature, Forest, Potion, Ruleset, Space
+from brewhouse.rules.ruleset import Creature, Forest, Potion, Ruleset, Space, ruleset_from_content
 from brewhouse.rules.scoring import Score, scores
-from brewhouse.rules.state import HIDDEN, Holdings, State, new_state
-
-RULES_VERSION = 1
-"""A game pins this. It rises whenever the same actions and draws would give other events."""
+from brewhouse.rules.state import HIDDEN, RULES_VERSION, Holdings, State, new_state
 
 __all__ = [
     "HIDDEN",

@@ -1,10 +1,11 @@
-"""Reads rulesets: from TOML files, and from the canonical JSON that games pin by its hash."""
+"""Reads rulesets from TOML files."""
 
 import codecs
 import json
 import os
+import re
 import tomllib
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -12,13 +13,18 @@ from typing import Any
 import msgspec
 
 from brewhouse.rules.errors import RulesetError
-from brewhouse.rules.ruleset import Ruleset
+from brewhouse.rules.ruleset import (
+    MAX_BYTES,
+    TOO_LARGE,
+    Ruleset,
+    canonical_json,
+    ruleset_from_content,
+)
 from brewhouse.rules.validation import checked
 from brewhouse.terminal import printable
 
-MAX_BYTES = 256 * 1024
 _BUILTIN_NAMES = ("standard", "tabletop")
-_TOO_LARGE = f"A ruleset can't be larger than {MAX_BYTES // 1024} KB."
+_MAX_DOTS = 100
 
 
 def builtin_rulesets() -> dict[str, Ruleset]:
@@ -38,22 +44,6 @@ def load_ruleset(path: str | os.PathLike[str]) -> Ruleset:
     raise RulesetError(f"Can't use the ruleset {printable(str(path))}: {problem}")
 
 
-@lru_cache(maxsize=32)
-def ruleset_from_content(content: bytes) -> Ruleset:
-    """The ruleset that has this `content`, which may come from anyone."""
-    if len(content) > MAX_BYTES:
-        raise RulesetError(_TOO_LARGE)
-    try:
-        tree = json.loads(content)
-        canonical = _canonical(tree)
-    except (ValueError, RecursionError):
-        raise RulesetError("The ruleset's content is not valid JSON.") from None
-    # This also rules out a repeated key, which two readers could take in two ways.
-    if canonical != content:
-        raise RulesetError("The ruleset's content is not in canonical form.")
-    return Ruleset(checked(tree), content)
-
-
 @cache
 def _builtin(name: str) -> Ruleset:
     return _from_toml((files("brewhouse.rules") / "rulesets" / f"{name}.toml").read_bytes())
@@ -61,13 +51,18 @@ def _builtin(name: str) -> Ruleset:
 
 def _from_toml(data: bytes) -> Ruleset:
     if len(data) > MAX_BYTES:
-        raise RulesetError(_TOO_LARGE)
+        raise RulesetError(TOO_LARGE)
+    text = _decoded(data)
+    for number, line in enumerate(text.split("\n"), 1):
+        # tomllib's time and memory grow with the square of the parts of a key, such as a.b.c.
+        if len(re.findall(r"\.+", line)) > _MAX_DOTS:
+            raise RulesetError(f"Line {number} has over {_MAX_DOTS} dots. Split it up.")
     try:
-        tree = tomllib.loads(_decoded(data))
+        tree = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise RulesetError(f"It is not valid TOML: {printable(str(error))}.") from None
     document = checked(_with_base(tree))
-    return ruleset_from_content(_canonical(msgspec.to_builtins(document)))
+    return ruleset_from_content(canonical_json(msgspec.to_builtins(document)))
 
 
 def _decoded(data: bytes) -> str:
@@ -92,9 +87,3 @@ def _with_base(tree: dict[str, Any]) -> dict[str, Any]:
         if isinstance(tree.setdefault(section, {}), dict):
             tree[section] = base[section] | tree[section]
     return {cards: base[cards] for cards in ("forests", "potions", "creatures")} | tree
-
-
-def _canonical(tree: object) -> bytes:
-    return json.dumps(
-        tree, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False
-    ).encode()

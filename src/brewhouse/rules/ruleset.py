@@ -1,12 +1,15 @@
 """A ruleset, with an id for every card and space."""
 
 import hashlib
+import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 
 from brewhouse.rules import schema
+from brewhouse.rules.errors import RulesetError
 from brewhouse.rules.pieces import (
     ELEMENT_FACES,
     FORAGE_FACES,
@@ -23,6 +26,10 @@ from brewhouse.rules.pieces import (
     SpaceId,
 )
 from brewhouse.rules.powers import Den, Power
+from brewhouse.rules.validation import checked
+
+MAX_BYTES = 256 * 1024
+TOO_LARGE = f"A ruleset can't be larger than {MAX_BYTES // 1024} KB."
 
 
 class Space(Struct, frozen=True):
@@ -119,9 +126,7 @@ class Ruleset:
         return f"<Ruleset {self.name} {self.hash.hex()[:12]}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Going through the loader's cache lets a worker process share one copy among its states.
-        from brewhouse.rules.loading import ruleset_from_content
-
+        # Going through the cache lets a worker process share one copy among its states.
         return ruleset_from_content, (self.content,)
 
     def _add_space(self, faces: Iterable[str], choices: Iterable[str], **fields: Any) -> Space:
@@ -158,6 +163,29 @@ class Ruleset:
         return Forest(
             forest, card.name, card.seasons, card.points, card.min_players, spaces, _ids(spaces)
         )
+
+
+@lru_cache(maxsize=32)
+def ruleset_from_content(content: bytes) -> Ruleset:
+    """The ruleset that has this `content`, which may come from anyone."""
+    if len(content) > MAX_BYTES:
+        raise RulesetError(TOO_LARGE)
+    try:
+        tree = json.loads(content)
+        canonical = canonical_json(tree)
+    except (ValueError, RecursionError):
+        raise RulesetError("The ruleset's content is not valid JSON.") from None
+    # This also rules out a repeated key, which two readers could take in two ways.
+    if canonical != content:
+        raise RulesetError("The ruleset's content is not in canonical form.")
+    return Ruleset(checked(tree), content)
+
+
+def canonical_json(tree: object) -> bytes:
+    """The one spelling of a ruleset, whose hash a game pins."""
+    return json.dumps(
+        tree, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False
+    ).encode()
 
 
 def _ids(spaces: Iterable[Space]) -> tuple[SpaceId, ...]:

@@ -22,6 +22,9 @@ from brewhouse.rules.pieces import (
 )
 from brewhouse.rules.ruleset import Creature, Ruleset, Space
 
+RULES_VERSION = 1
+"""The latest. It rises whenever the same actions and draws would give other events."""
+
 HIDDEN: PotionId = 0
 """Stands for a Potion that `State.seen_by` has hidden."""
 
@@ -51,6 +54,8 @@ class State(Struct):
     """
 
     ruleset: Ruleset
+    rules_version: int
+    """The one that the game was made with. A rule that has changed branches on it."""
     characters: bool
     seats: list[Holdings]
     forest_deck: tuple[ForestId, ...]
@@ -186,13 +191,16 @@ class State(Struct):
         return ((first + step) % count for step in range(count))
 
 
-def new_state(ruleset: Ruleset, seat_count: int, characters: bool = False) -> State:
+def new_state(
+    ruleset: Ruleset, seat_count: int, characters: bool = False, rules_version: int = RULES_VERSION
+) -> State:
     """A game before the deal. `set_up` deals it."""
     if seat_count not in SEAT_COUNTS:
         raise ValueError(f"A game has 2, 3 or 4 seats, not {seat_count}.")
     forests, creatures = ruleset.forests.values(), ruleset.creatures.values()
     return State(
         ruleset=ruleset,
+        rules_version=rules_version,
         characters=characters,
         seats=[Holdings() for _ in range(seat_count)],
         forest_deck=tuple(card.id for card in forests if card.min_players <= seat_count),

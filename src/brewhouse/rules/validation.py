@@ -74,6 +74,7 @@ def _faults(document: Document) -> Iterator[tuple[str, str]]:
 
 
 def _in_plain_words(error: msgspec.ValidationError) -> tuple[str, str]:
+    """The path and the problem. msgspec gives them only as text, which nothing else here reads."""
     found = re.fullmatch(r"(.*?)(?: - at `\$\.?([\w.\[\]]{0,80})`)?", str(error), re.DOTALL)
     problem, path = (found[1], found[2] or "") if found else (str(error), "")
     if "matching regex" in problem:
