@@ -18,6 +18,7 @@ from brewhouse.v1.log_pb2 import Entry, EntryContent, PublicKey, Signature
 
 MAX_RECORD_LINES = 20_000
 MAX_RECORD_CHARACTERS = 32 << 20
+MAX_DAMAGED_RECORDS = 1000
 
 _HEADER_FIELDS = {"format", "formatVersion", "gameId", "entryCount", "keys", "ruleset"}
 _ENTRY_FIELDS = {"version", "content", "hash", "payload", "seal"}
@@ -58,12 +59,17 @@ def read_records(source: Source) -> Iterator[Record]:
 
 def _read(stream: IO[bytes]) -> Iterator[Record]:
     draft: _Draft | None = None
-    lines = characters = 0
+    lines = characters = damaged = 0
     try:
         for number, line in enumerate(saved_lines(stream), 1):
             if _is_header(line):
                 if draft:
-                    yield draft.finish()
+                    yield (record := draft.finish())
+                    damaged += record.damage is not None
+                if damaged == MAX_DAMAGED_RECORDS:
+                    raise NotARecordError(
+                        f"It has {damaged:,} damaged records, and was read no further."
+                    )
                 draft, lines, characters = _Draft(number, line), 0, 0
             elif line.strip() and draft:
                 draft.add(number, line)

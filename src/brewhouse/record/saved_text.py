@@ -1,57 +1,50 @@
 """Reads text however a person's tools have saved it, without trusting its size."""
 
-import codecs
 import gzip
 import io
 import json
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, Any, cast
+
+from brewhouse.unpacking import GZIP_MAGIC, TOO_DENSE, Expansion
 
 MAX_LINE_CHARACTERS = 1 << 20
-
-_GZIP_MAGIC = b"\x1f\x8b"
 
 
 class UnreadableError(Exception):
     """Its text finishes a sentence about a file or one of its lines."""
 
 
-class _Rewound(io.RawIOBase):
-    """A stream with the bytes that were taken from it put back, since a pipe can't seek."""
+class _Borrowed(io.BufferedReader):
+    """Lets us peek at the caller's stream, and leaves it open. A pipe can't `tell` its place."""
 
-    def __init__(self, head: bytes, rest: io.BufferedIOBase | IO[bytes]) -> None:
-        self._head = io.BytesIO(head)
-        self._rest = rest
+    bytes_read = 0
 
-    def readable(self) -> bool:
-        return True
+    def read(self, size: int | None = -1, /) -> bytes:
+        data = super().read(size)
+        self.bytes_read += len(data)
+        return data
 
-    def readinto(self, buffer: Any) -> int:
-        # `read1` hands over the good part of a cut gzip file before it fails.
-        read = getattr(self._rest, "read1", self._rest.read)
-        data = self._head.read(len(buffer)) or read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+    def close(self) -> None:
+        pass
 
 
 def saved_lines(stream: IO[bytes]) -> Iterator[str]:
     """Each line of UTF-8, UTF-16 or UTF-32, gzipped or not, with any line ends and marks."""
+    file, expansion = _Borrowed(cast(io.RawIOBase, stream)), Expansion()
+    source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
     try:
-        source: io.BufferedIOBase | IO[bytes] = stream
-        head = source.read(4)
-        if head.startswith(_GZIP_MAGIC):
-            source = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, source)))
-            head = source.read(4)
-        rewound = io.BufferedReader(_Rewound(head, source))
         # A bad byte becomes a character that no check accepts, so its own line gets the blame.
-        text = io.TextIOWrapper(rewound, json.detect_encoding(head), errors="replace")
+        text = io.TextIOWrapper(source, json.detect_encoding(source.peek(4)), errors="replace")
         while line := text.readline(MAX_LINE_CHARACTERS + 1):
             if len(line) > MAX_LINE_CHARACTERS:
                 raise UnreadableError(f"has a line of over {MAX_LINE_CHARACTERS:,} characters")
+            if source is not file and not expansion.allows(line, file.bytes_read):
+                raise UnreadableError(TOO_DENSE)
             # Files that were joined end to end have a mark before each part.
-            yield line.lstrip(codecs.BOM_UTF8.decode())
+            yield line.lstrip("\ufeff")
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise UnreadableError("is gzip that has been cut short or damaged") from error
 
