@@ -1,25 +1,30 @@
-"""Private: writes files that only their owner can read, and that a crash leaves whole."""
+"""Private: writes files that a crash leaves whole, and keeps secret ones from other users."""
 
 import os
+import secrets
+import shutil
 import stat
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 
 @contextmanager
-def replacing(file: Path) -> Iterator[BinaryIO]:
-    """What is written becomes `file`, durably and privately, if the block ends well."""
-    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-    draft = Path(name)
+def replacing(file: Path, *, private: bool = True) -> Iterator[BinaryIO]:
+    """What is written becomes `file`, durably, if the block ends well."""
+    draft = file.with_name(f".{file.name}.{secrets.token_hex(4)}")
+    opener = partial(os.open, mode=0o600 if private else 0o666)
     try:
-        with os.fdopen(descriptor, "wb") as out:
+        with open(draft, "xb", opener=opener) as out:
+            # A file that its owner has made private stays so.
+            if not private and file.exists():
+                shutil.copymode(file, draft)
             yield out
             out.flush()
-            os.fsync(descriptor)
+            os.fsync(out.fileno())
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)

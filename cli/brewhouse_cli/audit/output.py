@@ -1,8 +1,6 @@
 """Where an export goes."""
 
 import gzip
-import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -28,24 +26,10 @@ def writing(path: Path | None, *, private: bool = False) -> Iterator[Write]:
             if path.exists() and not path.is_file():
                 file: BinaryIO = stack.enter_context(path.open("wb"))
             else:
-                file = stack.enter_context((replacing if private else _drafting)(path.resolve()))
+                file = stack.enter_context(replacing(path.resolve(), private=private))
             if path.suffix.lower() == ".gz":
                 yield stack.enter_context(gzip.GzipFile(path.name, "wb", fileobj=file)).write
             else:
                 yield file.write
     except OSError as error:
         raise BrewhouseError(f"Can't write {path}: {error.strerror}.") from error
-
-
-@contextmanager
-def _drafting(path: Path) -> Iterator[BinaryIO]:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            # A file that its owner has made private stays so.
-            if path.exists():
-                shutil.copymode(path, draft)
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,6 +1,5 @@
 """A sign-in, and the file that keeps it between runs."""
 
-import asyncio
 import hashlib
 import json
 import os
@@ -9,11 +8,12 @@ from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from filelock import AsyncFileLock
+
 from brewhouse.errors import BrewhouseError
 from brewhouse.files import replacing
 
 _FORMAT_VERSION = 1
-_LOCK_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -120,18 +120,14 @@ def _write(file: Path, credential: Credential) -> None:
 @asynccontextmanager
 async def locked(file: CredentialFile) -> AsyncIterator[None]:
     """Holds off other processes, since the server takes a reused refresh token for a theft."""
-    import fcntl  # Here, so that the rest of the client also imports where there is none.
-
+    # Each try is quick, and one that ran in a thread could outlive a cancelled task.
+    lock = AsyncFileLock(file.path.with_suffix(".lock"), run_in_executor=False)
     try:
         file.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = file.path.with_suffix(".lock").open("w")
+        await lock.acquire()
     except OSError as error:
         raise BrewhouseError(f"Can't write beside {file.path}: {error.strerror}.") from error
-    with lock:
-        while True:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                await asyncio.sleep(_LOCK_POLL_SECONDS)
+    try:
         yield
+    finally:
+        await lock.release()
