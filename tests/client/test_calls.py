@@ -55,6 +55,41 @@ async def test_it_gives_up_on_a_server_that_stays_away(stack, grpc):
     assert failure.value.code is StatusCode.UNAVAILABLE
 
 
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+async def test_a_proxy_in_the_environment_is_not_used(stack, monkeypatch, host):
+    port = int(stack.http_url.rpartition(":")[2])
+    with Proxy(port) as proxy:
+        proxy.refuse()
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.port}")
+        monkeypatch.setenv("no_proxy", "")
+        async with Client(f"{host}:{port}", retry_seconds=0) as client:
+            assert (await client.game.list_keys()).keys
+
+
+async def test_a_slow_call_times_out_and_a_cancelled_one_is_cancelled():
+    asked, done = asyncio.Event(), asyncio.Event()
+
+    async def answer(_):
+        asked.set()
+        await done.wait()
+        return web.Response()
+
+    app = web.Application()
+    app.router.add_post("/{path:.*}", answer)
+    async with LoopbackServer(app) as server:
+        address = f"127.0.0.1:{server.port}"
+        async with Client(address) as client:
+            call = asyncio.ensure_future(client.game.list_keys())
+            await asked.wait()
+            call.cancel()
+            with pytest.raises(asyncio.CancelledError):
+                await call
+        async with Client(address, timeout_seconds=0.05, retry_seconds=0) as client:
+            with pytest.raises(CallError, match="took too long"):
+                await client.game.list_keys()
+        done.set()
+
+
 @pytest.mark.parametrize("body", ["<html>", "[]", '{"code": 7}', '{"code": "no_such_code"}'])
 async def test_a_server_of_another_kind_is_named_as_such(body):
     async def answer(_):

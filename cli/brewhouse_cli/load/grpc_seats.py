@@ -94,7 +94,7 @@ class PlaySeat(_GrpcSeat):
         await self._open(_FIRST_VERSION, secrets.token_bytes(ENTROPY_BYTES))
 
     async def _open(self, after_version: int, entropy: bytes = b"") -> None:
-        self._call = self._transport.start(GAME_SERVICE + "Play", self._authorization)
+        self._call = self._transport.start(GAME_SERVICE + "Play", f"Bearer {self._token}")
         await self._write(self._opening(after_version, entropy))
 
     async def _write(self, request: bytes) -> None:
@@ -122,4 +122,4 @@ class UnarySeat(_GrpcSeat):
 
     async def _open(self, after_version: int) -> None:
         path, opening = GAME_SERVICE + "WatchGame", self._opening(after_version)
-        self._call = self._transport.start(path, self._authorization, opening)
+        self._call = self._transport.start(path, f"Bearer {self._token}", opening)

@@ -46,9 +46,9 @@ class Seat(ABC):
         self.received_bytes = 0
 
     @property
-    def _authorization(self) -> str:
+    def _token(self) -> str:
         credential = self._caller.credential
-        return f"Bearer {credential.access_token}" if credential else ""
+        return credential.access_token if credential else ""
 
     async def sign_in(self) -> None:
         reply = await self.api.player.create_guest(display_name="Load")

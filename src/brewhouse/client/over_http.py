@@ -1,112 +1,130 @@
-"""Calls over HTTP/1.1 in the Connect protocol, with binary messages."""
+"""Calls over HTTP in the Connect protocol."""
 
-import base64
-import json
-import ssl
-import struct
+import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
 from typing import Any
 
-import aiohttp
-from google.protobuf.message import DecodeError
+import pyqwest
+from connectrpc.client import ConnectClient
+from connectrpc.code import Code
+from connectrpc.errors import ConnectError
+from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from grpc import StatusCode
 
 from brewhouse.client.errors import CallError, from_status, no_answer
 from brewhouse.client.transport import MAX_MESSAGE_BYTES, SILENCE_SECONDS
 
-_ENVELOPE = struct.Struct(">BI")
-_END_OF_STREAM = 0b10
-# What a proxy answers by itself while the gateway is away or busy.
-_PASSING_STATUSES = {429, 502, 503, 504}
+
+@dataclass(frozen=True)
+class _Serialized:
+    """The codec for messages that are bytes already."""
+
+    encoding: str
+
+    def name(self) -> str:
+        return self.encoding
+
+    def encode(self, message: bytes) -> bytes:
+        return message
+
+    def decode(self, data: bytes | bytearray, message_class: Any) -> bytes:
+        return bytes(data)
 
 
 class HttpTransport:
-    def __init__(self, url: str, timeout_seconds: float, root_certificates: bytes | None) -> None:
+    def __init__(
+        self,
+        url: str,
+        timeout_seconds: float,
+        root_certificates: bytes | None,
+        encoding: str = "proto",
+    ) -> None:
         self._url = url
-        self._unary_timeout = aiohttp.ClientTimeout(total=timeout_seconds)
-        self._stream_timeout = aiohttp.ClientTimeout(
-            connect=timeout_seconds, sock_read=SILENCE_SECONDS
+        self._timeout_seconds = timeout_seconds
+        self._http = pyqwest.HTTPTransport(
+            tls_ca_cert=root_certificates or None,
+            tls_include_system_certs=url.startswith("https") and not root_certificates,
+            http_version=pyqwest.HTTPVersion.HTTP1,
+            # Only a proxy that excepts every host turns off the environment's, as for gRPC.
+            proxy=pyqwest.Proxy(url, no_proxy="*,0.0.0.0/0,::/0"),
+            connect_timeout=timeout_seconds,
+            # Only the system's resolver knows a local network's names, such as laptop.local.
+            use_system_dns=True,
+            follow_redirects=False,
+            enable_otel=False,
         )
-        self._tls: ssl.SSLContext | bool = True
-        if root_certificates:
-            self._tls = ssl.create_default_context(cadata=root_certificates.decode())
-        self._session: aiohttp.ClientSession | None = None
+        self._client = ConnectClient(
+            url,
+            codec=_Serialized(encoding),
+            send_compression=None,
+            read_max_bytes=MAX_MESSAGE_BYTES,
+            http_client=pyqwest.Client(self._http),
+        )
 
     async def unary(self, path: str, request: bytes, token: str) -> bytes:
-        async with self._post(path, request, token, "proto", self._unary_timeout) as response:
-            return await response.read()
+        async with self._waiting(self._timeout_seconds):
+            return await self._client.execute_unary(
+                request=request, method=_method(path, StreamType.UNARY), headers=_headers(token)
+            )
 
     async def stream(self, path: str, request: bytes, token: str) -> AsyncGenerator[bytes, None]:
-        body = _ENVELOPE.pack(0, len(request)) + request
-        async with self._post(path, body, token, "connect+proto", self._stream_timeout) as response:
+        messages: Any = self._client.execute_server_stream(
+            request=request, method=_method(path, StreamType.SERVER_STREAM), headers=_headers(token)
+        )
+        async with aclosing(messages):
             while True:
-                flags, size = _ENVELOPE.unpack(await response.content.readexactly(_ENVELOPE.size))
-                if size > MAX_MESSAGE_BYTES:
-                    raise self._stranger(response.status)
-                message = await response.content.readexactly(size)
-                if flags & _END_OF_STREAM:
-                    break
+                async with self._waiting(SILENCE_SECONDS):
+                    message = await anext(messages, None)
+                if message is None:
+                    return
                 yield message
-            if failure := _json_object(message).get("error"):
-                raise _read_error(failure) or self._stranger(response.status)
 
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
+        await self._http.aclose()
 
     @asynccontextmanager
-    async def _post(
-        self, path: str, body: bytes, token: str, subtype: str, timeout: aiohttp.ClientTimeout
-    ) -> AsyncIterator[aiohttp.ClientResponse]:
-        if self._session is None:
-            # No limit on connections, or open streams would starve the calls behind them. Only
-            # the system's resolver knows a local network's names, such as laptop.local.
-            resolver = aiohttp.ThreadedResolver()
-            self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0, ssl=self._tls, resolver=resolver)
-            )
-        content_type = f"application/{subtype}"
-        headers = {"content-type": content_type, "connect-protocol-version": "1"}
-        if token:
-            headers["authorization"] = f"Bearer {token}"
+    async def _waiting(self, seconds: float) -> AsyncIterator[None]:
         try:
-            async with self._session.post(
-                self._url + path, data=body, headers=headers, timeout=timeout, allow_redirects=False
-            ) as response:
-                if response.status != 200 or response.content_type != content_type:
-                    failure = _json_object(await response.read())
-                    raise _read_error(failure) or self._stranger(response.status)
-                yield response
-        except aiohttp.ClientConnectorCertificateError as error:
-            sentence = f"The certificate of {self._url} isn't trusted: {error.certificate_error}."
-            raise CallError(StatusCode.FAILED_PRECONDITION, sentence) from error
-        except (aiohttp.ClientError, OSError, EOFError) as error:
+            async with asyncio.timeout(seconds):
+                try:
+                    yield
+                except ConnectError as error:
+                    # connectrpc turns a task's cancellation into an error of the call.
+                    if isinstance(error.__cause__, asyncio.CancelledError):
+                        raise error.__cause__ from None
+                    raise self._translate(error) from error
+        except TimeoutError as error:
             raise no_answer(self._url, error) from error
 
-    def _stranger(self, status: int) -> CallError:
-        if status in _PASSING_STATUSES:
-            return no_answer(self._url, f"HTTP status {status}")
-        sentence = f"{self._url} didn't answer as a Brewhouse gateway does (HTTP status {status})."
+    def _translate(self, error: ConnectError) -> CallError:
+        # The gateway's own errors all carry details.
+        if details := [(detail.type_name, detail.message_bytes) for detail in error.details]:
+            code = StatusCode[error.code.name.replace("CANCELED", "CANCELLED")]
+            return from_status(code, error.message, details)
+        why = str(error.message)
+        if "invalid peer certificate" in why:
+            sentence = f"The certificate of {self._url} isn't trusted: {why}."
+            return CallError(StatusCode.FAILED_PRECONDITION, sentence)
+        # UNAVAILABLE includes a proxy's own 429, 502, 503 and 504. A protocol error is a cut.
+        if error.code in (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED) or "protocol error" in why:
+            return no_answer(self._url, why)
+        sentence = f"{self._url} didn't answer as a Brewhouse gateway does ({why})."
         return CallError(StatusCode.UNIMPLEMENTED, sentence)
 
 
-def _json_object(body: bytes) -> dict[str, Any]:
-    try:
-        document = json.loads(body)
-    except (ValueError, RecursionError):
-        return {}
-    return document if isinstance(document, dict) else {}
+def _method(path: str, stream_type: StreamType) -> MethodInfo[bytes, bytes]:
+    _, service, name = path.split("/")
+    return MethodInfo(
+        name=name,
+        service_name=service,
+        input=bytes,
+        output=bytes,
+        idempotency_level=IdempotencyLevel.UNKNOWN,
+        stream_type=stream_type,
+    )
 
 
-def _read_error(failure: Any) -> CallError | None:
-    """The error that a Connect error object stands for, or None if it isn't one."""
-    try:
-        code = StatusCode[failure["code"].upper().replace("CANCELED", "CANCELLED")]
-        details = [
-            (detail["type"], base64.b64decode(detail["value"] + "=="))
-            for detail in failure.get("details", ())
-        ]
-        return from_status(code, str(failure.get("message") or code.name), details)
-    except (KeyError, TypeError, AttributeError, ValueError, DecodeError):
-        return None
+def _headers(token: str) -> dict[str, str]:
+    return {"authorization": f"Bearer {token}"} if token else {}
