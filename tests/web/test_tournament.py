@@ -78,3 +78,21 @@ async def test_an_event_runs_from_a_roster_to_final_standings(
     assert "Ada" in (await olive.download("Standings as CSV", tmp_path)).read_text()
     await olive.click("Rulings")
     await olive.sees("Bob had to leave")
+
+
+async def test_a_large_field_is_shown_in_pages_that_follow_changes(visit, new_guest, make_admin):
+    admin = await make_admin(await new_guest("Olive"))
+    calls = admin.tournament
+    created = await calls.create_tournament(name="Big", settings={"cardboard": True})
+    olive = await visit(client=admin)
+    await olive.open(f"/tournament/{created.tournament.id}")
+    await olive.click("Upload a roster")
+    await olive.fill("Encoding", "utf-8")
+    await upload(olive, "name\n" + "".join(f"Player {number}\n" for number in range(1, 61)))
+    await olive.sees("The file was read as utf-8.")
+    await olive.click("Close")
+    await olive.click("Next players")
+    names = olive.page.locator(".standings tbody th bdi")
+    await expect(names).to_have_text([f"Player {number}" for number in range(51, 61)])
+    await calls.make_ruling(tournament_id=created.tournament.id, ruling={"drop": 1}, reason="Ill")
+    await expect(names).to_have_text([f"Player {number}" for number in (*range(52, 61), 1)])

@@ -112,7 +112,11 @@ def _check_newcomers(state: State, newcomers: Sequence[log.Newcomer]) -> None:
         raise InvalidError("A player can enter only once.")
     if not all(math.isfinite(newcomer.rating) for newcomer in newcomers):
         raise InvalidError("A rating must be a finite number.")
-    if len(state.entrants) + len(newcomers) > MAX_ENTRANTS:
+    check_room(len(state.entrants) + len(newcomers))
+
+
+def check_room(entrant_count: int) -> None:
+    if entrant_count > MAX_ENTRANTS:
         raise UntimelyError(f"A tournament and its waiting list hold at most {MAX_ENTRANTS:,}.")
 
 

@@ -78,16 +78,22 @@ class GetTournamentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
+    @_builtins.property
+    def page(self) -> _tournament_view_pb2.TournamentPage:
+        """Unset for all the standings and all the tables."""
+
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
+        page: _tournament_view_pb2.TournamentPage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page", b"page", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -98,18 +104,24 @@ class GetTournamentResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
+    OUTLINE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tournament(self) -> _tournament_view_pb2.Tournament:
         """As it stands."""
+
+    @_builtins.property
+    def outline(self) -> _tournament_view_pb2.TournamentOutline:
+        """Set if a page was asked for, unless the entrants are hidden."""
 
     def __init__(
         self,
         *,
         tournament: _tournament_view_pb2.Tournament | None = ...,
+        outline: _tournament_view_pb2.TournamentOutline | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["outline", b"outline", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["outline", b"outline", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -120,16 +132,26 @@ class WatchTournamentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    CHANGES_ONLY_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
+    changes_only: _builtins.bool
+    """Whether a message after the first may have `changes` in place of the standings and the round."""
+    @_builtins.property
+    def page(self) -> _tournament_view_pb2.TournamentPage:
+        """Unset for all the standings and all the tables."""
+
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
+        page: _tournament_view_pb2.TournamentPage | None = ...,
+        changes_only: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes_only", b"changes_only", "page", b"page", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -140,18 +162,32 @@ class WatchTournamentResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
+    OUTLINE_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tournament(self) -> _tournament_view_pb2.Tournament:
-        """The whole view. Unset in a heartbeat, which comes after 15 seconds of silence."""
+        """The view, which lacks `entrants` and `round` if `changes` is set. Unset in a heartbeat, which
+        comes after 15 seconds of silence.
+        """
+
+    @_builtins.property
+    def outline(self) -> _tournament_view_pb2.TournamentOutline:
+        """Set if a page was asked for, unless the entrants are hidden."""
+
+    @_builtins.property
+    def changes(self) -> _tournament_view_pb2.TournamentChanges:
+        """If set, keep the `entrants` and `round` that you have, and apply this to them."""
 
     def __init__(
         self,
         *,
         tournament: _tournament_view_pb2.Tournament | None = ...,
+        outline: _tournament_view_pb2.TournamentOutline | None = ...,
+        changes: _tournament_view_pb2.TournamentChanges | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "outline", b"outline", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "outline", b"outline", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -514,12 +550,15 @@ class ImportRosterRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
+    ENCODING_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     request_id: _builtins.str
     """1 to 64 characters. A repeat enters nobody twice."""
     file: _builtins.bytes
     """A CSV or xlsx file with a name column. A fault's message names its row."""
+    encoding: _builtins.str
+    """The text encoding of a CSV `file`, such as "windows-1250". If empty, it is detected."""
     @_builtins.property
     def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___ImportRosterRequest.Row]:
         """Instead of `file`."""
@@ -531,10 +570,11 @@ class ImportRosterRequest(_message.Message):
         request_id: _builtins.str = ...,
         file: _builtins.bytes = ...,
         rows: _abc.Iterable[Global___ImportRosterRequest.Row] | None = ...,
+        encoding: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "request_id", b"request_id", "rows", b"rows", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoding", b"encoding", "file", b"file", "request_id", b"request_id", "rows", b"rows", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -545,6 +585,9 @@ class ImportRosterResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CODES_FIELD_NUMBER: _builtins.int
+    ENCODING_FIELD_NUMBER: _builtins.int
+    encoding: _builtins.str
+    """The encoding that `file` was read in. Empty for a workbook, and for `rows`."""
     @_builtins.property
     def codes(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_view_pb2.EntryCode]:
         """One for each row, in order."""
@@ -553,10 +596,11 @@ class ImportRosterResponse(_message.Message):
         self,
         *,
         codes: _abc.Iterable[_tournament_view_pb2.EntryCode] | None = ...,
+        encoding: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["codes", b"codes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["codes", b"codes", "encoding", b"encoding"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -156,7 +156,8 @@ class TournamentServiceServicer:
 
     def WatchTournament(self, request, context):
         """The tournament at once, and again after changes, which may be merged. The stream stays open
-        after the last round, since a ruling can still change the standings.
+        after the last round, since a ruling can still change the standings. Watchers take turns, and
+        large messages wait longest, so in a large field ask for `changes_only` and a `page`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -47,7 +47,8 @@ class TournamentServiceStub:
     """The standings and the latest round."""
     WatchTournament: _grpc.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]
     """The tournament at once, and again after changes, which may be merged. The stream stays open
-    after the last round, since a ruling can still change the standings.
+    after the last round, since a ruling can still change the standings. Watchers take turns, and
+    large messages wait longest, so in a large field ask for `changes_only` and a `page`.
     """
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]
     """Every tournament, newest first."""
@@ -99,7 +100,8 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """The standings and the latest round."""
     WatchTournament: _aio.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]  # type: ignore[assignment]
     """The tournament at once, and again after changes, which may be merged. The stream stays open
-    after the last round, since a ruling can still change the standings.
+    after the last round, since a ruling can still change the standings. Watchers take turns, and
+    large messages wait longest, so in a large field ask for `changes_only` and a `page`.
     """
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]  # type: ignore[assignment]
     """Every tournament, newest first."""
@@ -166,7 +168,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_pb2.WatchTournamentResponse], _abc.AsyncIterator[_tournament_pb2.WatchTournamentResponse]]:
         """The tournament at once, and again after changes, which may be merged. The stream stays open
-        after the last round, since a ruling can still change the standings.
+        after the last round, since a ruling can still change the standings. Watchers take turns, and
+        large messages wait longest, so in a large field ask for `changes_only` and a `page`.
         """
 
     @_abc_1.abstractmethod

@@ -189,6 +189,154 @@ class Tournament(_message.Message):
 Global___Tournament: _TypeAlias = Tournament  # noqa: Y015
 
 @_typing.final
+class TournamentPage(_message.Message):
+    """The part of a view's two long lists that a caller wants. A list's first place is 0."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_OFFSET_FIELD_NUMBER: _builtins.int
+    ENTRANT_LIMIT_FIELD_NUMBER: _builtins.int
+    TABLE_OFFSET_FIELD_NUMBER: _builtins.int
+    TABLE_LIMIT_FIELD_NUMBER: _builtins.int
+    entrant_offset: _builtins.int
+    """How many lines of the standings to skip."""
+    entrant_limit: _builtins.int
+    """The most lines to give. 0 means all the rest."""
+    table_offset: _builtins.int
+    """How many of the round's tables to skip."""
+    table_limit: _builtins.int
+    """The most tables to give. 0 means all the rest."""
+    def __init__(
+        self,
+        *,
+        entrant_offset: _builtins.int = ...,
+        entrant_limit: _builtins.int = ...,
+        table_offset: _builtins.int = ...,
+        table_limit: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant_limit", b"entrant_limit", "entrant_offset", b"entrant_offset", "table_limit", b"table_limit", "table_offset", b"table_offset"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentPage: _TypeAlias = TournamentPage  # noqa: Y015
+
+@_typing.final
+class TournamentOutline(_message.Message):
+    """What the reader of a page needs to know about the rest of the view."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_COUNT_FIELD_NUMBER: _builtins.int
+    TABLE_COUNT_FIELD_NUMBER: _builtins.int
+    UNFINISHED_TABLE_COUNT_FIELD_NUMBER: _builtins.int
+    YOUR_LINE_FIELD_NUMBER: _builtins.int
+    YOUR_TABLE_FIELD_NUMBER: _builtins.int
+    entrant_count: _builtins.int
+    """The lines in the whole standings."""
+    table_count: _builtins.int
+    """The tables in the latest round."""
+    unfinished_table_count: _builtins.int
+    """How many of those have no result."""
+    @_builtins.property
+    def your_line(self) -> Global___Entrant:
+        """The caller's line, whichever page it is on."""
+
+    @_builtins.property
+    def your_table(self) -> Global___TournamentRound.Table:
+        """The caller's table in the latest round, whichever page it is on."""
+
+    def __init__(
+        self,
+        *,
+        entrant_count: _builtins.int = ...,
+        table_count: _builtins.int = ...,
+        unfinished_table_count: _builtins.int = ...,
+        your_line: Global___Entrant | None = ...,
+        your_table: Global___TournamentRound.Table | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["your_line", b"your_line", "your_table", b"your_table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant_count", b"entrant_count", "table_count", b"table_count", "unfinished_table_count", b"unfinished_table_count", "your_line", b"your_line", "your_table", b"your_table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentOutline: _TypeAlias = TournamentOutline  # noqa: Y015
+
+@_typing.final
+class TournamentChanges(_message.Message):
+    """How the standings and the round differ from those in a stream's previous message."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class EntrantsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        @_builtins.property
+        def value(self) -> Global___Entrant: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: Global___Entrant | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class TablesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        @_builtins.property
+        def value(self) -> Global___TournamentRound.Table: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: Global___TournamentRound.Table | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    TABLES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entrants(self) -> _containers.MessageMap[_builtins.int, Global___Entrant]:
+        """Lines that are new or have changed, by their index in `entrants`. The list never shrinks."""
+
+    @_builtins.property
+    def tables(self) -> _containers.MessageMap[_builtins.int, Global___TournamentRound.Table]:
+        """Tables that have changed, by their index in `round.tables`."""
+
+    def __init__(
+        self,
+        *,
+        entrants: _abc.Mapping[_builtins.int, Global___Entrant] | None = ...,
+        tables: _abc.Mapping[_builtins.int, Global___TournamentRound.Table] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentChanges: _TypeAlias = TournamentChanges  # noqa: Y015
+
+@_typing.final
 class Entrant(_message.Message):
     """One player's line in the standings. The order is `knockout_round` with the place in that round,
     then `points`, `opponents_points`, `wins` and `total_score`.

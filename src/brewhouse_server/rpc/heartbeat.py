@@ -21,8 +21,8 @@ class Heartbeat:
     def due(self) -> bool:
         return time.monotonic() >= self._due_at
 
-    async def reply(self, call: Call, response: Message) -> None:
-        await call.reply(response)
+    async def reply(self, call: Call, response: Message | bytes) -> None:
+        await (call.send(response) if isinstance(response, bytes) else call.reply(response))
         self._due_at = time.monotonic() + _SILENCE_SECONDS
 
     async def wait(self, change: Wakeup) -> None:

@@ -8,8 +8,10 @@ from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
 from brewhouse.v1 import matchmaking_pb2 as api
 from brewhouse.v1.block_pb2 import BlockPlayerRequest, UnblockPlayerRequest
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_RANDOM, GameSettings
+from brewhouse.v1.matchmaking_pb2 import GetMyTicketRequest
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.players.blocks import Blocks
+from brewhouse_matchmaking.queue import matching_pass
 from brewhouse_matchmaking.queue.matching_pass import run_pass
 from brewhouse_matchmaking.queue.pools import pool_name
 from brewhouse_server.reasons import ApiError
@@ -222,3 +224,16 @@ async def test_metrics_give_the_queues_depth_and_waits(parts, players):
     await parts.matcher.sweep()
     assert casual("tickets") == 0
     assert casual("wait_seconds_sum") - waited == pytest.approx(7.001)
+
+
+async def test_calls_are_served_while_a_pass_looks_for_matches(players, monkeypatch):
+    loop, find_groups, served = asyncio.get_running_loop(), matching_pass.find_groups, []
+
+    def find_after_a_call(*arguments):
+        asking = asyncio.run_coroutine_threadsafe(players[1].ask(GetMyTicketRequest()), loop)
+        served.append(asking.result(timeout=10))
+        return find_groups(*arguments)
+
+    monkeypatch.setattr(matching_pass, "find_groups", find_after_a_call)
+    await players[0].queue()
+    await wait_until(lambda: served)

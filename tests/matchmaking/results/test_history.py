@@ -125,3 +125,14 @@ async def test_a_cursor_from_before_a_restore_is_refused_though_new_games_have_p
     with refused("FEED_REWOUND"):
         async with visitor.watch(api.WatchFinishedGamesRequest(after_cursor=cursor)) as receive:
             await receive()
+
+
+async def test_a_game_in_which_nobody_moved_is_rated_but_in_no_public_list(parts, players, visitor):
+    ada, bo = players[:2]
+    news = ended(ada.id, bo.id)
+    news.ended.nobody_moved = True
+    await deliver(parts, news)
+    assert not (await visitor.ask(api.ListFinishedGamesRequest())).games
+    assert not (await visitor.ask(api.ListPlayerGamesRequest(player_id=ada.id))).games
+    [own] = (await ada.ask(api.ListPlayerGamesRequest())).games
+    assert len(own.rating_changes) == 2

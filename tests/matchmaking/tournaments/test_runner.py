@@ -6,8 +6,9 @@ from brewhouse.internal.v1.engine_pb2 import CreateGameRequest, GameNews, RuleOn
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
-from brewhouse_matchmaking.tournaments import keys, repository
+from brewhouse_matchmaking.tournaments import keys, repository, runner
 from brewhouse_server.reasons import ApiError, CommonReason
+from brewhouse_server.telemetry.metrics import LOOP_FAILURES
 from tests.matchmaking.harness import refused, sent_news
 from tests.support.waiting import wait_until
 
@@ -185,3 +186,42 @@ async def test_a_replica_drops_what_it_had_read_when_redis_goes_back(hall, store
         await store.call("RESTORE", name, 0, data, "REPLACE")
     await hall.ask(api.CheckInRequest, hall.visitor(hall.new_replica(), admin=True), entrant=2)
     assert [line.number for line in (await hall.view()).entrants if line.checked_in] == [2]
+
+
+async def test_tournaments_that_cannot_move_on_keep_no_other_waiting(hall, store):
+    for number in range(40):
+        await store.call("SET", keys.lease(f"!{number}"), "another replica")
+        await store.call("ZADD", keys.DUE, 0, f"!{number}")
+    await hall.create(4)
+    assert (await hall.start_round()).round.tables[0].game_id
+
+
+async def test_a_table_whose_game_is_unreadable_gets_another_without_a_judge(hall):
+    await hall.create(4)
+    [table] = (await hall.start_round()).round.tables
+    news = GameNews(game={"game_id": table.game_id})
+    news.ended.result.reason = END_REASON_CALLED_OFF
+    await hall.parts.on_game_news(news.SerializeToString())
+    await hall.replica.results.take_news(news.SerializeToString())
+    assert (await hall.view()).round.tables[0].voided_game_ids == [table.game_id]
+    await wait_until(lambda: reached_round(hall, 1))
+
+
+async def test_a_runner_that_cannot_renew_its_lock_stops_and_is_counted(
+    hall, store, engine_link, monkeypatch
+):
+    await hall.create(4)
+    failures = LOOP_FAILURES.labels(runner.LOOP_NAME)
+    counted, call = asyncio.Event(), store.call
+
+    async def refuse_renewals(*command):
+        if command[0] == "PEXPIRE":
+            raise CommonReason.SERVICE_UNAVAILABLE.error("Redis is away.")
+        return await call(*command)
+
+    monkeypatch.setattr(store, "call", refuse_renewals)
+    monkeypatch.setattr(failures, "inc", counted.set)
+    monkeypatch.setattr(repository, "_SETTLE_SECONDS", 0)
+    engine_link.stall()
+    await hall.start_round()
+    await asyncio.wait_for(counted.wait(), 8)

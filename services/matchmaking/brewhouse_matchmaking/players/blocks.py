@@ -9,10 +9,11 @@ from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.reasons import BlockReason
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
-from brewhouse_server.store import Store
-from brewhouse_server.store.transaction import Transaction, transact
+from brewhouse_server.store import Script, Store
 
 MOST_BLOCKS = 1000
+
+_BLOCK = Script.beside(__file__, "block.lua")
 
 
 class Blocks:
@@ -20,16 +21,10 @@ class Blocks:
         self._store = store
 
     async def add(self, player_id: str, other_id: str) -> None:
-        async def decide(transaction: Transaction) -> None:
-            if await self.has_blocked(player_id, other_id):
-                return
-            if await self._store.call("SCARD", keys.blocks(player_id)) >= MOST_BLOCKS:
-                message = f"You can block at most {MOST_BLOCKS:,} players."
-                raise BlockReason.TOO_MANY_BLOCKS.error(message)
-            transaction.write("SADD", keys.blocks(player_id), other_id)
-            transaction.write("SADD", keys.BLOCKERS, player_id)
-
-        await transact(self._store, decide)
+        touched = [keys.blocks(player_id), keys.BLOCKERS]
+        if not await self._store.run(_BLOCK, touched, [player_id, other_id, MOST_BLOCKS]):
+            message = f"You can block at most {MOST_BLOCKS:,} players."
+            raise BlockReason.TOO_MANY_BLOCKS.error(message)
 
     async def remove(self, player_id: str, other_id: str) -> None:
         await self._store.call("SREM", keys.blocks(player_id), other_id)

@@ -1,7 +1,7 @@
 """MatchmakingService."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from brewhouse.ids import derived_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
@@ -9,6 +9,7 @@ from brewhouse.v1 import matchmaking_pb2 as api
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.arguments import checked_bot_level
 from brewhouse_matchmaking.engine_client import EngineClient
+from brewhouse_matchmaking.locks import Locks
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
 from brewhouse_matchmaking.queue.matcher import Matcher
 from brewhouse_matchmaking.queue.matches import Matches
@@ -35,15 +36,18 @@ class QueueHandlers:
     tickets: Tickets
     matches: Matches
     matcher: Matcher
+    _players: Locks = field(default_factory=Locks)
+    """A player's calls take turns, so that each counts the unfinished games that the last made."""
 
     async def create_ticket(
         self, request: api.CreateTicketRequest, call: Call
     ) -> api.CreateTicketResponse:
         player_id = call.caller.player_id
         ticket = _asked_for(request, player_id)
-        # A repeat must get its ticket even if the player could not make a new one now.
-        if not await self.tickets.exists(ticket.id):
-            await self._enqueue(ticket, player_id)
+        async with self._players.of(player_id):
+            # A repeat must get its ticket even if the player could not make a new one now.
+            if not await self.tickets.exists(ticket.id):
+                await self._enqueue(ticket, player_id)
         return api.CreateTicketResponse(ticket=await self.tickets.poll(player_id, ticket.id))
 
     async def get_ticket(self, request: api.GetTicketRequest, call: Call) -> api.GetTicketResponse:

@@ -3,6 +3,7 @@
 Replicas need no leader. Where two find overlapping tables, the claim script lets one through.
 """
 
+import asyncio
 import math
 from dataclasses import dataclass, field
 
@@ -37,9 +38,9 @@ async def run_pass(store: Store, blocks: Blocks, pool: str, now_ms: int) -> Pass
             await _forget_if_empty(store, pool)
             return PassReport()
         settings = StoredTicket.FromString(encoded[0]).ticket.settings
-        candidates = [_candidate(StoredTicket.FromString(ticket)) for ticket in encoded]
+        candidates = await asyncio.to_thread(lambda: list(map(_candidate, encoded)))
         blocked = await blocks.of_each([candidate.player_id for candidate in candidates])
-        groups, left_waiting = find_groups(candidates, blocked, now_ms)
+        groups, left_waiting = await asyncio.to_thread(find_groups, candidates, blocked, now_ms)
 
         claimed = []
         for start in range(0, len(groups), _MATCHES_PER_SCRIPT):
@@ -49,7 +50,8 @@ async def run_pass(store: Store, blocks: Blocks, pool: str, now_ms: int) -> Pass
         return PassReport(claimed, left_waiting, settings, len(claimed) < len(groups))
 
 
-def _candidate(stored: StoredTicket) -> Candidate:
+def _candidate(encoded: bytes) -> Candidate:
+    stored = StoredTicket.FromString(encoded)
     ticket = stored.ticket
     patience_ms = ticket.bot_fill.after_seconds * 1000 if ticket.HasField("bot_fill") else math.inf
     return Candidate(

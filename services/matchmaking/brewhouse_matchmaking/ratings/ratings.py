@@ -22,6 +22,7 @@ from brewhouse_matchmaking.results.results import Results
 from brewhouse_server.rpc.pages import page_position, page_token
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
+from brewhouse_server.tasks import note_step
 
 _Found = TypeVar("_Found")
 
@@ -122,6 +123,7 @@ class Ratings:
                 if await self.catch_up():
                     # A dozen round trips take in one result or a hundred, so let them gather.
                     await asyncio.sleep(_GATHER_SECONDS)
+                note_step()
                 await recorded.wait(_LOOK_ANYWAY_SECONDS)
 
     async def catch_up(self) -> bool:

@@ -13,7 +13,6 @@ from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.reasons import HistoryReason
 from brewhouse_matchmaking.results.results import Results
-from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.pages import page_position, page_token
 from brewhouse_server.store import Store
 
@@ -97,10 +96,5 @@ def _cursor(position: int, game_id: str) -> str:
 
 
 def _position(cursor: str) -> int | None:
-    place = page_position(_SCOPE, cursor)
-    if place is None:
-        return None
-    text, _, _mark = place.partition("/")
-    if not (text.isascii() and text.isdigit() and len(text) < 16):
-        raise CommonReason.BAD_PAGE_TOKEN.error("That is not a position among the results.")
-    return int(text)
+    place = page_position(_SCOPE, cursor, "[0-9]{1,15}(/.*)?")
+    return None if place is None else int(place.partition("/")[0])

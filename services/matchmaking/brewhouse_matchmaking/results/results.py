@@ -31,7 +31,7 @@ class Results:
             ruleset_hash=news.game.ruleset_hash,
             tournament_id=news.game.tournament_id,
         )
-        public = not game.settings.private
+        public = not (game.settings.private or news.ended.nobody_moved)
         words: list[Argument] = [game.game_id, game.SerializeToString(), int(public)]
         touched = [keys.RESULTS, keys.RESULT_POSITIONS, keys.PUBLIC_RESULTS, keys.ERASED]
         for player_id in filter(None, (occupant.player_id for occupant in game.occupants)):

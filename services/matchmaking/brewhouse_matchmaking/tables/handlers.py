@@ -1,11 +1,12 @@
 """TableService."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from brewhouse.ids import derived_id
 from brewhouse.v1 import table_pb2 as api
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.arguments import checked_bot_level, checked_player_id
+from brewhouse_matchmaking.locks import Locks
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
@@ -23,6 +24,8 @@ from brewhouse_server.store import Store
 class TableHandlers:
     store: Store
     lobby: Lobby
+    _players: Locks = field(default_factory=Locks)
+    """A player's calls take turns, so that each counts the unfinished games that the last made."""
 
     async def create_bot_game(
         self, request: api.CreateBotGameRequest, call: Call
@@ -90,9 +93,9 @@ class TableHandlers:
         player_id = call.caller.player_id
         table = await self.lobby.get(player_id, request.table_id, request.invite_code)
         agrees = request.agree_to_characters
-        return api.JoinTableResponse(
-            table=await self.lobby.join(player_id, table, agrees_to_characters=agrees)
-        )
+        async with self._players.of(player_id):
+            table = await self.lobby.join(player_id, table, agrees_to_characters=agrees)
+        return api.JoinTableResponse(table=table)
 
     async def leave_table(
         self, request: api.LeaveTableRequest, call: Call
@@ -144,5 +147,6 @@ class TableHandlers:
         return api.StartTableResponse(table=table)
 
     async def rematch(self, request: api.RematchRequest, call: Call) -> api.RematchResponse:
-        table = await self.lobby.rematch(call.caller.player_id, request.game_id)
+        async with self._players.of(call.caller.player_id):
+            table = await self.lobby.rematch(call.caller.player_id, request.game_id)
         return api.RematchResponse(table=table)

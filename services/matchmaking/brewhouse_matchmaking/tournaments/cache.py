@@ -7,6 +7,7 @@ from brewhouse.tournament import views
 from brewhouse.tournament.state import Round, State, Table
 from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentNote
 from brewhouse.v1.tournament_view_pb2 import Tournament, TournamentRound
+from brewhouse_matchmaking.tournaments.shared_view import SharedView
 
 
 @dataclass
@@ -20,7 +21,7 @@ class CachedTournament:
     erasures: bytes | None = None
     done: int = 0
     """The last version whose effects have been carried out."""
-    _view: tuple[object, Tournament] | None = None
+    _view: tuple[object, SharedView] | None = None
 
     @property
     def hash(self) -> bytes:
@@ -37,12 +38,14 @@ class CachedTournament:
         return table.opened_version <= self.done or not table.is_playing
 
     def view(self) -> Tournament:
-        """Shared by every caller until the next change, so copy it before adding to it."""
+        return self.shared_view().whole
+
+    def shared_view(self) -> SharedView:
         if self._view is None or self._view[0] != self.stamp:
             view = views.with_standings(self.state, self.texts)
             if self.state.rounds:
                 view.round.CopyFrom(self.round_view(self.state.rounds[-1]))
-            self._view = self.stamp, view
+            self._view = self.stamp, SharedView(view)
         return self._view[1]
 
     def round_view(self, round_: Round) -> TournamentRound:

@@ -1,9 +1,11 @@
 """Getting into a tournament, and out of it."""
 
+import asyncio
 from collections.abc import Sequence
 
 from brewhouse.ids import new_id
 from brewhouse.names import checked_name
+from brewhouse.tournament.checks import check_room
 from brewhouse.tournament.notes import name_key, name_of
 from brewhouse.tournament.roster.reader import Player
 from brewhouse.tournament.roster.sheet import RosterError
@@ -53,12 +55,9 @@ class Entrants:
             actor.need_judge(fold.state)
             if actor.earlier(fold.state, request_id):
                 return None
-            event, taken = actor.event(TournamentEvent(), request_id), _names_in_use(fold)
-            for number, player in enumerate(players, len(fold.state.entrants) + 1):
-                if name_key(player.name) in taken:
-                    raise RosterError(f'Row {player.row}: "{player.name}" has entered already.')
-                newcomer = event.entered.newcomers.add(rating=player.rating)
-                enrol(transaction, tournament_id, newcomer, number, player.name)
+            check_room(len(fold.state.entrants) + len(players))
+            event = actor.event(TournamentEvent(), request_id)
+            await asyncio.to_thread(_enrol_all, transaction, fold, event.entered, players)
             return event
 
         fold = await self._streams.append(tournament_id, decide)
@@ -96,6 +95,20 @@ def enrol(
     newcomer.player_id, newcomer.from_roster = new_id(), True
     _keep_name(transaction, tournament_id, newcomer, name)
     issue_code(transaction, tournament_id, number)
+
+
+def _enrol_all(
+    transaction: Transaction,
+    fold: CachedTournament,
+    entered: TournamentEvent.Entered,
+    players: Sequence[Player],
+) -> None:
+    taken = _names_in_use(fold)
+    for number, player in enumerate(players, len(fold.state.entrants) + 1):
+        if name_key(player.name) in taken:
+            raise RosterError(f'Row {player.row}: "{player.name}" has entered already.')
+        newcomer = entered.newcomers.add(rating=player.rating)
+        enrol(transaction, fold.state.id, newcomer, number, player.name)
 
 
 def free_name(fold: CachedTournament, typed: str, owner: Entrant | None = None) -> str:

@@ -1,11 +1,9 @@
 """TournamentService, and the EntryCodeService that the gateway calls."""
 
-import asyncio
 from dataclasses import dataclass
 
 from brewhouse.internal.v1.tournament_codes_pb2 import SpendEntryCodeRequest, SpendEntryCodeResponse
 from brewhouse.tournament import views
-from brewhouse.tournament.roster.reader import Player, checked_players, read_roster
 from brewhouse.tournament.rulings import coded_entrant, ruling_record
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.tournament_view_pb2 import Tournament
@@ -14,10 +12,10 @@ from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
 from brewhouse_matchmaking.tournaments.entrants import Entrants
 from brewhouse_matchmaking.tournaments.organising import Organising
-from brewhouse_matchmaking.tournaments.reading import Reading, seen_by
-from brewhouse_matchmaking.tournaments.reasons import as_api_errors
+from brewhouse_matchmaking.tournaments.reading import Reading, encode_view, seen_by
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
-from brewhouse_server.reasons import CommonReason
+from brewhouse_matchmaking.tournaments.rosters import RosterReader
+from brewhouse_matchmaking.tournaments.watching import Watching
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.pages import page_size
 
@@ -29,6 +27,8 @@ class TournamentHandlers:
     entrants: Entrants
     codes: EntryCodes
     reading: Reading
+    watching: Watching
+    rosters: RosterReader
 
     async def create_tournament(
         self, request: api.CreateTournamentRequest, call: Call
@@ -36,14 +36,12 @@ class TournamentHandlers:
         fold = await self.organising.create(Actor.of(call), request)
         return api.CreateTournamentResponse(tournament=_view(fold, call))
 
-    async def get_tournament(
-        self, request: api.GetTournamentRequest, call: Call
-    ) -> api.GetTournamentResponse:
+    async def get_tournament(self, request: api.GetTournamentRequest, call: Call) -> bytes:
         fold = await self.streams.read(request.tournament_id)
-        return api.GetTournamentResponse(tournament=_view(fold, call))
+        return encode_view(Actor.of(call), fold, fold.shared_view(), request)[0]
 
     async def watch_tournament(self, request: api.WatchTournamentRequest, call: Call) -> None:
-        await self.reading.watch(request.tournament_id, call)
+        await self.watching.watch(request, call)
 
     async def list_tournaments(
         self, request: api.ListTournamentsRequest, call: Call
@@ -97,12 +95,13 @@ class TournamentHandlers:
     ) -> api.ImportRosterResponse:
         # Reading a workbook is costly, so a stranger is turned away first.
         await self._as_judge(request.tournament_id, call)
-        with as_api_errors():
-            players = await asyncio.to_thread(_roster, request)
+        players, encoding = await self.rosters.read(call.caller.player_id, request)
         fold, numbers = await self.entrants.import_roster(
             request.tournament_id, Actor.of(call), request.request_id, players
         )
-        return api.ImportRosterResponse(codes=await self.codes.unused(fold, numbers))
+        return api.ImportRosterResponse(
+            codes=await self.codes.unused(fold, numbers), encoding=encoding
+        )
 
     async def list_entry_codes(
         self, request: api.ListEntryCodesRequest, call: Call
@@ -169,14 +168,3 @@ class TournamentHandlers:
 
 def _view(fold: CachedTournament, call: Call) -> Tournament:
     return seen_by(Actor.of(call), fold, fold.view())
-
-
-def _roster(request: api.ImportRosterRequest) -> list[Player]:
-    if request.file and request.rows:
-        raise CommonReason.BAD_REQUEST.error("Send a file or rows, not both.")
-    if request.file:
-        return read_roster(request.file).players
-    return checked_players(
-        Player(row.number or number, row.name, row.rating if row.HasField("rating") else None)
-        for number, row in enumerate(request.rows, 1)
-    )

@@ -15,16 +15,13 @@ from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason, as_api_errors
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
+from brewhouse_matchmaking.tournaments.shared_view import Fingerprint, SharedView
 from brewhouse_server.reasons import CommonReason
-from brewhouse_server.rpc.calls import Call
-from brewhouse_server.rpc.heartbeat import Heartbeat
-from brewhouse_server.rpc.pages import page_position, page_token
+from brewhouse_server.rpc.pages import page_number, page_position, page_token
 from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
 
 _EXPORT_PAGE_BYTES = 500_000
-# A watcher gets the whole view, so changes are merged for longer in a larger field.
-_MERGE_SECONDS, _MERGE_SECONDS_EACH = 0.05, 0.001
 
 
 def seen_by(actor: Actor, fold: CachedTournament, shared: Tournament) -> Tournament:
@@ -38,10 +35,34 @@ def seen_by(actor: Actor, fold: CachedTournament, shared: Tournament) -> Tournam
     view.MergeFrom(shared)
     if entrant := state.by_player_id.get(actor.player_id):
         view.your_entrant = entrant.number
-        for table in filter(fold.is_made, state.open_tables()):
-            if entrant.number in table.entrants and state.phase is Phase.RUNNING:
+        for table in state.open_tables() if state.phase is Phase.RUNNING else ():
+            if entrant.number in table.entrants and fold.is_made(table):
                 view.your_game_id = state.game_id(table)
     return view
+
+
+def encode_view(
+    actor: Actor,
+    fold: CachedTournament,
+    view: SharedView,
+    request: api.GetTournamentRequest | api.WatchTournamentRequest,
+    sent: Fingerprint | None = None,
+) -> tuple[bytes, Fingerprint | None]:
+    """The response to either request, and what to pass as `sent` for a stream's next one.
+
+    The two responses number their fields alike.
+    """
+    summary, rest = seen_by(actor, fold, view.summary), api.WatchTournamentResponse()
+    if summary.entrants_hidden:
+        return api.WatchTournamentResponse(tournament=summary).SerializeToString(), None
+    if request.HasField("page"):
+        rest.outline.CopyFrom(view.outline(summary.your_entrant))
+    page = view.page(request.page)
+    if changes := sent and page.changes_since(sent):
+        rest.tournament.CopyFrom(summary)
+    wants_changes = isinstance(request, api.WatchTournamentRequest) and request.changes_only
+    response = (changes or page.whole(summary)) + rest.SerializeToString()
+    return response, page.fingerprint if wants_changes else None
 
 
 class Reading:
@@ -56,24 +77,8 @@ class Reading:
         actor.need_to_see_entrants(fold.state)
         return fold
 
-    async def watch(self, tournament_id: str, call: Call) -> None:
-        # Nothing listens for a tournament that doesn't exist.
-        await self._streams.read(tournament_id)
-        shown, heartbeat = None, Heartbeat()
-        with self._store.signals.listen(keys.stream(tournament_id)) as change:
-            while True:
-                fold = await self._streams.read(tournament_id)
-                if shown != fold.stamp:
-                    shown = fold.stamp
-                    view = seen_by(Actor.of(call), fold, fold.view())
-                    await heartbeat.reply(call, api.WatchTournamentResponse(tournament=view))
-                elif heartbeat.due:
-                    await heartbeat.reply(call, api.WatchTournamentResponse())
-                await asyncio.sleep(_MERGE_SECONDS + _MERGE_SECONDS_EACH * len(fold.state.entrants))
-                await heartbeat.wait(change)
-
     async def newest(self, token: str, size: int) -> tuple[list[CachedTournament], str]:
-        before = page_position("tournaments", token)
+        before = page_position("tournaments", token, "[0-9]+:.+")
         start = "+" if before is None else f"({before}"
         rows = await self._store.call(
             "ZRANGE", keys.ALL, start, "-", "BYLEX", "REV", "LIMIT", 0, size + 1
@@ -99,14 +104,14 @@ class Reading:
     ) -> api.ExportTournamentResponse:
         fold = await self.with_entrants(tournament_id, actor)
         scope = f"tournament/{tournament_id}"
-        after = page_position(scope, token) or "0"
-        if not (after.isdecimal() and len(after) < 10 and int(after) < len(fold.entries)):
+        after = page_number(scope, token)
+        if after >= len(fold.entries):
             raise CommonReason.BAD_PAGE_TOKEN.error(
                 "That page token is past the end of the stream."
             )
         page, size = api.ExportTournamentResponse(), 0
         digests = notes.digests if actor.judges(fold.state) else notes.name_digests
-        for entry in fold.entries[int(after) :]:
+        for entry in fold.entries[after:]:
             if size > _EXPORT_PAGE_BYTES:
                 page.next_page_token = page_token(scope, str(entry.version - 1))
                 return page

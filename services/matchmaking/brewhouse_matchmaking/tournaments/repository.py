@@ -48,6 +48,10 @@ class TournamentRepository:
         async with self._held(tournament_id) as slot:
             return _existing(await self._catch_up(tournament_id, slot))
 
+    async def newest_ids(self) -> list[str]:
+        members = await self._store.call("ZRANGE", keys.ALL, "+", "-", "BYLEX", "REV")
+        return [member.decode().split(":")[1] for member in members]
+
     async def append(
         self, tournament_id: str, decide: Decide, *, creating: bool = False
     ) -> CachedTournament:

@@ -7,7 +7,7 @@ import structlog
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.tournament.placings import placings_of
 from brewhouse.tournament.state import Phase, State, Table
-from brewhouse.v1.log_pb2 import Result
+from brewhouse.v1.log_pb2 import Create, Result
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.reasons import TournamentReason
@@ -24,6 +24,8 @@ class Results:
 
     async def take_news(self, message: bytes) -> None:
         news = GameNews.FromString(message)
+        if news.HasField("ended") and news.game == Create(game_id=news.game.game_id):
+            await self._replace_unreadable(news.game.game_id)
         if not (news.game.tournament_id and (news.HasField("ended") or news.restored)):
             return
         try:
@@ -49,6 +51,13 @@ class Results:
             return _rewound(table, game_id) if table else None
 
         await self._streams.append(tournament_id, decide)
+
+    async def _replace_unreadable(self, game_id: str) -> None:
+        """The news of a game whose first entry is damaged names no tournament, so look in all."""
+        for tournament_id in await self._streams.newest_ids():
+            if _waiting_for((await self._streams.read(tournament_id)).state, game_id):
+                await self.rewind(tournament_id, game_id)
+                return
 
 
 async def _take(news: GameNews, fold: CachedTournament, _: Transaction) -> TournamentEvent | None:

@@ -17,14 +17,16 @@ from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
+from brewhouse_server.store.leases import take_due
 from brewhouse_server.store.transaction import Transaction, transact
-from brewhouse_server.tasks import stop_task
+from brewhouse_server.tasks import note_step
 from brewhouse_server.telemetry.metrics import LOOP_FAILURES
 
 LOOP_NAME = "tournament director"
 
 _LOOK_ANYWAY_SECONDS = 0.5
 _LEASE_MS = 3000
+_RETRY_MS = 1000
 _TOURNAMENTS_AT_ONCE = 32
 _EFFECTS_AT_ONCE = 32
 
@@ -43,17 +45,15 @@ class TournamentRunner:
         self._clock = clock
 
     async def run(self) -> None:
-        busy: dict[str, asyncio.Task[None]] = {}
-        try:
-            with self._store.signals.listen(keys.DUE) as wakeup:
+        busy: set[asyncio.Task[None]] = set()
+        with self._store.signals.listen(keys.DUE) as wakeup:
+            async with asyncio.TaskGroup() as tasks:
                 while True:
-                    busy = {key: task for key, task in busy.items() if not task.done()}
-                    for due in await self._due():
-                        if due not in busy and len(busy) < _TOURNAMENTS_AT_ONCE:
-                            busy[due] = asyncio.create_task(self._under_lease(due))
+                    for due in await self._take_due(_TOURNAMENTS_AT_ONCE - len(busy)):
+                        busy.add(task := tasks.create_task(self._under_lease(due)))
+                        task.add_done_callback(busy.discard)
+                    note_step()
                     await wakeup.wait(_LOOK_ANYWAY_SECONDS)
-        finally:
-            await asyncio.gather(*map(stop_task, busy.values()))
 
     async def direct(self, tournament_id: str) -> None:
         """Works until the tournament needs nothing more for now."""
@@ -82,9 +82,16 @@ class TournamentRunner:
             if await transaction.commit():
                 return
 
-    async def _due(self) -> list[str]:
-        due = await self._store.call("ZRANGE", keys.DUE, 0, self._clock(), "BYSCORE")
-        return [tournament_id.decode() for tournament_id in due]
+    async def _take_due(self, count: int) -> list[str]:
+        """Each goes to the back, so those that fail or are held elsewhere keep no other waiting."""
+        try:
+            return await take_due(
+                self._store, keys.DUE, self._clock(), lease_ms=_RETRY_MS, count=count
+            )
+        except ApiError as error:
+            LOOP_FAILURES.labels(LOOP_NAME).inc()
+            _log.debug("due tournaments unread", problem=error.message)
+            return []
 
     async def _step_if_due(self, fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
         due_ms = next_step_time_ms(fold.state)
@@ -95,15 +102,15 @@ class TournamentRunner:
         lease = keys.lease(tournament_id)
         try:
             if await transact(self._store, partial(_take_lease, lease)):
-                renewing = asyncio.create_task(self._renew(lease))
-                try:
+                async with asyncio.TaskGroup() as tasks:
+                    renewing = tasks.create_task(self._renew(lease))
                     await self.direct(tournament_id)
-                finally:
-                    await stop_task(renewing)
-        except ApiError as error:
+                    renewing.cancel()
+        except* ApiError as errors:
             LOOP_FAILURES.labels(LOOP_NAME).inc()
-            _log.warning("tournament held up", tournament_id=tournament_id, problem=error.message)
-        except Exception:
+            problem = str(errors.exceptions[0])
+            _log.warning("tournament held up", tournament_id=tournament_id, problem=problem)
+        except* Exception:
             LOOP_FAILURES.labels(LOOP_NAME).inc()
             _log.exception("tournament failed to move on", tournament_id=tournament_id)
 

@@ -15,7 +15,9 @@ from brewhouse_matchmaking.tournaments.rating import rate_earlier_rulings
 from brewhouse_matchmaking.tournaments.reading import Reading
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_matchmaking.tournaments.results import Results
+from brewhouse_matchmaking.tournaments.rosters import RosterReader
 from brewhouse_matchmaking.tournaments.runner import LOOP_NAME, TournamentRunner
+from brewhouse_matchmaking.tournaments.watching import Watching
 from brewhouse_server.clock import Clock
 from brewhouse_server.journal import Journal
 from brewhouse_server.outbox import ENGINE_OUTBOX, Consumer
@@ -40,6 +42,8 @@ class Tournaments:
             Entrants(streams, ratings),
             EntryCodes(store, streams),
             Reading(store, streams, engine),
+            Watching(store, streams),
+            RosterReader(),
         )
 
     def routes(self) -> list[Route]:

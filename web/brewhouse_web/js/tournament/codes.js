@@ -3,7 +3,7 @@ import { html, linkTo } from "../shell/screen.js";
 import { openSheet } from "../shell/sheet.js";
 import { named } from "../shell/words.js";
 
-export function showCodes(codes = []) {
+export function showCodes(codes = [], encoding = "") {
   const slip = ({ name, code }) => html`
     <li>
       <b>${named(name)}</b><span class="code">${code}</span
@@ -14,7 +14,7 @@ export function showCodes(codes = []) {
     codes.length
       ? html`
           <p class="unprinted">
-            Each code signs one device in, once.
+            ${encoding && `The file was read as ${encoding}.`} Each code signs one device in, once.
             <button class="small" @click=${() => print()}>Print</button>
           </p>
           <ul class="slips">

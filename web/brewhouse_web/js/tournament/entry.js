@@ -50,17 +50,14 @@ export function entryView(desk) {
   const { tournament } = desk;
   const phase = phaseOf(tournament);
   if (phase !== "registration" && phase !== "running") return nothing;
-  const { yourEntrant, yourGameId, entrants = [], round } = tournament;
-  const entrant = entrants.find(({ number }) => number === yourEntrant);
+  const { yourGameId } = tournament;
+  const { yourLine: entrant, yourTable: table } = desk.outline;
   const status = word(entrant?.status);
   if (!entrant || (status === "dropped" && phase === "registration")) {
     return tournament.youJudge && phase === "running"
       ? nothing
       : html`<section class="panel entry" aria-label="Take part">${joiningView(desk)}</section>`;
   }
-  const table = round?.tables?.find(({ seats }) =>
-    seats.some((seat) => seat.entrant === yourEntrant),
-  );
   const inField = status === "playing" || status === "waiting";
   const withdraw = () =>
     ask(

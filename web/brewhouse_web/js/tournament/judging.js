@@ -18,12 +18,14 @@ function askForRoster(desk) {
     <label class="field"
       >Roster file<input type="file" name="file" accept=".csv,.tsv,.txt,.xlsx" required
     /></label>
+    ${textField("Encoding of a CSV file, if you know it", "encoding", { required: false, hint: "windows-1250" })}
   `;
-  ask("Upload a roster", fields, "Enter these players", async ({ file }) => {
+  ask("Upload a roster", fields, "Enter these players", async ({ file, encoding }) => {
     if (file.size > LARGEST_ROSTER_BYTES) throw new Error("A roster can be at most 1 MiB.");
     const bytes = toBase64(new Uint8Array(await file.arrayBuffer()));
-    const { codes } = await desk.act("ImportRoster", { requestId: newRequestId(), file: bytes });
-    return () => showCodes(codes);
+    const request = { requestId: newRequestId(), file: bytes, encoding: encoding.trim() };
+    const reply = await desk.act("ImportRoster", request);
+    return () => showCodes(reply.codes, reply.encoding);
   });
 }
 
@@ -55,7 +57,7 @@ export function judgingView(desk) {
   const phase = phaseOf(tournament);
   if (!tournament.youJudge || (phase !== "registration" && phase !== "running")) return nothing;
   const round = (tournament.roundNumber ?? 0) + 1;
-  const unfinished = tournament.round?.tables?.some((table) => !table.finished) ?? false;
+  const unfinished = desk.outline.unfinishedTableCount > 0;
   const listCodes = doing(async () => showCodes((await desk.act("ListEntryCodes")).codes));
   return html`
     <section class="panel" aria-labelledby="judging">

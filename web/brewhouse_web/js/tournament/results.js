@@ -48,7 +48,7 @@ function entrantNote(entrant, started) {
   return !started && entrant.checkedIn ? "checked in" : "";
 }
 
-export function standingsView(tournament, controls) {
+export function standingsView(tournament, controls, offset = 0) {
   const { entrants = [], yourEntrant } = tournament;
   if (tournament.entrantsHidden)
     return html`<p class="empty">Only this tournament's entrants and judges see its players.</p>`;
@@ -63,7 +63,7 @@ export function standingsView(tournament, controls) {
       <tr class=${entrant.number === yourEntrant ? "mine" : ""}>
         <td>
           <span class="place ${started ? `rank-${entrant.rank}` : ""}"
-            >${started ? (entrant.rank ?? "–") : index + 1}</span
+            >${started ? (entrant.rank ?? "–") : offset + index + 1}</span
           >
         </td>
         <th scope="row">

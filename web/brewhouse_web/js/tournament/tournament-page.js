@@ -14,15 +14,23 @@ import { pairingsView, standingsView } from "./results.js";
 import { entrantRulings, tableRulings } from "./rulings.js";
 
 const PAGE_TURN_MS = 8000;
+const FIRST_PAGE = { entrantOffset: 0, entrantLimit: 50, tableOffset: 0, tableLimit: 24 };
+
+/** A copy of `list` with the items that a message's `changes` give by index. */
+const changed = (list = [], items = {}) => Object.assign([...list], items);
 
 /** The latest view of a tournament, and the calls that change it. */
 class Desk {
   tournament = null;
+  /** What lies beyond the page: how long the lists are, and the player's own line and table. */
+  outline = {};
   /** A round before the latest, while one is being looked at. */
   earlierRound = null;
   #stream = null;
 
-  constructor(tournamentId, visit) {
+  /** Without a `page`, it has all the standings and all the tables. */
+  constructor(tournamentId, visit, page) {
+    this.page = page;
     this.tournamentId = tournamentId;
     this.visit = visit;
     visit.signal.addEventListener("abort", () => this.#stream.abort());
@@ -36,7 +44,7 @@ class Desk {
     const hear = (news) => this.#hear(news);
     follow(
       "TournamentService/WatchTournament",
-      () => ({ tournamentId }),
+      () => ({ tournamentId, page: this.page, changesOnly: true }),
       hear,
       this.#stream.signal,
     ).catch(this.visit.fail);
@@ -48,7 +56,6 @@ class Desk {
       { tournamentId: this.tournamentId, ...more },
       this.visit.signal,
     );
-    if (reply.tournament?.version > this.tournament.version) this.#hear(reply);
     if (reply.record && this.earlierRound) await this.showRound(this.earlierRound.number);
     return reply;
   }
@@ -58,15 +65,28 @@ class Desk {
     this.earlierRound = latest ? null : (await this.act("GetTournamentRound", { round })).round;
   }
 
-  #hear({ tournament }) {
+  turnTo(offsets) {
+    this.page = { ...this.page, ...offsets };
+    this.watch();
+  }
+
+  #hear({ tournament, outline = {}, changes }) {
     if (!tournament) return;
+    if (changes) {
+      const { entrants, round } = this.tournament;
+      tournament.entrants = changed(entrants, changes.entrants);
+      tournament.round = round && { ...round, tables: changed(round.tables, changes.tables) };
+    }
     this.tournament = tournament;
+    this.outline = outline;
+    // A knockout's next round may have no tables as far on as this page.
+    if (this.page?.tableOffset && !tournament.round?.tables?.length) this.turnTo({ tableOffset: 0 });
     setTitle(tournament.yourGameId ? "Your table is ready" : tournament.name);
   }
 }
 
 export function tournamentPage(visit, tournamentId, projector) {
-  const desk = new Desk(tournamentId, visit);
+  const desk = new Desk(tournamentId, visit, projector ? undefined : FIRST_PAGE);
   desk.watch();
   if (projector) {
     const timer = setInterval(turnPages, PAGE_TURN_MS);
@@ -100,6 +120,29 @@ function standingsTitle(tournament) {
   );
 }
 
+/** Buttons for the other pages of the `entrant` or the `table` list, if it has any. */
+function pagerView(desk, list, noun) {
+  const [offset, limit] = [desk.page[`${list}Offset`], desk.page[`${list}Limit`]];
+  const count = desk.outline[`${list}Count`] ?? 0;
+  if (count <= limit) return nothing;
+  const step = (words, to) => html`
+    <button
+      class="small"
+      ?disabled=${to < 0 || to >= count}
+      @click=${() => desk.turnTo({ [`${list}Offset`]: to })}
+    >
+      ${words} ${noun}
+    </button>
+  `;
+  return html`
+    <div class="row">
+      ${step("Previous", offset - limit)}
+      <span>${offset + 1} to ${Math.min(offset + limit, count)} of ${count}</span>
+      ${step("Next", offset + limit)}
+    </div>
+  `;
+}
+
 function roundView(desk) {
   const { tournament } = desk;
   const round = desk.earlierRound ?? tournament.round;
@@ -121,6 +164,7 @@ function roundView(desk) {
         ${tournament.roundNumber > 1 ? html`<div class="row">${step("Earlier", round.number - 1)}${step("Later", round.number + 1)}</div>` : nothing}
       </header>
       ${pairingsView(round, tournament, controls)}
+      ${desk.earlierRound ? nothing : pagerView(desk, "table", "tables")}
     </section>
   `;
 }
@@ -168,7 +212,8 @@ function deskView(desk) {
         ${roundView(desk)}
         <section class="panel" aria-labelledby="standings">
           <header><h2 id="standings">${standingsTitle(tournament)}</h2></header>
-          ${standingsView(tournament, controls)}
+          ${standingsView(tournament, controls, desk.page.entrantOffset)}
+          ${pagerView(desk, "entrant", "players")}
         </section>
       </div>
       ${tournament.entrantsHidden ? nothing : recordsView(desk)}

@@ -1,0 +1,40 @@
+"""Reads uploaded rosters away from the event loop, one at a time."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from brewhouse.tournament.checks import check_room
+from brewhouse.tournament.roster.reader import Player, checked_players, read_roster
+from brewhouse.v1.tournament_pb2 import ImportRosterRequest
+from brewhouse_matchmaking.locks import Locks
+from brewhouse_matchmaking.tournaments.reasons import as_api_errors
+from brewhouse_server.reasons import CommonReason
+
+
+class RosterReader:
+    def __init__(self) -> None:
+        # A thread runs on after its call is cancelled, so only the pool's size bounds the work.
+        self._thread = ThreadPoolExecutor(1, "rosters")
+        self._callers = Locks()
+
+    async def read(self, player_id: str, request: ImportRosterRequest) -> tuple[list[Player], str]:
+        """The players and the file's encoding. Callers take turns, however many each one sends."""
+        async with self._callers.of(player_id):
+            with as_api_errors():
+                return await asyncio.wrap_future(self._thread.submit(_read, request))
+
+
+def _read(request: ImportRosterRequest) -> tuple[list[Player], str]:
+    if request.file and request.rows:
+        raise CommonReason.BAD_REQUEST.error("Send a file or rows, not both.")
+    if request.file:
+        roster = read_roster(request.file, encoding=request.encoding or None)
+        return roster.players, roster.encoding
+    if request.encoding:
+        raise CommonReason.BAD_REQUEST.error("Only a file has an encoding.")
+    check_room(len(request.rows))
+    players = (
+        Player(row.number or number, row.name, row.rating if row.HasField("rating") else None)
+        for number, row in enumerate(request.rows, 1)
+    )
+    return checked_players(players), ""
