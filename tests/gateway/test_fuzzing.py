@@ -10,7 +10,6 @@ from typing import NamedTuple
 import pytest
 
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse
-from brewhouse_gateway.players.handlers import PlayerService
 from brewhouse_server.reasons import CommonReason
 from tests.gateway.access_table import NEEDS
 from tests.gateway.odd_requests import fill, odd_request

@@ -1,1 +1,1 @@
-"""Private: the gateway service, the only public door."""
+"""Private: the gateway service, the only one that clients call."""

@@ -23,28 +23,28 @@ class MessageStore(Generic[_M]):
         self._kind = kind
         self._key = key
 
-    async def get(self, record_id: str) -> _M | None:
-        stored = await self._read(record_id)
+    async def get(self, message_id: str) -> _M | None:
+        stored = await self._read(message_id)
         return None if stored is None else self._kind.FromString(stored)
 
-    async def add(self, record_id: str, record: _M) -> bool:
+    async def add(self, message_id: str, record: _M) -> bool:
         """False, and no change, if the id is taken."""
         stored = record.SerializeToString()
-        return await self._store.call("SET", self._key(record_id), stored, "NX") is not None
+        return await self._store.call("SET", self._key(message_id), stored, "NX") is not None
 
-    async def change(self, record_id: str, edit: Callable[[_M], object]) -> _M | None:
+    async def change(self, message_id: str, edit: Callable[[_M], object]) -> _M | None:
         """The record after `edit`, or None if there is none.
 
         `edit` may raise to change nothing, and runs again if another writer gets there first.
         """
-        while (stored := await self._read(record_id)) is not None:
+        while (stored := await self._read(message_id)) is not None:
             record = self._kind.FromString(stored)
             edit(record)
             if record == self._kind.FromString(stored) or await swap(
-                self._store, self._key(record_id), stored, record.SerializeToString()
+                self._store, self._key(message_id), stored, record.SerializeToString()
             ):
                 return record
         return None
 
-    async def _read(self, record_id: str) -> bytes | None:
-        return await self._store.call("GET", self._key(record_id)) if is_id(record_id) else None
+    async def _read(self, message_id: str) -> bytes | None:
+        return await self._store.call("GET", self._key(message_id)) if is_id(message_id) else None

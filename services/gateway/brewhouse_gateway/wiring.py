@@ -3,12 +3,12 @@
 from brewhouse.v1 import admin_pb2, app_pb2, player_pb2
 from brewhouse_gateway import keys
 from brewhouse_gateway.admin.acts import AdminActs
-from brewhouse_gateway.admin.handlers import AdminService
+from brewhouse_gateway.admin.handlers import AdminHandlers
 from brewhouse_gateway.admin.reports import Reports
 from brewhouse_gateway.admin.revocations import Revocations
 from brewhouse_gateway.admin.roles import Roles
 from brewhouse_gateway.apps.apps import Apps
-from brewhouse_gateway.apps.handlers import AppService, OwnedApps
+from brewhouse_gateway.apps.handlers import AppHandlers, OwnedApps
 from brewhouse_gateway.auth.addresses import parse_networks
 from brewhouse_gateway.auth.admission import Admission
 from brewhouse_gateway.auth.credentials import Credentials
@@ -30,7 +30,7 @@ from brewhouse_gateway.players.access_tokens import AccessTokens
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import Devices
 from brewhouse_gateway.players.entry_codes import EntryCodes
-from brewhouse_gateway.players.handlers import PlayerService
+from brewhouse_gateway.players.handlers import PlayerHandlers
 from brewhouse_gateway.players.id_tokens import IdTokens
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.personal_data import PersonalData, PlayerDataSource
@@ -109,13 +109,13 @@ async def _routes(
     process.repeat("erasures", personal_data.sweep, every=5)
     process.repeat("redis files", RedisFiles(store).rewrite, every=LOOK_SECONDS)
 
-    players = PlayerService(
+    players = PlayerHandlers(
         accounts, devices, identities, entry_codes, personal_data, reports, apps, rates
     )
-    admin = AdminService(store, accounts, roles, reports, acts, elsewhere)
+    admin = AdminHandlers(store, accounts, roles, reports, acts, elsewhere)
     own = [
         *bind(player_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
-        *bind(app_pb2.DESCRIPTOR.services_by_name["AppService"], AppService(apps, acts)),
+        *bind(app_pb2.DESCRIPTOR.services_by_name["AppService"], AppHandlers(apps, acts)),
         *bind(admin_pb2.DESCRIPTOR.services_by_name["AdminService"], admin),
         *map(webhook_facts.journalled, notice_routes),
     ]

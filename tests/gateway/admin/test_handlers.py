@@ -78,7 +78,7 @@ async def test_an_act_is_on_record_before_it_is_done_and_pages_miss_none(store, 
 async def test_reports_are_filed_once_and_paged_while_they_are_being_closed(store, clock):
     accounts, player_id = Accounts(store), new_id()
     reports = Reports(store, clock, accounts)
-    await accounts.records.add(player_id, StoredAccount(id=player_id, display_name="Rude"))
+    await accounts.stored.add(player_id, StoredAccount(id=player_id, display_name="Rude"))
     requests = [
         ReportPlayerRequest(player_id=player_id, request_id=str(n)) for n in range(PAGE_SIZE + 1)
     ]

@@ -67,7 +67,7 @@ async def test_deleting_an_account_leaves_nothing_personal_and_its_games_verify(
     stored = await cast.everything_stored("[gm]*")
     assert name.encode() not in stored
     assert words.encode() not in stored
-    remains = await Accounts(cast.store).records.get(leaver.player_id)
+    remains = await Accounts(cast.store).stored.get(leaver.player_id)
     assert remains == StoredAccount(id=leaver.player_id, deleted=True)
     assert not (await other.player.batch_get_players(player_ids=[leaver.player_id])).players
     assert (await wire.ask(GetAppRequest(), app.secret_key)).reason == "APP_KEY_INVALID"
@@ -99,23 +99,23 @@ class PlayerDataSource:
 
 
 async def test_an_erasure_that_meets_an_outage_is_finished_later(store, clock):
-    accounts, holder, player_id = Accounts(store), PlayerDataSource(), new_id()
-    personal_data = PersonalData(store, clock, accounts, None, {"holder": holder})
-    await accounts.records.add(player_id, StoredAccount(id=player_id, display_name="Ada"))
+    accounts, source, player_id = Accounts(store), PlayerDataSource(), new_id()
+    personal_data = PersonalData(store, clock, accounts, None, {"source": source})
+    await accounts.stored.add(player_id, StoredAccount(id=player_id, display_name="Ada"))
 
-    holder.away = True
+    source.away = True
     await personal_data.delete(player_id)
     assert await accounts.find(player_id) is None
-    for holder.away in (True, False, False):
+    for source.away in (True, False, False):
         clock.now_ms += SWEEP_DELAY_MS
         await personal_data.sweep()
-    assert holder.erased == [player_id]
+    assert source.erased == [player_id]
 
 
 async def test_a_deletion_that_was_killed_before_it_closed_the_account_erases_nothing(store, clock):
-    accounts, holder, player_id = Accounts(store), PlayerDataSource(), new_id()
-    await accounts.records.add(player_id, StoredAccount(id=player_id, display_name="Ada"))
+    accounts, source, player_id = Accounts(store), PlayerDataSource(), new_id()
+    await accounts.stored.add(player_id, StoredAccount(id=player_id, display_name="Ada"))
     await store.call("ZADD", keys.ERASURES, clock(), player_id)
-    await PersonalData(store, clock, accounts, None, {"holder": holder}).sweep()
-    assert (holder.erased, await store.call("ZCARD", keys.ERASURES)) == ([], 0)
+    await PersonalData(store, clock, accounts, None, {"source": source}).sweep()
+    assert (source.erased, await store.call("ZCARD", keys.ERASURES)) == ([], 0)
     assert (await accounts.get(player_id)).display_name == "Ada"

@@ -34,7 +34,7 @@ class GoodStanding:
 
 
 @pytest.fixture
-async def start_courier(store, webhooks, clock):
+async def start_worker(store, webhooks, clock):
     loopback = Destinations(allow_http=True, networks=[ip_network("127.0.0.1")])
     async with Sender(loopback, clock) as sender, contextlib.AsyncExitStack() as running:
 
@@ -64,9 +64,9 @@ async def tried(webhooks, state, count=1):
 
 
 async def test_a_delivery_is_signed_and_shaped_as_the_standard_says(
-    webhooks, receiver, start_courier
+    webhooks, receiver, start_worker
 ):
-    start_courier()
+    start_worker()
     [notice] = await queue(webhooks, receiver)
     [delivery] = await tried(webhooks, DELIVERED)
     assert (delivery.notice, delivery.last_status, delivery.last_problem) == (notice, 204, "")
@@ -77,10 +77,10 @@ async def test_a_delivery_is_signed_and_shaped_as_the_standard_says(
 
 
 async def test_two_gateways_and_repeated_news_make_one_delivery_each(
-    webhooks, receiver, start_courier
+    webhooks, receiver, start_worker
 ):
-    start_courier()
-    start_courier()
+    start_worker()
+    start_worker()
     notices = await queue(webhooks, receiver, 60)
     await tried(webhooks, DELIVERED, 60)
     await webhooks.add(APP, notices[0])
@@ -88,11 +88,11 @@ async def test_two_gateways_and_repeated_news_make_one_delivery_each(
     assert sorted(receiver.ids) == sorted(notice.id for notice in notices)
 
 
-async def test_a_receiver_that_hangs_delays_nobody_else(webhooks, new_receiver, start_courier):
+async def test_a_receiver_that_hangs_delays_nobody_else(webhooks, new_receiver, start_worker):
     dead, alive = await new_receiver(), await new_receiver()
     dead.answering.clear()
     await queue(webhooks, dead, 50, "other")
-    start_courier()
+    start_worker()
     await wait_until(lambda: len(dead.requests) == delivery.ATTEMPTS_AT_ONCE)
     await queue(webhooks, alive, 3)
     await tried(webhooks, DELIVERED, 3)
@@ -101,36 +101,36 @@ async def test_a_receiver_that_hangs_delays_nobody_else(webhooks, new_receiver, 
 
 
 async def test_an_attempt_cut_short_by_a_stop_is_made_again(
-    webhooks, receiver, start_courier, clock
+    webhooks, receiver, start_worker, clock
 ):
     receiver.answering.clear()
     [notice] = await queue(webhooks, receiver)
-    first = start_courier()
+    first = start_worker()
     await wait_until(lambda: receiver.requests)
     await stop_task(first)
     receiver.answering.set()
     clock.ahead_ms = 60_000
-    start_courier()
+    start_worker()
     await tried(webhooks, DELIVERED)
     assert receiver.ids == [notice.id, notice.id]
 
 
-async def test_a_redirect_is_not_followed(webhooks, new_receiver, start_courier):
+async def test_a_redirect_is_not_followed(webhooks, new_receiver, start_worker):
     receiver, elsewhere = await new_receiver(), await new_receiver()
     receiver.status, receiver.headers = 307, {"location": elsewhere.url}
     await queue(webhooks, receiver)
-    start_courier()
+    start_worker()
     [delivery] = await tried(webhooks, PENDING)
     assert "redirects are not followed" in delivery.last_problem
     assert elsewhere.requests == []
 
 
 async def test_retry_after_is_obeyed_until_the_webhook_is_set_again(
-    webhooks, receiver, start_courier
+    webhooks, receiver, start_worker
 ):
     receiver.status, receiver.headers = 429, {"retry-after": "900"}
     await queue(webhooks, receiver)
-    start_courier()
+    start_worker()
     [delivery] = await tried(webhooks, PENDING)
     assert delivery.next_attempt_time_ms - delivery.last_attempt_time_ms > 890_000
     receiver.status = 200
@@ -140,12 +140,12 @@ async def test_retry_after_is_obeyed_until_the_webhook_is_set_again(
 
 @pytest.mark.parametrize(("status", "age_ms"), [(500, delivery.GIVE_UP_MS), (410, 0)])
 async def test_a_delivery_that_was_given_up_can_be_sent_again(
-    webhooks, receiver, start_courier, clock, status, age_ms
+    webhooks, receiver, start_worker, clock, status, age_ms
 ):
     receiver.status = status
     [notice] = await queue(webhooks, receiver)
     clock.ahead_ms = age_ms
-    start_courier()
+    start_worker()
     assert (await tried(webhooks, FAILED))[0].last_status == status
     receiver.status = 200
     await webhooks.retry(APP, notice.id)
@@ -154,14 +154,12 @@ async def test_a_delivery_that_was_given_up_can_be_sent_again(
         await webhooks.retry("other", notice.id)
 
 
-async def test_a_certificate_that_nobody_vouches_for_gets_nothing(
-    webhooks, start_courier, tmp_path
-):
+async def test_a_certificate_that_nobody_vouches_for_gets_nothing(webhooks, start_worker, tmp_path):
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.load_cert_chain(*self_signed(tmp_path))
     async with Receiver(tls) as receiver:
         await queue(webhooks, receiver)
-        start_courier()
+        start_worker()
         [delivery] = await tried(webhooks, PENDING)
     assert "certificate" in delivery.last_problem
     assert receiver.requests == []
@@ -174,8 +172,8 @@ async def test_notices_and_deliveries_work_on_a_cluster(tmp_path, clock, receive
             webhooks, inboxes = Webhooks(store, clock), Inboxes(store, clock)
             [notice] = await queue(webhooks, receiver)
             await inboxes.add(notice, APP)
-            [parcel], _ = await webhooks.take(APP, 5, 1000)
-            await webhooks.record(APP, Delivery(notice=parcel.delivery.notice, state=FAILED))
+            [leased], _ = await webhooks.take(APP, 5, 1000)
+            await webhooks.save_attempt(APP, Delivery(notice=leased.delivery.notice, state=FAILED))
             assert (await webhooks.retry(APP, notice.id)).state == PENDING
             assert await inboxes.traces("ada") == ({APP}, [notice.id])
             await inboxes.erase("ada")
@@ -189,14 +187,14 @@ def test_the_delay_doubles_up_to_an_hour():
     assert delivery.retry_delay_seconds(1, asked=10**9) == 3600
 
 
-async def test_an_old_secret_signs_too_for_one_day(webhooks, receiver, start_courier, clock):
+async def test_an_old_secret_signs_too_for_one_day(webhooks, receiver, start_worker, clock):
     await queue(webhooks, receiver)
     old = (await webhooks.get(APP)).secret
     await webhooks.rotate_secret(APP, "first")
     new = (await webhooks.get(APP)).secret
     await webhooks.rotate_secret(APP, "first")
     assert (await webhooks.get(APP)).secret == new != old
-    start_courier()
+    start_worker()
     await tried(webhooks, DELIVERED)
     assert receiver.verified(old) == receiver.verified(new)
 
@@ -231,8 +229,8 @@ async def test_a_large_backlog_is_hurried_at_most_once_a_minute(webhooks, receiv
 
     async def due_after_setting():
         await webhooks.set(APP, receiver.url)
-        parcels, _ = await webhooks.take(APP, 2000, DAY_MS)
-        return len(parcels)
+        deliveries, _ = await webhooks.take(APP, 2000, DAY_MS)
+        return len(deliveries)
 
     assert [await due_after_setting() for _ in range(2)] == [1001, 0]
     clock.ahead_ms = 60_000
@@ -243,7 +241,7 @@ async def test_sweeps_forget_an_idle_app_but_never_one_with_a_backlog(
     store, webhooks, receiver, clock
 ):
     [notice] = await queue(webhooks, receiver, app="idle")
-    await webhooks.record("idle", Delivery(notice=notice, state=DELIVERED))
+    await webhooks.save_attempt("idle", Delivery(notice=notice, state=DELIVERED))
     await queue(webhooks, receiver)
     for _ in range(2):
         clock.ahead_ms += DAY_MS

@@ -1,1 +1,1 @@
-"""Roles, bans, reports, and the record of what admins do."""
+"""Roles, bans, reports, and the list of what admins do."""

@@ -1,4 +1,4 @@
-"""The record of what admins do."""
+"""The list of what admins do."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress

@@ -1,4 +1,4 @@
-"""AdminService. The door has already recorded each call that gets here."""
+"""AdminService. Admission has already added each call to the list of admins' acts."""
 
 from dataclasses import dataclass
 
@@ -19,13 +19,13 @@ _LONGEST_BAN_REASON = 500
 
 
 @dataclass(frozen=True)
-class AdminService:
+class AdminHandlers:
     store: Store
     accounts: Accounts
     roles: Roles
     reports: Reports
     acts: AdminActs
-    elsewhere: RemotePlayerData
+    remote_data: RemotePlayerData
 
     async def inspect_player(
         self, request: pb.InspectPlayerRequest, _call: Call
@@ -47,7 +47,7 @@ class AdminService:
         _check_is_another(request.player_id, call)
         check_length("reason", request.reason, 1, _LONGEST_BAN_REASON)
         account = await self.accounts.set_ban(request.player_id, request.reason)
-        await self.elsewhere.withdraw(account.id)
+        await self.remote_data.withdraw(account.id)
         return pb.BanPlayerResponse(account=account_view(account))
 
     async def unban_player(

@@ -26,7 +26,7 @@ class Revocations:
     identities: Identities
     roles: Roles
     personal_data: PersonalData
-    elsewhere: RemotePlayerData
+    remote_data: RemotePlayerData
     apps: Apps
     webhooks: WebhookFacts
 
@@ -48,7 +48,7 @@ class Revocations:
     async def _ban(self, player_id: str) -> None:
         account = await self.accounts.get(player_id)
         await self.accounts.set_ban(player_id, account.ban_reason or _LOST_REASON)
-        await self.elsewhere.withdraw(player_id)
+        await self.remote_data.withdraw(player_id)
 
     async def _unlink(self, player_id: str, mark: str) -> None:
         for identity in (await self.accounts.get(player_id)).identities:
@@ -57,7 +57,7 @@ class Revocations:
 
     async def _delete(self, player_id: str) -> None:
         # A roster in the backup may name a player whose account was made after it.
-        await self.accounts.records.add(player_id, StoredAccount(id=player_id))
+        await self.accounts.stored.add(player_id, StoredAccount(id=player_id))
         await self.personal_data.delete(player_id)
 
     async def _remove_audience(self, app_id: str, mark: str) -> None:

@@ -43,10 +43,10 @@ class Apps:
         self._store = store
         self._clock = clock
         self._accounts = accounts
-        self._records = MessageStore(store, StoredApp, keys.app)
+        self._stored = MessageStore(store, StoredApp, keys.app)
 
     async def get(self, app_id: str) -> StoredApp:
-        if (stored := await self._records.get(app_id)) is None:
+        if (stored := await self._stored.get(app_id)) is None:
             raise app_not_found()
         return stored
 
@@ -62,7 +62,7 @@ class Apps:
         """The id of the app that a secret key belongs to."""
         app_id, _, rest = secret_key.removeprefix(SECRET_KEY_PREFIX).partition(".")
         key_id, _, secret = rest.partition(".")
-        stored = await self._records.get(app_id)
+        stored = await self._stored.get(app_id)
         if stored is None or not matches(secret, stored.secret_hashes.get(key_id, b"")):
             raise AdmissionReason.APP_KEY_INVALID.error(
                 "That secret key is wrong or has been revoked."
@@ -70,8 +70,8 @@ class Apps:
         return app_id
 
     async def owned_by(self, player_id: str) -> list[App]:
-        account = await self._accounts.records.get(player_id) or StoredAccount()
-        found = [await self._records.get(app_id) for app_id in account.owned_app_ids]
+        account = await self._accounts.stored.get(player_id) or StoredAccount()
+        found = [await self._stored.get(app_id) for app_id in account.owned_app_ids]
         return [stored.app for stored in found if stored is not None]
 
     async def register(
@@ -91,7 +91,7 @@ class Apps:
         self._check(audiences)
         await self._accounts.change(owner_id, own)
         app = App(id=app_id, display_name=name, audiences=audiences, create_time_ms=self._clock())
-        await self._records.add(app_id, StoredApp(app=app, owner_id=owner_id))
+        await self._stored.add(app_id, StoredApp(app=app, owner_id=owner_id))
         return await self.create_key(app_id, derived_id(f"first key/{app_id}"))
 
     async def update(self, app_id: str, name: str, audiences: Sequence[Audience] | None) -> App:
@@ -152,7 +152,7 @@ class Apps:
             old.CopyFrom(stored)
             edit(stored)
 
-        if (stored := await self._records.change(app_id, remember_and_edit)) is None:
+        if (stored := await self._stored.change(app_id, remember_and_edit)) is None:
             raise app_not_found()
         await self._store.publish(keys.CREDENTIALS_CHANGED, app_id.encode())
         hashes, audiences = stored.secret_hashes, stored.app.audiences

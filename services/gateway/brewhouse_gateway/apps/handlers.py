@@ -16,7 +16,7 @@ from brewhouse_gateway.webhooks.webhooks import Webhooks
 
 
 @dataclass(frozen=True)
-class AppService:
+class AppHandlers:
     apps: Apps
     acts: AdminActs
 
@@ -69,7 +69,7 @@ class AppService:
     async def _in_charge_of(
         self, app_id: str, request: Message, call: AdmittedCall
     ) -> AsyncIterator[None]:
-        """Lets the owner through, and an admin on the record."""
+        """Lets the owner through, and an admin, whose call goes on the list of admins' acts."""
         if (await self.apps.get(app_id)).owner_id == call.caller.player_id:
             yield
         elif call.caller.admin:

@@ -26,7 +26,7 @@ class StreamRevoker:
         self._clock = clock
         self._credentials = credentials
         self._streams: dict[str, set[AdmittedCall]] = {}
-        self._in_doubt: set[str] = set()
+        self._to_recheck: set[str] = set()
         self._wakeup = Wakeup()
 
     @asynccontextmanager
@@ -52,20 +52,20 @@ class StreamRevoker:
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
         sweep_time = loop.time()
-        with self._store.signals.subscribe(keys.CREDENTIALS_CHANGED, self._doubt):
+        with self._store.signals.subscribe(keys.CREDENTIALS_CHANGED, self._recheck):
             while True:
                 await self._wakeup.wait(sweep_time - loop.time())
                 # A replica can die between a revocation and its signal.
                 if loop.time() >= sweep_time:
                     sweep_time = loop.time() + _SWEEP_SECONDS
-                    self._doubt(None)
-                holders, self._in_doubt = self._in_doubt, set()
+                    self._recheck(None)
+                holders, self._to_recheck = self._to_recheck, set()
                 calls = [call for holder in holders for call in self._streams.get(holder, ())]
                 for start in range(0, len(calls), _BATCH):
                     await asyncio.gather(*map(self._check, calls[start : start + _BATCH]))
 
-    def _doubt(self, holder: bytes | None) -> None:
-        self._in_doubt.update(self._streams if holder is None else [holder.decode()])
+    def _recheck(self, holder: bytes | None) -> None:
+        self._to_recheck.update(self._streams if holder is None else [holder.decode()])
         self._wakeup.ring()
 
     async def _check(self, call: AdmittedCall) -> None:

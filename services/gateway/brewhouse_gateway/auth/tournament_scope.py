@@ -19,7 +19,7 @@ from brewhouse_server.rpc.calls import Handler
 from brewhouse_server.rpc.requests import parse_request
 
 # Their handlers read `only_tournament_id`, and hold back what lies outside it.
-_CONFINE_THEMSELVES = {
+_KEEP_TO_THE_SCOPE_THEMSELVES = {
     *paths("PlayerService", "GetAccount", "SignOut"),
     *paths("NoticeService", "WatchNotices"),
 }
@@ -41,12 +41,15 @@ class TournamentScope:
 
     async def serve(self, call: AdmittedCall, handler: Handler) -> None:
         """Any other device's call goes straight to `handler`."""
-        if not call.credential.only_tournament_id or call.method.path in _CONFINE_THEMSELVES:
+        if (
+            not call.credential.only_tournament_id
+            or call.method.path in _KEEP_TO_THE_SCOPE_THEMSELVES
+        ):
             await handler(call)
         elif call.method.request_type is ListMyGamesRequest:
             await self._list_its_games(call)
         else:
-            await self._confine(call)
+            await self._keep_to_scope(call)
             await handler(call)
 
     async def _list_its_games(self, call: AdmittedCall) -> None:
@@ -56,7 +59,7 @@ class TournamentScope:
         its = [game for game in reply.games if game.tournament_id == tournament_id]
         await call.reply(ListMyGamesResponse(games=its, server_time_ms=reply.server_time_ms))
 
-    async def _confine(self, call: AdmittedCall) -> None:
+    async def _keep_to_scope(self, call: AdmittedCall) -> None:
         """Outside its tournament the caller is a stranger, or where none may call, is refused."""
         if await self._tournament_of(call) == call.credential.only_tournament_id:
             return

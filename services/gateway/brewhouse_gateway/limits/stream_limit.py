@@ -14,7 +14,7 @@ from brewhouse_server.store import Script, Store
 RENEW_SECONDS = 20
 
 _HOLD = Script.beside(__file__, "hold.lua")
-_LEASE_MS = 45_000
+_PLACE_MS = 45_000
 _RETRY_SECONDS = 5
 _BATCH = 200
 
@@ -52,5 +52,5 @@ class StreamLimit:
         if stream not in self._held:
             return False
         holder, most = self._held[stream]
-        arguments = (stream, most, self._clock(), _LEASE_MS)
+        arguments = (stream, most, self._clock(), _PLACE_MS)
         return bool(await self._store.run(_HOLD, [keys.open_streams(holder)], arguments))

@@ -13,7 +13,7 @@ from brewhouse_gateway.webhooks.webhooks import Webhooks
 
 
 class NoticeFanout:
-    """Also the holder of notices, when a player's data is exported or erased."""
+    """Also the PlayerDataSource for notices."""
 
     def __init__(
         self, accounts: Accounts, inboxes: Inboxes, webhooks: Webhooks, standing: AppStanding

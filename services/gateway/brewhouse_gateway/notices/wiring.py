@@ -24,10 +24,10 @@ def start_notices(
 ) -> tuple[NoticeFanout, list[Route]]:
     inboxes, webhooks = Inboxes(store, clock), Webhooks(store, clock)
     standing = AppStanding(store, accounts)
-    post_office = NoticeFanout(accounts, inboxes, webhooks, standing)
+    fanout = NoticeFanout(accounts, inboxes, webhooks, standing)
     for outbox, take in (
-        (ENGINE_OUTBOX, post_office.take_game_news),
-        (MATCHMAKING_OUTBOX, post_office.take_matchmaking_news),
+        (ENGINE_OUTBOX, fanout.take_game_news),
+        (MATCHMAKING_OUTBOX, fanout.take_matchmaking_news),
     ):
         process.spawn(f"{outbox.name} notices", Consumer(store, outbox, "notices", take).run)
 
@@ -42,7 +42,7 @@ def start_notices(
 
     notice_service = notice_pb2.DESCRIPTOR.services_by_name["NoticeService"]
     webhook_service = webhook_pb2.DESCRIPTOR.services_by_name["WebhookService"]
-    return post_office, [
+    return fanout, [
         *bind(notice_service, NoticeHandlers(inboxes)),
         *bind(webhook_service, WebhookHandlers(webhooks, standing, destinations)),
     ]

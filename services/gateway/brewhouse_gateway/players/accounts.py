@@ -18,15 +18,15 @@ Edit = Callable[[StoredAccount], object]
 
 
 class Accounts:
-    """A deleted account counts as none here. `records` shows what is left of it."""
+    """A deleted account counts as none here. `stored` shows what is left of it."""
 
     def __init__(self, store: Store) -> None:
-        self.records = MessageStore(store, StoredAccount, keys.account)
+        self.stored = MessageStore(store, StoredAccount, keys.account)
         self.journal = Journal(store)
         self._store = store
 
     async def find(self, player_id: str) -> StoredAccount | None:
-        account = await self.records.get(player_id)
+        account = await self.stored.get(player_id)
         return None if account is None or account.deleted else account
 
     async def find_many(self, player_ids: Iterable[str]) -> list[StoredAccount]:
@@ -51,7 +51,7 @@ class Accounts:
                 raise _not_found()
             edit(account)
 
-        if (account := await self.records.change(player_id, edit_unless_deleted)) is None:
+        if (account := await self.stored.change(player_id, edit_unless_deleted)) is None:
             raise _not_found()
         return account
 

@@ -70,7 +70,7 @@ class Devices:
         account.role, account.create_time_ms = ROLE_PLAYER, self._clock()
         token = _new_token(account.id)
         self._enrol(account, token, "")
-        added = await self._accounts.records.add(account.id, account)
+        added = await self._accounts.stored.add(account.id, account)
         return self._tokens(account, token) if added else None
 
     async def sign_in(self, player_id: str, prepare: Edit, only_tournament_id: str = "") -> Tokens:
@@ -96,7 +96,7 @@ class Devices:
 
     async def refresh(self, text: str) -> Tokens:
         token = _RefreshToken.parse(text)
-        account = await self._accounts.records.change(
+        account = await self._accounts.stored.change(
             token.player_id, lambda account: self._rotate(_device_of(account, token), token)
         )
         if account is None:
@@ -123,7 +123,7 @@ class Devices:
             raise AdmissionReason.TOKEN_REVOKED.error("This device has been signed out.")
         device = account.devices[claims.device_id]
         if not device.confirmed and device.generation == claims.generation:
-            await self._accounts.records.change(account.id, confirm)
+            await self._accounts.stored.change(account.id, confirm)
         return account
 
     def _enrol(self, account: StoredAccount, token: _RefreshToken, tournament_id: str) -> None:

@@ -47,7 +47,7 @@ class EntryCodes:
 
         if await self._accounts.find(entrant.player_id) is None:
             raise AccountReason.ENTRY_CODE_UNUSABLE.error("That player's account was deleted.")
-        confined = entrant.seat_only or not entrant.from_roster
+        scoped = entrant.seat_only or not entrant.from_roster
         return await self._devices.sign_in(
-            entrant.player_id, replace_lent_devices, entrant.tournament_id if confined else ""
+            entrant.player_id, replace_lent_devices, entrant.tournament_id if scoped else ""
         )

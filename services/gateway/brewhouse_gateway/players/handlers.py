@@ -24,7 +24,7 @@ _LARGEST_BATCH = 200
 
 
 @dataclass(frozen=True)
-class PlayerService:
+class PlayerHandlers:
     accounts: Accounts
     devices: Devices
     identities: Identities

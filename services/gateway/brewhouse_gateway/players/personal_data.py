@@ -48,21 +48,21 @@ class PersonalData:
         clock: Clock,
         accounts: Accounts,
         identities: Identities,
-        holders: Mapping[str, PlayerDataSource],
+        sources: Mapping[str, PlayerDataSource],
     ) -> None:
         self._store = store
         self._clock = clock
         self._accounts = accounts
         self._identities = identities
-        self._holders = holders
+        self._sources = sources
 
     async def export(self, player_id: str) -> str:
         document: dict[str, object] = {
             "format": _EXPORT_FORMAT,
             "account": as_json(account_view(await self._accounts.get(player_id))),
         }
-        for name, holder in self._holders.items():
-            document[name] = await holder.export(player_id)
+        for name, source in self._sources.items():
+            document[name] = await source.export(player_id)
         return json.dumps(document, ensure_ascii=False, indent=2)
 
     async def delete(self, player_id: str) -> None:
@@ -84,7 +84,7 @@ class PersonalData:
         command = ("ZRANGE", keys.ERASURES, 0, now, "BYSCORE", "LIMIT", 0, _SWEEP_BATCH)
         for player_id in await self._store.call(*command):
             await self._store.call("ZADD", keys.ERASURES, "XX", now + SWEEP_DELAY_MS, player_id)
-            account = await self._accounts.records.get(player_id.decode())
+            account = await self._accounts.stored.get(player_id.decode())
             if account is None or not account.deleted or await self._erase(account):
                 await self._store.call("ZREM", keys.ERASURES, player_id)
 
@@ -93,9 +93,9 @@ class PersonalData:
         try:
             for identity in account.identities:
                 await self._identities.release(account, identity)
-            for holder in self._holders.values():
-                await holder.erase(account.id)
-            await self._accounts.records.change(account.id, lambda rest: rest.CopyFrom(bare))
+            for source in self._sources.values():
+                await source.erase(account.id)
+            await self._accounts.stored.change(account.id, lambda rest: rest.CopyFrom(bare))
             await RedisFiles(self._store).note_erasure()
         except ApiError as error:
             _log.warning("erasure put off", player_id=account.id, problem=error.message)

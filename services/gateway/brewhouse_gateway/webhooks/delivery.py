@@ -1,4 +1,4 @@
-"""Delivers webhooks. Each app has a lane of its own, so a dead receiver delays nobody else."""
+"""Delivers webhooks. Each app has a worker of its own, so a dead receiver delays nobody else."""
 
 import asyncio
 import random
@@ -49,7 +49,7 @@ class DeliveryWorker:
         self._standing = standing
         self._sender = sender
         self._clock = clock
-        self._lanes: dict[str, Wakeup] = {}
+        self._app_workers: dict[str, Wakeup] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
@@ -70,7 +70,7 @@ class DeliveryWorker:
                     await sweep.wait(_SWEEP_SECONDS)
         finally:
             await asyncio.gather(*map(stop_task, tuple(self._tasks)))
-            self._lanes.clear()
+            self._app_workers.clear()
 
     async def _sweep(self) -> None:
         """Finds the work that no signal told of, and measures the backlog."""
@@ -83,22 +83,22 @@ class DeliveryWorker:
             self._wake(app_id)
 
     def _wake(self, app_id: str) -> None:
-        if app_id in self._lanes:
-            self._lanes[app_id].ring()
+        if app_id in self._app_workers:
+            self._app_workers[app_id].ring()
         else:
-            self._lanes[app_id] = Wakeup()
-            self._start(asyncio.create_task(self._drain(app_id)))
+            self._app_workers[app_id] = Wakeup()
+            self._start(asyncio.create_task(self._work_for(app_id)))
 
-    async def _drain(self, app_id: str) -> None:
+    async def _work_for(self, app_id: str) -> None:
         """Works until the app has nothing pending."""
-        wakeup = self._lanes[app_id]
+        wakeup = self._app_workers[app_id]
         in_flight: set[asyncio.Task[None]] = set()
         try:
             while True:
                 room = ATTEMPTS_AT_ONCE - len(in_flight)
-                parcels, soonest = await self._webhooks.take(app_id, room, _LEASE_MS)
-                for parcel in parcels:
-                    attempt = asyncio.create_task(self._attempt(app_id, parcel))
+                deliveries, soonest = await self._webhooks.take(app_id, room, _LEASE_MS)
+                for leased in deliveries:
+                    attempt = asyncio.create_task(self._attempt(app_id, leased))
                     in_flight.add(attempt)
                     self._start(attempt, in_flight.discard, lambda _: wakeup.ring())
                 if soonest is None and not in_flight:
@@ -109,15 +109,15 @@ class DeliveryWorker:
                 else:
                     await wakeup.wait(max(0, soonest - self._clock()) / 1000)
         finally:
-            del self._lanes[app_id]
+            del self._app_workers[app_id]
 
-    async def _attempt(self, app_id: str, parcel: LeasedDelivery) -> None:
+    async def _attempt(self, app_id: str, leased: LeasedDelivery) -> None:
         if objection := await self._standing.objection(app_id):
-            await self._webhooks.record(app_id, _withheld(parcel, objection))
+            await self._webhooks.save_attempt(app_id, _withheld(leased, objection))
             return
-        outcome = await self._sender.send(parcel)
+        outcome = await self._sender.send(leased)
         metrics.WEBHOOK_ATTEMPTS.labels("failed" if outcome.problem else "delivered").inc()
-        await self._webhooks.record(app_id, _after(parcel, outcome, self._clock()))
+        await self._webhooks.save_attempt(app_id, _after(leased, outcome, self._clock()))
 
     def _start(
         self, task: asyncio.Task[None], *when_done: Callable[[asyncio.Task[None]], object]
@@ -134,25 +134,25 @@ def _report(task: asyncio.Task[None]) -> None:
         _log.error("webhook delivery failed", exc_info=error)
 
 
-def _withheld(parcel: LeasedDelivery, objection: str) -> webhook_pb2.Delivery:
+def _withheld(leased: LeasedDelivery, objection: str) -> webhook_pb2.Delivery:
     return webhook_pb2.Delivery(
-        notice=parcel.delivery.notice,
+        notice=leased.delivery.notice,
         state=webhook_pb2.DELIVERY_STATE_FAILED,
-        attempt_count=parcel.delivery.attempt_count,
+        attempt_count=leased.delivery.attempt_count,
         last_problem=objection,
     )
 
 
-def _after(parcel: LeasedDelivery, outcome: Outcome, now: int) -> webhook_pb2.Delivery:
+def _after(leased: LeasedDelivery, outcome: Outcome, now: int) -> webhook_pb2.Delivery:
     delivery = webhook_pb2.Delivery(
-        notice=parcel.delivery.notice,
-        attempt_count=parcel.delivery.attempt_count + 1,
+        notice=leased.delivery.notice,
+        attempt_count=leased.delivery.attempt_count + 1,
         last_status=outcome.status,
         last_problem=outcome.problem,
     )
     if not outcome.problem:
         delivery.state = webhook_pb2.DELIVERY_STATE_DELIVERED
-    elif outcome.status == _GONE or now - parcel.made_time_ms >= GIVE_UP_MS:
+    elif outcome.status == _GONE or now - leased.made_time_ms >= GIVE_UP_MS:
         delivery.state = webhook_pb2.DELIVERY_STATE_FAILED
     else:
         delivery.state = webhook_pb2.DELIVERY_STATE_PENDING

@@ -54,22 +54,22 @@ class Sender:
         await self._session.close()
         await self._resolver.close()
 
-    async def send(self, parcel: LeasedDelivery) -> Outcome:
+    async def send(self, leased: LeasedDelivery) -> Outcome:
         # The operator may allow less now than when the URL was set.
-        if problem := self._destinations.problem_with(parcel.url):
+        if problem := self._destinations.problem_with(leased.url):
             return Outcome(problem=problem)
-        notice = parcel.delivery.notice
+        notice = leased.delivery.notice
         body = _body(notice)
         timestamp = str(self._clock() // 1000)
         signed = f"{notice.id}.{timestamp}.".encode() + body
         headers = {
             "webhook-id": notice.id,
             "webhook-timestamp": timestamp,
-            "webhook-signature": " ".join(_signature(secret, signed) for secret in parcel.secrets),
+            "webhook-signature": " ".join(_signature(secret, signed) for secret in leased.secrets),
         }
         try:
             async with self._session.post(
-                parcel.url, data=body, headers=headers, allow_redirects=False
+                leased.url, data=body, headers=headers, allow_redirects=False
             ) as response:
                 return _outcome(response)
         except (aiohttp.ClientError, OSError, ValueError) as error:

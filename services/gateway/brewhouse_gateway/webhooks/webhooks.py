@@ -83,15 +83,15 @@ class Webhooks:
         signing = [webhook[b"secret"].decode()]
         if int(webhook.get(b"old_until", 0)) > now:
             signing.append(webhook[b"old_secret"].decode())
-        parcels = [
+        deliveries = [
             LeasedDelivery(
                 webhook[b"url"].decode(), tuple(signing), _delivery(each), int(each[b"made"])
             )
             for each in map(fields, taken)
         ]
-        return parcels, None if soonest is None else int(float(soonest))
+        return deliveries, None if soonest is None else int(float(soonest))
 
-    async def record(self, app_id: str, delivery: Delivery) -> None:
+    async def save_attempt(self, app_id: str, delivery: Delivery) -> None:
         """Stores a delivery as it is after an attempt."""
         await self._change(
             app_id,
