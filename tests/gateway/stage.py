@@ -7,9 +7,9 @@ from brewhouse.client import Client
 from brewhouse.v1.player_pb2 import ROLE_PLAYER
 from brewhouse_cli.stack.ports import free_port
 from brewhouse_gateway.admin.roles import Roles
+from brewhouse_gateway.main import start
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.settings import GatewaySettings
-from brewhouse_gateway.wiring import start
 from brewhouse_server.process import Process
 from brewhouse_server.store import Store
 from tests.support.waiting import wait_until

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import pytest
 
 from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse
+from brewhouse_gateway.players.handlers import PlayerHandlers
 from brewhouse_server.reasons import CommonReason
 from tests.gateway.access_table import NEEDS
 from tests.gateway.odd_requests import fill, odd_request
@@ -156,7 +157,7 @@ async def test_the_fuzzer_catches_a_refusal_that_writes(node, cast, extra_gatewa
         await service.accounts.rename(call.caller.player_id, "Changed")
         raise CommonReason.BAD_REQUEST.error("Too late.")
 
-    monkeypatch.setattr(PlayerService, "get_account", careless)
+    monkeypatch.setattr(PlayerHandlers, "get_account", careless)
     with closing(Writes(node)) as writes:
         fuzzer = Fuzzer(cast, (await extra_gateway()).wire, writes)
         cases = [Case("PlayerService/GetAccount", "grpc", 0)]

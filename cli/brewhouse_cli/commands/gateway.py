@@ -9,8 +9,8 @@ app = typer.Typer(add_completion=False)
 def gateway() -> None:
     """Run the gateway, as set up by BREWHOUSE_* variables."""
     # Imported here so that `brewhouse --help` need not load a service.
+    from brewhouse_gateway.main import start
     from brewhouse_gateway.settings import GatewaySettings
-    from brewhouse_gateway.wiring import start
     from brewhouse_server.process import run_service
 
     run_service("gateway", GatewaySettings, start)

@@ -6,15 +6,10 @@ from typing import Generic, TypeVar
 from google.protobuf.message import Message
 
 from brewhouse.ids import is_id
-from brewhouse_server.store import Script, Store
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, transact
 
 _M = TypeVar("_M", bound=Message)
-_SWAP = Script.beside(__file__, "swap.lua")
-
-
-async def swap(store: Store, key: str, expected: bytes, replacement: bytes) -> bool:
-    """Writes only if the key still holds `expected`. Empty bytes stand for no key."""
-    return bool(await store.run(_SWAP, [key], [expected, replacement]))
 
 
 class MessageStore(Generic[_M]):
@@ -24,27 +19,29 @@ class MessageStore(Generic[_M]):
         self._key = key
 
     async def get(self, message_id: str) -> _M | None:
-        stored = await self._read(message_id)
+        stored = await self._store.call("GET", self._key(message_id)) if is_id(message_id) else None
         return None if stored is None else self._kind.FromString(stored)
 
-    async def add(self, message_id: str, record: _M) -> bool:
+    async def add(self, message_id: str, message: _M) -> bool:
         """False, and no change, if the id is taken."""
-        stored = record.SerializeToString()
+        stored = message.SerializeToString()
         return await self._store.call("SET", self._key(message_id), stored, "NX") is not None
 
     async def change(self, message_id: str, edit: Callable[[_M], object]) -> _M | None:
-        """The record after `edit`, or None if there is none.
+        """The message after `edit`, or None if there is none.
 
         `edit` may raise to change nothing, and runs again if another writer gets there first.
         """
-        while (stored := await self._read(message_id)) is not None:
-            record = self._kind.FromString(stored)
-            edit(record)
-            if record == self._kind.FromString(stored) or await swap(
-                self._store, self._key(message_id), stored, record.SerializeToString()
-            ):
-                return record
-        return None
 
-    async def _read(self, message_id: str) -> bytes | None:
-        return await self._store.call("GET", self._key(message_id)) if is_id(message_id) else None
+        async def decide(transaction: Transaction) -> _M | None:
+            if (stored := await transaction.read("GET", self._key(message_id))) is None:
+                return None
+            message = self._kind.FromString(stored)
+            edit(message)
+            if message != self._kind.FromString(stored):
+                # Players must still be able to refresh their tokens, and so finish their games.
+                transaction.allow_when_full()
+                transaction.write("SET", self._key(message_id), message.SerializeToString())
+            return message
+
+        return await transact(self._store, decide) if is_id(message_id) else None

@@ -45,3 +45,11 @@ class AccountReason(Reason):
     NOT_ON_YOURSELF = Code.FAILED_PRECONDITION, "Name another player."
     REPORT_NOT_FOUND = Code.NOT_FOUND, "Check the id. Deleting an account deletes its reports."
     MESSAGE_NOT_SET_ASIDE = Code.NOT_FOUND, "List the messages again: it may have been retried."
+
+
+class WebhookReason(Reason):
+    """Reasons about an app's webhook."""
+
+    WEBHOOK_URL_REFUSED = Code.INVALID_ARGUMENT, "Give a public `https://` URL."
+    WEBHOOK_NOT_SET = Code.NOT_FOUND, "Call `SetWebhook` first."
+    DELIVERY_NOT_FOUND = Code.NOT_FOUND, "Check the notice's id. Deliveries are kept for a week."

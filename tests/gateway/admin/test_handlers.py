@@ -6,7 +6,6 @@ from brewhouse.v1.admin_pb2 import CloseReportRequest, ListReportsRequest
 from brewhouse.v1.game_pb2 import PHASE_OVER
 from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_ORGANISER, ROLE_PLAYER, ReportPlayerRequest
 from brewhouse_gateway.admin.acts import AdminActs
-from brewhouse_gateway.admin.pages import PAGE_SIZE
 from brewhouse_gateway.admin.reports import Reports
 from brewhouse_gateway.players.accounts import Accounts
 from tests.gateway.stage import private_game
@@ -65,13 +64,13 @@ async def test_acts_are_recorded_whichever_service_does_them(cast, admin):
 async def test_an_act_is_on_record_before_it_is_done_and_pages_miss_none(store, clock):
     acts = AdminActs(store, clock)
     assert await acts.page("") == ([], "")
-    for number in range(1, PAGE_SIZE + 2):
+    for number in range(1, 100 + 2):
         async with acts.recording("admin", CloseReportRequest(report_id=str(number))):
             if number == 1:
                 assert [act.outcome for act in (await acts.page(""))[0]] == [""]
     first, token = await acts.page("")
     second, end = await acts.page(token)
-    assert [act.number for act in first + second] == list(range(PAGE_SIZE + 1, 0, -1))
+    assert [act.number for act in first + second] == list(range(100 + 1, 0, -1))
     assert (second[0].request, end) == ('report_id: "1"', "")
 
 
@@ -79,9 +78,7 @@ async def test_reports_are_filed_once_and_paged_while_they_are_being_closed(stor
     accounts, player_id = Accounts(store), new_id()
     reports = Reports(store, clock, accounts)
     await accounts.stored.add(player_id, StoredAccount(id=player_id, display_name="Rude"))
-    requests = [
-        ReportPlayerRequest(player_id=player_id, request_id=str(n)) for n in range(PAGE_SIZE + 1)
-    ]
+    requests = [ReportPlayerRequest(player_id=player_id, request_id=str(n)) for n in range(100 + 1)]
     ids = [await reports.file("reporter", request) for request in requests]
     await accounts.rename(player_id, "Polite")
 

@@ -16,8 +16,28 @@ from tests.support.redis_servers import RedisNode
 
 
 @pytest.fixture
-def inboxes(store, clock):
-    return Inboxes(store, clock, heartbeat_seconds=0.05)
+def inboxes(store, clock, monkeypatch):
+    monkeypatch.setattr("brewhouse_server.rpc.heartbeat._SILENCE_SECONDS", 0.05)
+    return Inboxes(store, clock)
+
+
+async def watching(inboxes, cursor="", only_new=False, tournament_id=""):
+    """The messages of Ada's stream."""
+    replies = asyncio.Queue()
+    call = SimpleNamespace(
+        caller=Caller(player_id="ada"),
+        credential=SimpleNamespace(only_tournament_id=tournament_id),
+        reply=replies.put,
+    )
+    request = WatchNoticesRequest(after_cursor=cursor, only_new=only_new)
+    watch = asyncio.create_task(NoticeHandlers(inboxes).watch_notices(request, call))
+    watch.add_done_callback(replies.put_nowait)
+    try:
+        while (reply := await replies.get()) is not watch:
+            yield reply
+        watch.result()
+    finally:
+        await stop_task(watch)
 
 
 async def add(inboxes, count, player_id="ada"):
@@ -28,7 +48,7 @@ async def add(inboxes, count, player_id="ada"):
 
 async def until_quiet(inboxes, cursor="", only_new=False):
     """The first message, and the notices up to the next heartbeat."""
-    async with aclosing(inboxes.watch("ada", cursor, only_new)) as watch:
+    async with aclosing(watching(inboxes, cursor, only_new)) as watch:
         first, rest = await anext(watch), []
         while (message := await anext(watch)).HasField("notice"):
             rest.append(message)
@@ -76,9 +96,9 @@ async def test_only_new_skips_the_past_and_its_cursor_misses_nothing(inboxes):
     assert [each.notice for each in rest] == later
 
 
-async def test_a_watcher_is_woken_without_waiting_for_a_heartbeat(store, clock):
-    inboxes = Inboxes(store, clock, heartbeat_seconds=3600)
-    async with aclosing(inboxes.watch("ada", "", False)) as watch:
+async def test_a_watcher_is_woken_without_waiting_for_a_heartbeat(inboxes, monkeypatch):
+    monkeypatch.setattr("brewhouse_server.rpc.heartbeat._SILENCE_SECONDS", 3600)
+    async with aclosing(watching(inboxes)) as watch:
         await anext(watch)
         for _ in range(3):
             waiting = asyncio.ensure_future(anext(watch))
@@ -107,13 +127,6 @@ async def test_a_device_limited_to_a_tournament_sees_only_its_notices(inboxes):
     invitation = Notice(id="invitation", player_id="ada", invitation={"table_id": "table"})
     for notice in (private, invitation, own):
         await inboxes.add(notice, "")
-    replies = asyncio.Queue()
-    call = SimpleNamespace(
-        caller=Caller(player_id="ada"),
-        credential=SimpleNamespace(only_tournament_id="cup"),
-        reply=replies.put,
-    )
-    watch = asyncio.create_task(NoticeHandlers(inboxes).watch_notices(WatchNoticesRequest(), call))
-    sent = [await replies.get() for _ in range(4)]
-    await stop_task(watch)
+    async with aclosing(watching(inboxes, tournament_id="cup")) as watch:
+        sent = [await anext(watch) for _ in range(4)]
     assert [reply.notice for reply in sent if reply.HasField("notice")] == [own]

@@ -8,7 +8,9 @@ from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse_gateway.players.access_tokens import AccessTokens
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import MOST_DEVICES, REPEAT_MS, Devices
+from brewhouse_server.store import Store
 from tests.gateway.wire import refused
+from tests.support.redis_servers import RedisNode
 
 OLD_KEY, NEW_KEY = "o" * 32, "n" * 32
 WEEK_MS = 7 * 86_400_000
@@ -184,3 +186,13 @@ def test_a_token_with_no_signature_or_other_claims_is_refused(clock):
     for forged in (unsigned, f"{another}.{real.rpartition('.')[2]}", "", "a.b.c"):
         with refused("TOKEN_INVALID"):
             tokens.read(forged)
+
+
+async def test_an_account_can_still_be_changed_in_a_full_redis(tmp_path):
+    with RedisNode(tmp_path, "appendfsync no") as redis:
+        async with Store(redis.settings) as store:
+            accounts, player_id = Accounts(store), new_id()
+            await accounts.stored.add(player_id, StoredAccount(id=player_id))
+            redis.client.config_set("maxmemory", 1)
+            await accounts.rename(player_id, "Ada")
+            assert (await accounts.get(player_id)).display_name == "Ada"

@@ -72,7 +72,7 @@ async def test_a_name_is_judged_by_the_address_that_it_has_at_connection(receive
     assert destinations.problem_with(url) is None
     async with Sender(destinations, clock, LoopbackResolver()) as sender:
         outcome = await sender.send(
-            LeasedDelivery(url, ("whsec_",), Delivery(notice=notice_for("ada")), 0)
+            LeasedDelivery(url, ("whsec_c2VjcmV0",), Delivery(notice=notice_for("ada")), 0)
         )
     assert len(receiver.requests) == len(networks)
     assert outcome.problem == ("" if networks else "The receiver's name has no public address.")
@@ -86,6 +86,6 @@ async def test_a_delivery_does_not_queue_behind_other_lookups(receiver, clock, m
     url = f"http://localhost:{receiver.port}/"
     async with Sender(Destinations(True, [ip_network("127.0.0.1")]), clock) as sender:
         outcome = await sender.send(
-            LeasedDelivery(url, ("whsec_",), Delivery(notice=notice_for("ada")), 0)
+            LeasedDelivery(url, ("whsec_c2VjcmV0",), Delivery(notice=notice_for("ada")), 0)
         )
     assert (outcome.status, outcome.problem) == (204, "")

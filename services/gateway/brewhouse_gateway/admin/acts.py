@@ -9,13 +9,14 @@ from google.protobuf.message import Message
 from brewhouse.methods import method_for
 from brewhouse.v1.admin_pb2 import AdminAct
 from brewhouse_gateway import keys
-from brewhouse_gateway.admin.pages import PAGE_SIZE, number_in, token_for
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
+from brewhouse_server.rpc.pages import page_number, page_token
 from brewhouse_server.store import Script, Store
 
 _WRITE = Script.beside(__file__, "write_act.lua")
 _LONGEST_REQUEST = 2_000
+_PAGE_SIZE = 100
 _LIST = "admin acts"
 
 
@@ -48,10 +49,10 @@ class AdminActs:
 
     async def page(self, token: str) -> tuple[list[AdminAct], str]:
         """Newest first, and the next page's token."""
-        last = number_in(_LIST, token) or await self._store.call("LLEN", keys.ADMIN_ACTS)
-        skipped = max(last - PAGE_SIZE, 0)
+        last = page_number(_LIST, token) or await self._store.call("LLEN", keys.ADMIN_ACTS)
+        skipped = max(last - _PAGE_SIZE, 0)
         stored = await self._store.call("LRANGE", keys.ADMIN_ACTS, skipped, max(last - 1, 0))
         acts = [AdminAct.FromString(each) for each in stored]
         for number, act in enumerate(acts, start=skipped + 1):
             act.number = number
-        return acts[::-1], token_for(_LIST, skipped)
+        return acts[::-1], page_token(_LIST, skipped) if skipped else ""

@@ -4,19 +4,20 @@ import asyncio
 
 from brewhouse.ids import is_id
 from brewhouse.v1.admin_pb2 import ListReportsRequest, Report
-from brewhouse.v1.player_pb2 import REPORT_REASON_OTHER, ReportPlayerRequest, ReportReason
+from brewhouse.v1.player_pb2 import REPORT_REASON_OTHER, ReportPlayerRequest
 from brewhouse_gateway import keys
-from brewhouse_gateway.admin.pages import PAGE_SIZE, number_in, token_for
 from brewhouse_gateway.fields import check_length, id_for_request
 from brewhouse_gateway.players.accounts import Accounts, player_view
 from brewhouse_gateway.players.personal_data import as_json
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import CommonReason
+from brewhouse_server.rpc.pages import page_number, page_token
 from brewhouse_server.store import Script, Store
 
 _FILE = Script.beside(__file__, "file_report.lua")
 _REMOVE = Script.beside(__file__, "remove_report.lua")
+_PAGE_SIZE = 100
 _LONGEST_COMMENT = 1_000
 
 
@@ -31,8 +32,6 @@ class Reports:
         check_length("comment", request.comment, 0, _LONGEST_COMMENT)
         if request.game_id and not is_id(request.game_id):
             raise CommonReason.BAD_REQUEST.error("`game_id` is not a game's id.")
-        if request.reason not in ReportReason.values():
-            raise CommonReason.BAD_REQUEST.error("`reason` is not one that this server knows.")
         if request.player_id == reporter_id:
             raise AccountReason.NOT_ON_YOURSELF.error("You can't report yourself.")
         report = Report(
@@ -53,13 +52,13 @@ class Reports:
         key = keys.ALL_REPORTS if request.include_closed else keys.OPEN_REPORTS
         if request.player_id:
             key = keys.reports_about((await self._accounts.get(request.player_id)).id)
-        first = number_in(key, request.page_token)
+        first = page_number(key, request.page_token)
         found = await self._store.call(
-            "ZRANGE", key, first, "+inf", "BYSCORE", "LIMIT", 0, PAGE_SIZE + 1, "WITHSCORES"
+            "ZRANGE", key, first, "+inf", "BYSCORE", "LIMIT", 0, _PAGE_SIZE + 1, "WITHSCORES"
         )
         ids, numbers = found[::2], found[1::2]
-        following = int(numbers[PAGE_SIZE]) if len(ids) > PAGE_SIZE else 0
-        return await self._load(ids[:PAGE_SIZE]), token_for(key, following)
+        token = page_token(key, int(numbers[_PAGE_SIZE])) if len(ids) > _PAGE_SIZE else ""
+        return await self._load(ids[:_PAGE_SIZE]), token
 
     async def close(self, report_id: str) -> None:
         if not await self._store.call("HEXISTS", keys.REPORTS, report_id):

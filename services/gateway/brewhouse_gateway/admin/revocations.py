@@ -12,7 +12,7 @@ from brewhouse_gateway.players.devices import Devices
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.personal_data import PersonalData
 from brewhouse_gateway.players.remote_data import RemotePlayerData
-from brewhouse_gateway.webhooks.facts import WebhookFacts
+from brewhouse_gateway.webhooks.webhooks import Webhooks
 from brewhouse_server.journal import Applier
 from brewhouse_server.reasons import ApiError, Code
 
@@ -28,7 +28,7 @@ class Revocations:
     personal_data: PersonalData
     remote_data: RemotePlayerData
     apps: Apps
-    webhooks: WebhookFacts
+    webhooks: Webhooks
 
     def appliers(self) -> dict[str, Applier]:
         appliers: dict[str, Applier] = {
@@ -41,7 +41,7 @@ class Revocations:
             Kind.DELETED: self._delete,
             Kind.APP_KEY_REVOKED: self.apps.revoke_key,
             Kind.AUDIENCE_REMOVED: self._remove_audience,
-            Kind.WEBHOOK_CHANGED: self.webhooks.apply,
+            Kind.WEBHOOK_CHANGED: self.webhooks.change_again,
         }
         return {kind: _unless_absent(applier) for kind, applier in appliers.items()}
 

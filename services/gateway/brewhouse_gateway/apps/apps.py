@@ -69,6 +69,16 @@ class Apps:
             )
         return app_id
 
+    async def objection(self, app_id: str) -> str:
+        """Why the app may not hear about its players, as a sentence. Empty if it may."""
+        stored = await self._stored.get(app_id)
+        if stored is None or not stored.secret_hashes:
+            return "All of the app's keys are revoked."
+        owner = await self._accounts.find(stored.owner_id)
+        if owner is None or owner.ban_reason:
+            return "The app's owner is banned or deleted."
+        return ""
+
     async def owned_by(self, player_id: str) -> list[App]:
         account = await self._accounts.stored.get(player_id) or StoredAccount()
         found = [await self._stored.get(app_id) for app_id in account.owned_app_ids]

@@ -2,13 +2,12 @@
 
 import asyncio
 
-from google.protobuf.json_format import MessageToDict
-
 from brewhouse.v1.notice_pb2 import Notice
+from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.notices import news
 from brewhouse_gateway.notices.inboxes import Inboxes
 from brewhouse_gateway.players.accounts import Accounts
-from brewhouse_gateway.webhooks.standing import AppStanding
+from brewhouse_gateway.players.personal_data import as_json
 from brewhouse_gateway.webhooks.webhooks import Webhooks
 
 
@@ -16,12 +15,12 @@ class NoticeFanout:
     """Also the PlayerDataSource for notices."""
 
     def __init__(
-        self, accounts: Accounts, inboxes: Inboxes, webhooks: Webhooks, standing: AppStanding
+        self, accounts: Accounts, inboxes: Inboxes, webhooks: Webhooks, apps: Apps
     ) -> None:
         self._accounts = accounts
         self._inboxes = inboxes
         self._webhooks = webhooks
-        self._standing = standing
+        self._apps = apps
 
     async def take_game_news(self, message: bytes) -> None:
         await asyncio.gather(*map(self._post, news.from_game_news(message)))
@@ -31,7 +30,7 @@ class NoticeFanout:
 
     async def export(self, player_id: str) -> object:
         kept = await self._inboxes.read(player_id)
-        return [MessageToDict(notice, preserving_proto_field_name=True) for _, notice in kept]
+        return [as_json(notice) for _, notice in kept]
 
     async def erase(self, player_id: str) -> None:
         # The inbox goes last, since it is what says where the deliveries are.
@@ -44,5 +43,5 @@ class NoticeFanout:
         """Both steps are safe to repeat, so news that a crash interrupted is simply taken again."""
         if account := await self._accounts.find(notice.player_id):
             await self._inboxes.add(notice, account.app_id)
-            if account.app_id and not await self._standing.objection(account.app_id):
+            if account.app_id and not await self._apps.objection(account.app_id):
                 await self._webhooks.add(account.app_id, notice)

@@ -1,13 +1,14 @@
 """Each player's recent notices: a capped stream, whose entry ids are the cursors."""
 
 import re
-from collections.abc import AsyncGenerator
+from contextlib import AbstractContextManager
 
-from brewhouse.v1.notice_pb2 import Notice, WatchNoticesResponse
+from brewhouse.v1.notice_pb2 import Notice
 from brewhouse_gateway import keys
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Script, Store, fields
+from brewhouse_server.store.signals import Wakeup
 
 MOST_NOTICES = 200
 
@@ -19,18 +20,14 @@ _KEEP_MS = 30 * _DAY_MS
 _KEEP_ID_MS = 8 * _DAY_MS
 _MOST_IDS = 1000
 _MOST_IDS_WITH_APP = 120_000
-_HEARTBEAT_SECONDS = 15
 _START = "0-0"
 _CURSOR = re.compile("[0-9]{1,15}-[0-9]{1,15}")
 
 
 class Inboxes:
-    def __init__(
-        self, store: Store, clock: Clock, heartbeat_seconds: float = _HEARTBEAT_SECONDS
-    ) -> None:
+    def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
-        self._heartbeat_seconds = heartbeat_seconds
 
     async def add(self, notice: Notice, app_id: str) -> None:
         """Adding the same notice again changes nothing."""
@@ -43,10 +40,8 @@ class Inboxes:
             (*stored, now, now - _KEEP_ID_MS, most_ids, MOST_NOTICES, _KEEP_MS, inbox),
         )
 
-    async def watch(
-        self, player_id: str, cursor: str, only_new: bool
-    ) -> AsyncGenerator[WatchNoticesResponse, None]:
-        """The notices after `cursor`, and heartbeats, for ever."""
+    async def resume(self, player_id: str, cursor: str, only_new: bool) -> tuple[str, bool]:
+        """The cursor that a stream starts after, and whether notices since then have been lost."""
         if cursor and not _CURSOR.fullmatch(cursor):
             raise CommonReason.BAD_REQUEST.error("That cursor did not come from this stream.")
         inbox = keys.notices(player_id)
@@ -56,15 +51,10 @@ class Inboxes:
         elif only_new and not cursor:
             newest = await self._store.call("XREVRANGE", inbox, "+", "-", "COUNT", 1)
             cursor = newest[0][0].decode() if newest else _START
-        cursor = cursor or _START
-        with self._store.signals.listen(inbox) as wakeup:
-            yield WatchNoticesResponse(cursor=cursor, gap=gap)
-            while True:
-                for position, notice in await self.read(player_id, cursor):
-                    cursor = position
-                    yield WatchNoticesResponse(notice=notice, cursor=cursor)
-                if not await wakeup.wait(self._heartbeat_seconds):
-                    yield WatchNoticesResponse(cursor=cursor)
+        return cursor or _START, gap
+
+    def listen(self, player_id: str) -> AbstractContextManager[Wakeup]:
+        return self._store.signals.listen(keys.notices(player_id))
 
     async def read(self, player_id: str, cursor: str = _START) -> list[tuple[str, Notice]]:
         entries = await self._store.call("XRANGE", keys.notices(player_id), f"({cursor}", "+")

@@ -13,13 +13,13 @@ from brewhouse.v1.player_pb2 import Identity
 from brewhouse_gateway import keys
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.facts import Kind, mark_of
-from brewhouse_gateway.message_store import swap
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import Devices, Tokens
 from brewhouse_gateway.players.id_tokens import IdTokens
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction, transact
 
 MOST_IDENTITIES = 5
 _NONCE_SECONDS = 600
@@ -55,7 +55,7 @@ class Identities:
                     f"An account can have at most {MOST_IDENTITIES} identities."
                 )
             await self._spend(nonce)
-            if not await swap(self._store, key, owner, player_id.encode()):
+            if not await self._hand_over(key, owner, player_id):
                 raise _taken()
         try:
             return await self._accounts.change(player_id, lambda account: _list(account, identity))
@@ -75,7 +75,7 @@ class Identities:
         return await self._accounts.change_access(player_id, unlist, fact)
 
     async def release(self, account: StoredAccount, identity: Identity) -> None:
-        await swap(self._store, _key(account.app_id, identity), account.id.encode(), b"")
+        await self._hand_over(_key(account.app_id, identity), account.id.encode(), None)
 
     async def sign_in(self, app_id: str, id_token: str, nonce: str) -> Tokens:
         identity = await self._prove(app_id, id_token, nonce)
@@ -85,6 +85,18 @@ class Identities:
             raise AccountReason.IDENTITY_NOT_LINKED.error("No player has linked that identity.")
         await self._spend(nonce)
         return await self._devices.sign_in(account.id, lambda account: _list(account, identity))
+
+    async def _hand_over(self, key: str, owner: bytes, new_owner: str | None) -> bool:
+        """False, and no change, unless the identity is still `owner`'s, who is empty for nobody."""
+
+        async def decide(transaction: Transaction) -> bool:
+            if (await transaction.read("GET", key) or b"") != owner:
+                return False
+            transaction.allow_when_full()
+            transaction.write(*(("SET", key, new_owner) if new_owner else ("DEL", key)))
+            return True
+
+        return await transact(self._store, decide)
 
     async def _prove(self, app_id: str, id_token: str, nonce: str) -> Identity:
         audiences = await self._apps.audiences_of(app_id)

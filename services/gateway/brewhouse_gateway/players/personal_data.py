@@ -17,6 +17,7 @@ from brewhouse_gateway.players.redis_files import RedisFiles
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
+from brewhouse_server.store.leases import take_due
 
 SWEEP_DELAY_MS = 60_000
 """Long enough for whatever was under way at the deletion to have landed."""
@@ -80,11 +81,11 @@ class PersonalData:
 
     async def sweep(self) -> None:
         """Erases each deleted account's data a second time, and until that succeeds."""
-        now = self._clock()
-        command = ("ZRANGE", keys.ERASURES, 0, now, "BYSCORE", "LIMIT", 0, _SWEEP_BATCH)
-        for player_id in await self._store.call(*command):
-            await self._store.call("ZADD", keys.ERASURES, "XX", now + SWEEP_DELAY_MS, player_id)
-            account = await self._accounts.stored.get(player_id.decode())
+        due = await take_due(
+            self._store, keys.ERASURES, self._clock(), lease_ms=SWEEP_DELAY_MS, count=_SWEEP_BATCH
+        )
+        for player_id in due:
+            account = await self._accounts.stored.get(player_id)
             if account is None or not account.deleted or await self._erase(account):
                 await self._store.call("ZREM", keys.ERASURES, player_id)
 

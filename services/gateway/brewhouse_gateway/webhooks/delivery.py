@@ -8,10 +8,9 @@ from contextlib import suppress
 import structlog
 
 from brewhouse.v1 import webhook_pb2
-from brewhouse_gateway import keys
-from brewhouse_gateway.notices import metrics
+from brewhouse_gateway import keys, metrics
+from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.webhooks.sender import ATTEMPT_SECONDS, Outcome, Sender
-from brewhouse_gateway.webhooks.standing import AppStanding
 from brewhouse_gateway.webhooks.webhooks import LeasedDelivery, Webhooks
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
@@ -42,11 +41,11 @@ class DeliveryWorker:
     """Every gateway runs one. Leases keep them from making the same attempt."""
 
     def __init__(
-        self, store: Store, webhooks: Webhooks, standing: AppStanding, sender: Sender, clock: Clock
+        self, store: Store, webhooks: Webhooks, apps: Apps, sender: Sender, clock: Clock
     ) -> None:
         self._store = store
         self._webhooks = webhooks
-        self._standing = standing
+        self._apps = apps
         self._sender = sender
         self._clock = clock
         self._app_workers: dict[str, Wakeup] = {}
@@ -112,7 +111,7 @@ class DeliveryWorker:
             del self._app_workers[app_id]
 
     async def _attempt(self, app_id: str, leased: LeasedDelivery) -> None:
-        if objection := await self._standing.objection(app_id):
+        if objection := await self._apps.objection(app_id):
             await self._webhooks.save_attempt(app_id, _withheld(leased, objection))
             return
         outcome = await self._sender.send(leased)

@@ -7,7 +7,7 @@ from typing import Any
 
 from yarl import URL
 
-from brewhouse_gateway.notices.reasons import WebhookReason
+from brewhouse_gateway.reasons import WebhookReason
 
 _LONGEST_URL = 2000
 _GLOBAL_UNICAST = IPv6Network("2000::/3")

@@ -1,7 +1,5 @@
 """One attempt at one delivery, as the Standard Webhooks specification describes it."""
 
-import base64
-import hmac
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,6 +8,7 @@ from typing import Self
 import aiohttp
 from aiohttp.abc import AbstractResolver
 from google.protobuf.json_format import MessageToDict
+from standardwebhooks import Webhook
 
 from brewhouse.v1.notice_pb2 import Notice
 from brewhouse_gateway.webhooks.destinations import Destinations, ForbiddenAddressError
@@ -60,12 +59,12 @@ class Sender:
             return Outcome(problem=problem)
         notice = leased.delivery.notice
         body = _body(notice)
-        timestamp = str(self._clock() // 1000)
-        signed = f"{notice.id}.{timestamp}.".encode() + body
+        now = datetime.fromtimestamp(self._clock() // 1000, UTC)
+        signatures = (Webhook(secret).sign(notice.id, now, body) for secret in leased.secrets)
         headers = {
             "webhook-id": notice.id,
-            "webhook-timestamp": timestamp,
-            "webhook-signature": " ".join(_signature(secret, signed) for secret in leased.secrets),
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": " ".join(signatures),
         }
         try:
             async with self._session.post(
@@ -84,11 +83,6 @@ def _body(notice: Notice) -> bytes:
         "data": MessageToDict(notice),
     }
     return json.dumps(event, separators=(",", ":")).encode()
-
-
-def _signature(secret: str, signed: bytes) -> str:
-    key = base64.b64decode(secret.removeprefix("whsec_"))
-    return f"v1,{base64.b64encode(hmac.digest(key, signed, 'sha256')).decode()}"
 
 
 def _outcome(response: aiohttp.ClientResponse) -> Outcome:

@@ -7,13 +7,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from brewhouse.ids import is_id
+from brewhouse.ids import is_id, new_id
 from brewhouse.v1 import webhook_pb2
 from brewhouse.v1.notice_pb2 import Notice
 from brewhouse.v1.webhook_pb2 import Delivery, DeliveryState, Webhook
 from brewhouse_gateway import keys
-from brewhouse_gateway.notices.reasons import WebhookReason
+from brewhouse_gateway.facts import Kind
+from brewhouse_gateway.reasons import WebhookReason
 from brewhouse_server.clock import Clock
+from brewhouse_server.journal import Journal
+from brewhouse_server.journal.secrets import fingerprint
 from brewhouse_server.store import Argument, Script, Store, fields
 
 _SCRIPT = Script.beside(__file__, "webhooks.lua")
@@ -48,6 +51,7 @@ class Webhooks:
     async def set(self, app_id: str, url: str) -> None:
         await self._change(app_id, "set", url, _new_secret())
         await self._announce(app_id)
+        await self._journal(app_id)
 
     async def get(self, app_id: str) -> Webhook:
         (url, secret), pending = await asyncio.gather(
@@ -61,10 +65,22 @@ class Webhooks:
     async def rotate_secret(self, app_id: str, request_id: str) -> None:
         old_until = self._clock() + _OLD_SECRET_MS
         await self._change(app_id, "rotate", request_id, _new_secret(), old_until)
+        await self._journal(app_id)
 
     async def delete(self, app_id: str) -> None:
         while await self._change(app_id, "delete", _BATCH):
             pass
+        await self._journal(app_id)
+
+    async def change_again(self, app_id: str, url_mark: str, secret_mark: str) -> None:
+        """After a restore. The journal has no later URL or secret, so the old ones just go."""
+        url_now, secret_now = await self._marks(app_id)
+        if url_now != url_mark:
+            await self.delete(app_id)
+        elif secret_now != secret_mark:
+            # The previous secret goes on signing for a day, so it takes two rotations.
+            for _ in range(2):
+                await self.rotate_secret(app_id, new_id())
 
     async def add(self, app_id: str, notice: Notice) -> None:
         """Queues a notice, once, if the app has a webhook."""
@@ -142,6 +158,15 @@ class Webhooks:
         if app_ids:
             await self._mark_busy(*backlogs, forget_before=idle_since)
         return backlogs
+
+    async def _journal(self, app_id: str) -> None:
+        """So that a restore sends nothing to an old URL."""
+        fact = Kind.WEBHOOK_CHANGED.fact(app_id, *await self._marks(app_id))
+        await Journal(self._store).record(fact)
+
+    async def _marks(self, app_id: str) -> list[str]:
+        stored = await self._store.call("HMGET", keys.webhook(app_id), "url", "secret")
+        return [fingerprint(value.decode()) if value else "" for value in stored]
 
     async def _mark_busy(self, *app_ids: str, forget_before: int = 0) -> None:
         """It comes before a delivery is queued, so no crash leaves one that nobody looks after."""

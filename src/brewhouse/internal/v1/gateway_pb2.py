@@ -26,7 +26,7 @@ from brewhouse.v1 import app_pb2 as brewhouse_dot_v1_dot_app__pb2
 from brewhouse.v1 import player_pb2 as brewhouse_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#brewhouse/internal/v1/gateway.proto\x12\x15\x62rewhouse.internal.v1\x1a\x16\x62rewhouse/v1/app.proto\x1a\x19\x62rewhouse/v1/player.proto\"\x9a\x03\n\rStoredAccount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12 \n\x04role\x18\x03 \x01(\x0e\x32\x12.brewhouse.v1.Role\x12\x0e\n\x06\x61pp_id\x18\x04 \x01(\t\x12\x16\n\x0e\x63reate_time_ms\x18\x05 \x01(\x03\x12*\n\nidentities\x18\x06 \x03(\x0b\x32\x16.brewhouse.v1.Identity\x12\x42\n\x07\x64\x65vices\x18\x07 \x03(\x0b\x32\x31.brewhouse.internal.v1.StoredAccount.DevicesEntry\x12\x12\n\nban_reason\x18\x08 \x01(\t\x12\x1c\n\x14roster_tournament_id\x18\t \x01(\t\x12\x15\n\rowned_app_ids\x18\n \x03(\t\x12\x0f\n\x07\x64\x65leted\x18\x0b \x01(\x08\x1aS\n\x0c\x44\x65vicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x32\n\x05value\x18\x02 \x01(\x0b\x32#.brewhouse.internal.v1.StoredDevice:\x02\x38\x01\"\xd8\x01\n\x0cStoredDevice\x12\x13\n\x0b\x66\x61mily_hash\x18\x01 \x01(\x0c\x12\x13\n\x0bsecret_hash\x18\x02 \x01(\x0c\x12\x1c\n\x14previous_secret_hash\x18\x03 \x01(\x0c\x12\x0c\n\x04salt\x18\x04 \x01(\x0c\x12\x12\n\ngeneration\x18\x05 \x01(\r\x12\x11\n\tconfirmed\x18\x06 \x01(\x08\x12\x16\n\x0e\x63reate_time_ms\x18\x07 \x01(\x03\x12\x17\n\x0frefresh_time_ms\x18\x08 \x01(\x03\x12\x1a\n\x12only_tournament_id\x18\t \x01(\t\"\xbd\x01\n\tStoredApp\x12\x1e\n\x03\x61pp\x18\x01 \x01(\x0b\x32\x11.brewhouse.v1.App\x12\x10\n\x08owner_id\x18\x02 \x01(\t\x12I\n\rsecret_hashes\x18\x03 \x03(\x0b\x32\x32.brewhouse.internal.v1.StoredApp.SecretHashesEntry\x1a\x33\n\x11SecretHashesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#brewhouse/internal/v1/gateway.proto\x12\x15\x62rewhouse.internal.v1\x1a\x16\x62rewhouse/v1/app.proto\x1a\x19\x62rewhouse/v1/player.proto\"\x82\x03\n\rStoredAccount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12 \n\x04role\x18\x03 \x01(\x0e\x32\x12.brewhouse.v1.Role\x12\x0e\n\x06\x61pp_id\x18\x04 \x01(\t\x12\x16\n\x0e\x63reate_time_ms\x18\x05 \x01(\x03\x12*\n\nidentities\x18\x06 \x03(\x0b\x32\x16.brewhouse.v1.Identity\x12\x42\n\x07\x64\x65vices\x18\x07 \x03(\x0b\x32\x31.brewhouse.internal.v1.StoredAccount.DevicesEntry\x12\x12\n\nban_reason\x18\x08 \x01(\t\x12\x15\n\rowned_app_ids\x18\n \x03(\t\x12\x0f\n\x07\x64\x65leted\x18\x0b \x01(\x08\x1aS\n\x0c\x44\x65vicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x32\n\x05value\x18\x02 \x01(\x0b\x32#.brewhouse.internal.v1.StoredDevice:\x02\x38\x01J\x04\x08\t\x10\n\"\xd8\x01\n\x0cStoredDevice\x12\x13\n\x0b\x66\x61mily_hash\x18\x01 \x01(\x0c\x12\x13\n\x0bsecret_hash\x18\x02 \x01(\x0c\x12\x1c\n\x14previous_secret_hash\x18\x03 \x01(\x0c\x12\x0c\n\x04salt\x18\x04 \x01(\x0c\x12\x12\n\ngeneration\x18\x05 \x01(\r\x12\x11\n\tconfirmed\x18\x06 \x01(\x08\x12\x16\n\x0e\x63reate_time_ms\x18\x07 \x01(\x03\x12\x17\n\x0frefresh_time_ms\x18\x08 \x01(\x03\x12\x1a\n\x12only_tournament_id\x18\t \x01(\t\"\xbd\x01\n\tStoredApp\x12\x1e\n\x03\x61pp\x18\x01 \x01(\x0b\x32\x11.brewhouse.v1.App\x12\x10\n\x08owner_id\x18\x02 \x01(\t\x12I\n\rsecret_hashes\x18\x03 \x03(\x0b\x32\x32.brewhouse.internal.v1.StoredApp.SecretHashesEntry\x1a\x33\n\x11SecretHashesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,13 +38,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STOREDAPP_SECRETHASHESENTRY']._loaded_options = None
   _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_options = b'8\001'
   _globals['_STOREDACCOUNT']._serialized_start=114
-  _globals['_STOREDACCOUNT']._serialized_end=524
-  _globals['_STOREDACCOUNT_DEVICESENTRY']._serialized_start=441
-  _globals['_STOREDACCOUNT_DEVICESENTRY']._serialized_end=524
-  _globals['_STOREDDEVICE']._serialized_start=527
-  _globals['_STOREDDEVICE']._serialized_end=743
-  _globals['_STOREDAPP']._serialized_start=746
-  _globals['_STOREDAPP']._serialized_end=935
-  _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_start=884
-  _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_end=935
+  _globals['_STOREDACCOUNT']._serialized_end=500
+  _globals['_STOREDACCOUNT_DEVICESENTRY']._serialized_start=411
+  _globals['_STOREDACCOUNT_DEVICESENTRY']._serialized_end=494
+  _globals['_STOREDDEVICE']._serialized_start=503
+  _globals['_STOREDDEVICE']._serialized_end=719
+  _globals['_STOREDAPP']._serialized_start=722
+  _globals['_STOREDAPP']._serialized_end=911
+  _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_start=860
+  _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_end=911
 # @@protoc_insertion_point(module_scope)

@@ -53,7 +53,6 @@ class StoredAccount(_message.Message):
     IDENTITIES_FIELD_NUMBER: _builtins.int
     DEVICES_FIELD_NUMBER: _builtins.int
     BAN_REASON_FIELD_NUMBER: _builtins.int
-    ROSTER_TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     OWNED_APP_IDS_FIELD_NUMBER: _builtins.int
     DELETED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
@@ -63,8 +62,6 @@ class StoredAccount(_message.Message):
     create_time_ms: _builtins.int
     ban_reason: _builtins.str
     """Set while the player is banned."""
-    roster_tournament_id: _builtins.str
-    """The tournament whose roster made the account, if one did."""
     deleted: _builtins.bool
     """The bare id stays, so that an entry code can't bring the account back."""
     @_builtins.property
@@ -84,13 +81,12 @@ class StoredAccount(_message.Message):
         identities: _abc.Iterable[_player_pb2.Identity] | None = ...,
         devices: _abc.Mapping[_builtins.str, Global___StoredDevice] | None = ...,
         ban_reason: _builtins.str = ...,
-        roster_tournament_id: _builtins.str = ...,
         owned_app_ids: _abc.Iterable[_builtins.str] | None = ...,
         deleted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "ban_reason", b"ban_reason", "create_time_ms", b"create_time_ms", "deleted", b"deleted", "devices", b"devices", "display_name", b"display_name", "id", b"id", "identities", b"identities", "owned_app_ids", b"owned_app_ids", "role", b"role", "roster_tournament_id", b"roster_tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "ban_reason", b"ban_reason", "create_time_ms", b"create_time_ms", "deleted", b"deleted", "devices", b"devices", "display_name", b"display_name", "id", b"id", "identities", b"identities", "owned_app_ids", b"owned_app_ids", "role", b"role"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

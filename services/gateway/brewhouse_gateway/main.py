@@ -1,0 +1,63 @@
+"""Starts the gateway: opens Redis, starts the loops, and serves."""
+
+from brewhouse_gateway import keys
+from brewhouse_gateway.backends.engines import EngineRouter
+from brewhouse_gateway.facts import GATEWAY
+from brewhouse_gateway.http.application import Application
+from brewhouse_gateway.http.server import HttpServer
+from brewhouse_gateway.http.tls import grpc_credentials
+from brewhouse_gateway.limits.sizes import LARGEST_REQUEST
+from brewhouse_gateway.limits.stream_limit import RENEW_SECONDS
+from brewhouse_gateway.players.redis_files import LOOK_SECONDS, RedisFiles
+from brewhouse_gateway.settings import GatewaySettings
+from brewhouse_gateway.wiring import Gateway, build
+from brewhouse_server.journal import Journal
+from brewhouse_server.journal.secrets import note_secrets
+from brewhouse_server.outbox import ENGINE_OUTBOX, MATCHMAKING_OUTBOX, Consumer
+from brewhouse_server.process import Process
+from brewhouse_server.rpc.dispatch import Dispatcher
+from brewhouse_server.rpc.replicas import Replicas
+from brewhouse_server.rpc.service_client import ServiceClient
+from brewhouse_server.store import Store
+
+
+async def start(process: Process, settings: GatewaySettings) -> None:
+    tls = grpc_credentials(settings)
+    store = await process.open_store(keys.DATA_FORMAT)
+    engines = await process.enter(EngineRouter(settings.engine_addresses, settings))
+    replicas = await process.enter(Replicas(settings.matchmaking_addresses, "matchmaking"))
+    matchmaking = ServiceClient(replicas, settings)
+    process.require("engine", engines.check)
+    process.require("matchmaking", matchmaking.check)
+
+    gateway = build(settings, store, engines, matchmaking)
+    await process.enter(gateway.sender)
+    # Before any call is served, and any webhook is sent.
+    appliers = gateway.revocations.appliers()
+    await process.retry_at_start(lambda: Journal(store).replay(GATEWAY, appliers))
+    await process.retry_at_start(
+        lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys)
+    )
+    _start_loops(process, store, gateway)
+
+    dispatcher = Dispatcher(gateway.routes)
+    await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)
+    application = Application(dispatcher, process.problems, settings.cors_origins)
+    http = await process.enter(HttpServer(application, settings))
+    process.stop_with("HTTP server", http.serving)
+    process.on_drain(http.stop)
+
+
+def _start_loops(process: Process, store: Store, gateway: Gateway) -> None:
+    for outbox, take in (
+        (ENGINE_OUTBOX, gateway.fanout.take_game_news),
+        (MATCHMAKING_OUTBOX, gateway.fanout.take_matchmaking_news),
+    ):
+        process.spawn(f"{outbox.name} notices", Consumer(store, outbox, "notices", take).run)
+    process.spawn("webhooks", gateway.delivery.run)
+    process.spawn("stream watch", gateway.revoker.run)
+    process.repeat("stream places", gateway.streams.renew, every=RENEW_SECONDS)
+    process.repeat("tidy rates", gateway.rates.tidy, every=30)
+    process.repeat("tidy work", gateway.work.forget_idle_callers, every=30)
+    process.repeat("erasures", gateway.personal_data.sweep, every=5)
+    process.repeat("redis files", RedisFiles(store).rewrite, every=LOOK_SECONDS)
