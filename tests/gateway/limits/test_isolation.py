@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from brewhouse.v1.app_pb2 import CreateAppKeyRequest, RegisterAppRequest
 from brewhouse.v1.game_pb2 import (
     CreateSandboxGameRequest,
     GetGameRequest,
@@ -12,7 +13,8 @@ from brewhouse.v1.game_pb2 import (
     ListEntriesRequest,
 )
 from brewhouse.v1.matchmaking_pb2 import CreateTicketRequest
-from brewhouse.v1.player_pb2 import GetAccountRequest
+from brewhouse.v1.notice_pb2 import WatchNoticesRequest
+from brewhouse.v1.player_pb2 import GetAccountRequest, ReportPlayerRequest
 from brewhouse.v1.table_pb2 import CreateBotGameRequest, CreateTableRequest
 from tests.gateway.limits.test_through_the_gateway import new_address
 from tests.gateway.stage import private_game, token
@@ -66,3 +68,21 @@ async def test_creating_is_limited_by_player_and_address_under_parallel_calls(ca
     for request in (CreateBotGameRequest(), CreateTableRequest(), CreateTicketRequest()):
         assert (await wire.ask(request, ada, headers=new_address())).reason == "RATE_LIMITED"
     await wire.value(GetAccountRequest(), ada, headers=hall)
+
+
+async def test_parallel_calls_pass_no_limit_on_apps_keys_reports_or_streams(cast, limited):
+    wire, player, other = await limited(player_streams=5), await cast.player(), await cast.player()
+    app_id = (await player.app.register_app(display_name="App")).app.id
+
+    async def accepted(request, count):
+        calls = [wire.open(request, token(player), headers=new_address()) for _ in range(count)]
+        answers = await asyncio.gather(*map(anext, calls))
+        for call in calls:
+            await call.aclose()
+        return sum(answer.code == "OK" for answer in answers)
+
+    assert await accepted(RegisterAppRequest(display_name="App"), 20) == 9
+    assert await accepted(CreateAppKeyRequest(app_id=app_id), 20) == 9
+    assert await accepted(ReportPlayerRequest(player_id=other.player_id), 40) == 30
+    assert await accepted(WatchNoticesRequest(), 20) == 5
+    await player.player.delete_account()

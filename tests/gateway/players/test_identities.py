@@ -109,3 +109,14 @@ async def test_an_account_deleted_while_it_links_leaves_no_identity_behind(cast,
     with refused("PLAYER_NOT_FOUND"):
         await linking
     assert player.player_id.encode() not in await cast.everything_stored("gateway:identity:*")
+
+
+async def test_parallel_links_cannot_pass_the_limit_on_identities(cast, gateway, proof):
+    player, other = await cast.player(gateway=gateway), await cast.player(gateway=gateway)
+    proofs = [await proof(sub=f"person {number}") for number in range(10)]
+    links = (player.player.link_identity(**each) for each in proofs)
+    outcomes = await asyncio.gather(*links, return_exceptions=True)
+    assert len((await player.player.get_account()).account.identities) == 5
+    left_out = [number for number, each in enumerate(outcomes) if isinstance(each, Exception)]
+    assert [outcomes[number].reason for number in left_out] == ["ACCOUNT_FULL"] * 5
+    await other.player.link_identity(**await proof(sub=f"person {left_out[0]}"))

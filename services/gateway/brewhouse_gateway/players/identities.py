@@ -50,18 +50,16 @@ class Identities:
         if owner != player_id.encode():
             if await self._accounts.find(owner.decode()) is not None:
                 raise _taken()
-            if len(account.identities) >= MOST_IDENTITIES:
-                raise AccountReason.ACCOUNT_FULL.error(
-                    f"An account can have at most {MOST_IDENTITIES} identities."
-                )
+            # A trial on this copy, so that a full account does not spend the nonce.
+            _list(account, identity)
             await self._spend(nonce)
             if not await self._hand_over(key, owner, player_id):
                 raise _taken()
         try:
             return await self._accounts.change(player_id, lambda account: _list(account, identity))
         except ApiError as error:
-            # The account was deleted meanwhile, and its erasure knew nothing of this identity.
-            if error.reason == AccountReason.PLAYER_NOT_FOUND.name:
+            # The account has filled up meanwhile, or was erased with no word of this identity.
+            if error.reason in AccountReason.__members__:
                 await self.release(account, identity)
             raise
 
@@ -115,8 +113,13 @@ def _key(app_id: str, identity: Identity) -> str:
 
 
 def _list(account: StoredAccount, identity: Identity) -> None:
-    if identity not in account.identities:
-        account.identities.append(identity)
+    if identity in account.identities:
+        return
+    if len(account.identities) >= MOST_IDENTITIES:
+        raise AccountReason.ACCOUNT_FULL.error(
+            f"An account can have at most {MOST_IDENTITIES} identities."
+        )
+    account.identities.append(identity)
 
 
 def _taken() -> ApiError:
