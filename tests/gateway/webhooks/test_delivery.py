@@ -250,3 +250,31 @@ async def test_sweeps_forget_an_idle_app_but_never_one_with_a_backlog(
 
     await webhooks.retry("idle", notice.id)
     assert set(await webhooks.backlogs()) == {APP, "idle"}
+
+
+async def test_many_slow_receivers_share_a_bound_and_leave_room_for_a_quick_one(
+    webhooks, new_receiver, start_worker, monkeypatch
+):
+    monkeypatch.setattr(delivery, "_MOST_ATTEMPTS", 12)
+    slow, quick = [await new_receiver() for _ in range(4)], await new_receiver()
+    for number, receiver in enumerate(slow):
+        receiver.answering.clear()
+        await queue(webhooks, receiver, 20, f"slow {number}")
+    start_worker()
+    await wait_until(lambda: all(receiver.requests for receiver in slow))
+    await queue(webhooks, quick, 5)
+    await tried(webhooks, DELIVERED, 5)
+    assert sum(len(receiver.requests) for receiver in slow) < 12
+
+
+async def test_more_apps_than_attempts_take_turns(webhooks, receiver, start_worker, monkeypatch):
+    monkeypatch.setattr(delivery, "_MOST_ATTEMPTS", 2)
+    receiver.answering.clear()
+    for number in range(6):
+        await queue(webhooks, receiver, 3, f"app {number}")
+    start_worker()
+    await wait_until(lambda: len(receiver.requests) >= 2)
+    await webhooks.backlogs()
+    assert len(receiver.requests) == 2
+    receiver.answering.set()
+    await wait_until(lambda: len(set(receiver.ids)) == 18)

@@ -10,6 +10,7 @@ import structlog
 from brewhouse.v1 import webhook_pb2
 from brewhouse_gateway import keys, metrics
 from brewhouse_gateway.apps.apps import Apps
+from brewhouse_gateway.webhooks.attempt_pool import AttemptPool
 from brewhouse_gateway.webhooks.sender import ATTEMPT_SECONDS, Outcome, Sender
 from brewhouse_gateway.webhooks.webhooks import LeasedDelivery, Webhooks
 from brewhouse_server.clock import Clock
@@ -22,6 +23,8 @@ ATTEMPTS_AT_ONCE = 16
 """For one app, from one gateway."""
 GIVE_UP_MS = 3 * 24 * 3600 * 1000
 
+_MOST_ATTEMPTS = 512
+"""For all apps, from one gateway."""
 _LEASE_MS = 2 * ATTEMPT_SECONDS * 1000
 _SWEEP_SECONDS = 5
 _FIRST_RETRY_SECONDS = 1
@@ -49,6 +52,7 @@ class DeliveryWorker:
         self._sender = sender
         self._clock = clock
         self._app_workers: dict[str, Wakeup] = {}
+        self._pool = AttemptPool(_MOST_ATTEMPTS, ATTEMPTS_AT_ONCE)
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
@@ -92,18 +96,29 @@ class DeliveryWorker:
         """Works until the app has nothing pending."""
         wakeup = self._app_workers[app_id]
         in_flight: set[asyncio.Task[None]] = set()
+
+        def attempt_ended(attempt: asyncio.Task[None]) -> None:
+            in_flight.remove(attempt)
+            self._pool.give_back(app_id)
+            wakeup.ring()
+
         try:
             while True:
-                room = ATTEMPTS_AT_ONCE - len(in_flight)
-                deliveries, soonest = await self._webhooks.take(app_id, room, _LEASE_MS)
+                # Room comes first, so that no lease runs out while its delivery waits for some.
+                room = await self._pool.reserve(app_id)
+                deliveries: list[LeasedDelivery] = []
+                try:
+                    deliveries, soonest = await self._webhooks.take(app_id, room, _LEASE_MS)
+                finally:
+                    self._pool.give_back(app_id, room - len(deliveries))
                 for leased in deliveries:
                     attempt = asyncio.create_task(self._attempt(app_id, leased))
                     in_flight.add(attempt)
-                    self._start(attempt, in_flight.discard, lambda _: wakeup.ring())
+                    self._start(attempt, attempt_ended)
                 if soonest is None and not in_flight:
                     if not await wakeup.wait(0):
                         return
-                elif soonest is None or len(in_flight) == ATTEMPTS_AT_ONCE:
+                elif soonest is None or len(deliveries) == room:
                     await wakeup.wait(_SWEEP_SECONDS)
                 else:
                     await wakeup.wait(max(0, soonest - self._clock()) / 1000)

@@ -36,9 +36,12 @@ class Sender:
         # servers never answer would hold them all.
         self._resolver = resolver or aiohttp.AsyncResolver()
         self._session = aiohttp.ClientSession(
-            # No shared limit on connections, which one dead receiver could use up.
+            # AttemptPool bounds the sockets in use. One that falls idle is soon closed.
             connector=aiohttp.TCPConnector(
-                limit=0, resolver=self._resolver, socket_factory=destinations.open_socket
+                limit=0,
+                keepalive_timeout=1,
+                resolver=self._resolver,
+                socket_factory=destinations.open_socket,
             ),
             timeout=aiohttp.ClientTimeout(total=ATTEMPT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
