@@ -11,6 +11,9 @@ STAFF = "gateway:staff"
 ERASURES = "gateway:erasures"
 """A sorted set of deleted accounts, by when their data is next swept up."""
 
+GUESTS_CHECKED = "gateway:guests-checked"
+"""Exists until it is time to look for idle guests again."""
+
 LAST_ERASURE = "gateway:last-erasure"
 """A random mark that changes whenever an account's data has been erased."""
 

@@ -39,6 +39,8 @@ async def start(process: Process, settings: GatewaySettings) -> None:
         lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys)
     )
     _start_loops(process, store, gateway)
+    if days := settings.idle_guest_days:
+        process.spawn("idle guests", lambda: gateway.idle_guests.run(days))
 
     dispatcher = Dispatcher(gateway.routes)
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)

@@ -5,6 +5,7 @@ from prometheus_client import Counter, Gauge
 LIMIT_REFUSALS = Counter(
     "brewhouse_limit_refusals", "Calls that a limit has refused.", labelnames=["limit"]
 )
+EXPIRED_GUESTS = Counter("brewhouse_expired_guests", "Idle guests whose accounts were deleted.")
 
 # Every gateway reports these two gauges for the whole deployment.
 WEBHOOK_LAG = Gauge(

@@ -60,6 +60,11 @@ class GatewaySettings(ServiceSettings):
     access_token_seconds: int = Field(
         default=900, ge=1, le=86_400, description="How long an access token lasts."
     )
+    idle_guest_days: int | None = Field(
+        default=None,
+        ge=2,
+        description="Deletes guests who never played, once they have been away for this long.",
+    )
     oidc_issuers: Annotated[CommaList, AfterValidator(_check_issuers)] = Field(
         default=[], description="The OpenID Connect providers to trust, each as its exact `iss`."
     )

@@ -31,6 +31,7 @@ from brewhouse_gateway.players.entry_codes import EntryCodes
 from brewhouse_gateway.players.handlers import PlayerHandlers
 from brewhouse_gateway.players.id_tokens import IdTokens
 from brewhouse_gateway.players.identities import Identities
+from brewhouse_gateway.players.idle_guests import IdleGuests
 from brewhouse_gateway.players.personal_data import PersonalData, PlayerDataSource
 from brewhouse_gateway.players.remote_data import RemotePlayerData
 from brewhouse_gateway.settings import GatewaySettings
@@ -52,6 +53,7 @@ class Gateway:
     routes: list[Route]
     revocations: Revocations
     personal_data: PersonalData
+    idle_guests: IdleGuests
     fanout: NoticeFanout
     delivery: DeliveryWorker
     sender: Sender
@@ -117,6 +119,7 @@ def build(
             accounts, devices, identities, roles, personal_data, remote_data, apps, webhooks
         ),
         personal_data=personal_data,
+        idle_guests=IdleGuests(store, clock, accounts, remote_data, personal_data),
         fanout=fanout,
         delivery=DeliveryWorker(store, webhooks, apps, sender, clock),
         sender=sender,

@@ -11,7 +11,7 @@ from google.protobuf.message import Message
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind
-from brewhouse_gateway.players.accounts import Accounts, account_view
+from brewhouse_gateway.players.accounts import Accounts, Edit, account_view
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.redis_files import RedisFiles
 from brewhouse_server.clock import Clock
@@ -66,10 +66,11 @@ class PersonalData:
             document[name] = await source.export(player_id)
         return json.dumps(document, ensure_ascii=False, indent=2)
 
-    async def delete(self, player_id: str) -> None:
-        """Closes the account at once. What can't be erased now is left to `sweep`."""
+    async def delete(self, player_id: str, check: Edit = lambda _: None) -> None:
+        """Closes the account at once, unless `check` raises. `sweep` erases what is left over."""
 
         def close(account: StoredAccount) -> None:
+            check(account)
             account.deleted = True
             account.devices.clear()
             account.ClearField("display_name")

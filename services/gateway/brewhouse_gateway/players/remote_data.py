@@ -27,6 +27,14 @@ class RemotePlayerData:
         unfinished = await self._unfinished_games(player_id)
         return {**as_json(whole), "unfinished_games": [as_json(game) for game in unfinished]}
 
+    async def has_taken_part(self, player_id: str) -> bool:
+        """Whether the player has a game or a tournament, or is waiting for a game."""
+        request = internal.ExportPlayerDataRequest(player_id=player_id)
+        page = await self._matchmaking.ask(request, internal.ExportPlayerDataResponse)
+        waits = page.tables or page.HasField("ticket")
+        has_history = page.games or page.tournaments or page.next_page_token
+        return bool(waits or has_history or await self._unfinished_games(player_id))
+
     async def withdraw(self, player_id: str) -> None:
         """Leaves nobody waiting for the player, in the queue, at a table or in a game."""
         request = internal.WithdrawPlayerRequest(player_id=player_id)
