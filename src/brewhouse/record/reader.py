@@ -84,7 +84,7 @@ def _read(stream: IO[bytes]) -> Iterator[Record]:
     except UnreadableError as error:
         if not draft:
             raise NotARecordError(f"It is not a game record: it {error}.") from error
-        draft.spoil(f"The file {error}, and was read no further.")
+        draft.stop(f"The file {error}, and was read no further.")
     if not draft:
         raise NotARecordError("It is not a game record: it is empty.")
     yield draft.finish()
@@ -132,6 +132,12 @@ class _Draft:
     def spoil(self, sentence: str) -> None:
         if self._record.damage is None:
             self._record.damage = DamageError(sentence, len(self._record.entries) + 1)
+
+    def stop(self, sentence: str) -> None:
+        """That the rest of the file goes unread is told even after an earlier fault."""
+        if fault := self._record.damage:
+            self._record.damage = type(fault)(f"{fault} {sentence}", fault.version)
+        self.spoil(sentence)
 
     def finish(self) -> Record:
         record, promised = self._record, self._entry_count
