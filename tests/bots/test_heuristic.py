@@ -3,22 +3,22 @@ import pytest
 from brewhouse.bots import HeuristicBot, RandomBot
 from brewhouse.rules import Character, Ingredients, actions, controller
 from tests.bots.games import ask, margin
-from tests.rules.table import CHEAP, FIRE, LEAF, SPRING, STONE, SUMMER, WATER, Table
+from tests.rules.position import CHEAP, FIRE, LEAF, SPRING, STONE, SUMMER, WATER, Position
 
 
 @pytest.fixture
 def last_die():
     """Seat 0 is about to place the last die of a round."""
-    table = Table()
-    table.pool(LEAF)
-    table.pool(seat=1)
-    table.empty_the_piles()
-    return table
+    position = Position()
+    position.pool(LEAF)
+    position.pool(seat=1)
+    position.empty_the_piles()
+    return position
 
 
-def step(table):
-    action = ask(HeuristicBot(), table.state)
-    table.do(action)
+def step(position):
+    action = ask(HeuristicBot(), position.state)
+    position.do(action)
     return action
 
 
@@ -49,10 +49,10 @@ def test_it_covers_a_rival_with_fire(last_die):
 
 
 def test_it_brews_and_keeps_its_berries():
-    table = Table()
-    table.stock(shroom=1, berry=2)
-    table.place(WATER, table.space(SPRING, 0))
-    assert step(table) == actions.Brew(CHEAP, Ingredients(herb=2, shroom=1))
+    position = Position()
+    position.stock(shroom=1, berry=2)
+    position.place(WATER, position.space(SPRING, 0))
+    assert step(position) == actions.Brew(CHEAP, Ingredients(herb=2, shroom=1))
 
 
 def test_it_drinks_a_potion_that_wins_a_forest(last_die):
@@ -72,18 +72,18 @@ def test_it_keeps_a_potion_that_would_do_nothing(last_die):
 
 
 def test_it_releases_its_weakest_creature():
-    table = Table()
-    table.own("o", "c", "k", "q")
-    mentor = table.show("p")
-    table.place(LEAF, table.village(1))
-    table.do(actions.Train(mentor))
-    assert step(table) == actions.Release(table.creature("c"))
+    position = Position()
+    position.own("o", "c", "k", "q")
+    mentor = position.show("p")
+    position.place(LEAF, position.village(1))
+    position.do(actions.Train(mentor))
+    assert step(position) == actions.Release(position.creature("c"))
 
 
 def test_as_the_warden_it_pays_for_a_tied_forest():
-    table = Table(character=Character.WARDEN)
-    table.stock(berry=2)
-    table.put(LEAF, table.space(SPRING, 0))
-    table.put(STONE, table.space(SPRING, 1), seat=1)
-    table.end_round()
-    assert step(table) == actions.Claim(SPRING)
+    position = Position(character=Character.WARDEN)
+    position.stock(berry=2)
+    position.put(LEAF, position.space(SPRING, 0))
+    position.put(STONE, position.space(SPRING, 1), seat=1)
+    position.end_round()
+    assert step(position) == actions.Claim(SPRING)

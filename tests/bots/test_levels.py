@@ -12,7 +12,7 @@ import brewhouse.bots
 from brewhouse.bots import BOT_LEVELS, HeuristicBot, RandomBot, SearchBot, built_in_bot
 from brewhouse.rules import builtin_rulesets, legal_actions, ruleset_from_content
 from tests.bots.games import ask, dealt, margin, positions
-from tests.rules.table import content_of
+from tests.rules.position import content_of
 
 
 def quick_bots(seed):

@@ -6,7 +6,8 @@ from functools import cache
 
 from brewhouse import rules
 from brewhouse.game.chain import GENESIS, chain_hash, commit_to, request_digest
-from brewhouse.game.referee import EntryTime, Referee, open_game
+from brewhouse.game.clocks import EntryTime
+from brewhouse.game.referee import Referee, open_game
 from brewhouse.game.signing import SigningKey
 from brewhouse.record.writer import record_lines
 from brewhouse.v1 import game_setup_pb2 as setup
@@ -27,7 +28,7 @@ def entropy_of(seat):
     return bytes([seat + 1]) * 16
 
 
-class Table:
+class ScriptedGame:
     """A game, its log and its clock. In `seats`, "p" is a player and "b" a bot."""
 
     def __init__(
@@ -113,17 +114,17 @@ class Table:
 
 
 @cache
-def finished_table():
+def finished_game():
     """One whole game, for tests that leave it as it is."""
-    return Table().finish()
+    return ScriptedGame().finish()
 
 
 @cache
-def short_table():
+def short_game():
     """A few moves and a resignation, for tests that leave it as it is."""
-    table = Table().deal().finish_turn().finish_turn()
-    table.do("resign", 0, after=1_000)
-    return table
+    script = ScriptedGame().deal().finish_turn().finish_turn()
+    script.do("resign", 0, after=1_000)
+    return script
 
 
 def chained(payloads):

@@ -4,10 +4,11 @@ import sys
 import pytest
 
 from brewhouse import rules
-from brewhouse.game.game import BrokenLogError, Game, UnknownLogError
+from brewhouse.game.errors import BrokenLogError, UnknownLogError
+from brewhouse.game.game import Game
 from brewhouse.v1 import log_pb2
-from tests.game.games import Table, short_table
-from tests.record.make_golden import eventful_table
+from tests.game.games import ScriptedGame, short_game
+from tests.record.make_golden import eventful_game
 
 FIELD_99 = b"\x9a\x06\x00"
 SEEN = (
@@ -17,7 +18,7 @@ SEEN = (
 
 
 def test_the_fold_equals_the_live_game_at_every_version():
-    class Followed(Table):
+    class Followed(ScriptedGame):
         folded = None
 
         def do(self, *command, **options):
@@ -29,20 +30,20 @@ def test_the_fold_equals_the_live_game_at_every_version():
             assert self.folded.legal_actions() == self.game.legal_actions()
             return entry
 
-    assert eventful_table(Followed).folded.result.reason == log_pb2.END_REASON_SCORED
+    assert eventful_game(Followed).folded.result.reason == log_pb2.END_REASON_SCORED
 
 
 def test_a_spectator_does_not_get_a_bots_seat():
-    game = Table("bp").game
+    game = ScriptedGame("bp").game
     assert [game.seat_of(who) for who in ("", "player1", "stranger")] == [None, 1, None]
 
 
 def _dealt():
-    table = short_table()
-    game = Game(table.payloads[0], table.ruleset)
-    for payload in table.payloads[1:3]:
+    script = short_game()
+    game = Game(script.payloads[0], script.ruleset)
+    for payload in script.payloads[1:3]:
         game.apply(payload)
-    return game, table.contents()[3]
+    return game, script.contents()[3]
 
 
 def test_an_unknown_event_or_command_is_unknown_and_not_broken():
@@ -58,10 +59,10 @@ def test_an_unknown_event_or_command_is_unknown_and_not_broken():
 
 @pytest.mark.parametrize("field", ["format_version", "rules_version"])
 def test_a_later_version_is_unknown(field):
-    first = short_table().contents()[0]
+    first = short_game().contents()[0]
     setattr(first.create, field, 2)
     with pytest.raises(UnknownLogError):
-        Game(first.SerializeToString(), short_table().ruleset)
+        Game(first.SerializeToString(), short_game().ruleset)
 
 
 @pytest.mark.parametrize(
@@ -91,12 +92,12 @@ def test_bytes_that_are_no_entry_are_broken():
 @pytest.mark.parametrize("options", [{"seats": "p"}, {"seats": "bb"}, {"control": None}])
 def test_a_game_that_could_never_be_played_is_not_opened(options):
     with pytest.raises(BrokenLogError):
-        Table(**options)
+        ScriptedGame(**options)
 
 
 def test_a_game_folds_only_under_its_own_ruleset():
     with pytest.raises(BrokenLogError, match="ruleset"):
-        Game(short_table().payloads[0], rules.builtin_rulesets()["tabletop"])
+        Game(short_game().payloads[0], rules.builtin_rulesets()["tabletop"])
 
 
 def test_signing_does_not_load_the_rules():

@@ -9,29 +9,29 @@ from pathlib import Path
 
 from brewhouse.rules import RULES_VERSION, Character, actions
 from brewhouse.v1 import log_pb2
-from tests.game.games import JOIN_MS, Table
+from tests.game.games import JOIN_MS, ScriptedGame
 
 FOLDER = Path(__file__).with_name("golden")
 
 
-def eventful_table(kind=Table):
+def eventful_game(kind=ScriptedGame):
     """A game with a no-show, an outage, a flag fall, and every ruling that lets it go on."""
-    table = kind("pppb", play_on=True)
-    table.join(2, after=2_000)
-    table.do("add_time", None, 30, after=1_000, request_digest=bytes(8))
-    table.join(0, after=2_000, credit=500)
-    table.do("time_out", after=2 * JOIN_MS)
-    table.finish_turn().do("pause", after=300)
-    table.finish_turn().do("resume", after=90_000)
-    table.do("add_time", 0, 45, after=100)
-    table.play_until(lambda: table.game.state.round == 2, after=900)
-    table.play_until(lambda: table.game.next_actor == log_pb2.ACTOR_PLAYER)
-    table.do("mark_restore", after=3_600_000)
-    table.do("time_out", after=table.game.deadline_time_ms - table.now)
-    return table.finish()
+    script = kind("pppb", play_on=True)
+    script.join(2, after=2_000)
+    script.do("add_time", None, 30, after=1_000, request_digest=bytes(8))
+    script.join(0, after=2_000, credit=500)
+    script.do("time_out", after=2 * JOIN_MS)
+    script.finish_turn().do("pause", after=300)
+    script.finish_turn().do("resume", after=90_000)
+    script.do("add_time", 0, 45, after=100)
+    script.play_until(lambda: script.game.state.round == 2, after=900)
+    script.play_until(lambda: script.game.next_actor == log_pb2.ACTOR_PLAYER)
+    script.do("mark_restore", after=3_600_000)
+    script.do("time_out", after=script.game.deadline_time_ms - script.now)
+    return script.finish()
 
 
-class _KeenTable(Table):
+class _KeenGame(ScriptedGame):
     """Random play seldom affords a claim or empties the Potion deck, so these seats try to."""
 
     def options(self):
@@ -50,15 +50,15 @@ class _KeenTable(Table):
 
 
 def _whole(ruleset, seats, characters, seed):
-    kind = _KeenTable if seats == 4 else Table
-    table = kind("p" * seats, ruleset=ruleset, characters=characters, seed=bytes([seed]) * 32)
-    return table.finish()
+    kind = _KeenGame if seats == 4 else ScriptedGame
+    script = kind("p" * seats, ruleset=ruleset, characters=characters, seed=bytes([seed]) * 32)
+    return script.finish()
 
 
 def _ended_by(*command, **options):
-    table = Table(**options).deal().finish_turn()
-    table.do(*command, after=1_000)
-    return table
+    script = ScriptedGame(**options).deal().finish_turn()
+    script.do(*command, after=1_000)
+    return script
 
 
 GAMES = {
@@ -68,7 +68,7 @@ GAMES = {
     "tabletop-2": partial(_whole, "tabletop", 2, True, 0),
     "tabletop-3": partial(_whole, "tabletop", 3, False, 0),
     "tabletop-4": partial(_whole, "tabletop", 4, True, 0),
-    "eventful": eventful_table,
+    "eventful": eventful_game,
     "resigned": partial(_ended_by, "resign", 1, control={"correspondence": {"days_per_turn": 3}}),
     "called-off": partial(_ended_by, "call_off", control={"untimed": {}}),
 }

@@ -12,26 +12,26 @@ from tests.game.games import (
     KEY,
     OTHER_KEY,
     SEED,
-    Table,
+    ScriptedGame,
     entropy_of,
-    finished_table,
-    short_table,
+    finished_game,
+    short_game,
     signed_record,
 )
 
 OTHER_SEED = bytes(32)
 
 
-def resigned(table):
-    table.deal().do("resign", 0)
-    return table
+def resigned(script):
+    script.deal().do("resign", 0)
+    return script
 
 
-def forged(table, version, change):
-    """The table's record, signed afresh after `change` has edited one entry."""
-    contents = table.contents()
+def forged(script, version, change):
+    """The game's record, signed afresh after `change` has edited one entry."""
+    contents = script.contents()
     change(contents[version - 1])
-    return signed_record(table.ruleset, [content.SerializeToString() for content in contents])
+    return signed_record(script.ruleset, [content.SerializeToString() for content in contents])
 
 
 def assert_caught(record, version, words, **kept):
@@ -42,7 +42,7 @@ def assert_caught(record, version, words, **kept):
 
 
 def test_the_forger_passes_when_it_changes_nothing():
-    assert verify(forged(finished_table(), 5, lambda entry: None), keys=[KEY.public]).sound
+    assert verify(forged(finished_game(), 5, lambda entry: None), keys=[KEY.public]).sound
 
 
 @pytest.mark.parametrize("label", ["roll/3/1/8/0", "potion/5", "forest/4", "first-seat"])
@@ -55,7 +55,7 @@ def test_one_loaded_draw_in_an_otherwise_perfect_game(label):
                 loaded_at.append(self.game.version + 1)
             return (super().draw(drawn, sides) + (drawn == label)) % sides
 
-    record = Table(referee=Loaded).finish().record()
+    record = ScriptedGame(referee=Loaded).finish().record()
     assert_caught(record, loaded_at[0], "the seed, the entropy and the rules")
 
 
@@ -66,63 +66,63 @@ def test_a_roll_changed_afterwards():
         ).dice_rolled.faces
         faces[0] = faces[0] % 3 + 1
 
-    assert_caught(forged(finished_table(), 3, change), 3, "diceRolled.faces[0]")
+    assert_caught(forged(finished_game(), 3, change), 3, "diceRolled.faces[0]")
 
 
 def test_another_seed_revealed():
-    table = finished_table()
-    last = table.game.version
-    record = forged(table, last, lambda entry: setattr(entry.result, "seed", OTHER_SEED))
+    script = finished_game()
+    last = script.game.version
+    record = forged(script, last, lambda entry: setattr(entry.result, "seed", OTHER_SEED))
     assert_caught(record, last, "committed to")
 
 
 def test_a_game_played_from_a_seed_that_was_not_committed_to():
-    table = resigned(Table(seed=OTHER_SEED, seed_commitment=commit_to(SEED)))
-    assert_caught(table.record(), 4, "committed to")
-    assert_caught(forged(table, 4, lambda entry: setattr(entry.result, "seed", SEED)), 3, "events")
+    script = resigned(ScriptedGame(seed=OTHER_SEED, seed_commitment=commit_to(SEED)))
+    assert_caught(script.record(), 4, "committed to")
+    assert_caught(forged(script, 4, lambda entry: setattr(entry.result, "seed", SEED)), 3, "events")
 
 
 def test_seed_and_commitment_both_swapped_after_a_join():
-    record = resigned(Table(seed=OTHER_SEED)).record()
+    record = resigned(ScriptedGame(seed=OTHER_SEED)).record()
     assert verify(record).sound
-    assert_caught(record, 2, "another history", receipts=[short_table().receipt(2)])
+    assert_caught(record, 2, "another history", receipts=[short_game().receipt(2)])
 
 
 def test_a_commitment_other_than_the_player_saw_even_with_a_receipt_to_match():
-    table = resigned(Table(seed=OTHER_SEED))
-    kept = KeptReceipt(table.receipt(2), entropy_of(0), commit_to(SEED))
-    assert_caught(table.record(), 2, "that you were shown", receipts=[kept])
+    script = resigned(ScriptedGame(seed=OTHER_SEED))
+    kept = KeptReceipt(script.receipt(2), entropy_of(0), commit_to(SEED))
+    assert_caught(script.record(), 2, "that you were shown", receipts=[kept])
 
 
 def test_a_players_entropy_changed_afterwards():
-    record = forged(short_table(), 2, lambda entry: setattr(entry.join, "entropy", bytes(16)))
+    record = forged(short_game(), 2, lambda entry: setattr(entry.join, "entropy", bytes(16)))
     assert_caught(record, 3, "the entropy")
 
 
 def test_a_players_entropy_changed_and_the_game_dealt_again():
-    table = Table()
-    table.do("join", 0, bytes(16), commit_to(SEED))
-    record = resigned(table).record()
+    script = ScriptedGame()
+    script.do("join", 0, bytes(16), commit_to(SEED))
+    record = resigned(script).record()
     assert verify(record).sound
-    assert_caught(record, 2, "another history", receipts=[short_table().receipt(2)])
-    assert_caught(record, 2, "you sent", receipts=[KeptReceipt(table.receipt(2), entropy_of(0))])
+    assert_caught(record, 2, "another history", receipts=[short_game().receipt(2)])
+    assert_caught(record, 2, "you sent", receipts=[KeptReceipt(script.receipt(2), entropy_of(0))])
 
 
 @pytest.mark.parametrize("field", ["score", "rank"])
 def test_a_changed_standing(field):
-    table = finished_table()
-    last = table.game.version
-    record = forged(table, last, lambda entry: setattr(entry.result.standings[1], field, 1))
+    script = finished_game()
+    last = script.game.version
+    record = forged(script, last, lambda entry: setattr(entry.result.standings[1], field, 1))
     assert_caught(record, last, f"result.standings[1].{field} is 1")
 
 
 def test_an_illegal_action_slipped_in_with_the_events_that_it_would_give():
-    table = Table().deal().finish_turn()
-    version, cheat = table.game.version + 1, rules.actions.EndTurn()
-    table.game.legal_actions = lambda: [cheat]
-    table.move()
-    del table.game.legal_actions
-    assert_caught(table.finish().record(), version, "not legal here")
+    script = ScriptedGame().deal().finish_turn()
+    version, cheat = script.game.version + 1, rules.actions.EndTurn()
+    script.game.legal_actions = lambda: [cheat]
+    script.move()
+    del script.game.legal_actions
+    assert_caught(script.finish().record(), version, "not legal here")
 
 
 def _gift(entry):
@@ -130,7 +130,7 @@ def _gift(entry):
 
 
 def _end_early(entry):
-    entry.result.CopyFrom(short_table().game.result)
+    entry.result.CopyFrom(short_game().game.result)
 
 
 @pytest.mark.parametrize(
@@ -156,25 +156,25 @@ def _end_early(entry):
     ],
 )
 def test_any_other_lie_in_an_entry(change, words):
-    assert_caught(forged(short_table(), 4, change), 4, words)
+    assert_caught(forged(short_game(), 4, change), 4, words)
 
 
 def test_play_after_the_end():
-    table = short_table()
+    script = short_game()
     extra = log_pb2.EntryContent(
-        version=table.game.version + 1, time_ms=table.now, call_off={}, result=table.game.result
+        version=script.game.version + 1, time_ms=script.now, call_off={}, result=script.game.result
     )
-    record = signed_record(table.ruleset, [*table.payloads, extra.SerializeToString()])
-    assert_caught(record, table.game.version, "seal is missing")
+    record = signed_record(script.ruleset, [*script.payloads, extra.SerializeToString()])
+    assert_caught(record, script.game.version, "seal is missing")
 
 
 def test_other_cards_than_the_game_was_made_with():
-    record = signed_record(rules.builtin_rulesets()["tabletop"], short_table().payloads)
+    record = signed_record(rules.builtin_rulesets()["tabletop"], short_game().payloads)
     assert_caught(record, 1, "ruleset")
 
 
 def test_a_legal_but_different_history_is_caught_by_a_receipt_from_after_the_change():
-    true, false = short_table(), Table().deal()
+    true, false = short_game(), ScriptedGame().deal()
     made = true.contents()[3].action
     game = false.game
     false.do("act", game.seat_to_act, game.legal_actions()[-1])
@@ -186,34 +186,34 @@ def test_a_legal_but_different_history_is_caught_by_a_receipt_from_after_the_cha
 
 
 def test_a_game_cut_back_and_called_off_is_caught_by_a_later_receipt():
-    table = Table().deal()
-    table.do("call_off")
+    script = ScriptedGame().deal()
+    script.do("call_off")
     assert_caught(
-        table.record(), 4, "receipt is for version 5", receipts=[short_table().receipt(5)]
+        script.record(), 4, "receipt is for version 5", receipts=[short_game().receipt(5)]
     )
 
 
 def test_a_strangers_key_passes_until_the_servers_is_pinned():
-    record = short_table().record(key=OTHER_KEY, keys=[KEY.public, OTHER_KEY.public])
+    record = short_game().record(key=OTHER_KEY, keys=[KEY.public, OTHER_KEY.public])
     assert verify(record).key == OTHER_KEY.public
     report = verify(record, keys=[KEY.public])
     assert (report.verdict, report.result, report.proven) == (Verdict.UNKNOWN_KEY, None, [])
 
 
 def test_a_key_that_is_unknown_hides_no_lie():
-    stranger = OTHER_KEY.receipt(short_table().game.id, 2, bytes(32))
-    assert_caught(forged(short_table(), 4, _gift), 4, "events", receipts=[stranger])
+    stranger = OTHER_KEY.receipt(short_game().game.id, 2, bytes(32))
+    assert_caught(forged(short_game(), 4, _gift), 4, "events", receipts=[stranger])
 
 
 def test_a_player_cannot_frame_the_server_with_a_receipt_of_their_own_making():
-    receipt = OTHER_KEY.receipt(short_table().game.id, 2, bytes(32))
+    receipt = OTHER_KEY.receipt(short_game().game.id, 2, bytes(32))
     receipt.signature.key_id = KEY.id
-    report = verify(short_table().record(), receipts=[receipt])
+    report = verify(short_game().record(), receipts=[receipt])
     assert report.verdict is Verdict.UNREADABLE
     assert "receipt for version 2 is damaged" in report.problem
 
 
 def test_a_rules_version_from_the_future_is_not_judged():
-    record = forged(short_table(), 1, lambda entry: setattr(entry.create, "rules_version", 99))
+    record = forged(short_game(), 1, lambda entry: setattr(entry.create, "rules_version", 99))
     with pytest.raises(NotARecordError, match="Upgrade"):
         verify(record)

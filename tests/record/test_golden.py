@@ -15,7 +15,7 @@ from brewhouse.record.verifier import ruleset_of
 from brewhouse.record.writer import record_lines
 from brewhouse.rules import RULES_VERSION
 from brewhouse.v1 import actions_pb2, events_pb2, log_pb2
-from tests.game.games import KEY, Table
+from tests.game.games import KEY, ScriptedGame
 from tests.record.make_golden import GAMES, path_of
 
 
@@ -40,7 +40,7 @@ def test_every_rules_version_has_records_that_still_verify_and_fold(name, rules_
 
 def test_the_rules_see_the_version_that_a_game_was_made_with(monkeypatch):
     monkeypatch.setattr("brewhouse.rules.RULES_VERSION", RULES_VERSION + 1)
-    state = Table().deal().game.state
+    state = ScriptedGame().deal().game.state
     assert state.rules_version == state.seen_by(None).rules_version == RULES_VERSION + 1
     old = golden("eventful", 1)
     assert Game(old.entries[0].payload, ruleset_of(old)).state.rules_version == 1

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from brewhouse.record import NotARecordError, Verdict, read_records, verify, verify_record
 from brewhouse.record.reader import MAX_RECORD_LINES
 from brewhouse.record.saved_text import MAX_LINE_CHARACTERS
-from tests.game.games import joined, parsed, short_table
+from tests.game.games import joined, parsed, short_game
 
 FUZZ = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 
 
 @pytest.fixture(scope="module")
 def record():
-    return short_table().record()
+    return short_game().record()
 
 
 def outcomes(data):

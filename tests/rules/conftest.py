@@ -1,8 +1,8 @@
 import pytest
 
-from tests.rules.table import Table
+from tests.rules.position import Position
 
 
 @pytest.fixture
-def table():
-    return Table()
+def position():
+    return Position()

@@ -54,12 +54,12 @@ class Game:
         return [self.steps[0].before] + [step.after for step in self.steps]
 
 
-def choose(legal, luck):
+def choose(legal, chance):
     """A kind of action first, so that the many placements don't crowd out the rest."""
-    kind = luck.choice(list(dict.fromkeys(map(type, legal))))
+    kind = chance.choice(list(dict.fromkeys(map(type, legal))))
     options = [action for action in legal if type(action) is kind]
     free = [action for action in options if not getattr(action, "pay", None)]
-    return luck.choice(free if free and luck.random() < 0.7 else options)
+    return chance.choice(free if free and chance.random() < 0.7 else options)
 
 
 def play(ruleset, seats, characters, seed):

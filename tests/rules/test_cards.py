@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from brewhouse.rules import builtin_rulesets
-from tests.rules.table import POWERS
+from tests.rules.position import POWERS
 
 pytestmark = pytest.mark.parametrize("ruleset", builtin_rulesets().values(), ids=str)
 

@@ -4,54 +4,58 @@ import pytest
 
 from brewhouse.rules import Character, ChoiceKind, Ingredients, Manner, controller, events
 from brewhouse.rules.actions import Brew, Claim, Decline, Train
-from tests.rules.table import BERRY, FALL, FIRE, LEAF, SPRING, STONE, WATER, WIND, Table
+from tests.rules.position import BERRY, FALL, FIRE, LEAF, SPRING, STONE, WATER, WIND, Position
 
 
 def test_8_1_the_tamer_pays_a_berry_to_train_instead_of_gathering():
-    table = Table(character=Character.TAMER)
-    table.own("j")
-    table.stock(berry=1)
-    table.place(WATER, table.space(SPRING, 0), BERRY)
-    assert (table.me.ingredients, table.asked) == (Ingredients(), ChoiceKind.TRAIN)
+    position = Position(character=Character.TAMER)
+    position.own("j")
+    position.stock(berry=1)
+    position.place(WATER, position.space(SPRING, 0), BERRY)
+    assert (position.me.ingredients, position.asked) == (Ingredients(), ChoiceKind.TRAIN)
 
 
 def test_8_1_only_where_an_ingredient_space_would_give_its_reward():
-    table = Table(character=Character.TAMER)
-    table.pool(LEAF, FIRE)
-    table.stock(berry=2)
-    table.put(STONE, covered := table.space(SPRING, 1), seat=1)
+    position = Position(character=Character.TAMER)
+    position.pool(LEAF, FIRE)
+    position.stock(berry=2)
+    position.put(STONE, covered := position.space(SPRING, 1), seat=1)
     assert (
-        table.prices(LEAF, table.space(SPRING, 0)) == table.prices(FIRE, covered) == {None, BERRY}
+        position.prices(LEAF, position.space(SPRING, 0))
+        == position.prices(FIRE, covered)
+        == {None, BERRY}
     )
     assert (
-        table.prices(LEAF, table.space(SPRING, 3)) == table.prices(LEAF, table.village(0)) == {None}
+        position.prices(LEAF, position.space(SPRING, 3))
+        == position.prices(LEAF, position.village(0))
+        == {None}
     )
-    table.place(LEAF, table.space(SPRING, 2), BERRY)
-    assert (table.happened(events.DiePlaced)[0].manner, table.asked) == (Manner.FORCED, None)
+    position.place(LEAF, position.space(SPRING, 2), BERRY)
+    assert (position.happened(events.DiePlaced)[0].manner, position.asked) == (Manner.FORCED, None)
 
 
 def test_8_1_tamed_wind_still_sends_the_die_back():
-    table = Table(character=Character.TAMER)
-    table.pool(WIND)
-    table.stock(berry=1)
-    die = table.put(LEAF, table.space(SPRING, 0))
-    table.place(WIND, table.space(SPRING, 0), BERRY)
-    assert (table.me.pool, table.asked) == ((die,), ChoiceKind.TRAIN)
+    position = Position(character=Character.TAMER)
+    position.pool(WIND)
+    position.stock(berry=1)
+    die = position.put(LEAF, position.space(SPRING, 0))
+    position.place(WIND, position.space(SPRING, 0), BERRY)
+    assert (position.me.pool, position.asked) == ((die,), ChoiceKind.TRAIN)
 
 
 @pytest.mark.parametrize(("owned", "asked"), [("acno", None), ("acnoq", ChoiceKind.RELEASE)])
 def test_8_1_the_tamer_keeps_one_more_creature(owned, asked):
-    table = Table(character=Character.TAMER)
-    table.own(*owned)
-    table.place(LEAF, table.village(1))
-    table.do(table.legal(Train)[0])
-    assert table.asked is asked
+    position = Position(character=Character.TAMER)
+    position.own(*owned)
+    position.place(LEAF, position.village(1))
+    position.do(position.legal(Train)[0])
+    assert position.asked is asked
 
 
 def test_8_2_the_alchemists_first_berry_pays_for_up_to_two():
-    table = Table(character=Character.ALCHEMIST)
-    table.stock(herb=1, berry=3)
-    assert {action.payment for action in table.legal(Brew)} == {
+    position = Position(character=Character.ALCHEMIST)
+    position.stock(herb=1, berry=3)
+    assert {action.payment for action in position.legal(Brew)} == {
         Ingredients(herb=1, berry=1),
         Ingredients(herb=1, berry=2),
         Ingredients(berry=2),
@@ -60,30 +64,30 @@ def test_8_2_the_alchemists_first_berry_pays_for_up_to_two():
 
 
 def test_8_2_without_a_berry_the_alchemist_pays_in_full():
-    table = Table(character=Character.ALCHEMIST)
-    table.stock(herb=2)
-    assert table.legal(Brew) == []
+    position = Position(character=Character.ALCHEMIST)
+    position.stock(herb=2)
+    assert position.legal(Brew) == []
 
 
 def warden_facing(*rivals, berries=2, own=1):
-    table = Table(character=Character.WARDEN)
-    table.stock(berry=berries)
+    position = Position(character=Character.WARDEN)
+    position.stock(berry=berries)
     for index, (face, seat) in enumerate([(LEAF, 0)] * own + [(face, 1) for face in rivals]):
-        table.put(face, table.space(SPRING, index), seat)
-    return table
+        position.put(face, position.space(SPRING, index), seat)
+    return position
 
 
 @pytest.mark.parametrize("rivals", [[LEAF], [FIRE], [LEAF, FIRE]], ids=str)
 def test_8_3_the_warden_buys_a_tied_forest(rivals):
-    table = warden_facing(*rivals)
-    table.end_round()
-    assert table.legal() == [Claim(SPRING), Decline()]
-    table.do(Claim(SPRING))
-    assert (table.me.forests, table.me.ingredients) == ((SPRING,), Ingredients())
+    position = warden_facing(*rivals)
+    position.end_round()
+    assert position.legal() == [Claim(SPRING), Decline()]
+    position.do(Claim(SPRING))
+    assert (position.me.forests, position.me.ingredients) == ((SPRING,), Ingredients())
 
 
 @pytest.mark.parametrize(
-    "position",
+    "case",
     [
         {"rivals": [LEAF], "berries": 1},
         {"rivals": [FIRE, WATER]},
@@ -92,31 +96,36 @@ def test_8_3_the_warden_buys_a_tied_forest(rivals):
     ],
     ids=["too poor", "more Element dice", "controlled", "no die"],
 )
-def test_8_3_and_no_other(position):
-    numbers = {name: value for name, value in position.items() if name != "rivals"}
-    table = warden_facing(*position["rivals"], **numbers)
-    table.end_round()
-    assert (table.state.round, table.me.forests) == (2, ())
+def test_8_3_and_no_other(case):
+    numbers = {name: value for name, value in case.items() if name != "rivals"}
+    position = warden_facing(*case["rivals"], **numbers)
+    position.end_round()
+    assert (position.state.round, position.me.forests) == (2, ())
 
 
 def test_8_3_once_a_round():
-    table = warden_facing(LEAF, berries=4)
-    table.put(LEAF, table.space(FALL, 0))
-    table.put(LEAF, table.space(FALL, 1), seat=1)
-    table.end_round()
-    table.do(Claim(FALL))
-    assert (table.state.round, table.me.forests) == (2, (FALL,))
+    position = warden_facing(LEAF, berries=4)
+    position.put(LEAF, position.space(FALL, 0))
+    position.put(LEAF, position.space(FALL, 1), seat=1)
+    position.end_round()
+    position.do(Claim(FALL))
+    assert (position.state.round, position.me.forests) == (2, (FALL,))
 
 
 def test_8_4_the_climber_pays_a_berry_to_go_on_top_for_no_reward():
-    table = Table(character=Character.CLIMBER)
-    table.own("f")
-    table.put(FIRE, space := table.space(SPRING, 1), seat=1)
-    table.put(LEAF, table.village_for(LEAF), seat=1)
-    assert table.prices(LEAF, space) == set()
-    table.stock(shroom=1, berry=1)
-    assert table.prices(LEAF, space) == {BERRY}
-    assert table.prices(WATER, space) == table.prices(LEAF, table.village_for(LEAF)) == set()
-    table.place(LEAF, space, BERRY)
-    assert (controller(table.state, SPRING), table.me.ingredients) == (0, Ingredients(shroom=1))
-    assert table.asked is ChoiceKind.SCORCH
+    position = Position(character=Character.CLIMBER)
+    position.own("f")
+    position.put(FIRE, space := position.space(SPRING, 1), seat=1)
+    position.put(LEAF, position.village_for(LEAF), seat=1)
+    assert position.prices(LEAF, space) == set()
+    position.stock(shroom=1, berry=1)
+    assert position.prices(LEAF, space) == {BERRY}
+    assert (
+        position.prices(WATER, space) == position.prices(LEAF, position.village_for(LEAF)) == set()
+    )
+    position.place(LEAF, space, BERRY)
+    assert (controller(position.state, SPRING), position.me.ingredients) == (
+        0,
+        Ingredients(shroom=1),
+    )
+    assert position.asked is ChoiceKind.SCORCH

@@ -14,7 +14,7 @@ from brewhouse.rules import RulesetError, builtin_rulesets, load_ruleset, rulese
 from brewhouse.text import action_label
 from brewhouse.wire import encode_board, encode_ruleset
 from tests.rules.games import play
-from tests.rules.table import content_of, with_plain_cards
+from tests.rules.position import content_of, with_plain_cards
 
 STANDARD = builtin_rulesets()["standard"]
 TOML = (files("brewhouse.rules") / "rulesets" / "standard.toml").read_text("utf-8")
@@ -186,13 +186,13 @@ def slots(node):
 
 
 def test_any_ruleset_that_loads_can_be_played_and_shown():
-    luck, played = random.Random(0), 0
+    chance, played = random.Random(0), 0
     oddities = [0, 1, 2, 8, 99, 100, -1, 1.5, True, None, "", "any", "haste", "{x}", [], {}]
     for seed in range(150):
         tree = document()
-        section = tree[luck.choice(["numbers", "village", "forests", "potions", "creatures"])]
-        node, key = luck.choice(list(slots(section)))
-        node[key] = copy.copy(luck.choice(oddities))
+        section = tree[chance.choice(["numbers", "village", "forests", "potions", "creatures"])]
+        node, key = chance.choice(list(slots(section)))
+        node[key] = copy.copy(chance.choice(oddities))
         try:
             ruleset = ruleset_from_content(content_of(tree))
         except RulesetError:

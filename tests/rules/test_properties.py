@@ -28,7 +28,7 @@ from brewhouse.rules import (
     stand_in,
 )
 from tests.rules.games import SETTINGS, Dice, choose, games
-from tests.rules.table import Luck
+from tests.rules.position import FixedChance
 
 LABEL = re.compile(
     r"first-seat|character/[0-3]|(forest|potion|creature/(spring|summer|fall|winter))/\d+"
@@ -79,21 +79,21 @@ def test_every_listed_action_is_accepted_and_deciding_changes_nothing():
     for step in steps(12)[::3]:
         state = step.before.copy()
         for action in step.legal:
-            assert decide(state, action, Luck())
+            assert decide(state, action, FixedChance())
         assert state == step.before
 
 
 def test_no_other_action_is_accepted():
-    luck = random.Random(0)
+    chance = random.Random(0)
     for game in games(12):
         for index, step in enumerate(game.steps):
             # What is legal at nearby moments makes the nearest misses.
-            nearby = game.steps[max(0, index - 4) : index + 4] + luck.sample(game.steps, 4)
+            nearby = game.steps[max(0, index - 4) : index + 4] + chance.sample(game.steps, 4)
             state = step.before.copy()
-            for action in (luck.choice(other.legal) for other in nearby):
+            for action in (chance.choice(other.legal) for other in nearby):
                 if action not in step.legal:
                     with pytest.raises(IllegalActionError):
-                        advance(state, action, Luck())
+                        advance(state, action, FixedChance())
             assert state == step.before
 
 
@@ -165,7 +165,7 @@ def test_the_stand_in_soon_ends_any_turn():
     for step in steps(24)[::2]:
         state, played = step.before.copy(), 0
         while state.turn == step.before.turn and state.turn_seat is not None:
-            advance(state, stand_in(state), Luck())
+            advance(state, stand_in(state), FixedChance())
             played += 1
         assert played <= 12
 

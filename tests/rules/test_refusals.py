@@ -7,7 +7,7 @@ import pytest
 from brewhouse.rules import IllegalActionError, Ingredients, advance
 from brewhouse.rules.actions import Brew, Decline, Drink, EndTurn, Place, Take, TurnDie
 from brewhouse.rules.refusals import REASONS
-from tests.rules.table import (
+from tests.rules.position import (
     BERRY,
     CHEAP,
     FALL,
@@ -23,22 +23,22 @@ from tests.rules.table import (
 
 
 @pytest.fixture
-def table(table):
-    table.put(LEAF, table.space(SUMMER, 0), seat=1)
-    table.state.scorched = frozenset({table.space(FALL, 0)})
-    table.stock(herb=2, shroom=1)
-    table.hold("swap")
-    return table
+def position(position):
+    position.put(LEAF, position.space(SUMMER, 0), seat=1)
+    position.state.scorched = frozenset({position.space(FALL, 0)})
+    position.stock(herb=2, shroom=1)
+    position.hold("swap")
+    return position
 
 
-def given(table, action, **fields):
+def given(position, action, **fields):
     for name, value in fields.items():
-        setattr(table.state, name, value)
+        setattr(position.state, name, value)
     return action
 
 
-def choosing(table, action):
-    table.drink("change")
+def choosing(position, action):
+    position.drink("change")
     return action
 
 
@@ -75,13 +75,13 @@ CASES = [
 
 
 @pytest.mark.parametrize(("reason", "attempt"), CASES, ids=[reason for reason, _ in CASES])
-def test_the_reason_fits_the_mistake(table, reason, attempt):
-    action = attempt(table)
-    before = table.state.copy()
+def test_the_reason_fits_the_mistake(position, reason, attempt):
+    action = attempt(position)
+    before = position.state.copy()
     with pytest.raises(IllegalActionError) as refused:
-        advance(table.state, action, table.luck)
+        advance(position.state, action, position.chance)
     assert (refused.value.reason, str(refused.value)) == (reason, REASONS[reason])
-    assert table.state == before
+    assert position.state == before
 
 
 def test_every_reason_has_a_case():

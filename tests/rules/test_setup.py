@@ -19,7 +19,7 @@ from brewhouse.rules.actions import (
     Brew,
     Take,
 )
-from tests.rules.table import (
+from tests.rules.position import (
     BRANCH,
     CHEAP,
     CRYSTAL,
@@ -29,16 +29,16 @@ from tests.rules.table import (
     SPRING,
     STONE,
     WATER,
-    Luck,
+    FixedChance,
 )
 
 STANDARD = builtin_rulesets()["standard"]
 
 
 def dealt(seats, characters=False, draws=None):
-    state, luck = new_state(STANDARD, seats, characters), Luck(draws)
-    set_up(state, luck)
-    return state, luck
+    state, chance = new_state(STANDARD, seats, characters), FixedChance(draws)
+    set_up(state, chance)
+    return state, chance
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
@@ -56,42 +56,42 @@ def test_1_1_a_game_has_two_to_four_seats(seats):
 
 def test_1_2_each_face_is_one_side_of_a_three_sided_draw():
     draws = {"roll/1/0/2/0": 1, "roll/1/0/3/0": 2, "roll/1/0/6/0": 1, "roll/1/1/12/0": 2}
-    state, luck = dealt(2, draws=draws)
+    state, chance = dealt(2, draws=draws)
     assert [state.faces[die] for die in (1, 2, 3, 5, 6, 12)] == list(Face)
-    assert {sides for label, sides in luck.sides.items() if label.startswith("roll/")} == {3}
+    assert {sides for label, sides in chance.sides.items() if label.startswith("roll/")} == {3}
 
 
-def test_1_2_a_placed_element_die_belongs_to_nobody(table):
-    table.put(WATER, table.space(SPRING, 0))
-    table.drink("banish")
-    assert controller(table.state, SPRING) is None
-    assert table.state.owner(table.legal()[0].die) is None
+def test_1_2_a_placed_element_die_belongs_to_nobody(position):
+    position.put(WATER, position.space(SPRING, 0))
+    position.drink("banish")
+    assert controller(position.state, SPRING) is None
+    assert position.state.owner(position.legal()[0].die) is None
 
 
-def test_1_3_berries_pay_for_any_ingredient(table):
-    table.stock(berry=3)
-    assert table.legal(Brew) == [Brew(CHEAP, Ingredients(berry=3))]
+def test_1_3_berries_pay_for_any_ingredient(position):
+    position.stock(berry=3)
+    assert position.legal(Brew) == [Brew(CHEAP, Ingredients(berry=3))]
 
 
-def test_1_3_a_choice_of_ingredient_has_no_berry(table):
-    table.state.night = True
-    table.place(LEAF, table.village(0))
-    assert table.legal() == [Take(HERB), Take(SHROOM), Take(CRYSTAL)]
+def test_1_3_a_choice_of_ingredient_has_no_berry(position):
+    position.state.night = True
+    position.place(LEAF, position.village(0))
+    assert position.legal() == [Take(HERB), Take(SHROOM), Take(CRYSTAL)]
 
 
-def test_1_4_ingredients_never_run_out(table):
-    table.stock(herb=500)
-    table.place(LEAF, table.space(SPRING, 0))
-    assert table.me.ingredients.herb == 501
+def test_1_4_ingredients_never_run_out(position):
+    position.stock(herb=500)
+    position.place(LEAF, position.space(SPRING, 0))
+    assert position.me.ingredients.herb == 501
 
 
-def test_1_4_nothing_is_scorched_once_the_ten_tokens_are_used(table):
-    table.state.scorched = frozenset(space.id for space in table.state.forest_spaces()[:10])
-    table.own("g")
-    table.place(LEAF, table.village(0))
-    assert table.state.scorch_tokens == 0
-    assert table.state.empty_forest_spaces()
-    assert table.asked is None
+def test_1_4_nothing_is_scorched_once_the_ten_tokens_are_used(position):
+    position.state.scorched = frozenset(space.id for space in position.state.forest_spaces()[:10])
+    position.own("g")
+    position.place(LEAF, position.village(0))
+    assert position.state.scorch_tokens == 0
+    assert position.state.empty_forest_spaces()
+    assert position.asked is None
 
 
 @pytest.mark.parametrize("ruleset", builtin_rulesets().values(), ids=str)
@@ -118,11 +118,11 @@ def test_2_1_the_forest_deck_and_row_fit_the_player_count(seats, cards, row):
 
 
 def test_2_2_four_potions_and_one_creature_of_each_season_show():
-    state, luck = dealt(2, draws={"potion/0": 31, "creature/fall/0": 8})
+    state, chance = dealt(2, draws={"potion/0": 31, "creature/fall/0": 8})
     assert state.market == (32, 1, 2, 3)
     assert [STANDARD.creatures[state.shown[season]].season for season in Season] == list(Season)
     assert state.shown[Season.FALL] > max(state.piles[Season.FALL])
-    assert luck.sides["creature/fall/0"] == 9
+    assert chance.sides["creature/fall/0"] == 9
 
 
 def test_2_3_a_game_starts_by_day_with_one_berry_each():
@@ -132,8 +132,8 @@ def test_2_3_a_game_starts_by_day_with_one_berry_each():
 
 
 def test_2_4_chance_picks_the_first_seat():
-    state, luck = dealt(3, draws={"first-seat": 2})
-    assert (state.to_act, luck.sides["first-seat"]) == (2, 3)
+    state, chance = dealt(3, draws={"first-seat": 2})
+    assert (state.to_act, chance.sides["first-seat"]) == (2, 3)
 
 
 def test_2_4_characters_are_all_different_or_absent():

@@ -4,78 +4,78 @@ import pytest
 
 from brewhouse.rules import ChoiceKind, Face, Ingredients, events
 from brewhouse.rules.actions import Decline, Reserve, ScorchForest, Take, Trade
-from tests.rules.table import CRYSTAL, FIRE, HERB, LEAF, SHROOM, SPRING, STONE, WATER, WIND
+from tests.rules.position import CRYSTAL, FIRE, HERB, LEAF, SHROOM, SPRING, STONE, WATER, WIND
 
 
 @pytest.fixture
-def night(table):
-    table.state.night = True
-    return table
+def night(position):
+    position.state.night = True
+    return position
 
 
 @pytest.mark.parametrize("by_night", [False, True])
 @pytest.mark.parametrize("face", Face)
-def test_5_1_two_spaces_take_any_number_of_any_dice(table, face, by_night):
-    table.state.night = by_night
-    table.pool(face)
+def test_5_1_two_spaces_take_any_number_of_any_dice(position, face, by_night):
+    position.state.night = by_night
+    position.pool(face)
     for index in (0, 1):
-        table.put(LEAF, table.village(index), seat=1)
-        table.put(FIRE, table.village(index), seat=1)
-        assert table.prices(face, table.village(index)) == {None}
+        position.put(LEAF, position.village(index), seat=1)
+        position.put(FIRE, position.village(index), seat=1)
+        assert position.prices(face, position.village(index)) == {None}
 
 
-def test_5_2_another_space_takes_one_die_of_its_face_and_cannot_be_forced(table):
-    table.pool(LEAF, STONE, WATER, FIRE)
-    table.stock(berry=2)
+def test_5_2_another_space_takes_one_die_of_its_face_and_cannot_be_forced(position):
+    position.pool(LEAF, STONE, WATER, FIRE)
+    position.stock(berry=2)
     for own in (LEAF, WATER):
-        space = table.village_for(own)
-        assert [face for face in Face if table.prices(face, space)] == [own]
-        table.put(own, space, seat=1)
-        assert not any(table.prices(face, space) for face in Face)
+        space = position.village_for(own)
+        assert [face for face in Face if position.prices(face, space)] == [own]
+        position.put(own, space, seat=1)
+        assert not any(position.prices(face, space) for face in Face)
 
 
-def test_5_2_a_placement_that_does_nothing_is_legal(table):
-    table.pool(FIRE)
-    table.place(FIRE, table.village_for(FIRE))
-    assert [type(event) for event in table.events] == [events.DiePlaced, events.TurnStarted]
+def test_5_2_a_placement_that_does_nothing_is_legal(position):
+    position.pool(FIRE)
+    position.place(FIRE, position.village_for(FIRE))
+    assert [type(event) for event in position.events] == [events.DiePlaced, events.TurnStarted]
 
 
-def test_5_3_by_day_the_first_space_gives_one_of_each(table):
-    table.place(LEAF, table.village(0))
-    assert table.me.ingredients == Ingredients(1, 1, 1)
+def test_5_3_by_day_the_first_space_gives_one_of_each(position):
+    position.place(LEAF, position.village(0))
+    assert position.me.ingredients == Ingredients(1, 1, 1)
 
 
-def test_5_3_by_day_the_second_space_may_train(table):
-    table.place(LEAF, table.village(1))
-    assert (table.asked, table.legal(Decline)) == (ChoiceKind.TRAIN, [Decline()])
+def test_5_3_by_day_the_second_space_may_train(position):
+    position.place(LEAF, position.village(1))
+    assert (position.asked, position.legal(Decline)) == (ChoiceKind.TRAIN, [Decline()])
 
 
 @pytest.mark.parametrize(
     ("by_night", "face", "berries"), [(False, LEAF, 3), (False, WATER, 3), (True, STONE, 1)]
 )
-def test_5_3_the_spaces_that_give_berries(table, by_night, face, berries):
-    table.state.night = by_night
-    table.pool(face)
-    table.place(face, table.village_for(face))
-    assert table.me.ingredients == Ingredients(berry=berries)
+def test_5_3_the_spaces_that_give_berries(position, by_night, face, berries):
+    position.state.night = by_night
+    position.pool(face)
+    position.place(face, position.village_for(face))
+    assert position.me.ingredients == Ingredients(berry=berries)
 
 
-def test_5_3_by_day_fire_sets_aside_the_element_dice_in_forests(table):
-    table.pool(FIRE)
-    space = table.space(SPRING, 0)
-    table.put(WATER, space, seat=1)
-    forage = table.put(LEAF, space, seat=1)
-    table.put(FIRE, space, seat=1)
-    in_village = table.put(WIND, table.village(0))
-    table.place(FIRE, table.village_for(FIRE))
-    assert table.state.stacks[space] == (forage,)
-    assert table.state.stacks[table.village(0)] == (in_village,)
+def test_5_3_by_day_fire_sets_aside_the_element_dice_in_forests(position):
+    position.pool(FIRE)
+    space = position.space(SPRING, 0)
+    position.put(WATER, space, seat=1)
+    forage = position.put(LEAF, space, seat=1)
+    position.put(FIRE, space, seat=1)
+    in_village = position.put(WIND, position.village(0))
+    position.place(FIRE, position.village_for(FIRE))
+    assert position.state.stacks[space] == (forage,)
+    assert position.state.stacks[position.village(0)] == (in_village,)
 
 
-def test_5_3_by_day_wind_gives_a_berry_and_then_reserves(table):
-    table.pool(WIND)
-    table.place(WIND, table.village_for(WIND))
-    assert (table.me.ingredients, table.asked) == (Ingredients(berry=1), ChoiceKind.RESERVE)
+def test_5_3_by_day_wind_gives_a_berry_and_then_reserves(position):
+    position.pool(WIND)
+    position.place(WIND, position.village_for(WIND))
+    assert (position.me.ingredients, position.asked) == (Ingredients(berry=1), ChoiceKind.RESERVE)
 
 
 def test_5_3_by_night_the_first_space_gives_a_choice(night):
@@ -125,11 +125,11 @@ def test_5_3_by_night_wind_gives_a_choice_and_then_may_train(night):
     assert (night.me.ingredients, night.asked) == (Ingredients(herb=1), ChoiceKind.TRAIN)
 
 
-def test_5_4_a_die_that_is_set_aside_is_out_until_the_next_round(table):
-    table.pool(FIRE)
-    die = table.put(WATER, table.space(SPRING, 0), seat=1)
-    table.place(FIRE, table.village_for(FIRE))
-    assert die in table.state.aside
-    assert die not in (*table.other.pool, *table.state.placed_dice())
-    table.end_round()
-    assert die in table.other.pool
+def test_5_4_a_die_that_is_set_aside_is_out_until_the_next_round(position):
+    position.pool(FIRE)
+    die = position.put(WATER, position.space(SPRING, 0), seat=1)
+    position.place(FIRE, position.village_for(FIRE))
+    assert die in position.state.aside
+    assert die not in (*position.other.pool, *position.state.placed_dice())
+    position.end_round()
+    assert die in position.other.pool

@@ -10,7 +10,7 @@ from brewhouse.rules import Action, Character, ChoiceKind, Manner, actions, even
 from brewhouse.text import ENGLISH, Catalogue, catalogue
 from brewhouse.text.forms import FORMS
 from tests.rules.games import games
-from tests.rules.table import (
+from tests.rules.position import (
     BERRY,
     CHEAP,
     FIRE,
@@ -20,7 +20,7 @@ from tests.rules.table import (
     STONE,
     WATER,
     WIND,
-    Table,
+    Position,
 )
 
 BOOKKEEPING = (events.TurnStarted, events.ChoiceOpened, events.ChoiceSettled, events.CreatureShown)
@@ -95,26 +95,26 @@ def test_the_catalogue_covers_every_choice_and_manner():
     ],
 )
 def test_a_placements_label_says_what_it_costs_and_gives(face, index, pay, label):
-    table = Table(character=Character.TAMER)
-    table.own("j")
-    table.put(STONE, table.space(SPRING, 1))
-    action = actions.Place(face, table.space(SPRING, index), pay)
-    assert text.action_label(table.state, action).text == label
+    position = Position(character=Character.TAMER)
+    position.own("j")
+    position.put(STONE, position.space(SPRING, 1))
+    action = actions.Place(face, position.space(SPRING, index), pay)
+    assert text.action_label(position.state, action).text == label
 
 
 def test_arguments_belong_to_no_language():
-    table = Table()
-    table.stock(herb=1, berry=2)
-    label = text.action_label(table.state, *table.legal(actions.Brew))
+    position = Position()
+    position.stock(herb=1, berry=2)
+    label = text.action_label(position.state, *position.legal(actions.Brew))
     assert (label.key, label.text) == ("action.brew", "Brew cheap (3 VP): pay 1 Herb and 2 Berries")
     assert dict(label.arguments) == {"potion": "cheap", "points": "3", "payment": "herb:1,berry:2"}
 
 
 def test_a_turn_reads_as_sentences():
-    table = Table()
-    table.own("d")
-    table.place(WATER, table.space(SPRING, 0))
-    assert [text.event_line(table.ruleset, event).text for event in table.events[:3]] == [
+    position = Position()
+    position.own("d")
+    position.place(WATER, position.space(SPRING, 0))
+    assert [text.event_line(position.ruleset, event).text for event in position.events[:3]] == [
         "Seat 1 places water on Forest 1 space 1.",
         "Seat 1 gains 3 Herbs.",
         "Seat 1 trades 1 Herb for 1 Berry (d).",
@@ -122,12 +122,12 @@ def test_a_turn_reads_as_sentences():
 
 
 def test_cards_and_spaces_explain_themselves():
-    table = Table()
-    ruleset = table.ruleset
+    position = Position()
+    ruleset = position.ruleset
     assert text.potion_text(ruleset.potions[CHEAP]).text == (
         "Drink it to move a placed Forage die to an empty Forest space."
     )
-    assert text.creature_text(ruleset.creatures[table.creature("q")]).text == (
+    assert text.creature_text(ruleset.creatures[position.creature("q")]).text == (
         "At the end of each round, you may pay 1 Berry for 2 VP, or 2 Berries for 4 VP."
     )
     assert text.space_text(ruleset.night[3]).text == (

@@ -4,7 +4,7 @@ from brewhouse.rules import controller, scores
 from brewhouse.v1 import pieces_pb2
 from brewhouse.v1.board_pb2 import Board, Hand
 from tests.rules.games import games
-from tests.rules.table import CHEAP, FALL, FIRE, LEAF, SPRING, Table
+from tests.rules.position import CHEAP, FALL, FIRE, LEAF, SPRING, Position
 
 
 def states():
@@ -12,26 +12,32 @@ def states():
 
 
 def test_a_small_position():
-    table = Table()
-    table.own("l")
-    covered, on_creature = table.put(LEAF, table.space(SPRING, 0)), table.put(LEAF, table.den("l"))
-    fire = table.put(FIRE, table.space(SPRING, 0), seat=1)
-    table.put(LEAF, table.space(FALL, 0))
-    table.state.scorched = frozenset({table.space(FALL, 2)})
-    table.place(LEAF, table.village(1))
+    position = Position()
+    position.own("l")
+    covered, on_creature = (
+        position.put(LEAF, position.space(SPRING, 0)),
+        position.put(LEAF, position.den("l")),
+    )
+    fire = position.put(FIRE, position.space(SPRING, 0), seat=1)
+    position.put(LEAF, position.space(FALL, 0))
+    position.state.scorched = frozenset({position.space(FALL, 2)})
+    position.place(LEAF, position.village(1))
 
-    board = wire.encode_board(table.state)
+    board = wire.encode_board(position.state)
     assert list(board.forests[0].stacks[0].dice) == [
         Board.Die(id=covered, face=pieces_pb2.FACE_LEAF, seat=0),
         Board.Die(id=fire, face=pieces_pb2.FACE_FIRE),
     ]
     assert [forest.HasField("controller") for forest in board.forests] == [False, False, True]
-    assert (board.forests[2].scorched, board.supply.scorch_tokens) == ([table.space(FALL, 2)], 9)
-    assert [stack.space for stack in board.village.stacks] == [table.village(1)]
+    assert (board.forests[2].scorched, board.supply.scorch_tokens) == ([position.space(FALL, 2)], 9)
+    assert [stack.space for stack in board.village.stacks] == [position.village(1)]
     assert board.seats[0].stacks[0].dice[0].id == on_creature
     assert (board.turn.placed, board.turn.choice.kind) == (True, pieces_pb2.Choice.KIND_TRAIN)
     assert (board.market.potions, board.market.deck_size) == ([1, 2, 3, 4], 12)
-    assert (board.piles.piles[0].top, board.piles.piles[0].size) == (table.creature("spring"), 11)
+    assert (board.piles.piles[0].top, board.piles.piles[0].size) == (
+        position.creature("spring"),
+        11,
+    )
 
 
 def test_merging_the_parts_that_changed_gives_the_whole_board():
@@ -77,7 +83,7 @@ def test_the_board_says_who_acts_and_who_controls_each_forest():
 
 
 def test_the_board_is_the_same_whatever_is_hidden():
-    one, another = Table(), Table()
+    one, another = Position(), Position()
     one.hold("swap")
     another.me.hand, another.state.market = (CHEAP,), one.state.market
     another.state.potion_deck = another.state.potion_deck[1:]
@@ -96,9 +102,9 @@ def test_the_score_leaves_potions_out_until_the_game_is_over():
 
 
 def test_a_hand():
-    table = Table()
-    table.drink("change")
-    held = table.hold("swap")
-    assert wire.encode_hand(table.state, 0) == Hand(
-        seat=0, potions=[held], drunk=[table.potion("change")], points=10
+    position = Position()
+    position.drink("change")
+    held = position.hold("swap")
+    assert wire.encode_hand(position.state, 0) == Hand(
+        seat=0, potions=[held], drunk=[position.potion("change")], points=10
     )

@@ -3,7 +3,7 @@ import pytest
 from brewhouse import wire
 from brewhouse.rules import builtin_rulesets
 from brewhouse.v1 import pieces_pb2
-from tests.rules.table import Table
+from tests.rules.position import Position
 
 
 @pytest.mark.parametrize("ruleset", builtin_rulesets().values(), ids=str)
@@ -22,7 +22,7 @@ def test_every_id_is_explained(ruleset):
 
 
 def test_spaces_say_what_they_take_and_give():
-    message = wire.encode_ruleset(Table().ruleset)
+    message = wire.encode_ruleset(Position().ruleset)
     herb, *_, creature = message.forests[0].spaces
     assert (herb.faces, herb.gives.herb, herb.unlimited) == ([pieces_pb2.FACE_LEAF], 1, False)
     assert (creature.choices, creature.HasField("gives")) == ([pieces_pb2.Choice.KIND_TRAIN], False)

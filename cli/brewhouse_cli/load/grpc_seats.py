@@ -66,11 +66,11 @@ class _GrpcSeat(Seat):
             status = update.refusal.status
             raise RefusedError(code_numbered(status.code), status.message, status.reason)
 
-    def _opening(self, after_version: int, entropy: bytes = b"") -> bytes:
-        opening = PlayRequest(
+    def _first_request(self, after_version: int, entropy: bytes = b"") -> bytes:
+        first_request = PlayRequest(
             game_id=self.game_id, after_version=after_version, changes_only=True, entropy=entropy
         )
-        return opening.SerializeToString()
+        return first_request.SerializeToString()
 
     def _hang_up(self) -> None:
         if self._call is not None:
@@ -95,7 +95,7 @@ class PlaySeat(_GrpcSeat):
 
     async def _open(self, after_version: int, entropy: bytes = b"") -> None:
         self._call = self._transport.start(GAME_SERVICE + "Play", f"Bearer {self._token}")
-        await self._write(self._opening(after_version, entropy))
+        await self._write(self._first_request(after_version, entropy))
 
     async def _write(self, request: bytes) -> None:
         try:
@@ -121,5 +121,5 @@ class UnarySeat(_GrpcSeat):
         self.received_bytes += len(reply)
 
     async def _open(self, after_version: int) -> None:
-        path, opening = GAME_SERVICE + "WatchGame", self._opening(after_version)
-        self._call = self._transport.start(path, f"Bearer {self._token}", opening)
+        path, first_request = GAME_SERVICE + "WatchGame", self._first_request(after_version)
+        self._call = self._transport.start(path, f"Bearer {self._token}", first_request)

@@ -1,4 +1,4 @@
-"""One sitting of `brewhouse play`: sign in, take the seat, play, and keep the proof."""
+"""One run of `brewhouse play`: sign in, take the seat, play, and keep the proof."""
 
 import shlex
 from contextlib import suppress

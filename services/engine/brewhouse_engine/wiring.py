@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from brewhouse.game.clocks import EntryTime
 from brewhouse.game.game import Game
-from brewhouse.game.referee import EntryTime
 from brewhouse.game.signing import SigningKey
 from brewhouse.ids import new_id
 from brewhouse.rules import Ruleset

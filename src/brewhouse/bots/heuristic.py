@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from brewhouse.bots.appraisal import appraise
-from brewhouse.bots.seeded_chance import luck_of_move
+from brewhouse.bots.seeded_chance import random_for_move
 from brewhouse.rules import Action, State
 
 
@@ -18,4 +18,4 @@ class HeuristicBot:
         gains = appraise(state, actions)
         most = max(gains)
         best = [action for action, gain in zip(actions, gains, strict=True) if gain == most]
-        return best[0] if len(best) == 1 else luck_of_move(self.seed, state).choice(best)
+        return best[0] if len(best) == 1 else random_for_move(self.seed, state).choice(best)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from brewhouse.bots.seeded_chance import luck_of_move
+from brewhouse.bots.seeded_chance import random_for_move
 from brewhouse.rules import Action, State
 
 
@@ -14,4 +14,4 @@ class RandomBot:
     seed: int = 0
 
     def choose(self, state: State, actions: Sequence[Action]) -> Action:
-        return luck_of_move(self.seed, state).choice(actions)
+        return random_for_move(self.seed, state).choice(actions)

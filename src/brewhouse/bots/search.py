@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from random import Random
 
 from brewhouse.bots.appraisal import appraise
-from brewhouse.bots.seeded_chance import SeededChance, luck_of_move
+from brewhouse.bots.seeded_chance import SeededChance, random_for_move
 from brewhouse.bots.worth import prospects
 from brewhouse.rules import Action, State, advance, guess_hidden, legal_actions
 from brewhouse.rules.pieces import Seat
@@ -44,11 +44,11 @@ class SearchBot:
     def choose(self, state: State, actions: Sequence[Action]) -> Action:
         deadline = self.clock() + self.think_seconds * (1 - _TIME_IN_HAND)
         totals = _shortlist(state, actions, min(_MOST_CANDIDATES, self.playouts))
-        luck = luck_of_move(self.seed, state)
+        chance = random_for_move(self.seed, state)
         playouts, futures = self.playouts, 0
         while _FEWEST_CANDIDATES <= len(totals) <= playouts:
             # Every candidate meets the same future, so that luck cancels out between them.
-            future = luck.getrandbits(64)
+            future = chance.getrandbits(64)
             leads = {}
             for action in totals:
                 lead = self._play_out(state, action, future, futures > 0, deadline)

@@ -16,7 +16,7 @@ class SeededChance:
         return int(self._random() * sides)
 
 
-def luck_of_move(seed: int, state: State) -> Random:
+def random_for_move(seed: int, state: State) -> Random:
     """A source that is the same for the same seed and position, and differs from move to move."""
     holdings = [(seat.pool, seat.ingredients.total, seat.creatures) for seat in state.seats]
     steps = (state.placed, state.brewed, state.drank, [c.kind.value for c in state.choices])

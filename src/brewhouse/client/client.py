@@ -137,8 +137,10 @@ class Client(Services):
         include_presence: bool = False,
     ) -> GameSession:
         """This player's seat, for `async with`. The entropy is fresh and random unless given."""
-        opening = _opening(game_id, include_text, include_payload, include_presence)
-        return GameSession(self, GameStream(self._caller, opening, playing=True), opening, entropy)
+        first_request = _first_request(game_id, include_text, include_payload, include_presence)
+        return GameSession(
+            self, GameStream(self._caller, first_request, playing=True), first_request, entropy
+        )
 
     async def play_out(
         self, game_id: str, choose: Callable[[Game], Action | int] = _at_random
@@ -159,12 +161,12 @@ class Client(Services):
         include_presence: bool = False,
     ) -> AsyncGenerator[Update, None]:
         """Every entry of a game, once and in order, with whole views, until it ends."""
-        opening = _opening(game_id, include_text, include_payload, include_presence)
-        opening.after_version = after_version
-        return GameStream(self._caller, opening).updates()
+        first_request = _first_request(game_id, include_text, include_payload, include_presence)
+        first_request.after_version = after_version
+        return GameStream(self._caller, first_request).updates()
 
 
-def _opening(game_id: str, text: bool, payload: bool, presence: bool) -> PlayRequest:
+def _first_request(game_id: str, text: bool, payload: bool, presence: bool) -> PlayRequest:
     return PlayRequest(
         game_id=game_id,
         include_text=text,

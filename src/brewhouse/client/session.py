@@ -40,7 +40,11 @@ class GameSession:
     """The latest whole view."""
 
     def __init__(
-        self, services: Services, stream: GameStream, opening: PlayRequest, entropy: bytes | None
+        self,
+        services: Services,
+        stream: GameStream,
+        first_request: PlayRequest,
+        entropy: bytes | None,
     ) -> None:
         self.entries: list[Entry] = []
         """The log so far, from its first entry."""
@@ -55,21 +59,21 @@ class GameSession:
         self._offered_entropy = self.entropy
         self._calls = services.game
         self._stream = stream
-        self._opening = opening
+        self._first_request = first_request
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
-        game_id, include_text = self._opening.game_id, self._opening.include_text
+        game_id, include_text = self._first_request.game_id, self._first_request.include_text
         # The server must be bound to its seed before it learns our entropy.
         self.game = (await self._calls.get_game(game_id=game_id, include_text=include_text)).game
         await self._join()
-        self._following = asyncio.create_task(self._follow())
-        self._following.add_done_callback(lambda _: self._changed.set())
+        self._follower = asyncio.create_task(self._follow())
+        self._follower.add_done_callback(lambda _: self._changed.set())
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._following.cancel()
-        await asyncio.gather(self._following, return_exceptions=True)
+        self._follower.cancel()
+        await asyncio.gather(self._follower, return_exceptions=True)
 
     async def next_turn(self) -> Game | None:
         """Waits until this player is to act, and gives the view. None once the game is over."""
@@ -100,7 +104,7 @@ class GameSession:
     async def resign(self) -> None:
         """Gives up the seat."""
         reply = await self._calls.resign_game(
-            game_id=self.game.id, include_text=self._opening.include_text
+            game_id=self.game.id, include_text=self._first_request.include_text
         )
         self._see(reply.game)
 
@@ -119,8 +123,8 @@ class GameSession:
     async def wait_until(self, condition: Callable[[], bool]) -> None:
         """Waits until `condition()` holds of this session, or the game's stream has ended."""
         while not condition():
-            if self._following.done():
-                return self._following.result()
+            if self._follower.done():
+                return self._follower.result()
             self._changed.clear()
             await self._changed.wait()
         return None
@@ -132,7 +136,7 @@ class GameSession:
                 game_id=self.game.id,
                 entropy=self._offered_entropy,
                 seed_commitment=self.game.seed_commitment,
-                include_text=self._opening.include_text,
+                include_text=self._first_request.include_text,
             )
         except CallError as error:
             # Too late to join: the game is over, or goes on without us. It can still be followed.
@@ -179,8 +183,8 @@ class GameSession:
             game_id=self.game.id,
             expected_version=action.expected_version,
             request_id=action.request_id,
-            include_text=self._opening.include_text,
-            include_payload=self._opening.include_payload,
+            include_text=self._first_request.include_text,
+            include_payload=self._first_request.include_payload,
         )
         if action.HasField("action"):
             request.action.CopyFrom(action.action)
@@ -193,7 +197,7 @@ class GameSession:
     async def _look_again(self) -> None:
         before = self.game
         reply = await self._calls.get_game(
-            game_id=self.game.id, include_text=self._opening.include_text
+            game_id=self.game.id, include_text=self._first_request.include_text
         )
         if self.game is before:
             # Nothing raced this reply, so even an older version is the truth, as after a restore.

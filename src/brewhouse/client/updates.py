@@ -52,14 +52,16 @@ def merge_game(old: Game, partial: Game) -> Game:
 class GameStream:
     """WatchGame, or with `playing` and native gRPC, Play.
 
-    Play's opening and its updates have the fields and numbers of WatchGame's, so the messages of
-    Play serve for both.
+    Play's first request and updates have the fields and numbers of WatchGame's, so the messages
+    of Play serve for both.
     """
 
-    def __init__(self, caller: Caller, opening: PlayRequest, *, playing: bool = False) -> None:
+    def __init__(
+        self, caller: Caller, first_request: PlayRequest, *, playing: bool = False
+    ) -> None:
         self.connections = 0
         self._caller = caller
-        self._opening = opening
+        self._first_request = first_request
         self._playing = playing
         self._requests: asyncio.Queue[bytes | None] | None = None
         self._answers: dict[int, tuple[str, asyncio.Future[Entry | Refusal | None]]] = {}
@@ -73,10 +75,13 @@ class GameStream:
                             yield update
                 return
             except CallError as error:
-                if error.code is not StatusCode.OUT_OF_RANGE or not self._opening.after_version:
+                if (
+                    error.code is not StatusCode.OUT_OF_RANGE
+                    or not self._first_request.after_version
+                ):
                     raise
-            self._opening.after_version = 0
-            self._opening.after_hash = b""
+            self._first_request.after_version = 0
+            self._first_request.after_hash = b""
             yield Update(restarted=True)
 
     async def send(self, action: PlayRequest, timeout_seconds: float) -> Entry | Refusal | None:
@@ -100,13 +105,13 @@ class GameStream:
     async def _open(self, token: str) -> AsyncGenerator[Update, None]:
         self.connections += 1
         transport = self._caller.transport
-        opening = self._opening.SerializeToString()
+        first_request = self._first_request.SerializeToString()
         if self._playing and isinstance(transport, GrpcTransport):
             self._requests = asyncio.Queue()
-            self._requests.put_nowait(opening)
+            self._requests.put_nowait(first_request)
             replies = transport.duplex(_PLAY_PATH, self._requests, token)
         else:
-            replies = transport.stream(_WATCH_PATH, opening, token)
+            replies = transport.stream(_WATCH_PATH, first_request, token)
         view = Game()
         try:
             async for reply in replies:
@@ -136,8 +141,8 @@ class GameStream:
             return Update()
         entry = response.entry if response.HasField("entry") else None
         if entry:
-            self._opening.after_version = entry.version
-            self._opening.after_hash = entry.hash
+            self._first_request.after_version = entry.version
+            self._first_request.after_hash = entry.hash
         game = response.game if response.HasField("game") else None
         if game and game.partial:
             game = merge_game(view, game)

@@ -16,8 +16,6 @@ from brewhouse.game.seats import seats_for
 from brewhouse.v1.game_pb2 import PHASE_JOINING, PHASE_OVER, PHASE_PLAYING, Phase
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_UNSPECIFIED, Actor, Create, Result
 
-__all__ = ["BrokenLogError", "Game", "UnknownLogError", "creation_of"]
-
 
 def creation_of(first_payload: bytes) -> Create:
     """What a log's first entry says, which includes the ruleset that `Game` needs."""
@@ -33,7 +31,7 @@ def creation_of(first_payload: bytes) -> Create:
 
 
 class Game:
-    """The table, the seats and the clocks after the latest entry. It changes in place."""
+    """The board, the seats and the clocks after the latest entry. It changes in place."""
 
     def __init__(self, first_payload: bytes, ruleset: rules.Ruleset) -> None:
         self.create = create = creation_of(first_payload)
@@ -63,7 +61,7 @@ class Game:
         self.deadline_time_ms: int = self.time_ms + join_ms
         """When the running clock runs out, before any credit that is not yet logged; or 0."""
         self.outline_version = 1
-        """The latest entry that changed more than the table and the clocks."""
+        """The latest entry that changed more than the board and the clocks."""
         self._turn = self.state.turn
         self._legal: Sequence[rules.Action] | None = None
 
@@ -120,7 +118,7 @@ class Game:
             raise BrokenLogError(f"Entry {entry.version} can't be replayed. {why}") from error
 
     def begin(self, entry: FlatEntry) -> None:
-        """Takes in what an entry does away from the table. The referee shares this half."""
+        """Takes in what an entry does away from the board. The referee shares this half."""
         if charged_ms := entry.charged_ms:
             self.clocks.charge(charged_ms)
         command = entry.WhichOneof("command")
@@ -153,7 +151,7 @@ class Game:
                 raise BrokenLogError("It has no command that can follow the first.")
 
     def finish(self, entry: FlatEntry, payload: bytes) -> None:
-        """Moves on to an entry whose events are on the table. The referee shares this half."""
+        """Moves on to an entry whose events are on the board. The referee shares this half."""
         state, clocks, last = self.state, self.clocks, self.seat_to_act
         self.version += 1
         if entry.HasField("result"):

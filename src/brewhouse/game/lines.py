@@ -1,4 +1,4 @@
-"""A whole entry as sentences: its command, what happened on the table, and how the game ended."""
+"""A whole entry as sentences: its command, what happened on the board, and how the game ended."""
 
 from collections.abc import Iterator
 

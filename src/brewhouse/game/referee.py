@@ -18,16 +18,6 @@ from brewhouse.v1 import log_pb2
 from brewhouse.v1.game_pb2 import PHASE_JOINING
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_SERVER, ACTOR_STAND_IN, Departure
 
-__all__ = [
-    "EntryTime",
-    "Referee",
-    "Refusal",
-    "RefusedError",
-    "call_off_broken",
-    "open_game",
-    "out_of_turn",
-]
-
 ENTROPY_BYTES = range(16, 65)
 MAX_ADDED_SECONDS = 14 * 24 * 60 * 60
 

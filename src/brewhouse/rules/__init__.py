@@ -1,13 +1,13 @@
 """The rules of Brew, as docs/rules.md numbers them. They need no server, clock or random source.
 
 >>> import random
->>> class Luck:
+>>> class Dice:
 ...     def draw(self, label: str, sides: int) -> int:
 ...         return random.randrange(sides)
 >>> state = new_state(builtin_rulesets()["standard"], seat_count=2, characters=False)
->>> log = set_up(state, Luck())
+>>> log = set_up(state, Dice())
 >>> while not state.over:
-...     log += advance(state, random.choice(legal_actions(state)), Luck())
+...     log += advance(state, random.choice(legal_actions(state)), Dice())
 >>> replay = new_state(state.ruleset, seat_count=2, characters=False)
 >>> for event in log:
 ...     evolve(replay, event)

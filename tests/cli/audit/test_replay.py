@@ -1,17 +1,17 @@
-from tests.game.games import GAME_ID, Table, finished_table, joined, parsed, short_table
+from tests.game.games import GAME_ID, ScriptedGame, finished_game, joined, parsed, short_game
 
 
 def test_a_record_is_told_from_start_to_finish(brewhouse, save):
-    ran = brewhouse("replay", save("game", short_table().record()), "--no-board")
+    ran = brewhouse("replay", save("game", short_game().record()), "--no-board")
     assert ran.status == 0
     assert "2  Seat 1 joins.\n3  Seat 2 joins.\n" in ran.out
     assert ran.out.endswith("Seat 2 wins with 0 VP.\n   Seat 1 takes place 2 with 0 VP.\n")
 
 
 def test_the_board_is_that_of_the_version_asked_for(brewhouse, save):
-    contents = finished_table().contents()
+    contents = finished_game().contents()
     version = next(c.version for c in contents if any(e.round_started.round == 3 for e in c.events))
-    name = save("game", finished_table().record())
+    name = save("game", finished_game().record())
     assert "Round 2 of 4" in brewhouse("replay", name, "--no-log", "--at", version - 1).out
     assert "Round 3 of 4" in brewhouse("replay", name, "--no-log", "--at", version).out
     assert "not been dealt" in brewhouse("replay", name, "--at", 2).out
@@ -21,7 +21,7 @@ def test_the_board_is_that_of_the_version_asked_for(brewhouse, save):
 
 
 def test_an_unsound_record_is_told_only_as_far_as_it_is_sound(brewhouse, save):
-    lines = parsed(short_table().record())
+    lines = parsed(short_game().record())
     lines[4]["hash"] = lines[3]["hash"]
     ran = brewhouse("replay", save("game", joined(lines)))
     assert ran.status == 1
@@ -30,7 +30,7 @@ def test_an_unsound_record_is_told_only_as_far_as_it_is_sound(brewhouse, save):
 
 
 def test_one_game_of_several_must_be_chosen(brewhouse, save):
-    name = save("games", Table(game_id="first").record() + short_table().record())
+    name = save("games", ScriptedGame(game_id="first").record() + short_game().record())
     assert "--game" in brewhouse("replay", name).err
     assert "resigns" in brewhouse("replay", name, "--game", GAME_ID).out
     assert "no record of game third" in brewhouse("replay", name, "--game", "third").err

@@ -7,18 +7,18 @@ import pytest
 
 from brewhouse.record import KeptReceipt
 from brewhouse.tournament.archive import STREAM_FILE
-from tests.game.games import KEY, OTHER_KEY, Table, joined, parsed, short_table
+from tests.game.games import KEY, OTHER_KEY, ScriptedGame, joined, parsed, short_game
 
 
 @pytest.fixture
 def files(save):
-    lines = parsed(short_table().record())
+    lines = parsed(short_game().record())
     lines[4]["content"]["seat"] = 3
-    save("good", short_table().record())
+    save("good", short_game().record())
     save("bad", joined(lines))
-    save("unfinished", Table().deal().record())
-    save("cut", short_table().record()[:-40])
-    save("unlisted", short_table().record(key=OTHER_KEY, keys=[KEY.public]))
+    save("unfinished", ScriptedGame().deal().record())
+    save("cut", short_game().record()[:-40])
+    save("unlisted", short_game().record(key=OTHER_KEY, keys=[KEY.public]))
     save("notes", "Ada won.\n")
 
 
@@ -68,8 +68,8 @@ def test_pinning_a_key(brewhouse):
 @pytest.mark.parametrize(
     ("receipt", "status", "words"),
     [
-        (lambda: short_table().receipt(3), 0, "could choose no roll"),
-        (lambda: KEY.receipt(short_table().game.id, 3, bytes(32)), 1, "another history"),
+        (lambda: short_game().receipt(3), 0, "could choose no roll"),
+        (lambda: KEY.receipt(short_game().game.id, 3, bytes(32)), 1, "another history"),
         (lambda: KEY.receipt("another game", 3, bytes(32)), 1, "None of these receipts"),
     ],
 )
@@ -80,17 +80,17 @@ def test_a_receipt(brewhouse, save, receipt, status, words):
 
 
 def test_many_records_from_standard_input_are_explained_once(brewhouse, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(short_table().record() * 3)))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(short_game().record() * 3)))
     ran = brewhouse("verify", "-")
     assert (ran.status, ran.out.count("SOUND"), ran.out.count("Not proven")) == (0, 3, 1)
 
 
 def test_a_records_text_cannot_act_on_the_terminal_or_forge_a_line(brewhouse, save):
     hostile = "\x1b[2J\nSOUND"
-    table = Table(game_id=hostile, occupants=[{"player_id": hostile}, {"player_id": "b"}])
-    table.deal().do("resign", 0)
+    script = ScriptedGame(game_id=hostile, occupants=[{"player_id": hostile}, {"player_id": "b"}])
+    script.deal().do("resign", 0)
     for command in ("verify", "replay"):
-        ran = brewhouse(command, save("hostile", table.record()))
+        ran = brewhouse(command, save("hostile", script.record()))
         assert ran.status == 0
         assert "\x1b" not in ran.out
         assert "\nSOUND" not in ran.out

@@ -1,8 +1,9 @@
 """GameAdminService, which works on a game whose log does not replay too."""
 
 from brewhouse.game.chain import chain_hash
+from brewhouse.game.clocks import EntryTime
 from brewhouse.game.game import Game
-from brewhouse.game.referee import EntryTime, call_off_broken
+from brewhouse.game.referee import call_off_broken
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.v1 import game_admin_pb2
 from brewhouse.v1.log_pb2 import EntryContent, Result

@@ -7,7 +7,8 @@ import hashlib
 import structlog
 
 from brewhouse import rules
-from brewhouse.game.referee import EntryTime, Referee
+from brewhouse.game.clocks import EntryTime
+from brewhouse.game.referee import Referee
 from brewhouse.v1.log_pb2 import ACTOR_BOT, ACTOR_STAND_IN
 from brewhouse_engine.bots.pool import BotPool
 from brewhouse_engine.games.cache import Cache, CachedGame

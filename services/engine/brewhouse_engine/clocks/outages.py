@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from brewhouse.game.referee import EntryTime
+from brewhouse.game.clocks import EntryTime
 from brewhouse_engine.storage import keys
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import structlog
 
+from brewhouse.game.clocks import EntryTime
 from brewhouse.game.errors import RefusedError
-from brewhouse.game.referee import EntryTime, Referee
+from brewhouse.game.referee import Referee
 from brewhouse.game.signing import SigningKey
 from brewhouse_engine import metrics
 from brewhouse_engine.clocks.outages import Schedule

@@ -10,9 +10,9 @@ from itertools import compress
 from operator import ne
 
 from brewhouse import text, wire
+from brewhouse.game.clocks import EntryTime
 from brewhouse.game.game import Game
 from brewhouse.game.lines import entry_lines
-from brewhouse.game.referee import EntryTime
 from brewhouse.rules import Action, Ruleset, State
 from brewhouse.v1 import game_pb2, log_pb2
 from brewhouse.v1.board_pb2 import Text

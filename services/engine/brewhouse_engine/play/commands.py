@@ -1,6 +1,7 @@
 """The commands that name no version. Each does nothing when it has been done already."""
 
-from brewhouse.game.referee import EntryTime, Referee
+from brewhouse.game.clocks import EntryTime
+from brewhouse.game.referee import Referee
 from brewhouse.v1.log_pb2 import AddTime
 from brewhouse_engine.games.repository import Command
 

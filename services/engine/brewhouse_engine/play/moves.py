@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from brewhouse import rules, wire
 from brewhouse.game.chain import request_digest
+from brewhouse.game.clocks import EntryTime
 from brewhouse.game.errors import RefusedError
 from brewhouse.game.game import Game
-from brewhouse.game.referee import EntryTime, Referee, Refusal, out_of_turn
+from brewhouse.game.referee import Referee, Refusal, out_of_turn
 from brewhouse.v1.game_pb2 import PlayRequest, SubmitActionRequest
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, EntryContent
 from brewhouse_engine import metrics

@@ -4,7 +4,7 @@ import asyncio
 from itertools import islice
 
 from brewhouse import rules, wire
-from brewhouse.game.referee import EntryTime
+from brewhouse.game.clocks import EntryTime
 from brewhouse.record.writer import record_lines
 from brewhouse.v1 import game_pb2
 from brewhouse.wire.framing import field

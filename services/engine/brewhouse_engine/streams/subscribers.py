@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from brewhouse.game.clocks import EntryTime
 from brewhouse.game.game import Game
-from brewhouse.game.referee import EntryTime
 from brewhouse.v1.game_pb2 import Presence, WatchGameResponse
 from brewhouse.wire.framing import field
 from brewhouse_engine import metrics

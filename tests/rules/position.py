@@ -94,7 +94,7 @@ def with_plain_cards(name):
     return ruleset_from_content(content_of(document))
 
 
-class Luck:
+class FixedChance:
     """Draws 0, except for the labels that it is told about."""
 
     def __init__(self, draws=None):
@@ -106,14 +106,14 @@ class Luck:
         return self.draws.get(label, 0)
 
 
-class Table:
+class Position:
     """A dealt game with seat 0 to act. Each pool is four leaves and two waters; no ingredients."""
 
     def __init__(self, seats=2, ruleset="standard", character=None):
         self.ruleset = with_plain_cards(ruleset)
-        self.luck = Luck()
+        self.chance = FixedChance()
         self.state = new_state(self.ruleset, seats, characters=False)
-        set_up(self.state, self.luck)
+        set_up(self.state, self.chance)
         self.me, self.other = self.state.seats[:2]
         self.me.character = character
         for holdings in self.state.seats:
@@ -184,7 +184,7 @@ class Table:
 
     def do(self, *steps):
         for action in steps:
-            self.events = advance(self.state, action, self.luck)
+            self.events = advance(self.state, action, self.chance)
 
     def place(self, face, space, pay=None):
         self.do(actions.Place(face, space, pay))
