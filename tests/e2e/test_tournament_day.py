@@ -9,7 +9,7 @@ import pytest
 
 from brewhouse.game.signing import SigningKey
 from brewhouse.v1 import tournament_view_pb2 as view
-from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking import keys
 from brewhouse_server.store import Store
 from tests.support.waiting import wait_until
 from tests.tournament.desk import repeats
@@ -42,7 +42,7 @@ async def play_games(client):
 
 async def start_round_and_kill_its_pairer(event, stack, number):
     """The engine is frozen, so the round is in the stream and its games are not yet made."""
-    lease = keys.lease(event.id)
+    lease = keys.tournament_lock(event.id)
     async with Store(stack.redis_settings) as store:
         stack.engines[0].pause()
         starting = asyncio.create_task(event.start_round(number))

@@ -15,7 +15,7 @@ from brewhouse.record import read_records
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
 from brewhouse_engine.storage import keys
-from brewhouse_matchmaking.tournaments.keys import head
+from brewhouse_matchmaking.keys import tournament_head
 from brewhouse_server.store import Store
 from tests.support.waiting import wait_until
 from tests.tournament.event import Event
@@ -190,6 +190,6 @@ async def test_an_event_keeps_its_cards(start_stack, tmp_path):
         second = await event.game(await play(event, *await event.start_round(2)))
         # As an earlier release left an event, with no note of its cards.
         async with Store(stack.redis_settings) as store:
-            await store.call("HDEL", head(event.id), "ruleset")
+            await store.call("HDEL", tournament_head(event.id), "ruleset")
         third = await event.game(*await event.start_round(3))
         assert first.ruleset_hash == second.ruleset_hash == third.ruleset_hash

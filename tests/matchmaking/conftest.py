@@ -2,7 +2,7 @@ import pytest
 
 from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.settings import MatchmakingSettings
-from brewhouse_matchmaking.wiring import Parts
+from brewhouse_matchmaking.wiring import Matchmaking
 from brewhouse_server.rpc.replicas import Replicas
 from brewhouse_server.rpc.service_client import ServiceClient
 from tests.matchmaking.harness import Player, TurnedClock
@@ -22,7 +22,7 @@ def engine_link(stack):
 
 
 @pytest.fixture
-async def engine_peer(stack, engine_link):
+async def engines(stack, engine_link):
     settings = MatchmakingSettings(
         engine_addresses=[engine_link.address],
         service_token=stack.settings["BREWHOUSE_SERVICE_TOKEN"],
@@ -32,17 +32,23 @@ async def engine_peer(stack, engine_link):
 
 
 @pytest.fixture
-def new_replica(store, engine_peer, turned_clock):
+def new_replica(store, engines, turned_clock):
     """Makes one more matchmaking on the same empty Redis and the same real engine."""
     settings = MatchmakingSettings(engine_addresses=["unused:1"], service_token="x" * 32)
-    return lambda: Parts(settings, store, EngineClient(engine_peer), turned_clock)
+
+    def build(store=store, engine=engines):
+        replica = Matchmaking(settings, store, engine, turned_clock)
+        replica.store, replica.clock, replica.engine = store, turned_clock, EngineClient(engine)
+        return replica
+
+    return build
 
 
 @pytest.fixture
-def parts(new_replica):
+def matchmaking(new_replica):
     return new_replica()
 
 
 @pytest.fixture
-def players(parts):
-    return [Player(parts) for _ in range(5)]
+def players(matchmaking):
+    return [Player(matchmaking) for _ in range(5)]

@@ -11,7 +11,6 @@ from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
 from brewhouse.methods import method_for
 from brewhouse.v1 import log_pb2, matchmaking_pb2
-from brewhouse_matchmaking.main import routes
 from brewhouse_server.outbox import MATCHMAKING_OUTBOX
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.calls import Call
@@ -46,10 +45,10 @@ class _LocalCall(Call):
 class Player:
     """Calls the handlers as the gateway would for one caller."""
 
-    def __init__(self, parts, player_id=None, **roles):
+    def __init__(self, matchmaking, player_id=None, **roles):
         self.id = new_id() if player_id is None else player_id
         self._caller = Caller(player_id=self.id, **roles)
-        self._handlers = {route.method.path: route.handler for route in routes(parts)}
+        self._handlers = {route.method.path: route.handler for route in matchmaking.routes}
 
     async def ask(self, request):
         if hasattr(request, "request_id") and not request.request_id:
@@ -118,15 +117,15 @@ def called_off(game_id, *absent_ids, time_ms):
     return news
 
 
-async def deliver(parts, *news):
+async def deliver(matchmaking, *news):
     """Hands over news in order, and lets the ratings take it in."""
     for item in news:
-        await parts.on_game_news(item.SerializeToString())
-    await parts.ratings.catch_up()
+        await matchmaking.on_game_news(item.SerializeToString())
+    await matchmaking.ratings.catch_up()
 
 
-async def finish_rebuilds(parts):
-    while await parts.rebuilds.step():
+async def finish_rebuilds(matchmaking):
+    while await matchmaking.rebuilds.step():
         pass
 
 

@@ -17,7 +17,7 @@ async def store(tmp_path):
 
 
 @pytest.mark.slow
-async def test_every_script_runs_on_a_cluster(parts, players):
+async def test_every_script_runs_on_a_cluster(matchmaking, players):
     ada, bo = players[:2]
     ticket = await ada.queue()
     await bo.queue()
@@ -25,11 +25,11 @@ async def test_every_script_runs_on_a_cluster(parts, players):
 
     table = (await ada.ask(CreateTableRequest())).table
     await ada.ask(InviteToTableRequest(table_id=table.id, player_id=bo.id))
-    assert len(await sent_news(parts.store)) == 1
+    assert len(await sent_news(matchmaking.store)) == 1
     assert len((await bo.ask(JoinTableRequest(invite_code=table.invite_code))).table.seats) == 2
 
     games = [ended(bo.id, ada.id), ended(ada.id, bo.id)]
-    await deliver(parts, *games)
-    await parts.ratings.void(games[0].game.game_id)
-    await finish_rebuilds(parts)
+    await deliver(matchmaking, *games)
+    await matchmaking.ratings.void(games[0].game.game_id)
+    await finish_rebuilds(matchmaking)
     assert (await ada.ask(ListPlayerGamesRequest())).games[0].rating_changes[0].after == 1566

@@ -43,11 +43,13 @@ async def test_open_tables(players):
     assert await accepted(players[0].ask(table_pb2.CreateTableRequest()) for _ in range(20)) == 10
 
 
-async def test_unfinished_games_from_tables_that_start_when_full(parts, players, three_games_each):
+async def test_unfinished_games_from_tables_that_start_when_full(
+    matchmaking, players, three_games_each
+):
     joins = []
     for _ in range(8):
         request = table_pb2.CreateTableRequest(seat_count=2, start_when_full=True)
-        table = (await Player(parts).ask(request)).table
+        table = (await Player(matchmaking).ask(request)).table
         joins.append(table_pb2.JoinTableRequest(table_id=table.id))
     assert await accepted(map(players[0].ask, joins)) == 3
 

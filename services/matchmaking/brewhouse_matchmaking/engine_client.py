@@ -26,20 +26,20 @@ def is_unreadable(error: ApiError) -> bool:
 
 
 class EngineClient:
-    def __init__(self, peer: ServiceClient) -> None:
-        self._peer = peer
+    def __init__(self, service: ServiceClient) -> None:
+        self._service = service
 
     async def check(self) -> None:
         """Raises unless an engine is ready."""
-        await self._peer.check()
+        await self._service.check()
 
     async def checked_settings(self, settings: GameSettings, player_id: str) -> GameSettings:
         """The settings with their defaults filled in, if this player may start such a game."""
         request = engine_pb2.CheckSettingsRequest(settings=settings, player_id=player_id)
-        return (await self._peer.ask(request, engine_pb2.CheckSettingsResponse)).settings
+        return (await self._service.ask(request, engine_pb2.CheckSettingsResponse)).settings
 
     async def create_game(self, game: engine_pb2.CreateGameRequest) -> None:
-        await self._peer.ask(game, engine_pb2.CreateGameResponse)
+        await self._service.ask(game, engine_pb2.CreateGameResponse)
 
     async def keep_promise(self, game: engine_pb2.CreateGameRequest) -> bool:
         """Creates a game that was decided on earlier. False means that it never can be."""
@@ -65,13 +65,13 @@ class EngineClient:
     async def game(self, game_id: str, player_id: str) -> Game:
         """The game as this player sees it."""
         request, caller = GetGameRequest(game_id=game_id), Caller(player_id=player_id)
-        return (await self._peer.ask(request, GetGameResponse, caller=caller)).game
+        return (await self._service.ask(request, GetGameResponse, caller=caller)).game
 
     async def find(self, game_id: str) -> Game | None:
         """The game, private or not. None if there is none that can be read."""
         try:
             request = GetGameRequest(game_id=game_id)
-            return (await self._peer.ask(request, GetGameResponse, caller=_OFFICIAL)).game
+            return (await self._service.ask(request, GetGameResponse, caller=_OFFICIAL)).game
         except ApiError as error:
             if error.code == Code.NOT_FOUND or is_unreadable(error):
                 return None

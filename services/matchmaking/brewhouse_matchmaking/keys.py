@@ -1,4 +1,4 @@
-"""Every Redis key of the queue, tables, results, ratings and blocks.
+"""Every Redis key of matchmaking.
 
 They share one Cluster slot, so that a script can change any of them together. A key that can be
 watched is also the name of the channel on which its changes are announced.
@@ -7,7 +7,7 @@ watched is also the name of the channel on which its changes are announced.
 from dataclasses import dataclass
 
 _PREFIX = "mm:{mm}:"
-
+_TOURNAMENTS = f"{_PREFIX}tournaments:"
 
 POOLS = f"{_PREFIX}pools"
 """Set: the names of the pools that may have tickets."""
@@ -26,7 +26,7 @@ UNSTARTED_TABLES = f"{_PREFIX}unstarted-tables"
 """Sorted set: each table whose game may not exist yet, by when it was started."""
 
 RESULTS = f"{_PREFIX}results"
-"""Stream: each FinishedGame once, with its position (1, 2, 3 and so on) as its id."""
+"""Redis stream: each FinishedGame once, with its position (1, 2, 3 and so on) as its id."""
 RESULT_POSITIONS = f"{_PREFIX}result-positions"
 """Hash: game id to position."""
 PUBLIC_RESULTS = f"{_PREFIX}public-results"
@@ -47,6 +47,15 @@ BLOCKERS = f"{_PREFIX}blockers"
 """Set: the players who have blocked somebody."""
 ERASED = f"{_PREFIX}erased"
 """Set: the players whose accounts are deleted, whom no late result may bring back."""
+
+TOURNAMENTS = f"{_TOURNAMENTS}all"
+"""Sorted set, read by name: `time:id` of each tournament."""
+DUE_TOURNAMENTS = f"{_TOURNAMENTS}due"
+"""Sorted set, and a channel: the tournaments that need the runner, by when."""
+UNUSED_ENTRY_CODES = f"{_TOURNAMENTS}unused-codes"
+"""Hash: entry code to `tournament:entrant`."""
+RULINGS_RATED_UP_TO = f"{_TOURNAMENTS}rulings-rated-up-to"
+"""String: the last member of TOURNAMENTS whose earlier rulings the ratings have been given."""
 
 
 def ticket(ticket_id: str) -> str:
@@ -112,6 +121,46 @@ def rebuild_request(request_digest: str) -> str:
 def blocks(player_id: str) -> str:
     """Set: whom the player has blocked."""
     return f"{_PREFIX}blocks:{player_id}"
+
+
+def tournament_log(tournament_id: str) -> str:
+    """Redis stream, and a channel: each TournamentEntry, with its version as its id."""
+    return f"{_TOURNAMENTS}stream:{tournament_id}"
+
+
+def tournament_head(tournament_id: str) -> str:
+    """Hash: the last `hash`, the version whose effects are `done`, `erasures` and `ruleset`."""
+    return f"{_TOURNAMENTS}head:{tournament_id}"
+
+
+def tournament_notes(tournament_id: str) -> str:
+    """Hash: digest to TournamentNote."""
+    return f"{_TOURNAMENTS}notes:{tournament_id}"
+
+
+def entry_codes(tournament_id: str) -> str:
+    """Hash: entrant to their latest entry code."""
+    return f"{_TOURNAMENTS}codes:{tournament_id}"
+
+
+def replaced_unused_codes(tournament_id: str) -> str:
+    """Hash: entrant to how many of their entry codes were replaced before anybody used them."""
+    return f"{_TOURNAMENTS}replaced-unused:{tournament_id}"
+
+
+def tournament_lock(tournament_id: str) -> str:
+    """String, expiring: `host:process` of the runner that is at work on the tournament."""
+    return f"{_TOURNAMENTS}lease:{tournament_id}"
+
+
+def spent_entry_code(code: str, request_digest: bytes) -> str:
+    """String, expiring: `tournament:entrant`, for a repeat of the request that used the code."""
+    return f"{_TOURNAMENTS}spent-code:{code}:{request_digest.hex()}"
+
+
+def tournaments_of(player_id: str) -> str:
+    """Set: the tournaments that hold the player's name."""
+    return f"{_TOURNAMENTS}entered-by:{player_id}"
 
 
 @dataclass(frozen=True)

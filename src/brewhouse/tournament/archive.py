@@ -1,4 +1,4 @@
-"""A tournament's archive: a zip of its signed stream and its games' records."""
+"""A tournament's archive: a zip of its signed log and its games' records."""
 
 import io
 import json

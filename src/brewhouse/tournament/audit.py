@@ -44,7 +44,7 @@ class Findings:
 def audit_archive(
     path: Path, *, keys: Sequence[PublicKey] = (), receipts: Sequence[KeptReceipt] = ()
 ) -> Findings:
-    """If `keys` are given, it is sound only if they signed the stream and every game."""
+    """If `keys` are given, it is sound only if they signed the log and every game."""
     findings = Findings()
     try:
         with open_archive(path) as archive:

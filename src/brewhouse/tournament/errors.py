@@ -20,7 +20,7 @@ class ForbiddenError(TournamentError):
 
 
 class UnknownVersionError(TournamentError):
-    """The stream was written by a later release."""
+    """The log was written by a later release."""
 
     def __init__(self) -> None:
         super().__init__("This tournament was written by a later release of Brewhouse.")

@@ -43,7 +43,7 @@ def next_step_time_ms(state: State) -> int | None:
 
 
 def pair_next_round(state: State) -> log.TournamentEvent.Paired:
-    """Depends on nothing but the stream so far."""
+    """Depends on nothing but the log so far."""
     players = contenders(state)
     draws = Draws(state.seed, f"round {len(state.rounds) + 1}")
     history = History(state.settings.table_size)

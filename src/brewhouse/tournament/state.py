@@ -1,4 +1,4 @@
-"""A tournament as its stream has left it. Entrants, rounds and tables are numbered from 1."""
+"""A tournament as its log has left it. Entrants, rounds and tables are numbered from 1."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -10,11 +10,11 @@ from tests.matchmaking.harness import deliver, ended, finish_rebuilds
 
 
 @pytest.fixture
-async def regular(parts, players):
+async def regular(matchmaking, players):
     """A player with a rating, a private game, a block, a ticket and a table."""
     ada, bo, cy = players[:3]
-    await deliver(parts, ended(ada.id, bo.id), ended(ada.id, bo.id, private=True))
-    await parts.blocks.add(ada.id, cy.id)
+    await deliver(matchmaking, ended(ada.id, bo.id), ended(ada.id, bo.id, private=True))
+    await matchmaking.blocks.add(ada.id, cy.id)
     await ada.queue()
     await ada.ask(CreateTableRequest())
     return ada
@@ -25,7 +25,7 @@ async def export(player, token=""):
 
 
 async def test_an_export_holds_everything_over_its_pages(regular, players, monkeypatch):
-    monkeypatch.setattr("brewhouse_matchmaking.players.player_data._GAMES_PER_PAGE", 1)
+    monkeypatch.setattr("brewhouse_matchmaking.players.handlers._GAMES_PER_PAGE", 1)
     first = await export(regular)
     second = await export(regular, first.next_page_token)
 
@@ -46,13 +46,13 @@ async def test_a_withdrawn_player_leaves_the_queue_and_tables_and_keeps_the_rest
 
 
 async def test_an_erased_player_stays_gone_and_their_opponents_keep_their_ratings(
-    parts, regular, players, redis_server
+    matchmaking, regular, players, redis_server
 ):
     bo = players[1]
     for _ in range(2):
         await regular.ask(api.ErasePlayerDataRequest(player_id=regular.id))
-    await deliver(parts, ended(bo.id, regular.id))
-    before = await parts.ratings.of([bo.id])
+    await deliver(matchmaking, ended(bo.id, regular.id))
+    before = await matchmaking.ratings.of([bo.id])
 
     for _ in ("as it is", "rebuilt"):
         board = await bo.ask(ListLeaderboardRequest(include_provisional=True))
@@ -61,5 +61,5 @@ async def test_an_erased_player_stays_gone_and_their_opponents_keep_their_rating
         games = (await bo.ask(ListFinishedGamesRequest())).games
         assert {change.player_id for game in games for change in game.rating_changes} == {bo.id}
         assert redis_server.client.keys(f"*{regular.id}*") == []
-        await parts.store.call("INCR", keys.WANTED_GENERATION)
-        await finish_rebuilds(parts)
+        await matchmaking.store.call("INCR", keys.WANTED_GENERATION)
+        await finish_rebuilds(matchmaking)

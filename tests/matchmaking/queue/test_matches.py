@@ -21,26 +21,28 @@ from tests.support.waiting import wait_until
 RATED = GameSettings(rated=True)
 
 
-async def put_in_pool(parts, player, *counts, ruleset="standard"):
+async def put_in_pool(matchmaking, player, *counts, ruleset="standard"):
     """A ticket as CreateTicket stores it, before any pass has seen it."""
-    settings = await parts.engine.checked_settings(GameSettings(), player.id)
+    settings = await matchmaking.engine.checked_settings(GameSettings(), player.id)
     settings.ruleset = ruleset
-    parts.clock.advance(0.001)
+    matchmaking.clock.advance(0.001)
     ticket = api.Ticket(
         id=new_id(),
         state=api.TICKET_STATE_WAITING,
         player_counts=counts or [2],
         settings=settings,
-        create_time_ms=parts.clock(),
+        create_time_ms=matchmaking.clock(),
     )
-    await parts.tickets.add(StoredTicket(ticket=ticket, player_id=player.id))
+    await matchmaking.tickets.add(StoredTicket(ticket=ticket, player_id=player.id))
     return await player.poll(ticket)
 
 
-async def claim(parts, ticket, blocks=None):
+async def claim(matchmaking, ticket, blocks=None):
     """A pass by a replica that dies before it asks the engine."""
     pool = pool_name(ticket.settings)
-    report = await run_pass(parts.store, blocks or parts.blocks, pool, parts.clock())
+    report = await run_pass(
+        matchmaking.store, blocks or matchmaking.blocks, pool, matchmaking.clock()
+    )
     return report.claimed_game_ids
 
 
@@ -58,106 +60,110 @@ class Interrupted(Blocks):
 
 
 @pytest.mark.parametrize("count", [2, 3, 4])
-async def test_plain_tickets_get_one_casual_public_standard_game_at_once(parts, players, count):
+async def test_plain_tickets_get_one_casual_public_standard_game_at_once(
+    matchmaking, players, count
+):
     seated = players[:count]
     tickets = [await player.queue(count) for player in seated]
     (game_id,) = {await matched(*pair) for pair in zip(seated, tickets, strict=True)}
 
-    game = await parts.engine.game(game_id, "")
+    game = await matchmaking.engine.game(game_id, "")
     assert {seat.player_id for seat in game.seats} == {player.id for player in seated}
     assert (game.settings.ruleset, game.settings.rated) == ("standard", False)
 
 
-async def test_only_equal_settings_meet_and_defaults_are_equal_to_themselves(parts, players):
+async def test_only_equal_settings_meet_and_defaults_are_equal_to_themselves(matchmaking, players):
     plain = await players[0].queue()
     others = [{"rated": True}, {"characters": True}, {"ruleset": "tabletop"}]
     for player, settings in zip(players[1:], others, strict=False):
         await player.queue(settings=settings)
     await players[4].queue(settings={"time_control": {"live": {"bank_seconds": 60}}})
-    await parts.matcher.sweep()
-    assert await parts.store.call("ZCARD", keys.TICKET_DEADLINES) == 5
+    await matchmaking.matcher.sweep()
+    assert await matchmaking.store.call("ZCARD", keys.TICKET_DEADLINES) == 5
 
     await players[1].queue(settings=plain.settings)
     assert await matched(players[0], plain)
 
 
-async def test_far_apart_ratings_wait_for_the_window_and_casual_ones_do_not(parts, players):
+async def test_far_apart_ratings_wait_for_the_window_and_casual_ones_do_not(matchmaking, players):
     strong, weak = players[:2]
-    await deliver(parts, *(ended(strong.id, weak.id) for _ in range(10)))
+    await deliver(matchmaking, *(ended(strong.id, weak.id) for _ in range(10)))
     await strong.queue()
     assert await matched(weak, await weak.queue())
 
     await strong.queue(settings=RATED)
     ticket = await weak.queue(settings=RATED)
-    parts.clock.advance(10)
-    await parts.matcher.sweep()
+    matchmaking.clock.advance(10)
+    await matchmaking.matcher.sweep()
     assert not await game_of(weak, ticket)
-    parts.clock.advance(35)
-    await parts.matcher.sweep()
-    assert (await parts.engine.game(await matched(weak, ticket), "")).settings.rated
+    matchmaking.clock.advance(35)
+    await matchmaking.matcher.sweep()
+    assert (await matchmaking.engine.game(await matched(weak, ticket), "")).settings.rated
 
 
-async def test_bots_fill_in_after_the_wait_and_the_game_is_unrated(parts, players):
+async def test_bots_fill_in_after_the_wait_and_the_game_is_unrated(matchmaking, players):
     fill = api.BotFill(after_seconds=20, level=BOT_LEVEL_RANDOM)
     ticket = await players[0].queue(3, settings=RATED, bot_fill=fill)
     purist = await players[1].queue(3, settings=RATED)
     assert not ticket.game_id
-    parts.clock.advance(20)
-    await parts.matcher.sweep()
+    matchmaking.clock.advance(20)
+    await matchmaking.matcher.sweep()
 
-    game = await parts.engine.game(await matched(players[0], ticket), "")
+    game = await matchmaking.engine.game(await matched(players[0], ticket), "")
     assert [seat.bot_level for seat in game.seats] == [0, BOT_LEVEL_RANDOM, BOT_LEVEL_RANDOM]
     assert not game.settings.rated
     assert not await game_of(players[1], purist)
 
 
-async def test_a_cancel_just_before_the_claim_wins_and_the_others_keep_their_place(parts, players):
-    tickets = [await put_in_pool(parts, player, 3) for player in players[:4]]
-    cancelling = Interrupted(parts.store, lambda: players[1].cancel(tickets[1]))
-    assert await claim(parts, tickets[0], cancelling) == []
+async def test_a_cancel_just_before_the_claim_wins_and_the_others_keep_their_place(
+    matchmaking, players
+):
+    tickets = [await put_in_pool(matchmaking, player, 3) for player in players[:4]]
+    cancelling = Interrupted(matchmaking.store, lambda: players[1].cancel(tickets[1]))
+    assert await claim(matchmaking, tickets[0], cancelling) == []
 
-    latecomer = await put_in_pool(parts, players[4], 3)
-    await parts.matcher.sweep()
-    game = await parts.engine.game(await game_of(players[0], tickets[0]), "")
+    latecomer = await put_in_pool(matchmaking, players[4], 3)
+    await matchmaking.matcher.sweep()
+    game = await matchmaking.engine.game(await game_of(players[0], tickets[0]), "")
     assert [seat.player_id for seat in game.seats] == [players[at].id for at in (0, 2, 3)]
     assert (await players[1].poll(tickets[1])).state == api.TICKET_STATE_CANCELLED
     assert not await game_of(players[4], latecomer)
 
 
-async def test_a_cancel_just_after_the_claim_loses_and_the_game_is_there(parts, players):
-    tickets = [await put_in_pool(parts, player) for player in players[:2]]
-    (game_id,) = await claim(parts, tickets[0])
+async def test_a_cancel_just_after_the_claim_loses_and_the_game_is_there(matchmaking, players):
+    tickets = [await put_in_pool(matchmaking, player) for player in players[:2]]
+    (game_id,) = await claim(matchmaking, tickets[0])
     assert not await game_of(players[0], tickets[0])
 
     with refused("TICKET_MATCHED"):
         await players[0].cancel(tickets[0])
     assert await game_of(players[0], tickets[0]) == game_id
-    assert (await parts.engine.game(game_id, "")).id == game_id
+    assert (await matchmaking.engine.game(game_id, "")).id == game_id
 
 
-async def test_a_claimed_ticket_is_neither_expired_nor_replaced(parts, players):
-    tickets = [await put_in_pool(parts, player) for player in players[:2]]
-    (game_id,) = await claim(parts, tickets[0])
+async def test_a_claimed_ticket_is_neither_expired_nor_replaced(matchmaking, players):
+    tickets = [await put_in_pool(matchmaking, player) for player in players[:2]]
+    (game_id,) = await claim(matchmaking, tickets[0])
     await players[0].poll(tickets[0])
-    parts.clock.advance(600)
-    await parts.tickets.expire_overdue()
+    matchmaking.clock.advance(600)
+    await matchmaking.tickets.expire_overdue()
     newer = await players[1].queue()
-    await parts.matches.start_overdue()
+    await matchmaking.matches.start_overdue()
 
     assert [await game_of(*pair) for pair in zip(players, tickets, strict=False)] == [game_id] * 2
     assert (await players[1].ask(api.GetMyTicketRequest())).ticket == newer
 
 
-async def test_tickets_that_ran_out_during_an_outage_are_not_matched_after_it(parts, players):
-    tickets = [await put_in_pool(parts, player) for player in players[:2]]
-    parts.clock.advance(600)
-    await parts.matcher.sweep()
+async def test_tickets_that_ran_out_during_an_outage_are_not_matched_after_it(matchmaking, players):
+    tickets = [await put_in_pool(matchmaking, player) for player in players[:2]]
+    matchmaking.clock.advance(600)
+    await matchmaking.matcher.sweep()
     assert (await players[0].poll(tickets[0])).state == api.TICKET_STATE_EXPIRED
 
 
-async def test_replicas_that_pass_together_seat_each_ticket_once(parts, new_replica):
-    crowd = [Player(parts) for _ in range(12)]
-    tickets = [await put_in_pool(parts, player) for player in crowd]
+async def test_replicas_that_pass_together_seat_each_ticket_once(matchmaking, new_replica):
+    crowd = [Player(matchmaking) for _ in range(12)]
+    tickets = [await put_in_pool(matchmaking, player) for player in crowd]
     await asyncio.gather(*(new_replica().matcher.sweep() for _ in range(3)))
 
     games = [await game_of(*pair) for pair in zip(crowd, tickets, strict=True)]
@@ -167,15 +173,15 @@ async def test_replicas_that_pass_together_seat_each_ticket_once(parts, new_repl
 
 
 async def test_a_match_outlasts_a_lost_engine_and_a_dead_replica(
-    parts, players, engine_link, new_replica
+    matchmaking, players, engine_link, new_replica
 ):
-    tickets = [await put_in_pool(parts, player) for player in players[:2]]
-    (game_id,) = await claim(parts, tickets[0])
+    tickets = [await put_in_pool(matchmaking, player) for player in players[:2]]
+    (game_id,) = await claim(matchmaking, tickets[0])
     engine_link.refuse()
     with refused("SERVICE_UNAVAILABLE"):
         await players[0].cancel(tickets[0])
     engine_link.heal()
-    parts.clock.advance(2)
+    matchmaking.clock.advance(2)
 
     async def recovered():
         await new_replica().matches.start_overdue()
@@ -184,44 +190,50 @@ async def test_a_match_outlasts_a_lost_engine_and_a_dead_replica(
     assert await wait_until(recovered, ignoring=ApiError) == game_id
 
 
-async def test_tickets_for_a_withdrawn_ruleset_fail_instead_of_waiting_for_ever(parts, players):
-    tickets = [await put_in_pool(parts, player, ruleset="withdrawn") for player in players[:2]]
-    await parts.matcher.sweep()
+async def test_tickets_for_a_withdrawn_ruleset_fail_instead_of_waiting_for_ever(
+    matchmaking, players
+):
+    tickets = [
+        await put_in_pool(matchmaking, player, ruleset="withdrawn") for player in players[:2]
+    ]
+    await matchmaking.matcher.sweep()
     assert (await players[0].poll(tickets[0])).state == api.TICKET_STATE_FAILED
-    assert not await parts.store.call("EXISTS", keys.UNSTARTED_MATCHES, keys.CLAIMS)
+    assert not await matchmaking.store.call("EXISTS", keys.UNSTARTED_MATCHES, keys.CLAIMS)
 
 
-async def test_blocked_players_meet_only_once_the_block_is_lifted(parts, players):
+async def test_blocked_players_meet_only_once_the_block_is_lifted(matchmaking, players):
     ada, bo = players[:2]
     await bo.ask(BlockPlayerRequest(player_id=ada.id))
     ticket = await ada.queue()
     await bo.queue()
-    await parts.matcher.sweep()
+    await matchmaking.matcher.sweep()
     assert not await game_of(ada, ticket)
 
     await bo.ask(UnblockPlayerRequest(player_id=ada.id))
-    await parts.matcher.sweep()
+    await matchmaking.matcher.sweep()
     assert await matched(ada, ticket)
 
 
-async def test_a_block_made_during_a_pass_holds(parts, players):
-    tickets = [await put_in_pool(parts, player) for player in players[:2]]
-    blocking = Interrupted(parts.store, lambda: parts.blocks.add(players[1].id, players[0].id))
-    assert await claim(parts, tickets[0], blocking) == []
+async def test_a_block_made_during_a_pass_holds(matchmaking, players):
+    tickets = [await put_in_pool(matchmaking, player) for player in players[:2]]
+    blocking = Interrupted(
+        matchmaking.store, lambda: matchmaking.blocks.add(players[1].id, players[0].id)
+    )
+    assert await claim(matchmaking, tickets[0], blocking) == []
 
 
-async def test_metrics_give_the_queues_depth_and_waits(parts, players):
+async def test_metrics_give_the_queues_depth_and_waits(matchmaking, players):
     def casual(name):
         return REGISTRY.get_sample_value(f"brewhouse_queue_{name}", {"queue": "casual"}) or 0
 
-    await put_in_pool(parts, players[0])
-    parts.clock.advance(7)
-    await parts.matcher.sweep()
+    await put_in_pool(matchmaking, players[0])
+    matchmaking.clock.advance(7)
+    await matchmaking.matcher.sweep()
     assert (casual("tickets"), casual("oldest_wait_seconds")) == (1, 7)
 
     waited = casual("wait_seconds_sum")
-    await put_in_pool(parts, players[1])
-    await parts.matcher.sweep()
+    await put_in_pool(matchmaking, players[1])
+    await matchmaking.matcher.sweep()
     assert casual("tickets") == 0
     assert casual("wait_seconds_sum") - waited == pytest.approx(7.001)
 

@@ -24,11 +24,11 @@ async def test_two_players_may_use_the_same_request_id(players):
     assert tickets[0].id != tickets[1].id
 
 
-async def test_a_player_has_one_ticket_and_never_meets_themselves(parts, new_replica):
-    here = Player(parts)
+async def test_a_player_has_one_ticket_and_never_meets_themselves(matchmaking, new_replica):
+    here = Player(matchmaking)
     there = Player(new_replica(), here.id)
     tickets = await asyncio.gather(*(device.queue() for device in [here, there] * 4))
-    await parts.matcher.sweep()
+    await matchmaking.matcher.sweep()
 
     states = [(await here.poll(ticket)).state for ticket in tickets]
     assert sorted(states) == [api.TICKET_STATE_WAITING] + [api.TICKET_STATE_REPLACED] * 7
@@ -68,23 +68,25 @@ async def test_a_bad_request_is_refused_and_keeps_the_ticket_that_the_player_has
     assert await players[0].poll(ticket) == ticket
 
 
-async def test_a_ticket_expires_when_it_says_unless_it_is_polled(parts, players, turned_clock):
+async def test_a_ticket_expires_when_it_says_unless_it_is_polled(
+    matchmaking, players, turned_clock
+):
     polled, forgotten = await players[0].queue(4), await players[1].queue(4)
     assert forgotten.expire_time_ms == turned_clock() + 90_000
     turned_clock.advance(89)
-    await parts.tickets.expire_overdue()
+    await matchmaking.tickets.expire_overdue()
     assert (await players[0].poll(polled)).expire_time_ms == turned_clock() + 90_000
     turned_clock.advance(1)
-    await parts.tickets.expire_overdue()
+    await matchmaking.tickets.expire_overdue()
 
     assert (await players[0].poll(polled)).state == api.TICKET_STATE_WAITING
     assert (await players[1].poll(forgotten)).state == api.TICKET_STATE_EXPIRED
 
 
-async def test_a_correspondence_ticket_waits_with_no_connection(parts, players, turned_clock):
+async def test_a_correspondence_ticket_waits_with_no_connection(matchmaking, players, turned_clock):
     ticket = await players[0].queue(settings=BY_POST)
     turned_clock.advance(13 * 86_400)
-    await parts.tickets.expire_overdue()
+    await matchmaking.tickets.expire_overdue()
     await players[1].queue(settings=BY_POST)
     assert await matched(players[0], ticket)
 
@@ -98,7 +100,7 @@ async def test_a_watcher_hears_of_the_match_and_the_stream_ends(players):
         assert await receive() is None
 
 
-async def test_an_open_stream_renews_its_ticket(parts, players, turned_clock, monkeypatch):
+async def test_an_open_stream_renews_its_ticket(matchmaking, players, turned_clock, monkeypatch):
     monkeypatch.setattr("brewhouse_server.rpc.heartbeat._SILENCE_SECONDS", 0.01)
     ticket = await players[0].queue()
     async with players[0].watch(api.WatchTicketRequest(ticket_id=ticket.id)) as receive:
@@ -107,16 +109,16 @@ async def test_an_open_stream_renews_its_ticket(parts, players, turned_clock, mo
         while (await receive()).ticket.expire_time_ms == ticket.expire_time_ms:
             pass
     turned_clock.advance(80)
-    await parts.tickets.expire_overdue()
+    await matchmaking.tickets.expire_overdue()
     assert (await players[0].poll(ticket)).state == api.TICKET_STATE_WAITING
 
 
 async def test_ended_tickets_stay_ten_minutes_and_leave_nothing_for_good(
-    parts, players, redis_server
+    matchmaking, players, redis_server
 ):
     replaced, cancelled = await players[0].queue(), await players[0].queue()
     await players[0].cancel(cancelled)
-    await parts.matcher.sweep()
+    await matchmaking.matcher.sweep()
 
     redis = redis_server.client
     kept = {keys.ticket(replaced.id), keys.ticket(cancelled.id), keys.latest_ticket(players[0].id)}

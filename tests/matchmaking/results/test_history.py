@@ -7,8 +7,8 @@ from tests.matchmaking.harness import Player, called_off, deliver, ended, refuse
 
 
 @pytest.fixture
-def visitor(parts):
-    return Player(parts, "")
+def visitor(matchmaking):
+    return Player(matchmaking, "")
 
 
 def ids(games):
@@ -23,10 +23,10 @@ def public_games(count):
     return [ended(new_id(), new_id()) for _ in range(count)]
 
 
-async def test_a_history_gives_each_rating_change_and_replay_newest_first(parts, players):
+async def test_a_history_gives_each_rating_change_and_replay_newest_first(matchmaking, players):
     ada, bo = players[:2]
     games = [ended(ada.id, bo.id), ended(ada.id, "", rated=False), ended(bo.id, ada.id)]
-    await deliver(parts, *games, *public_games(1))
+    await deliver(matchmaking, *games, *public_games(1))
 
     first = await ada.ask(api.ListPlayerGamesRequest(page_size=2))
     rest = await ada.ask(api.ListPlayerGamesRequest(page_token=first.next_page_token))
@@ -36,32 +36,34 @@ async def test_a_history_gives_each_rating_change_and_replay_newest_first(parts,
     assert (won.rating_changes[0].before, won.rating_changes[0].after) == (1500, 1566)
     assert not casual.rating_changes
     assert lost.rating_changes[1].before == 1566
-    assert lost.rating_changes[1].after == (await parts.ratings.of([ada.id]))[0].value
+    assert lost.rating_changes[1].after == (await matchmaking.ratings.of([ada.id]))[0].value
     assert won.replay_path == f"/#/replay/{won.game_id}"
 
 
-async def test_a_private_game_is_listed_only_for_its_player_and_admins(parts, players, visitor):
+async def test_a_private_game_is_listed_only_for_its_player_and_admins(
+    matchmaking, players, visitor
+):
     ada = players[0]
-    await deliver(parts, ended(ada.id, players[1].id, private=True))
+    await deliver(matchmaking, ended(ada.id, players[1].id, private=True))
     request = api.ListPlayerGamesRequest(player_id=ada.id)
-    callers = [ada, Player(parts, admin=True), players[2], visitor]
+    callers = [ada, Player(matchmaking, admin=True), players[2], visitor]
     assert [len((await caller.ask(request)).games) for caller in callers] == [1, 1, 0, 0]
     assert await visitor.ask(api.ListFinishedGamesRequest()) == api.ListFinishedGamesResponse()
 
 
-async def test_a_voided_game_is_marked_and_shows_no_rating_change(parts, visitor):
+async def test_a_voided_game_is_marked_and_shows_no_rating_change(matchmaking, visitor):
     (game,) = public_games(1)
-    await deliver(parts, game)
-    await parts.ratings.void(game.game.game_id)
+    await deliver(matchmaking, game)
+    await matchmaking.ratings.void(game.game.game_id)
     (listed,) = (await visitor.ask(api.ListFinishedGamesRequest())).games
     assert listed.voided
     assert not listed.rating_changes
 
 
 @pytest.mark.parametrize("newest_first", [False, True])
-async def test_the_public_list_has_each_finished_game_once(parts, visitor, newest_first):
+async def test_the_public_list_has_each_finished_game_once(matchmaking, visitor, newest_first):
     games = public_games(5)
-    await deliver(parts, *games[:3], called_off(new_id(), time_ms=1), *games)
+    await deliver(matchmaking, *games[:3], called_off(new_id(), time_ms=1), *games)
 
     listed, request = [], api.ListFinishedGamesRequest(page_size=2, newest_first=newest_first)
     for _ in range(3):
@@ -72,9 +74,9 @@ async def test_the_public_list_has_each_finished_game_once(parts, visitor, newes
     assert (page.total_size, page.next_page_token) == (5, "")
 
 
-async def test_the_feed_resumes_after_any_cursor_with_no_gap_or_repeat(parts, visitor):
+async def test_the_feed_resumes_after_any_cursor_with_no_gap_or_repeat(matchmaking, visitor):
     games = public_games(130)
-    await deliver(parts, *games[:120])
+    await deliver(matchmaking, *games[:120])
     async with visitor.watch(api.WatchFinishedGamesRequest(from_start=True)) as receive:
         assert not (await receive()).HasField("game")
         heard = [await receive() for _ in range(7)]
@@ -84,18 +86,18 @@ async def test_the_feed_resumes_after_any_cursor_with_no_gap_or_repeat(parts, vi
     ) as receive:
         await receive()
         heard += [await receive() for _ in range(113)]
-        await deliver(parts, ended(new_id(), new_id(), private=True), *games[110:])
+        await deliver(matchmaking, ended(new_id(), new_id(), private=True), *games[110:])
         heard += [await receive() for _ in range(10)]
     assert ids(message.game for message in heard) == news_ids(games)
     assert all(len(message.game.rating_changes) == 2 for message in heard)
 
 
-async def test_a_feed_from_now_on_can_resume_before_it_has_had_a_game(parts, visitor):
+async def test_a_feed_from_now_on_can_resume_before_it_has_had_a_game(matchmaking, visitor):
     before, missed = public_games(2)
-    await deliver(parts, before)
+    await deliver(matchmaking, before)
     async with visitor.watch(api.WatchFinishedGamesRequest()) as receive:
         cursor = (await receive()).cursor
-    await deliver(parts, missed)
+    await deliver(matchmaking, missed)
     async with visitor.watch(api.WatchFinishedGamesRequest(after_cursor=cursor)) as receive:
         await receive()
         assert (await receive()).game.game_id == missed.game.game_id
@@ -116,22 +118,24 @@ async def test_a_cursor_that_is_not_among_the_results_is_refused(visitor, cursor
 
 
 async def test_a_cursor_from_before_a_restore_is_refused_though_new_games_have_passed_it(
-    parts, visitor, redis_server
+    matchmaking, visitor, redis_server
 ):
-    await deliver(parts, *public_games(2))
+    await deliver(matchmaking, *public_games(2))
     cursor = (await visitor.ask(api.ListFinishedGamesRequest())).games[-1].cursor
     redis_server.client.flushall()
-    await deliver(parts, *public_games(3))
+    await deliver(matchmaking, *public_games(3))
     with refused("FEED_REWOUND"):
         async with visitor.watch(api.WatchFinishedGamesRequest(after_cursor=cursor)) as receive:
             await receive()
 
 
-async def test_a_game_in_which_nobody_moved_is_rated_but_in_no_public_list(parts, players, visitor):
+async def test_a_game_in_which_nobody_moved_is_rated_but_in_no_public_list(
+    matchmaking, players, visitor
+):
     ada, bo = players[:2]
     news = ended(ada.id, bo.id)
     news.ended.nobody_moved = True
-    await deliver(parts, news)
+    await deliver(matchmaking, news)
     assert not (await visitor.ask(api.ListFinishedGamesRequest())).games
     assert not (await visitor.ask(api.ListPlayerGamesRequest(player_id=ada.id))).games
     [own] = (await ada.ask(api.ListPlayerGamesRequest())).games

@@ -5,15 +5,15 @@ from brewhouse_matchmaking import keys
 from tests.matchmaking.harness import Player, refused
 
 
-async def test_the_list_pages_through_public_tables_with_room_newest_first(parts, open_table):
+async def test_the_list_pages_through_public_tables_with_room_newest_first(matchmaking, open_table):
     await open_table(private=True)
     await open_table(guests=1, seat_count=2)
     listed = []
     for _ in range(3):
-        parts.clock.advance(1)
+        matchmaking.clock.advance(1)
         listed.insert(0, await open_table())
 
-    visitor = Player(parts, "")
+    visitor = Player(matchmaking, "")
     first = await visitor.ask(api.ListTablesRequest(page_size=2))
     await open_table()
     rest = await visitor.ask(api.ListTablesRequest(page_token=first.next_page_token))
@@ -34,7 +34,7 @@ async def test_a_player_finds_their_tables_and_can_sit_at_only_ten(players, open
     assert {table.id for table in mine.tables} == {table.id for table in tables}
 
 
-async def test_guesses_are_limited_even_when_sent_together(parts, players, open_table):
+async def test_guesses_are_limited_even_when_sent_together(matchmaking, players, open_table):
     guesser = players[1]
     table = await open_table(private=True)
     wrong = api.GetTableRequest(invite_code="AAAAAA" if table.invite_code != "AAAAAA" else "CCCCCC")
@@ -46,7 +46,7 @@ async def test_guesses_are_limited_even_when_sent_together(parts, players, open_
         await guesser.ask(right)
     assert 400 < refusal.value.retry_seconds <= 600
     await players[2].ask(right)
-    assert await parts.store.call("PTTL", keys.wrong_codes(guesser.id)) > 0
+    assert await matchmaking.store.call("PTTL", keys.wrong_codes(guesser.id)) > 0
 
 
 async def test_a_code_that_is_in_use_is_not_given_out_again(open_table, monkeypatch):

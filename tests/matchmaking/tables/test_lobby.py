@@ -17,7 +17,7 @@ async def start(player, table):
     return (await player.ask(api.StartTableRequest(table_id=table.id))).table
 
 
-async def test_friends_meet_by_code_seat_a_bot_and_start_one_game(parts, players, open_table):
+async def test_friends_meet_by_code_seat_a_bot_and_start_one_game(matchmaking, players, open_table):
     host, friend = players[:2]
     table = await open_table(private=True, time_control={"untimed": {}})
     await friend.ask(api.JoinTableRequest(invite_code=" ".join(table.invite_code.lower())))
@@ -26,7 +26,7 @@ async def test_friends_meet_by_code_seat_a_bot_and_start_one_game(parts, players
 
     assert first == second
     assert first.state == api.TABLE_STATE_STARTED
-    game = await parts.engine.game(first.game_id, friend.id)
+    game = await matchmaking.engine.game(first.game_id, friend.id)
     seats = [(seat.player_id, seat.bot_level) for seat in game.seats]
     assert seats == [(host.id, 0), (friend.id, 0), ("", BOT_LEVEL_SEARCH)]
     assert game.settings == table.settings
@@ -36,7 +36,9 @@ async def test_friends_meet_by_code_seat_a_bot_and_start_one_game(parts, players
 
 
 @pytest.mark.parametrize("last_seat_is_a_bots", [False, True])
-async def test_a_table_can_start_by_itself_when_it_is_full(parts, players, last_seat_is_a_bots):
+async def test_a_table_can_start_by_itself_when_it_is_full(
+    matchmaking, players, last_seat_is_a_bots
+):
     host, friend, last = players[:3]
     table = (await host.ask(api.CreateTableRequest(seat_count=3, start_when_full=True))).table
     table = (await friend.ask(api.JoinTableRequest(table_id=table.id))).table
@@ -50,7 +52,7 @@ async def test_a_table_can_start_by_itself_when_it_is_full(parts, players, last_
 
     assert table.state == api.TABLE_STATE_STARTED
     assert table == await look(host, table) == await start(host, table)
-    assert len((await parts.engine.game(table.game_id, host.id)).seats) == 3
+    assert len((await matchmaking.engine.game(table.game_id, host.id)).seats) == 3
 
 
 async def test_repeated_requests_make_one_table_and_one_bot(players):
@@ -78,7 +80,7 @@ async def test_a_rush_for_the_last_seat_seats_one(players, open_table):
     [(True, True, True), (True, False, False), (False, True, False)],
 )
 async def test_characters_need_every_persons_agreement(
-    parts, players, open_table, proposed, agreed, in_play
+    matchmaking, players, open_table, proposed, agreed, in_play
 ):
     table = await open_table(guests=1, characters=proposed)
     await players[1].ask(api.JoinTableRequest(table_id=table.id, agree_to_characters=agreed))
@@ -86,7 +88,7 @@ async def test_characters_need_every_persons_agreement(
     table = await start(players[0], table)
 
     assert table.characters_agreed == in_play
-    assert (await parts.engine.game(table.game_id, "")).settings.characters == in_play
+    assert (await matchmaking.engine.game(table.game_id, "")).settings.characters == in_play
 
 
 async def test_only_the_host_runs_the_table(players, open_table):
@@ -149,7 +151,7 @@ async def test_everyone_sees_each_change_until_the_game_starts(players, open_tab
         assert await receive() is None
 
 
-async def test_a_private_table_needs_its_code_or_an_invitation(parts, players, open_table):
+async def test_a_private_table_needs_its_code_or_an_invitation(matchmaking, players, open_table):
     host, guest = players[:2]
     table = await open_table(private=True)
     for kind in (api.GetTableRequest, api.JoinTableRequest, api.StartTableRequest):
@@ -158,42 +160,44 @@ async def test_a_private_table_needs_its_code_or_an_invitation(parts, players, o
 
     for _ in range(2):
         await host.ask(api.InviteToTableRequest(table_id=table.id, player_id=guest.id))
-    (news,) = await sent_news(parts.store)
+    (news,) = await sent_news(matchmaking.store)
     assert (news.player_id, news.invitation.from_player_id) == (guest.id, host.id)
     await guest.ask(api.JoinTableRequest(table_id=news.invitation.table_id))
 
 
-async def test_a_blocked_player_can_neither_join_nor_invite_the_blocker(parts, players, open_table):
+async def test_a_blocked_player_can_neither_join_nor_invite_the_blocker(
+    matchmaking, players, open_table
+):
     host, pest = players[:2]
-    await parts.blocks.add(host.id, pest.id)
+    await matchmaking.blocks.add(host.id, pest.id)
     with refused("NOT_WELCOME"):
         await pest.ask(api.JoinTableRequest(table_id=(await open_table()).id))
 
     own = (await pest.ask(api.CreateTableRequest())).table
     await pest.ask(api.InviteToTableRequest(table_id=own.id, player_id=host.id))
-    assert await sent_news(parts.store) == []
+    assert await sent_news(matchmaking.store) == []
 
 
 async def test_an_idle_table_closes_and_a_watched_one_does_not(
-    parts, players, open_table, redis_server
+    matchmaking, players, open_table, redis_server
 ):
     idle, watched = await open_table(), await open_table()
-    parts.clock.advance(1799)
+    matchmaking.clock.advance(1799)
     async with players[0].watch(api.WatchTableRequest(table_id=watched.id)) as receive:
         await receive()
-    parts.clock.advance(1)
-    assert parts.clock() == idle.expire_time_ms
-    await parts.tables.close_idle()
+    matchmaking.clock.advance(1)
+    assert matchmaking.clock() == idle.expire_time_ms
+    await matchmaking.tables.close_idle()
 
     assert (await look(players[0], idle)).state == api.TABLE_STATE_CLOSED
     assert (await look(players[0], watched)).state == api.TABLE_STATE_OPEN
-    parts.clock.advance(1800)
-    await parts.tables.close_idle()
+    matchmaking.clock.advance(1800)
+    await matchmaking.tables.close_idle()
     assert all(redis_server.client.ttl(key) > 0 for key in redis_server.client.scan_iter())
 
 
 async def test_a_start_that_lost_the_engine_is_finished_by_another_replica(
-    parts, players, open_table, engine_link, new_replica
+    matchmaking, players, open_table, engine_link, new_replica
 ):
     table = await open_table(guests=1)
     engine_link.refuse()
@@ -203,20 +207,20 @@ async def test_a_start_that_lost_the_engine_is_finished_by_another_replica(
         await players[1].ask(api.LeaveTableRequest(table_id=table.id))
     assert not (await look(players[1], table)).game_id
     engine_link.heal()
-    parts.clock.advance(2)
+    matchmaking.clock.advance(2)
 
     async def recovered():
         await new_replica().tables.start_overdue()
         return (await look(players[1], table)).game_id
 
-    game = await parts.engine.game(await wait_until(recovered, ignoring=ApiError), "")
+    game = await matchmaking.engine.game(await wait_until(recovered, ignoring=ApiError), "")
     assert len(game.seats) == 2
 
 
-async def test_one_call_makes_one_game_against_bots(parts, players):
+async def test_one_call_makes_one_game_against_bots(matchmaking, players):
     request = api.CreateBotGameRequest(opponents=[BOT_LEVEL_RANDOM, 0])
     (game_id,) = {(await players[0].ask(request)).game_id for _ in range(2)}
-    game = await parts.engine.game(game_id, "")
+    game = await matchmaking.engine.game(game_id, "")
     assert [seat.bot_level for seat in game.seats] == [0, BOT_LEVEL_RANDOM, BOT_LEVEL_HEURISTIC]
 
 

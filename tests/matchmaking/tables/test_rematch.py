@@ -8,8 +8,8 @@ from tests.matchmaking.harness import refused, sent_news
 
 
 @pytest.fixture
-def end_game(engine_peer):
-    return lambda game_id: engine_peer.ask(
+def end_game(engines):
+    return lambda game_id: engines.ask(
         RuleOnGameRequest(game_id=game_id, call_off={}), RuleOnGameResponse
     )
 
@@ -27,16 +27,16 @@ async def rematch(player, game_id):
     return (await player.ask(api.RematchRequest(game_id=game_id))).table
 
 
-async def test_one_call_each_gives_a_new_game_like_the_last(parts, players, game_id):
+async def test_one_call_each_gives_a_new_game_like_the_last(matchmaking, players, game_id):
     ada, bo = players[:2]
     offered = await rematch(ada, game_id)
     assert await rematch(ada, game_id) == offered
     assert [seat.awaited for seat in offered.seats] == [False, True]
-    (news,) = await sent_news(parts.store)
+    (news,) = await sent_news(matchmaking.store)
     assert (news.player_id, news.rematch_offer.game_id) == (bo.id, game_id)
 
     accepted = await rematch(bo, game_id)
-    old, new = [await parts.engine.game(game, "") for game in (game_id, accepted.game_id)]
+    old, new = [await matchmaking.engine.game(game, "") for game in (game_id, accepted.game_id)]
     assert new.id != old.id
     assert new.settings == old.settings
     assert [seat.player_id for seat in new.seats] == [ada.id, bo.id]
@@ -50,13 +50,13 @@ async def test_two_offers_at_once_are_an_agreement(players, game_id):
 
 
 async def test_a_declined_offer_cannot_be_pressed_but_the_decliner_may_relent(
-    parts, players, game_id
+    matchmaking, players, game_id
 ):
     ada, bo = players[:2]
     table = await rematch(ada, game_id)
     await bo.ask(api.LeaveTableRequest(table_id=table.id))
     assert (await rematch(ada, game_id)).state == api.TABLE_STATE_CLOSED
-    assert len(await sent_news(parts.store)) == 1
+    assert len(await sent_news(matchmaking.store)) == 1
 
     assert not (await rematch(bo, game_id)).game_id
     assert (await ada.ask(api.JoinTableRequest(table_id=table.id))).table.game_id

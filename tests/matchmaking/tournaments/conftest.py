@@ -4,8 +4,8 @@ from tests.matchmaking.tournaments.hall import Hall
 
 
 @pytest.fixture
-async def hall(parts, engine_peer):
-    hall = Hall(parts, engine_peer)
-    hall.start_director()
+async def hall(matchmaking, new_replica):
+    hall = Hall(matchmaking, new_replica)
+    hall.start_runner()
     yield hall
-    await hall.stop_director()
+    await hall.stop_runner()

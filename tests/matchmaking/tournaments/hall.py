@@ -7,38 +7,24 @@ from brewhouse.internal.v1.tournament_codes_pb2 import SpendEntryCodeRequest
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.log_pb2 import END_REASON_SCORED
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
-from brewhouse_matchmaking.tournaments.wiring import Tournaments
 from tests.matchmaking.harness import Player
 
 
-class Visitor(Player):
-    """A caller who reaches the tournament calls too."""
-
-    def __init__(self, parts, replica, **roles):
-        super().__init__(parts, **roles)
-        self._handlers.update({route.method.path: route.handler for route in replica.routes()})
-
-
 class Hall:
-    def __init__(self, parts, engine):
-        self.parts, self._engine = parts, engine
-        self.replica = self.new_replica()
+    def __init__(self, replica, new_replica):
+        self.replica, self.new_replica = replica, new_replica
         self.organiser = self.visitor(organiser=True)
-        self._director = None
-
-    def new_replica(self, store=None, engine=None):
-        parts = self.parts
-        return Tournaments(store or parts.store, engine or self._engine, parts.ratings, parts.clock)
+        self._runner = None
 
     def visitor(self, replica=None, **roles):
-        return Visitor(self.parts, replica or self.replica, **roles)
+        return Player(replica or self.replica, **roles)
 
-    def start_director(self):
-        self._director = asyncio.create_task(self.replica.director.run())
+    def start_runner(self):
+        self._runner = asyncio.create_task(self.replica.runner.run())
 
-    async def stop_director(self):
-        self._director.cancel()
-        await asyncio.gather(self._director, return_exceptions=True)
+    async def stop_runner(self):
+        self._runner.cancel()
+        await asyncio.gather(self._runner, return_exceptions=True)
 
     async def create(self, players=0, **settings):
         request = api.CreateTournamentRequest(name="Open", settings=settings)
@@ -76,4 +62,4 @@ class Hall:
 
     async def finish_round(self):
         for table in (await self.view()).round.tables:
-            await self.replica.results.take_news(self.news_of(table))
+            await self.replica.recorder.on_game_news(self.news_of(table))

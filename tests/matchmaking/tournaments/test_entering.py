@@ -103,7 +103,7 @@ async def test_no_code_works_once_the_tournament_is_over(hall):
 async def test_deleting_an_account_withdraws_it_and_erases_its_name(hall, store):
     await hall.create(2)
     ada = hall.visitor()
-    await deliver(hall.parts, ended(ada.id, hall.organiser.id))
+    await deliver(hall.replica, ended(ada.id, hall.organiser.id))
     await hall.ask(api.RegisterForTournamentRequest, ada, name="Ada Quill")
     await hall.rule(issue_code=3, reason="Ada Quill lost her phone.")
     [held] = (await ada.ask(internal.ExportPlayerDataRequest(player_id=ada.id))).tournaments

@@ -92,7 +92,7 @@ async def test_tournaments_are_listed_newest_first_in_pages(hall, turned_clock):
     assert (listed, token) == (made, "")
 
 
-async def test_a_long_stream_is_exported_in_pages_and_the_last_is_signed(hall, monkeypatch):
+async def test_a_long_log_is_exported_in_pages_and_the_last_is_signed(hall, monkeypatch):
     monkeypatch.setattr(reading, "_EXPORT_PAGE_BYTES", 1)
     await hall.create(2)
     first = await hall.ask(api.ExportTournamentRequest)

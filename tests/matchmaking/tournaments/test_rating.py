@@ -2,7 +2,7 @@ from brewhouse_matchmaking import keys
 from tests.matchmaking.harness import deliver, ended, finish_rebuilds
 
 
-async def test_a_ruling_that_was_stored_without_a_rating_is_rated(hall, parts, store):
+async def test_a_ruling_that_was_stored_without_a_rating_is_rated(hall, matchmaking, store):
     await hall.create(2, rounds=1, game={"rated": True})
     [table] = (await hall.start_round()).round.tables
     await hall.finish_round()
@@ -11,9 +11,9 @@ async def test_a_ruling_that_was_stored_without_a_rating_is_rated(hall, parts, s
     ids = [seat.player_id for seat in table.seats]
     news = ended(*ids)
     news.game.game_id = table.game_id
-    await deliver(parts, news)
-    assert [rating.value for rating in await parts.ratings.of(ids)] == [1566, 1434]
+    await deliver(matchmaking, news)
+    assert [rating.value for rating in await matchmaking.ratings.of(ids)] == [1566, 1434]
 
     assert [await hall.replica.rate_earlier_rulings() for _ in range(2)] == [True, False]
-    await finish_rebuilds(parts)
-    assert [rating.value for rating in await parts.ratings.of(ids)] == [1434, 1566]
+    await finish_rebuilds(matchmaking)
+    assert [rating.value for rating in await matchmaking.ratings.of(ids)] == [1434, 1566]

@@ -6,7 +6,8 @@ from brewhouse.internal.v1.engine_pb2 import CreateGameRequest, GameNews, RuleOn
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
-from brewhouse_matchmaking.tournaments import keys, repository, runner
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.tournaments import repository, runner
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.telemetry.metrics import LOOP_FAILURES
 from tests.matchmaking.harness import refused, sent_news
@@ -43,20 +44,20 @@ async def reached_round(hall, number):
     return view.round_number == number and all(table.game_id for table in view.round.tables)
 
 
-async def test_a_kill_at_any_step_of_pairing_leaves_one_game_a_table(hall, store, engine_peer):
+async def test_a_kill_at_any_step_of_pairing_leaves_one_game_a_table(hall, store, engines):
     for calls in itertools.count(1):
         await hall.create(4, table_size=2, rounds=2)
         await hall.start_round()
-        await hall.stop_director()
+        await hall.stop_runner()
         await hall.finish_round()
 
         games = set()
-        doomed = Mortal(store, engine_peer, calls, games)
+        doomed = Mortal(store, engines, calls, games)
         [outcome] = await asyncio.gather(
-            hall.new_replica(doomed, doomed).director.direct(hall.id), return_exceptions=True
+            hall.new_replica(doomed, doomed).runner.move_on(hall.id), return_exceptions=True
         )
-        heirs = [Mortal(store, engine_peer, 10_000, games) for _ in range(2)]
-        await asyncio.gather(*(hall.new_replica(h, h).director.direct(hall.id) for h in heirs))
+        heirs = [Mortal(store, engines, 10_000, games) for _ in range(2)]
+        await asyncio.gather(*(hall.new_replica(h, h).runner.move_on(hall.id) for h in heirs))
 
         tables = (await hall.view()).round.tables
         assert games == {table.game_id for table in tables}
@@ -65,8 +66,8 @@ async def test_a_kill_at_any_step_of_pairing_leaves_one_game_a_table(hall, store
         assert sorted((news.player_id, news.pairing.game_id) for news in told.values()) == sorted(
             (seat.player_id, table.game_id) for table in tables for seat in table.seats
         )
-        await store.call("DEL", keys.lease(hall.id))
-        hall.start_director()
+        await store.call("DEL", keys.tournament_lock(hall.id))
+        hall.start_runner()
         if outcome is None:
             break
         assert isinstance(outcome, ApiError)
@@ -88,20 +89,18 @@ class Slow:
         return await self._engine.ask(request, response_type)
 
 
-async def test_a_pause_that_arrives_after_its_resume_is_lifted_again(
-    hall, engine_peer, monkeypatch
-):
+async def test_a_pause_that_arrives_after_its_resume_is_lifted_again(hall, engines, monkeypatch):
     await hall.create(4)
     await hall.start_round()
-    await hall.stop_director()
+    await hall.stop_runner()
     monkeypatch.setattr(repository, "_SETTLE_SECONDS", 0)
     await hall.rule(pause={})
-    slow = Slow(engine_peer)
-    late = asyncio.create_task(hall.new_replica(engine=slow).director.direct(hall.id))
+    slow = Slow(engines)
+    late = asyncio.create_task(hall.new_replica(engine=slow).runner.move_on(hall.id))
     await slow.holding.wait()
 
     await hall.rule(resume={})
-    await hall.replica.director.direct(hall.id)
+    await hall.replica.runner.move_on(hall.id)
     slow.let_go.set()
     await late
     assert slow.rulings == ["pause", "resume"]
@@ -111,7 +110,9 @@ async def test_each_result_counts_once_however_often_and_wherever_it_arrives(hal
     await hall.create(12, rounds=1)
     tables = (await hall.start_round()).round.tables
     replicas = [hall.replica, hall.new_replica()] * 2
-    await asyncio.gather(*(r.results.take_news(hall.news_of(t)) for r in replicas for t in tables))
+    await asyncio.gather(
+        *(r.recorder.on_game_news(hall.news_of(t)) for r in replicas for t in tables)
+    )
 
     async def finished():
         return (await hall.view()).phase == TOURNAMENT_PHASE_FINISHED
@@ -125,7 +126,7 @@ async def test_a_round_starts_by_itself_after_the_break(hall, turned_clock):
     await hall.create(4, break_seconds=600)
     await hall.start_round()
     await hall.finish_round()
-    await hall.replica.director.direct(hall.id)
+    await hall.replica.runner.move_on(hall.id)
     view = await hall.view()
     assert (view.round_number, view.next_round_time_ms) == (1, turned_clock() + 600_000)
     turned_clock.advance(600)
@@ -138,7 +139,7 @@ async def test_a_manual_round_waits_for_the_word_and_starts_once(hall):
     with refused("TOURNAMENT_STATE"):
         await hall.start_round(2)
     await hall.finish_round()
-    await hall.replica.director.direct(hall.id)
+    await hall.replica.runner.move_on(hall.id)
     assert (await hall.view()).round_number == 1
     await asyncio.gather(hall.start_round(2), hall.start_round(2))
     assert (await hall.kinds()).count("paired") == 2
@@ -162,7 +163,7 @@ async def test_a_game_that_an_admin_calls_off_waits_for_a_judge(hall):
     [table] = (await hall.start_round()).round.tables
     news = GameNews(game={"game_id": table.game_id, "tournament_id": hall.id})
     news.ended.result.reason = END_REASON_CALLED_OFF
-    await hall.replica.results.take_news(news.SerializeToString())
+    await hall.replica.recorder.on_game_news(news.SerializeToString())
     assert (await hall.view()).round.tables[0].needs_ruling
     [again] = (await hall.rule(replay={"round": 1, "table": 1})).tournament.round.tables
     assert list(again.voided_game_ids) == [table.game_id]
@@ -178,8 +179,8 @@ async def test_a_bye_and_a_cardboard_table_are_announced_too(hall, store):
 
 async def test_a_replica_drops_what_it_had_read_when_redis_goes_back(hall, store):
     await hall.create(4, cardboard=True)
-    await hall.stop_director()
-    names = [keys.stream(hall.id), keys.head(hall.id)]
+    await hall.stop_runner()
+    names = [keys.tournament_log(hall.id), keys.tournament_head(hall.id)]
     backup = {name: await store.call("DUMP", name) for name in names}
     await hall.ask(api.CheckInRequest, entrant=1)
     for name, data in backup.items():
@@ -190,8 +191,8 @@ async def test_a_replica_drops_what_it_had_read_when_redis_goes_back(hall, store
 
 async def test_tournaments_that_cannot_move_on_keep_no_other_waiting(hall, store):
     for number in range(40):
-        await store.call("SET", keys.lease(f"!{number}"), "another replica")
-        await store.call("ZADD", keys.DUE, 0, f"!{number}")
+        await store.call("SET", keys.tournament_lock(f"!{number}"), "another replica")
+        await store.call("ZADD", keys.DUE_TOURNAMENTS, 0, f"!{number}")
     await hall.create(4)
     assert (await hall.start_round()).round.tables[0].game_id
 
@@ -201,8 +202,8 @@ async def test_a_table_whose_game_is_unreadable_gets_another_without_a_judge(hal
     [table] = (await hall.start_round()).round.tables
     news = GameNews(game={"game_id": table.game_id})
     news.ended.result.reason = END_REASON_CALLED_OFF
-    await hall.parts.on_game_news(news.SerializeToString())
-    await hall.replica.results.take_news(news.SerializeToString())
+    await hall.replica.on_game_news(news.SerializeToString())
+    await hall.replica.recorder.on_game_news(news.SerializeToString())
     assert (await hall.view()).round.tables[0].voided_game_ids == [table.game_id]
     await wait_until(lambda: reached_round(hall, 1))
 

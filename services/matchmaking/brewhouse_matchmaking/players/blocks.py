@@ -1,14 +1,10 @@
-"""Who has blocked whom, and BlockService."""
+"""Who has blocked whom."""
 
 import asyncio
 from collections.abc import Sequence
 
-from brewhouse.v1 import block_pb2
 from brewhouse_matchmaking import keys
-from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.reasons import BlockReason
-from brewhouse_server.reasons import CommonReason
-from brewhouse_server.rpc.calls import Call
 from brewhouse_server.store import Script, Store
 
 MOST_BLOCKS = 1000
@@ -45,28 +41,3 @@ class Blocks:
         flags = await self._store.call("SMISMEMBER", keys.BLOCKERS, *player_ids)
         blockers = [player for player, flag in zip(player_ids, flags, strict=True) if flag]
         return dict(zip(blockers, await asyncio.gather(*map(self.of, blockers)), strict=True))
-
-
-class BlockHandlers:
-    def __init__(self, blocks: Blocks) -> None:
-        self._blocks = blocks
-
-    async def block_player(
-        self, request: block_pb2.BlockPlayerRequest, call: Call
-    ) -> block_pb2.BlockPlayerResponse:
-        if request.player_id == call.caller.player_id:
-            raise CommonReason.BAD_REQUEST.error("You can't block yourself.")
-        await self._blocks.add(call.caller.player_id, checked_player_id(request.player_id))
-        return block_pb2.BlockPlayerResponse()
-
-    async def unblock_player(
-        self, request: block_pb2.UnblockPlayerRequest, call: Call
-    ) -> block_pb2.UnblockPlayerResponse:
-        await self._blocks.remove(call.caller.player_id, checked_player_id(request.player_id))
-        return block_pb2.UnblockPlayerResponse()
-
-    async def list_blocked_players(
-        self, request: block_pb2.ListBlockedPlayersRequest, call: Call
-    ) -> block_pb2.ListBlockedPlayersResponse:
-        blocked = await self._blocks.of(call.caller.player_id)
-        return block_pb2.ListBlockedPlayersResponse(player_ids=sorted(blocked))

@@ -1,4 +1,4 @@
-"""Decides when pools are looked at: as a ticket arrives, and steadily as waits grow."""
+"""Decides when pools are matched: as a ticket arrives, and steadily as waits grow."""
 
 import asyncio
 from dataclasses import replace
@@ -40,8 +40,8 @@ class Matcher:
         self._tickets = tickets
         self._matches = matches
         self._passing = asyncio.Lock()
-        self._next_looks: dict[str, asyncio.Task[None]] = {}
-        self._looks: set[asyncio.Task[None]] = set()
+        self._next_passes: dict[str, asyncio.Task[None]] = {}
+        self._passes: set[asyncio.Task[None]] = set()
 
     async def match_pool(self, pool: str) -> None:
         """Seats whoever can be seated in a pool, and waits a moment for that.
@@ -49,15 +49,15 @@ class Matcher:
         Callers that arrive together share one pass. It never fails, since `sweep` does whatever
         is left undone.
         """
-        look = self._next_looks.get(pool)
-        if look is None:
-            look = self._next_looks[pool] = asyncio.create_task(self._look(pool))
-            self._looks.add(look)
-            look.add_done_callback(self._looks.discard)
-        await asyncio.wait([look], timeout=_CALLER_WAITS_SECONDS)
+        pass_ = self._next_passes.get(pool)
+        if pass_ is None:
+            pass_ = self._next_passes[pool] = asyncio.create_task(self._pass_and_start(pool))
+            self._passes.add(pass_)
+            pass_.add_done_callback(self._passes.discard)
+        await asyncio.wait([pass_], timeout=_CALLER_WAITS_SECONDS)
 
     async def sweep(self) -> None:
-        """Looks at every pool, once the tickets of players who have gone are out of them."""
+        """Matches every pool, once the tickets of players who have gone are out of them."""
         while await self._tickets.expire_overdue():
             pass
         pools = [pool.decode() for pool in await self._store.call("SMEMBERS", keys.POOLS)]
@@ -74,10 +74,10 @@ class Matcher:
             [game_id for report in reports for game_id in report.claimed_game_ids]
         )
 
-    async def _look(self, pool: str) -> None:
+    async def _pass_and_start(self, pool: str) -> None:
         try:
             async with self._passing:
-                del self._next_looks[pool]
+                del self._next_passes[pool]
                 report = await self._pass(pool)
             await self._matches.start_all(report.claimed_game_ids)
         except ApiError as error:

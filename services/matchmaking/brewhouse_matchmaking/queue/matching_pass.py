@@ -1,4 +1,4 @@
-"""One look at one pool: read its tickets, find tables among them, and claim those.
+"""One pass over one pool: read its tickets, find tables among them, and claim those.
 
 Replicas need no leader. Where two find overlapping tables, the claim script lets one through.
 """

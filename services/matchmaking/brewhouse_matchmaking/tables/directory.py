@@ -5,11 +5,11 @@ import math
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTable
 from brewhouse.v1.table_pb2 import Table
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.listings import newest_first
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
 from brewhouse_matchmaking.tables.invite_codes import new_code, read_code
 from brewhouse_matchmaking.timing import MINUTE_MS, READABLE_AFTERWARDS_MS
-from brewhouse_server.rpc.pages import page_position, page_token
 from brewhouse_server.store import Script, Store
 from brewhouse_server.store.transaction import Transaction
 
@@ -46,19 +46,7 @@ class Directory:
 
     async def listed(self, token: str, size: int) -> tuple[list[str], str]:
         """A page of the public tables with a free seat, and the token of the next."""
-        after = page_position("tables", token)
-        found = await self._store.call(
-            "ZREVRANGEBYLEX",
-            keys.LISTED_TABLES,
-            f"({after}" if after else "+",
-            "-",
-            "LIMIT",
-            0,
-            size + 1,
-        )
-        lines = [line.decode() for line in found]
-        next_token = page_token("tables", lines[size - 1]) if len(lines) > size else ""
-        return [line.partition(":")[2] for line in lines[:size]], next_token
+        return await newest_first(self._store, keys.LISTED_TABLES, "tables", token, size)
 
     async def of_player(self, player_id: str) -> list[str]:
         members = await self._store.call("SMEMBERS", keys.tables_of(player_id))

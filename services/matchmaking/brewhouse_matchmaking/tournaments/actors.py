@@ -6,7 +6,7 @@ from typing import Self
 from brewhouse.game.chain import request_digest
 from brewhouse.tournament.state import State
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
-from brewhouse_matchmaking.tournaments.reasons import TournamentReason
+from brewhouse_matchmaking.reasons import TournamentReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.requests import check_request_id
 

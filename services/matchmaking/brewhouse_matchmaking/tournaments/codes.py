@@ -1,4 +1,4 @@
-"""One-time entry codes. They are kept outside the stream, which is public."""
+"""One-time entry codes. They are kept outside the log, which is public."""
 
 from collections.abc import Iterable
 
@@ -8,11 +8,11 @@ from brewhouse.tournament.notes import name_of
 from brewhouse.tournament.state import Entrant, Phase, State, Status
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import EntryCode
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.reasons import TournamentReason
 from brewhouse_matchmaking.tables.invite_codes import new_code, read_code
 from brewhouse_matchmaking.timing import READABLE_AFTERWARDS_MS
-from brewhouse_matchmaking.tournaments import keys
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
-from brewhouse_matchmaking.tournaments.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.journal import Fact, Journal
 from brewhouse_server.reasons import ApiError
@@ -27,39 +27,41 @@ CODE_ENDED = "entry code ended"
 def issue_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
     # It signs a device in, so it is twice as long as an invite code: about 58 bits.
     code = new_code() + new_code()
-    transaction.write("HSET", keys.codes(tournament_id), entrant, code)
-    transaction.write("HSET", keys.UNUSED_CODES, code, f"{tournament_id}:{entrant}")
+    transaction.write("HSET", keys.entry_codes(tournament_id), entrant, code)
+    transaction.write("HSET", keys.UNUSED_ENTRY_CODES, code, f"{tournament_id}:{entrant}")
 
 
 async def revoke_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
-    if code := await transaction.read("HGET", keys.codes(tournament_id), entrant):
-        transaction.write("HDEL", keys.UNUSED_CODES, code)
-        transaction.write("HDEL", keys.codes(tournament_id), entrant)
+    if code := await transaction.read("HGET", keys.entry_codes(tournament_id), entrant):
+        transaction.write("HDEL", keys.UNUSED_ENTRY_CODES, code)
+        transaction.write("HDEL", keys.entry_codes(tournament_id), entrant)
 
 
 async def replace_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
-    code = await transaction.read("HGET", keys.codes(tournament_id), entrant)
-    if code and await transaction.read("HEXISTS", keys.UNUSED_CODES, code):
-        transaction.write("HINCRBY", keys.replaced_unused(tournament_id), entrant, 1)
+    code = await transaction.read("HGET", keys.entry_codes(tournament_id), entrant)
+    if code and await transaction.read("HEXISTS", keys.UNUSED_ENTRY_CODES, code):
+        transaction.write("HINCRBY", keys.replaced_unused_codes(tournament_id), entrant, 1)
     await revoke_code(transaction, tournament_id, entrant)
     issue_code(transaction, tournament_id, entrant)
 
 
 class EntryCodes:
-    def __init__(self, store: Store, streams: TournamentRepository) -> None:
+    def __init__(self, store: Store, tournaments: TournamentRepository) -> None:
         self._store = store
-        self._streams = streams
+        self._tournaments = tournaments
 
-    async def unused(self, fold: CachedTournament, entrants: Iterable[int]) -> list[EntryCode]:
+    async def unused(self, cached: CachedTournament, entrants: Iterable[int]) -> list[EntryCode]:
         numbers = list(entrants)
         if not numbers:
             return []
-        latest = await self._store.call("HMGET", keys.codes(fold.state.id), *numbers)
-        owners = await self._store.call("HMGET", keys.UNUSED_CODES, *(c or "" for c in latest))
+        latest = await self._store.call("HMGET", keys.entry_codes(cached.state.id), *numbers)
+        owners = await self._store.call(
+            "HMGET", keys.UNUSED_ENTRY_CODES, *(c or "" for c in latest)
+        )
         return [
             EntryCode(
                 entrant=number,
-                name=name_of(fold.state.entrant(number), fold.texts),
+                name=name_of(cached.state.entrant(number), cached.texts),
                 code=b"-".join((code[:4], code[4:8], code[8:])).decode(),
             )
             for number, code, owner in zip(numbers, latest, owners, strict=True)
@@ -69,31 +71,36 @@ class EntryCodes:
     async def spend(self, typed: str, request_id: str) -> SpendEntryCodeResponse:
         check_request_id(request_id)
         code = _read(typed)
-        spent = keys.spent_code(code, request_digest(request_id))
+        spent = keys.spent_entry_code(code, request_digest(request_id))
 
         async def decide(transaction: Transaction) -> tuple[str, int]:
-            unused = await transaction.read("HGET", keys.UNUSED_CODES, code)
+            unused = await transaction.read("HGET", keys.UNUSED_ENTRY_CODES, code)
             owner = unused or await transaction.read("GET", spent)
             if not owner:
                 raise _no_such_code()
             tournament_id, entrant = owner.decode().split(":")
-            if await transaction.read("HGET", keys.codes(tournament_id), entrant) != code.encode():
+            if (
+                await transaction.read("HGET", keys.entry_codes(tournament_id), entrant)
+                != code.encode()
+            ):
                 raise _no_such_code()
             if unused:
-                transaction.write("HDEL", keys.UNUSED_CODES, code)
+                transaction.write("HDEL", keys.UNUSED_ENTRY_CODES, code)
                 transaction.write("SET", spent, owner, "PX", READABLE_AFTERWARDS_MS)
             return tournament_id, int(entrant)
 
         tournament_id, number = await transact(self._store, decide)
-        fold = await self._check_in(tournament_id, number)
-        entrant, serial = fold.state.entrant(number), _serial(fold.state, number)
+        cached = await self._check_in(tournament_id, number)
+        entrant, serial = cached.state.entrant(number), _serial(cached.state, number)
         await self._record_end(tournament_id, number, serial)
-        never_used = await self._store.call("HGET", keys.replaced_unused(tournament_id), number)
+        never_used = await self._store.call(
+            "HGET", keys.replaced_unused_codes(tournament_id), number
+        )
         is_first_used = serial == int(never_used or 0)
         return SpendEntryCodeResponse(
             player_id=entrant.player_id,
             from_roster=entrant.from_roster,
-            name=_account_name(fold, entrant),
+            name=_account_name(cached, entrant),
             tournament_id=tournament_id,
             seat_only=not (entrant.from_roster and is_first_used),
         )
@@ -106,9 +113,9 @@ class EntryCodes:
         """Revokes a code that a restore has brought back."""
 
         async def decide(transaction: Transaction) -> None:
-            if await transaction.read("HEXISTS", keys.codes(tournament_id), entrant):
-                fold = await self._streams.read(tournament_id)
-                if _serial(fold.state, int(entrant)) <= int(serial):
+            if await transaction.read("HEXISTS", keys.entry_codes(tournament_id), entrant):
+                cached = await self._tournaments.read(tournament_id)
+                if _serial(cached.state, int(entrant)) <= int(serial):
                     transaction.allow_when_full()
                     await revoke_code(transaction, tournament_id, int(entrant))
 
@@ -119,16 +126,16 @@ class EntryCodes:
         await Journal(self._store).record(fact)
 
     async def _check_in(self, tournament_id: str, number: int) -> CachedTournament:
-        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            if fold.state.phase in (Phase.FINISHED, Phase.CANCELLED):
+        async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
+            if cached.state.phase in (Phase.FINISHED, Phase.CANCELLED):
                 raise TournamentReason.ENTRY_CODE_NOT_FOUND.error("That code's tournament is over.")
-            entrant = fold.state.entrant(number)
+            entrant = cached.state.entrant(number)
             expected = entrant.status in (Status.PLAYING, Status.WAITING, Status.ABSENT)
             if entrant.checked_in or not expected:
                 return None
             return TournamentEvent(actor_id=entrant.player_id, checked_in=number)
 
-        return await self._streams.append(tournament_id, decide)
+        return await self._tournaments.append(tournament_id, decide)
 
 
 def _serial(state: State, entrant: int) -> int:
@@ -136,11 +143,11 @@ def _serial(state: State, entrant: int) -> int:
     return sum(event.ruling.issue_code == entrant for event in state.rulings)
 
 
-def _account_name(fold: CachedTournament, entrant: Entrant) -> str:
+def _account_name(cached: CachedTournament, entrant: Entrant) -> str:
     """Public games and the leaderboard show it to anyone, so it must not give a roster away."""
-    games = fold.state.settings.game
-    would_leak = fold.state.is_closed and (games.rated or not games.private)
-    name = "" if would_leak else name_of(entrant, fold.texts)
+    games = cached.state.settings.game
+    would_leak = cached.state.is_closed and (games.rated or not games.private)
+    name = "" if would_leak else name_of(entrant, cached.texts)
     return name or f"Entrant {entrant.number}"
 
 

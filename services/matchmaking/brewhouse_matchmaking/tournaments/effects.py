@@ -1,4 +1,4 @@
-"""What an entry of a tournament's stream calls for in the engine, the ratings and the notices.
+"""What an entry of a tournament's log calls for in the engine, the ratings and the notices.
 
 Each effect may run twice, or late. So it reads the tournament as it is now, and makes the engine
 agree with that, rather than acting out what was true when the entry was written.
@@ -21,7 +21,7 @@ from brewhouse_matchmaking.engine_client import EngineClient, is_lasting, is_unr
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments.games import Games
 from brewhouse_matchmaking.tournaments.rating import rate_as_ruled
-from brewhouse_matchmaking.tournaments.results import Results
+from brewhouse_matchmaking.tournaments.results import ResultRecorder
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
@@ -33,7 +33,7 @@ _log = structlog.get_logger()
 
 class Effects:
     def __init__(
-        self, store: Store, engine: ServiceClient, ratings: Ratings, results: Results
+        self, store: Store, engine: ServiceClient, ratings: Ratings, results: ResultRecorder
     ) -> None:
         self._store = store
         self._engine = engine
@@ -95,7 +95,7 @@ class Effects:
         """Voids the table's earlier games, makes its latest, and tells its players."""
         version, game_ids = table.opened_version, state.game_ids(table)
         for game_id in game_ids:
-            # A voided game is made too, so that a slower director can't bring it to life later.
+            # A voided game is made too, so that a slower runner can't bring it to life later.
             made = await self._games.make(state, table, game_id)
             if game_id != game_ids[-1]:
                 await self._ratings.void(game_id)

@@ -11,38 +11,38 @@ from brewhouse.tournament.roster.reader import Player
 from brewhouse.tournament.roster.sheet import RosterError
 from brewhouse.tournament.state import Entrant, Status
 from brewhouse.v1.tournament_log_pb2 import Newcomer, TournamentEvent
+from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
-from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import issue_code
-from brewhouse_matchmaking.tournaments.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store.transaction import Transaction
 
 
 class Entrants:
-    def __init__(self, streams: TournamentRepository, ratings: Ratings) -> None:
-        self._streams = streams
+    def __init__(self, tournaments: TournamentRepository, ratings: Ratings) -> None:
+        self._tournaments = tournaments
         self._ratings = ratings
 
     async def register(self, tournament_id: str, actor: Actor, name: str) -> CachedTournament:
         async def decide(
-            fold: CachedTournament, transaction: Transaction
+            cached: CachedTournament, transaction: Transaction
         ) -> TournamentEvent | None:
             event = actor.event(TournamentEvent())
-            known = fold.state.by_player_id.get(actor.player_id)
+            known = cached.state.by_player_id.get(actor.player_id)
             if known and known.status not in (Status.DROPPED, Status.DISQUALIFIED):
                 return None
             [rating] = await self._ratings.of([actor.player_id])
             newcomer = event.entered.newcomers.add(
                 player_id=actor.player_id, rating=rating.value if rating.game_count else None
             )
-            _keep_name(transaction, tournament_id, newcomer, free_name(fold, name, known))
+            _keep_name(transaction, tournament_id, newcomer, free_name(cached, name, known))
             return event
 
-        return await self._streams.append(tournament_id, decide)
+        return await self._tournaments.append(tournament_id, decide)
 
     async def import_roster(
         self, tournament_id: str, actor: Actor, request_id: str, players: Sequence[Player]
@@ -50,42 +50,42 @@ class Entrants:
         """Also gives the players' entrant numbers."""
 
         async def decide(
-            fold: CachedTournament, transaction: Transaction
+            cached: CachedTournament, transaction: Transaction
         ) -> TournamentEvent | None:
-            actor.need_judge(fold.state)
-            if actor.earlier(fold.state, request_id):
+            actor.need_judge(cached.state)
+            if actor.earlier(cached.state, request_id):
                 return None
-            check_room(len(fold.state.entrants) + len(players))
+            check_room(len(cached.state.entrants) + len(players))
             event = actor.event(TournamentEvent(), request_id)
-            await asyncio.to_thread(_enrol_all, transaction, fold, event.entered, players)
+            await asyncio.to_thread(_enrol_all, transaction, cached, event.entered, players)
             return event
 
-        fold = await self._streams.append(tournament_id, decide)
-        event = actor.earlier(fold.state, request_id) or TournamentEvent()
-        entered = [fold.state.by_player_id[each.player_id] for each in event.entered.newcomers]
-        if [name_of(entrant, fold.texts) for entrant in entered] != [p.name for p in players]:
+        cached = await self._tournaments.append(tournament_id, decide)
+        event = actor.earlier(cached.state, request_id) or TournamentEvent()
+        entered = [cached.state.by_player_id[each.player_id] for each in event.entered.newcomers]
+        if [name_of(entrant, cached.texts) for entrant in entered] != [p.name for p in players]:
             raise CommonReason.BAD_REQUEST.error("That request_id was used for something else.")
-        return fold, [entrant.number for entrant in entered]
+        return cached, [entrant.number for entrant in entered]
 
     async def check_in(self, tournament_id: str, actor: Actor, number: int) -> CachedTournament:
-        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            entrant = fold.state.entrant(number) if number else _own(fold, actor)
+        async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
+            entrant = cached.state.entrant(number) if number else _own(cached, actor)
             if entrant.player_id != actor.player_id:
-                actor.need_judge(fold.state)
+                actor.need_judge(cached.state)
             if entrant.checked_in:
                 return None
             return actor.event(TournamentEvent(checked_in=entrant.number))
 
-        return await self._streams.append(tournament_id, decide)
+        return await self._tournaments.append(tournament_id, decide)
 
     async def withdraw(self, tournament_id: str, actor: Actor) -> CachedTournament:
-        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            entrant = _own(fold, actor)
+        async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
+            entrant = _own(cached, actor)
             if entrant.status is Status.DROPPED:
                 return None
             return actor.event(TournamentEvent(withdrew=entrant.number))
 
-        return await self._streams.append(tournament_id, decide)
+        return await self._tournaments.append(tournament_id, decide)
 
 
 def enrol(
@@ -99,37 +99,37 @@ def enrol(
 
 def _enrol_all(
     transaction: Transaction,
-    fold: CachedTournament,
+    cached: CachedTournament,
     entered: TournamentEvent.Entered,
     players: Sequence[Player],
 ) -> None:
-    taken = _names_in_use(fold)
-    for number, player in enumerate(players, len(fold.state.entrants) + 1):
+    taken = _names_in_use(cached)
+    for number, player in enumerate(players, len(cached.state.entrants) + 1):
         if name_key(player.name) in taken:
             raise RosterError(f'Row {player.row}: "{player.name}" has entered already.')
         newcomer = entered.newcomers.add(rating=player.rating)
-        enrol(transaction, fold.state.id, newcomer, number, player.name)
+        enrol(transaction, cached.state.id, newcomer, number, player.name)
 
 
-def free_name(fold: CachedTournament, typed: str, owner: Entrant | None = None) -> str:
+def free_name(cached: CachedTournament, typed: str, owner: Entrant | None = None) -> str:
     """The name, if it is fit to show and nobody but `owner` has it."""
     name = checked_name(typed)
-    if _names_in_use(fold).get(name_key(name), owner) is not owner:
+    if _names_in_use(cached).get(name_key(name), owner) is not owner:
         raise TournamentReason.ENTRANT_NAME_TAKEN.error(f'Another entrant is called "{name}".')
     return name
 
 
 def _keep_name(transaction: Transaction, tournament_id: str, newcomer: Newcomer, name: str) -> None:
     newcomer.name_digest = keep_note(transaction, tournament_id, name)
-    transaction.write("SADD", keys.entered_by(newcomer.player_id), tournament_id)
+    transaction.write("SADD", keys.tournaments_of(newcomer.player_id), tournament_id)
 
 
-def _names_in_use(fold: CachedTournament) -> dict[str, Entrant]:
-    return {name_key(name_of(entrant, fold.texts)): entrant for entrant in fold.state.entrants}
+def _names_in_use(cached: CachedTournament) -> dict[str, Entrant]:
+    return {name_key(name_of(entrant, cached.texts)): entrant for entrant in cached.state.entrants}
 
 
-def _own(fold: CachedTournament, actor: Actor) -> Entrant:
-    entrant = fold.state.by_player_id.get(actor.player_id)
+def _own(cached: CachedTournament, actor: Actor) -> Entrant:
+    entrant = cached.state.by_player_id.get(actor.player_id)
     if entrant is None:
         raise TournamentReason.TOURNAMENT_STATE.error("You have not entered this tournament.")
     return entrant

@@ -5,8 +5,8 @@ from functools import partial
 from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
 from brewhouse.tournament.state import State, Table
 from brewhouse.v1.game_setup_pb2 import NO_SHOW_POLICY_PLAY_ON, Occupant
+from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.engine_client import EngineClient
-from brewhouse_matchmaking.tournaments import keys
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
 
@@ -19,7 +19,7 @@ class Games:
     async def make(self, state: State, table: Table, game_id: str) -> bool:
         """False means that the game never can be made."""
         request = _request(state, table, game_id)
-        pinned = await self._store.call("HGET", keys.head(state.id), "ruleset")
+        pinned = await self._store.call("HGET", keys.tournament_head(state.id), "ruleset")
         request.ruleset_hash = pinned or await self._pin_cards(state)
         return await self._engine.keep_promise(request)
 
@@ -38,10 +38,10 @@ class Games:
 
 
 async def _pin(tournament_id: str, ruleset_hash: bytes, transaction: Transaction) -> bytes:
-    if pinned := await transaction.read("HGET", keys.head(tournament_id), "ruleset"):
+    if pinned := await transaction.read("HGET", keys.tournament_head(tournament_id), "ruleset"):
         return bytes(pinned)
     transaction.allow_when_full()
-    transaction.write("HSET", keys.head(tournament_id), "ruleset", ruleset_hash)
+    transaction.write("HSET", keys.tournament_head(tournament_id), "ruleset", ruleset_hash)
     return ruleset_hash
 
 

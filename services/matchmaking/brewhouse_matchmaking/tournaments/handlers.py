@@ -22,7 +22,7 @@ from brewhouse_server.rpc.pages import page_size
 
 @dataclass(frozen=True)
 class TournamentHandlers:
-    streams: TournamentRepository
+    tournaments: TournamentRepository
     organising: Organising
     entrants: Entrants
     codes: EntryCodes
@@ -33,12 +33,12 @@ class TournamentHandlers:
     async def create_tournament(
         self, request: api.CreateTournamentRequest, call: Call
     ) -> api.CreateTournamentResponse:
-        fold = await self.organising.create(Actor.of(call), request)
-        return api.CreateTournamentResponse(tournament=_view(fold, call))
+        cached = await self.organising.create(Actor.of(call), request)
+        return api.CreateTournamentResponse(tournament=_view(cached, call))
 
     async def get_tournament(self, request: api.GetTournamentRequest, call: Call) -> bytes:
-        fold = await self.streams.read(request.tournament_id)
-        return encode_view(Actor.of(call), fold, fold.shared_view(), request)[0]
+        cached = await self.tournaments.read(request.tournament_id)
+        return encode_view(Actor.of(call), cached, cached.shared_view(), request)[0]
 
     async def watch_tournament(self, request: api.WatchTournamentRequest, call: Call) -> None:
         await self.watching.watch(request, call)
@@ -47,11 +47,11 @@ class TournamentHandlers:
         self, request: api.ListTournamentsRequest, call: Call
     ) -> api.ListTournamentsResponse:
         size = page_size(request.page_size, default=20, most=50)
-        folds, token = await self.reading.newest(request.page_token, size)
+        listed, token = await self.reading.newest(request.page_token, size)
         page = api.ListTournamentsResponse(next_page_token=token)
-        for fold in folds:
-            summary = views.summary(fold.state, fold.texts)
-            page.tournaments.append(seen_by(Actor.of(call), fold, summary))
+        for cached in listed:
+            summary = views.summary(cached.state, cached.texts)
+            page.tournaments.append(seen_by(Actor.of(call), cached, summary))
         return page
 
     async def get_tournament_round(
@@ -63,26 +63,30 @@ class TournamentHandlers:
     async def register_for_tournament(
         self, request: api.RegisterForTournamentRequest, call: Call
     ) -> api.RegisterForTournamentResponse:
-        fold = await self.entrants.register(request.tournament_id, Actor.of(call), request.name)
-        return api.RegisterForTournamentResponse(tournament=_view(fold, call))
+        cached = await self.entrants.register(request.tournament_id, Actor.of(call), request.name)
+        return api.RegisterForTournamentResponse(tournament=_view(cached, call))
 
     async def check_in(self, request: api.CheckInRequest, call: Call) -> api.CheckInResponse:
-        fold = await self.entrants.check_in(request.tournament_id, Actor.of(call), request.entrant)
-        return api.CheckInResponse(tournament=_view(fold, call))
+        cached = await self.entrants.check_in(
+            request.tournament_id, Actor.of(call), request.entrant
+        )
+        return api.CheckInResponse(tournament=_view(cached, call))
 
     async def withdraw_from_tournament(
         self, request: api.WithdrawFromTournamentRequest, call: Call
     ) -> api.WithdrawFromTournamentResponse:
-        fold = await self.entrants.withdraw(request.tournament_id, Actor.of(call))
-        return api.WithdrawFromTournamentResponse(tournament=_view(fold, call))
+        cached = await self.entrants.withdraw(request.tournament_id, Actor.of(call))
+        return api.WithdrawFromTournamentResponse(tournament=_view(cached, call))
 
     async def name_judges(
         self, request: api.NameJudgesRequest, call: Call
     ) -> api.NameJudgesResponse:
-        fold = await self.organising.name_judges(
+        cached = await self.organising.name_judges(
             request.tournament_id, Actor.of(call), request.player_ids
         )
-        return api.NameJudgesResponse(tournament=_view(await self.streams.settled(fold), call))
+        return api.NameJudgesResponse(
+            tournament=_view(await self.tournaments.settled(cached), call)
+        )
 
     async def invite_to_tournament(
         self, request: api.InviteToTournamentRequest, call: Call
@@ -96,51 +100,55 @@ class TournamentHandlers:
         # Reading a workbook is costly, so a stranger is turned away first.
         await self._as_judge(request.tournament_id, call)
         players, encoding = await self.rosters.read(call.caller.player_id, request)
-        fold, numbers = await self.entrants.import_roster(
+        cached, numbers = await self.entrants.import_roster(
             request.tournament_id, Actor.of(call), request.request_id, players
         )
         return api.ImportRosterResponse(
-            codes=await self.codes.unused(fold, numbers), encoding=encoding
+            codes=await self.codes.unused(cached, numbers), encoding=encoding
         )
 
     async def list_entry_codes(
         self, request: api.ListEntryCodesRequest, call: Call
     ) -> api.ListEntryCodesResponse:
-        fold = await self._as_judge(request.tournament_id, call)
-        codes = await self.codes.unused(fold, sorted(fold.state.line))
+        cached = await self._as_judge(request.tournament_id, call)
+        codes = await self.codes.unused(cached, sorted(cached.state.line))
         return api.ListEntryCodesResponse(codes=codes)
 
     async def start_round(
         self, request: api.StartRoundRequest, call: Call
     ) -> api.StartRoundResponse:
-        fold = await self.organising.start_round(
+        cached = await self.organising.start_round(
             request.tournament_id, Actor.of(call), request.round
         )
-        return api.StartRoundResponse(tournament=_view(await self.streams.settled(fold), call))
+        return api.StartRoundResponse(
+            tournament=_view(await self.tournaments.settled(cached), call)
+        )
 
     async def make_ruling(
         self, request: api.MakeRulingRequest, call: Call
     ) -> api.MakeRulingResponse:
         actor = Actor.of(call)
-        fold, event = await self.organising.rule(actor, request)
+        cached, event = await self.organising.rule(actor, request)
         if event.ruling.issue_code:
-            await self.codes.record_replacement(fold.state, event.ruling.issue_code)
-        fold = await self.streams.settled(fold)
+            await self.codes.record_replacement(cached.state, event.ruling.issue_code)
+        cached = await self.tournaments.settled(cached)
         codes = await self.codes.unused(
-            fold, filter(None, [coded_entrant(fold.state, event.ruling)])
+            cached, filter(None, [coded_entrant(cached.state, event.ruling)])
         )
         return api.MakeRulingResponse(
-            tournament=_view(fold, call),
-            record=ruling_record(fold.state, event, fold.texts, with_reason=True),
+            tournament=_view(cached, call),
+            record=ruling_record(cached.state, event, cached.texts, with_reason=True),
             code=next(iter(codes), None),
         )
 
     async def list_rulings(
         self, request: api.ListRulingsRequest, call: Call
     ) -> api.ListRulingsResponse:
-        fold = await self.reading.with_entrants(request.tournament_id, Actor.of(call))
-        state, judging = fold.state, Actor.of(call).judges(fold.state)
-        records = [ruling_record(state, e, fold.texts, with_reason=judging) for e in state.rulings]
+        cached = await self.reading.with_entrants(request.tournament_id, Actor.of(call))
+        state, judging = cached.state, Actor.of(call).judges(cached.state)
+        records = [
+            ruling_record(state, e, cached.texts, with_reason=judging) for e in state.rulings
+        ]
         return api.ListRulingsResponse(rulings=records)
 
     async def export_tournament(
@@ -161,10 +169,10 @@ class TournamentHandlers:
         return await self.codes.spend(request.code, request.request_id)
 
     async def _as_judge(self, tournament_id: str, call: Call) -> CachedTournament:
-        fold = await self.streams.read(tournament_id)
-        Actor.of(call).need_judge(fold.state)
-        return fold
+        cached = await self.tournaments.read(tournament_id)
+        Actor.of(call).need_judge(cached.state)
+        return cached
 
 
-def _view(fold: CachedTournament, call: Call) -> Tournament:
-    return seen_by(Actor.of(call), fold, fold.view())
+def _view(cached: CachedTournament, call: Call) -> Tournament:
+    return seen_by(Actor.of(call), cached, cached.view())

@@ -14,14 +14,14 @@ from brewhouse.tournament.settings import completed
 from brewhouse.tournament.state import FORMAT_VERSION, Phase
 from brewhouse.v1.tournament_log_pb2 import Newcomer, Ruling, TournamentEvent
 from brewhouse.v1.tournament_pb2 import CreateTournamentRequest, MakeRulingRequest
+from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.engine_client import EngineClient
-from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import replace_code
 from brewhouse_matchmaking.tournaments.entrants import enrol, free_name
-from brewhouse_matchmaking.tournaments.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import CommonReason
@@ -33,8 +33,10 @@ _LONGEST_REASON = 500
 
 
 class Organising:
-    def __init__(self, streams: TournamentRepository, engine: EngineClient, clock: Clock) -> None:
-        self._streams = streams
+    def __init__(
+        self, tournaments: TournamentRepository, engine: EngineClient, clock: Clock
+    ) -> None:
+        self._tournaments = tournaments
         self._engine = engine
         self._clock = clock
 
@@ -43,13 +45,13 @@ class Organising:
         tournament_id = derived_id(f"tournament-of/{actor.player_id}/{request.request_id}")
 
         async def decide(
-            fold: CachedTournament, transaction: Transaction
+            cached: CachedTournament, transaction: Transaction
         ) -> TournamentEvent | None:
-            if fold.entries:
+            if cached.entries:
                 return None
             settings = completed(request.settings)
             settings.game.CopyFrom(await self._engine.checked_settings(settings.game, ""))
-            transaction.write("ZADD", keys.ALL, 0, f"{self._clock():015}:{tournament_id}")
+            transaction.write("ZADD", keys.TOURNAMENTS, 0, f"{self._clock():015}:{tournament_id}")
             created = TournamentEvent.Created(
                 tournament_id=tournament_id,
                 format_version=FORMAT_VERSION,
@@ -59,34 +61,34 @@ class Organising:
             )
             return actor.event(TournamentEvent(created=created))
 
-        return await self._streams.append(tournament_id, decide, creating=True)
+        return await self._tournaments.append(tournament_id, decide, creating=True)
 
     async def name_judges(
         self, tournament_id: str, actor: Actor, ids: Iterable[str]
     ) -> CachedTournament:
         judges = TournamentEvent.Players(player_ids=dict.fromkeys(map(checked_player_id, ids)))
 
-        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            actor.need_judge(fold.state)
-            if fold.state.judge_ids == list(judges.player_ids):
+        async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
+            actor.need_judge(cached.state)
+            if cached.state.judge_ids == list(judges.player_ids):
                 return None
             return actor.event(TournamentEvent(judges_named=judges))
 
-        return await self._streams.append(tournament_id, decide)
+        return await self._tournaments.append(tournament_id, decide)
 
     async def invite(self, tournament_id: str, actor: Actor, ids: Iterable[str]) -> None:
         guests = set(map(checked_player_id, ids))
 
-        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            actor.need_judge(fold.state)
-            new = TournamentEvent.Players(player_ids=sorted(guests - fold.state.invited_ids))
+        async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
+            actor.need_judge(cached.state)
+            new = TournamentEvent.Players(player_ids=sorted(guests - cached.state.invited_ids))
             return actor.event(TournamentEvent(invited=new)) if new.player_ids else None
 
-        await self._streams.append(tournament_id, decide)
+        await self._tournaments.append(tournament_id, decide)
 
     async def start_round(self, tournament_id: str, actor: Actor, number: int) -> CachedTournament:
-        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            state = fold.state
+        async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
+            state = cached.state
             actor.need_judge(state)
             if not number:
                 raise CommonReason.BAD_REQUEST.error("Name the round to start. The first is 1.")
@@ -100,10 +102,12 @@ class Organising:
                 # Drawn only now, so that nobody can choose their table by when they register.
                 started = TournamentEvent.Started(seed=secrets.token_bytes(_SEED_BYTES))
                 return actor.event(TournamentEvent(started=started))
-            return actor.event(await next_step(fold))
+            return actor.event(await next_step(cached))
 
-        fold = await self._streams.append(tournament_id, decide)
-        return fold if fold.state.rounds else await self._streams.append(tournament_id, decide)
+        cached = await self._tournaments.append(tournament_id, decide)
+        return (
+            cached if cached.state.rounds else await self._tournaments.append(tournament_id, decide)
+        )
 
     async def rule(
         self, actor: Actor, request: MakeRulingRequest
@@ -111,33 +115,33 @@ class Organising:
         tournament_id, asked = request.tournament_id, _as_asked(request.ruling)
 
         async def decide(
-            fold: CachedTournament, transaction: Transaction
+            cached: CachedTournament, transaction: Transaction
         ) -> TournamentEvent | None:
-            actor.need_judge(fold.state)
-            if actor.earlier(fold.state, request.request_id):
+            actor.need_judge(cached.state)
+            if actor.earlier(cached.state, request.request_id):
                 return None
             event = actor.event(TournamentEvent(ruling=asked), request.request_id)
             event.reason_digest = keep_note(transaction, tournament_id, _reason(request.reason))
             if asked.admit.HasField("newcomer"):
-                number, name = len(fold.state.entrants) + 1, free_name(fold, request.name)
+                number, name = len(cached.state.entrants) + 1, free_name(cached, request.name)
                 enrol(transaction, tournament_id, event.ruling.admit.newcomer, number, name)
             elif asked.issue_code:
                 await replace_code(transaction, tournament_id, asked.issue_code)
             return event
 
-        fold = await self._streams.append(tournament_id, decide)
-        event = actor.earlier(fold.state, request.request_id)
+        cached = await self._tournaments.append(tournament_id, decide)
+        event = actor.earlier(cached.state, request.request_id)
         if event is None or not event.HasField("ruling") or _as_asked(event.ruling) != asked:
             raise CommonReason.BAD_REQUEST.error("That request_id was used for something else.")
-        return fold, event
+        return cached, event
 
 
-async def next_step(fold: CachedTournament) -> TournamentEvent:
+async def next_step(cached: CachedTournament) -> TournamentEvent:
     """The next round, or the end."""
-    check_round_is_over(fold.state)
-    if len(contenders(fold.state)) < 2:
+    check_round_is_over(cached.state)
+    if len(contenders(cached.state)) < 2:
         return TournamentEvent(finished=TournamentEvent.Finished())
-    return TournamentEvent(paired=await asyncio.to_thread(pair_next_round, fold.state))
+    return TournamentEvent(paired=await asyncio.to_thread(pair_next_round, cached.state))
 
 
 def _as_asked(given: Ruling) -> Ruling:

@@ -7,58 +7,57 @@ from brewhouse.tournament.rulings import subject
 from brewhouse.tournament.state import Phase, Status
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import Tournament
-from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import revoke_code
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
-from brewhouse_server.clock import Clock
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
 
 
-class PersonalData:
-    def __init__(self, store: Store, clock: Clock) -> None:
+class TournamentPlayerData:
+    def __init__(self, store: Store, tournaments: TournamentRepository) -> None:
         self._store = store
-        self._streams = TournamentRepository(store, clock)
+        self._tournaments = tournaments
 
     async def export(self, player_id: str) -> list[Tournament]:
         """Each tournament that the player entered, with their own line as its only entrant."""
         found = []
         for tournament_id in await self._entered_by(player_id):
-            fold = await self._streams.read(tournament_id)
-            found.append(views.summary(fold.state, fold.texts))
-            found[-1].entrants.extend(e for e in fold.view().entrants if e.player_id == player_id)
+            cached = await self._tournaments.read(tournament_id)
+            found.append(views.summary(cached.state, cached.texts))
+            found[-1].entrants.extend(e for e in cached.view().entrants if e.player_id == player_id)
         return found
 
     async def erase(self, player_id: str) -> None:
         """Withdraws the player, and removes their name and the reasons for rulings about them."""
         for tournament_id in await self._entered_by(player_id):
-            fold = await self._streams.append(tournament_id, partial(_withdrawal, player_id))
-            await transact(self._store, partial(_erase, player_id, fold))
+            cached = await self._tournaments.append(tournament_id, partial(_withdrawal, player_id))
+            await transact(self._store, partial(_erase, player_id, cached))
 
     async def _entered_by(self, player_id: str) -> list[str]:
-        members = await self._store.call("SMEMBERS", keys.entered_by(player_id))
+        members = await self._store.call("SMEMBERS", keys.tournaments_of(player_id))
         return sorted(member.decode() for member in members)
 
 
 async def _withdrawal(
-    player_id: str, fold: CachedTournament, _: Transaction
+    player_id: str, cached: CachedTournament, _: Transaction
 ) -> TournamentEvent | None:
-    entrant = fold.state.by_player_id[player_id]
-    is_open = fold.state.phase in (Phase.REGISTRATION, Phase.RUNNING)
+    entrant = cached.state.by_player_id[player_id]
+    is_open = cached.state.phase in (Phase.REGISTRATION, Phase.RUNNING)
     if is_open and entrant.status in (Status.PLAYING, Status.WAITING, Status.ABSENT):
         return TournamentEvent(actor_id=player_id, withdrew=entrant.number)
     return None
 
 
-async def _erase(player_id: str, fold: CachedTournament, transaction: Transaction) -> None:
+async def _erase(player_id: str, cached: CachedTournament, transaction: Transaction) -> None:
     transaction.allow_when_full()
-    state = fold.state
+    state = cached.state
     entrant = state.by_player_id[player_id]
     about = [event for event in state.rulings if subject(state, event.ruling) == entrant.number]
     digests = [*entrant.name_digests, *(event.reason_digest for event in about)]
     await revoke_code(transaction, state.id, entrant.number)
-    transaction.write("HDEL", keys.notes(state.id), *digests)
-    transaction.write("HINCRBY", keys.head(state.id), "erasures", 1)
-    transaction.write("SREM", keys.entered_by(player_id), state.id)
-    transaction.announce(keys.stream(state.id))
+    transaction.write("HDEL", keys.tournament_notes(state.id), *digests)
+    transaction.write("HINCRBY", keys.tournament_head(state.id), "erasures", 1)
+    transaction.write("SREM", keys.tournaments_of(player_id), state.id)
+    transaction.announce(keys.tournament_log(state.id))

@@ -2,8 +2,8 @@
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
 from brewhouse.tournament.state import State, Table
+from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
-from brewhouse_matchmaking.tournaments import keys
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction
@@ -19,7 +19,7 @@ async def rate_as_ruled(ratings: Ratings, state: State, table: Table) -> None:
 
 
 async def rate_earlier_rulings(
-    store: Store, streams: TournamentRepository, ratings: Ratings
+    store: Store, tournaments: TournamentRepository, ratings: Ratings
 ) -> bool:
     """Visits one more tournament, since an earlier release stored rulings without rating by them.
 
@@ -27,12 +27,12 @@ async def rate_earlier_rulings(
     """
     transaction = Transaction(store)
     last = await transaction.read("GET", keys.RULINGS_RATED_UP_TO) or b""
-    found = await store.call("ZRANGE", keys.ALL, b"(" + last, "+", "BYLEX", "LIMIT", 0, 1)
+    found = await store.call("ZRANGE", keys.TOURNAMENTS, b"(" + last, "+", "BYLEX", "LIMIT", 0, 1)
     if not found:
         return False
     tournament_id, rulings = found[0].decode().split(":")[1], None
     # What is passed on here may overwrite a ruling that is made meanwhile.
-    while len((state := (await streams.read(tournament_id)).state).rulings) != rulings:
+    while len((state := (await tournaments.read(tournament_id)).state).rulings) != rulings:
         rulings = len(state.rulings)
         for table in list(state.tables()):
             await rate_as_ruled(ratings, state, table)

@@ -10,25 +10,26 @@ from brewhouse.tournament.state import Phase
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.tournament_log_pb2 import TOURNAMENT_FORMAT_LEAGUE, TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import Tournament, TournamentRound
-from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.listings import newest_first
+from brewhouse_matchmaking.reasons import TournamentReason, as_api_errors
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
-from brewhouse_matchmaking.tournaments.reasons import TournamentReason, as_api_errors
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_matchmaking.tournaments.shared_view import Fingerprint, SharedView
 from brewhouse_server.reasons import CommonReason
-from brewhouse_server.rpc.pages import page_number, page_position, page_token
+from brewhouse_server.rpc.pages import page_number, page_token
 from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
 
 _EXPORT_PAGE_BYTES = 500_000
 
 
-def seen_by(actor: Actor, fold: CachedTournament, shared: Tournament) -> Tournament:
+def seen_by(actor: Actor, cached: CachedTournament, shared: Tournament) -> Tournament:
     """A copy of a view with the caller's own part added, and with no more than they may see."""
-    state = fold.state
+    state = cached.state
     if not actor.sees_entrants(state):
-        outside = views.summary(state, fold.texts)
+        outside = views.summary(state, cached.texts)
         outside.entrants_hidden = True
         return outside
     view = Tournament(you_judge=actor.judges(state))
@@ -36,14 +37,14 @@ def seen_by(actor: Actor, fold: CachedTournament, shared: Tournament) -> Tournam
     if entrant := state.by_player_id.get(actor.player_id):
         view.your_entrant = entrant.number
         for table in state.open_tables() if state.phase is Phase.RUNNING else ():
-            if entrant.number in table.entrants and fold.is_made(table):
+            if entrant.number in table.entrants and cached.is_made(table):
                 view.your_game_id = state.game_id(table)
     return view
 
 
 def encode_view(
     actor: Actor,
-    fold: CachedTournament,
+    cached: CachedTournament,
     view: SharedView,
     request: api.GetTournamentRequest | api.WatchTournamentRequest,
     sent: Fingerprint | None = None,
@@ -52,7 +53,7 @@ def encode_view(
 
     The two responses number their fields alike.
     """
-    summary, rest = seen_by(actor, fold, view.summary), api.WatchTournamentResponse()
+    summary, rest = seen_by(actor, cached, view.summary), api.WatchTournamentResponse()
     if summary.entrants_hidden:
         return api.WatchTournamentResponse(tournament=summary).SerializeToString(), None
     if request.HasField("page"):
@@ -66,62 +67,56 @@ def encode_view(
 
 
 class Reading:
-    def __init__(self, store: Store, streams: TournamentRepository, engine: ServiceClient) -> None:
+    def __init__(
+        self, store: Store, tournaments: TournamentRepository, engine: ServiceClient
+    ) -> None:
         self._store = store
-        self._streams = streams
+        self._tournaments = tournaments
         self._engine = engine
 
     async def with_entrants(self, tournament_id: str, actor: Actor) -> CachedTournament:
         """The tournament, for a call whose whole answer is about its players."""
-        fold = await self._streams.read(tournament_id)
-        actor.need_to_see_entrants(fold.state)
-        return fold
+        cached = await self._tournaments.read(tournament_id)
+        actor.need_to_see_entrants(cached.state)
+        return cached
 
     async def newest(self, token: str, size: int) -> tuple[list[CachedTournament], str]:
-        before = page_position("tournaments", token, "[0-9]+:.+")
-        start = "+" if before is None else f"({before}"
-        rows = await self._store.call(
-            "ZRANGE", keys.ALL, start, "-", "BYLEX", "REV", "LIMIT", 0, size + 1
-        )
-        names = [row.decode() for row in rows[:size]]
-        folds = await asyncio.gather(*(self._streams.read(name.split(":")[1]) for name in names))
-        return folds, page_token("tournaments", names[-1]) if len(rows) > size else ""
+        ids, token = await newest_first(self._store, keys.TOURNAMENTS, "tournaments", token, size)
+        return await asyncio.gather(*map(self._tournaments.read, ids)), token
 
     async def round(self, tournament_id: str, actor: Actor, number: int) -> TournamentRound:
-        fold = await self.with_entrants(tournament_id, actor)
-        state = fold.state
+        cached = await self.with_entrants(tournament_id, actor)
+        state = cached.state
         number = number or len(state.rounds) or 1
         if number <= len(state.rounds):
-            return fold.round_view(state.round(number))
+            return cached.round_view(state.round(number))
         league = state.settings.format == TOURNAMENT_FORMAT_LEAGUE
         if league and state.phase is Phase.RUNNING and number <= state.settings.rounds:
             plan = await asyncio.to_thread(league_plan, state)
-            return views.planned_round(state, number, plan[number - 1], fold.texts)
+            return views.planned_round(state, number, plan[number - 1], cached.texts)
         raise TournamentReason.ROUND_NOT_PAIRED.error(f"Round {number} has not been paired.")
 
     async def export(
         self, tournament_id: str, actor: Actor, token: str
     ) -> api.ExportTournamentResponse:
-        fold = await self.with_entrants(tournament_id, actor)
+        cached = await self.with_entrants(tournament_id, actor)
         scope = f"tournament/{tournament_id}"
         after = page_number(scope, token)
-        if after >= len(fold.entries):
-            raise CommonReason.BAD_PAGE_TOKEN.error(
-                "That page token is past the end of the stream."
-            )
+        if after >= len(cached.entries):
+            raise CommonReason.BAD_PAGE_TOKEN.error("That page token is past the end of the log.")
         page, size = api.ExportTournamentResponse(), 0
-        digests = notes.digests if actor.judges(fold.state) else notes.name_digests
-        for entry in fold.entries[after:]:
+        digests = notes.digests if actor.judges(cached.state) else notes.name_digests
+        for entry in cached.entries[after:]:
             if size > _EXPORT_PAGE_BYTES:
                 page.next_page_token = page_token(scope, str(entry.version - 1))
                 return page
             wanted = digests(TournamentEvent.FromString(entry.payload))
-            found = [fold.notes[digest] for digest in wanted if digest in fold.notes]
+            found = [cached.notes[digest] for digest in wanted if digest in cached.notes]
             page.entries.append(entry)
             page.notes.extend(found)
             size += entry.ByteSize() + sum(note.ByteSize() for note in found)
         request = SignTournamentRequest(
-            tournament_id=tournament_id, version=len(fold.entries), hash=fold.hash
+            tournament_id=tournament_id, version=len(cached.entries), hash=cached.hash
         )
         signed = await self._engine.ask(request, SignTournamentResponse)
         page.signature.CopyFrom(signed.signature)
@@ -131,9 +126,9 @@ class Reading:
     async def csv(
         self, tournament_id: str, actor: Actor, separator: str
     ) -> api.ExportTournamentCsvResponse:
-        fold = await self.with_entrants(tournament_id, actor)
-        view = fold.view()
-        rounds = [fold.round_view(round_) for round_ in fold.state.rounds]
+        cached = await self.with_entrants(tournament_id, actor)
+        view = cached.view()
+        rounds = [cached.round_view(round_) for round_ in cached.state.rounds]
         with as_api_errors():
             return api.ExportTournamentCsvResponse(
                 standings=await asyncio.to_thread(standings_csv, view, separator),

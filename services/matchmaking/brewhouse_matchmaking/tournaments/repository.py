@@ -1,4 +1,4 @@
-"""Reads and appends to tournaments' streams, keeping the folds of those in use."""
+"""Reads and appends to tournaments' logs, caching those in use."""
 
 import asyncio
 import time
@@ -13,9 +13,9 @@ from brewhouse.tournament import notes
 from brewhouse.tournament.checks import check
 from brewhouse.tournament.fold import evolve
 from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent, TournamentNote
-from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.reasons import TournamentReason, as_api_errors
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
-from brewhouse_matchmaking.tournaments.reasons import TournamentReason, as_api_errors
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.store import Store, fields
@@ -30,7 +30,7 @@ _EVEN_WHEN_FULL = frozenset({"game_ended", "rewound", "ruling", "withdrew", "fin
 
 @dataclass
 class _Slot:
-    fold: CachedTournament = field(default_factory=CachedTournament)
+    cached: CachedTournament = field(default_factory=CachedTournament)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -49,37 +49,37 @@ class TournamentRepository:
             return _existing(await self._catch_up(tournament_id, slot))
 
     async def newest_ids(self) -> list[str]:
-        members = await self._store.call("ZRANGE", keys.ALL, "+", "-", "BYLEX", "REV")
+        members = await self._store.call("ZRANGE", keys.TOURNAMENTS, "+", "-", "BYLEX", "REV")
         return [member.decode().split(":")[1] for member in members]
 
     async def append(
         self, tournament_id: str, decide: Decide, *, creating: bool = False
     ) -> CachedTournament:
-        """Appends what `decide` gives, if it passes the checks. The fold is still meanwhile."""
+        """Appends what `decide` gives, if it passes the checks. It does not change meanwhile."""
         async with self._held(tournament_id) as slot:
             for _ in range(_ATTEMPTS):
                 transaction = Transaction(self._store)
-                head = await transaction.read("HGET", keys.head(tournament_id), "hash")
-                fold = await self._catch_up(tournament_id, slot)
-                if fold.hash != (head or GENESIS):
+                head = await transaction.read("HGET", keys.tournament_head(tournament_id), "hash")
+                cached = await self._catch_up(tournament_id, slot)
+                if cached.hash != (head or GENESIS):
                     continue
-                event = await decide(fold if creating else _existing(fold), transaction)
+                event = await decide(cached if creating else _existing(cached), transaction)
                 if event is None:
-                    return fold
-                self._write(tournament_id, fold, event, transaction)
+                    return cached
+                self._write(tournament_id, cached, event, transaction)
                 if await transaction.commit():
                     return await self._catch_up(tournament_id, slot)
         raise CommonReason.OVERLOADED.error("The tournament is changing too fast. Try again.", 1)
 
-    async def settled(self, fold: CachedTournament) -> CachedTournament:
-        """Waits a little for the director, so that a judge's reply follows the ruling's effects."""
-        tournament_id, version = fold.state.id, fold.state.version
+    async def settled(self, cached: CachedTournament) -> CachedTournament:
+        """Waits a little for the runner, so that a judge's reply follows the ruling's effects."""
+        tournament_id, version = cached.state.id, cached.state.version
         deadline = time.monotonic() + _SETTLE_SECONDS
-        with self._store.signals.listen(keys.stream(tournament_id)) as change:
-            while fold.done < version and time.monotonic() < deadline:
+        with self._store.signals.listen(keys.tournament_log(tournament_id)) as change:
+            while cached.done < version and time.monotonic() < deadline:
                 await change.wait(deadline - time.monotonic())
-                fold = await self.read(tournament_id)
-        return fold
+                cached = await self.read(tournament_id)
+        return cached
 
     @asynccontextmanager
     async def _held(self, tournament_id: str) -> AsyncIterator[_Slot]:
@@ -93,71 +93,77 @@ class TournamentRepository:
                     yield slot
         finally:
             # Made-up ids must not push real tournaments out.
-            if not slot.fold.entries:
+            if not slot.cached.entries:
                 self._slots.pop(tournament_id, None)
             elif len(self._slots) > _CACHED:
                 self._slots.popitem(last=False)
 
     async def _catch_up(self, tournament_id: str, slot: _Slot) -> CachedTournament:
-        fold = slot.fold
+        cached = slot.cached
         rows, (erasures, done) = await asyncio.gather(
-            self._store.call("XRANGE", keys.stream(tournament_id), len(fold.entries), "+"),
-            self._store.call("HMGET", keys.head(tournament_id), "erasures", "done"),
+            self._store.call(
+                "XRANGE", keys.tournament_log(tournament_id), len(cached.entries), "+"
+            ),
+            self._store.call("HMGET", keys.tournament_head(tournament_id), "erasures", "done"),
         )
         entries = [TournamentEntry.FromString(fields(row[1])[b"e"]) for row in rows]
         # The last entry is read again: after a failover or a restore it may be another.
-        if fold.entries and (entries[:1] != fold.entries[-1:] or erasures != fold.erasures):
-            slot.fold = CachedTournament()
+        if cached.entries and (entries[:1] != cached.entries[-1:] or erasures != cached.erasures):
+            slot.cached = CachedTournament()
             return await self._catch_up(tournament_id, slot)
-        entries = entries[bool(fold.entries) :]
+        entries = entries[bool(cached.entries) :]
         events = [TournamentEvent.FromString(entry.payload) for entry in entries]
         digests = [digest for event in events for digest in notes.digests(event)]
-        stored = digests and await self._store.call("HMGET", keys.notes(tournament_id), *digests)
+        stored = digests and await self._store.call(
+            "HMGET", keys.tournament_notes(tournament_id), *digests
+        )
 
-        fold.erasures, fold.done = erasures, int(done or 0)
+        cached.erasures, cached.done = erasures, int(done or 0)
         for note in map(TournamentNote.FromString, filter(None, stored)):
-            fold.notes[notes.digest(note)] = note
-            fold.texts[notes.digest(note)] = note.text
+            cached.notes[notes.digest(note)] = note
+            cached.texts[notes.digest(note)] = note.text
         for entry, event in zip(entries, events, strict=True):
-            evolve(fold.state, event)
-            fold.entries.append(entry)
-        return fold
+            evolve(cached.state, event)
+            cached.entries.append(entry)
+        return cached
 
     def _write(
         self,
         tournament_id: str,
-        fold: CachedTournament,
+        cached: CachedTournament,
         event: TournamentEvent,
         transaction: Transaction,
     ) -> None:
-        event.version = fold.state.version + 1
-        event.time_ms = max(self._clock(), fold.state.time_ms)
-        check(fold.state, event)
+        event.version = cached.state.version + 1
+        event.time_ms = max(self._clock(), cached.state.time_ms)
+        check(cached.state, event)
         if event.WhichOneof("kind") in _EVEN_WHEN_FULL:
             transaction.allow_when_full()
         payload = event.SerializeToString()
-        link = chain_hash(fold.hash, payload)
+        link = chain_hash(cached.hash, payload)
         entry = TournamentEntry(version=event.version, hash=link, payload=payload)
-        stream = keys.stream(tournament_id)
-        transaction.write("XADD", stream, f"{event.version}-0", "e", entry.SerializeToString())
-        transaction.write("HSET", keys.head(tournament_id), "hash", link)
-        transaction.write("ZADD", keys.DUE, 0, tournament_id)
-        transaction.announce(stream)
-        transaction.announce(keys.DUE)
+        log = keys.tournament_log(tournament_id)
+        transaction.write("XADD", log, f"{event.version}-0", "e", entry.SerializeToString())
+        transaction.write("HSET", keys.tournament_head(tournament_id), "hash", link)
+        transaction.write("ZADD", keys.DUE_TOURNAMENTS, 0, tournament_id)
+        transaction.announce(log)
+        transaction.announce(keys.DUE_TOURNAMENTS)
 
 
 def keep_note(transaction: Transaction, tournament_id: str, text: str) -> bytes:
     """Stores a name or a reason with the transaction, and gives its digest for the event."""
     note = notes.new_note(text)
     digest = notes.digest(note)
-    transaction.write("HSET", keys.notes(tournament_id), digest, note.SerializeToString())
+    transaction.write(
+        "HSET", keys.tournament_notes(tournament_id), digest, note.SerializeToString()
+    )
     return digest
 
 
-def _existing(fold: CachedTournament) -> CachedTournament:
-    if not fold.entries:
+def _existing(cached: CachedTournament) -> CachedTournament:
+    if not cached.entries:
         raise _not_found()
-    return fold
+    return cached
 
 
 def _not_found() -> ApiError:

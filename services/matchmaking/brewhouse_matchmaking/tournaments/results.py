@@ -9,8 +9,8 @@ from brewhouse.tournament.placings import placings_of
 from brewhouse.tournament.state import Phase, State, Table
 from brewhouse.v1.log_pb2 import Create, Result
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
+from brewhouse_matchmaking.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
-from brewhouse_matchmaking.tournaments.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.store.transaction import Transaction
@@ -18,18 +18,18 @@ from brewhouse_server.store.transaction import Transaction
 _log = structlog.get_logger()
 
 
-class Results:
-    def __init__(self, streams: TournamentRepository) -> None:
-        self._streams = streams
+class ResultRecorder:
+    def __init__(self, tournaments: TournamentRepository) -> None:
+        self._tournaments = tournaments
 
-    async def take_news(self, message: bytes) -> None:
+    async def on_game_news(self, message: bytes) -> None:
         news = GameNews.FromString(message)
         if news.HasField("ended") and news.game == Create(game_id=news.game.game_id):
             await self._replace_unreadable(news.game.game_id)
         if not (news.game.tournament_id and (news.HasField("ended") or news.restored)):
             return
         try:
-            await self._streams.append(news.game.tournament_id, partial(_take, news))
+            await self._tournaments.append(news.game.tournament_id, partial(_take, news))
         except ApiError as error:
             # A restore can leave a game without its tournament, and no retry brings that back.
             if error.reason != TournamentReason.TOURNAMENT_NOT_FOUND.name:
@@ -37,38 +37,38 @@ class Results:
             _log.warning("result of an unknown tournament", game_id=news.game.game_id)
 
     async def record(self, tournament_id: str, game_id: str, result: Result) -> None:
-        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            table = _waiting_for(fold.state, game_id)
+        async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
+            table = _waiting_for(cached.state, game_id)
             return _ended(table, game_id, result) if table else None
 
-        await self._streams.append(tournament_id, decide)
+        await self._tournaments.append(tournament_id, decide)
 
     async def rewind(self, tournament_id: str, game_id: str) -> None:
         """Gives the game's table a new one."""
 
-        async def decide(fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            table = _waiting_for(fold.state, game_id)
+        async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
+            table = _waiting_for(cached.state, game_id)
             return _rewound(table, game_id) if table else None
 
-        await self._streams.append(tournament_id, decide)
+        await self._tournaments.append(tournament_id, decide)
 
     async def _replace_unreadable(self, game_id: str) -> None:
         """The news of a game whose first entry is damaged names no tournament, so look in all."""
-        for tournament_id in await self._streams.newest_ids():
-            if _waiting_for((await self._streams.read(tournament_id)).state, game_id):
+        for tournament_id in await self._tournaments.newest_ids():
+            if _waiting_for((await self._tournaments.read(tournament_id)).state, game_id):
                 await self.rewind(tournament_id, game_id)
                 return
 
 
-async def _take(news: GameNews, fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
+async def _take(news: GameNews, cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
     game_id = news.game.game_id
-    table = _waiting_for(fold.state, game_id)
+    table = _waiting_for(cached.state, game_id)
     if table is None:
         return None
     if news.restored:
         return _rewound(table, game_id)
-    if not fold.is_made(table):
-        # Until the director has made it, the id may be that of a game from before a restore.
+    if not cached.is_made(table):
+        # Until the runner has made it, the id may be that of a game from before a restore.
         raise CommonReason.SERVICE_UNAVAILABLE.error("The table's game is still being made.")
     return _ended(table, game_id, news.ended.result)
 

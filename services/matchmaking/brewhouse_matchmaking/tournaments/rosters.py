@@ -7,7 +7,7 @@ from brewhouse.tournament.checks import check_room
 from brewhouse.tournament.roster.reader import Player, checked_players, read_roster
 from brewhouse.v1.tournament_pb2 import ImportRosterRequest
 from brewhouse_matchmaking.locks import Locks
-from brewhouse_matchmaking.tournaments.reasons import as_api_errors
+from brewhouse_matchmaking.reasons import as_api_errors
 from brewhouse_server.reasons import CommonReason
 
 

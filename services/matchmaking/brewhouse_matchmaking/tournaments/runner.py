@@ -1,4 +1,4 @@
-"""Moves tournaments on: carries out what their streams call for, and pairs rounds that are due."""
+"""Moves tournaments on: carries out what their logs call for, and pairs rounds that are due."""
 
 import asyncio
 import os
@@ -9,7 +9,7 @@ import structlog
 
 from brewhouse.tournament.rounds import next_step_time_ms
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
-from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.effects import Effect, Effects
 from brewhouse_matchmaking.tournaments.organising import next_step
@@ -25,7 +25,7 @@ from brewhouse_server.telemetry.metrics import LOOP_FAILURES
 LOOP_NAME = "tournament director"
 
 _LOOK_ANYWAY_SECONDS = 0.5
-_LEASE_MS = 3000
+_LOCK_MS = 3000
 _RETRY_MS = 1000
 _TOURNAMENTS_AT_ONCE = 32
 _EFFECTS_AT_ONCE = 32
@@ -34,51 +34,51 @@ _log = structlog.get_logger()
 
 
 class TournamentRunner:
-    """Every replica runs one. A lease keeps two from the same work, but nothing relies on it."""
+    """Every replica runs one. A lock keeps two from the same work, but nothing relies on it."""
 
     def __init__(
-        self, store: Store, streams: TournamentRepository, effects: Effects, clock: Clock
+        self, store: Store, tournaments: TournamentRepository, effects: Effects, clock: Clock
     ) -> None:
         self._store = store
-        self._streams = streams
+        self._tournaments = tournaments
         self._effects = effects
         self._clock = clock
 
     async def run(self) -> None:
         busy: set[asyncio.Task[None]] = set()
-        with self._store.signals.listen(keys.DUE) as wakeup:
+        with self._store.signals.listen(keys.DUE_TOURNAMENTS) as wakeup:
             async with asyncio.TaskGroup() as tasks:
                 while True:
                     for due in await self._take_due(_TOURNAMENTS_AT_ONCE - len(busy)):
-                        busy.add(task := tasks.create_task(self._under_lease(due)))
+                        busy.add(task := tasks.create_task(self._under_lock(due)))
                         task.add_done_callback(busy.discard)
                     note_step()
                     await wakeup.wait(_LOOK_ANYWAY_SECONDS)
 
-    async def direct(self, tournament_id: str) -> None:
+    async def move_on(self, tournament_id: str) -> None:
         """Works until the tournament needs nothing more for now."""
-        head = keys.head(tournament_id)
-        # It keeps its own place, whatever another director marks done meanwhile. If it has outlived
-        # its lease, a late pause of its own may have undone the other's resume.
+        head = keys.tournament_head(tournament_id)
+        # It keeps its own place, whatever another runner marks done meanwhile. If it has outlived
+        # its lock, a late pause of its own may have undone the other's resume.
         done = int(await self._store.call("HGET", head, "done") or 0)
         while True:
             transaction = Transaction(self._store)
             transaction.allow_when_full()
             await transaction.read("HGET", head, "hash")
             done = min(done, int(await transaction.read("HGET", head, "done") or 0))
-            fold = await self._streams.append(tournament_id, self._step_if_due)
-            for entry in fold.entries[done:]:
+            cached = await self._tournaments.append(tournament_id, self._step_if_due)
+            for entry in cached.entries[done:]:
                 event = TournamentEvent.FromString(entry.payload)
-                await _carry_out(list(self._effects.of(fold.state, event)))
+                await _carry_out(list(self._effects.of(cached.state, event)))
                 await transact(self._store, partial(_mark_done, tournament_id, entry.version))
                 done = entry.version
 
-            # This commits only on a pass that found the stream unchanged and nothing to do.
-            if (due_ms := next_step_time_ms(fold.state)) is None:
-                transaction.write("ZREM", keys.DUE, tournament_id)
+            # This commits only on a pass that found the log unchanged and nothing to do.
+            if (due_ms := next_step_time_ms(cached.state)) is None:
+                transaction.write("ZREM", keys.DUE_TOURNAMENTS, tournament_id)
             else:
-                transaction.write("ZADD", keys.DUE, due_ms, tournament_id)
-            transaction.write("DEL", keys.lease(tournament_id))
+                transaction.write("ZADD", keys.DUE_TOURNAMENTS, due_ms, tournament_id)
+            transaction.write("DEL", keys.tournament_lock(tournament_id))
             if await transaction.commit():
                 return
 
@@ -86,25 +86,27 @@ class TournamentRunner:
         """Each goes to the back, so those that fail or are held elsewhere keep no other waiting."""
         try:
             return await take_due(
-                self._store, keys.DUE, self._clock(), lease_ms=_RETRY_MS, count=count
+                self._store, keys.DUE_TOURNAMENTS, self._clock(), lease_ms=_RETRY_MS, count=count
             )
         except ApiError as error:
             LOOP_FAILURES.labels(LOOP_NAME).inc()
             _log.debug("due tournaments unread", problem=error.message)
             return []
 
-    async def _step_if_due(self, fold: CachedTournament, _: Transaction) -> TournamentEvent | None:
-        due_ms = next_step_time_ms(fold.state)
-        return None if due_ms is None or due_ms > self._clock() else await next_step(fold)
+    async def _step_if_due(
+        self, cached: CachedTournament, _: Transaction
+    ) -> TournamentEvent | None:
+        due_ms = next_step_time_ms(cached.state)
+        return None if due_ms is None or due_ms > self._clock() else await next_step(cached)
 
-    async def _under_lease(self, tournament_id: str) -> None:
-        """After a failure the lease is left to run out, which spaces the attempts."""
-        lease = keys.lease(tournament_id)
+    async def _under_lock(self, tournament_id: str) -> None:
+        """After a failure the lock is left to run out, which spaces the attempts."""
+        lock = keys.tournament_lock(tournament_id)
         try:
-            if await transact(self._store, partial(_take_lease, lease)):
+            if await transact(self._store, partial(_take_lock, lock)):
                 async with asyncio.TaskGroup() as tasks:
-                    renewing = tasks.create_task(self._renew(lease))
-                    await self.direct(tournament_id)
+                    renewing = tasks.create_task(self._renew(lock))
+                    await self.move_on(tournament_id)
                     renewing.cancel()
         except* ApiError as errors:
             LOOP_FAILURES.labels(LOOP_NAME).inc()
@@ -114,27 +116,27 @@ class TournamentRunner:
             LOOP_FAILURES.labels(LOOP_NAME).inc()
             _log.exception("tournament failed to move on", tournament_id=tournament_id)
 
-    async def _renew(self, lease: str) -> None:
+    async def _renew(self, lock: str) -> None:
         while True:
-            await asyncio.sleep(_LEASE_MS / 3000)
-            await self._store.call("PEXPIRE", lease, _LEASE_MS)
+            await asyncio.sleep(_LOCK_MS / 3000)
+            await self._store.call("PEXPIRE", lock, _LOCK_MS)
 
 
-async def _take_lease(lease: str, transaction: Transaction) -> bool:
-    if await transaction.read("GET", lease):
+async def _take_lock(lock: str, transaction: Transaction) -> bool:
+    if await transaction.read("GET", lock):
         return False
     transaction.allow_when_full()
-    transaction.write("SET", lease, f"{socket.gethostname()}:{os.getpid()}", "PX", _LEASE_MS)
+    transaction.write("SET", lock, f"{socket.gethostname()}:{os.getpid()}", "PX", _LOCK_MS)
     return True
 
 
 async def _mark_done(tournament_id: str, version: int, transaction: Transaction) -> None:
-    """Never backwards, though a director that outlived its lease may be far behind."""
-    head = keys.head(tournament_id)
+    """Never backwards, though a runner that outlived its lock may be far behind."""
+    head = keys.tournament_head(tournament_id)
     if int(await transaction.read("HGET", head, "done") or 0) < version:
         transaction.allow_when_full()
         transaction.write("HSET", head, "done", version)
-        transaction.announce(keys.stream(tournament_id))
+        transaction.announce(keys.tournament_log(tournament_id))
 
 
 async def _carry_out(effects: list[Effect]) -> None:

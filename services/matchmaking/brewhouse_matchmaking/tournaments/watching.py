@@ -7,7 +7,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from brewhouse.v1.tournament_pb2 import WatchTournamentRequest, WatchTournamentResponse
-from brewhouse_matchmaking.tournaments import keys
+from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.pacing import Pacer
@@ -64,7 +64,7 @@ class Watching:
     async def watch(self, request: WatchTournamentRequest, call: Call) -> None:
         cached = await self._tournaments.read(request.tournament_id)
         feed = self._feeds.setdefault(request.tournament_id, _Feed(self._tournaments, cached))
-        signals, channel = self._store.signals, keys.stream(request.tournament_id)
+        signals, channel = self._store.signals, keys.tournament_log(request.tournament_id)
         heartbeat, shown = Heartbeat(), None
         sent: Fingerprint | None = None
         beat = partial(_beat_if_due, heartbeat, call)
