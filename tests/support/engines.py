@@ -151,6 +151,12 @@ class Node:
     async def stop(self):
         await self._exits.aclose()
 
+    async def tick(self):
+        """One pulse, and one look at the games that are due, to its end."""
+        await self.engine.outages.pulse()
+        await self.engine.due_games.step()
+        await wait_until(lambda: not len(self.engine.due_games.visits), "the visits to end")
+
     async def ask(self, request, caller=""):
         method = method_for(request)
         via = self._peer if ".internal." in method.path else self.engines

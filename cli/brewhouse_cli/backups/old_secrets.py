@@ -7,7 +7,7 @@ from pydantic import SecretStr
 from brewhouse.game.signing import SigningKey
 from brewhouse_cli.stack.secret_files import new_secrets
 from brewhouse_engine.settings import key_bytes
-from brewhouse_engine.storage.public_keys import is_retired
+from brewhouse_engine.storage.public_keys import PublicKeys
 from brewhouse_server.journal import Fact
 from brewhouse_server.journal.secrets import SECRETS, fingerprint
 from brewhouse_server.store import Store
@@ -20,7 +20,9 @@ async def replacements(
 ) -> dict[str, str]:
     """A new value for each of `secrets` that holds a retired one."""
     fresh, replaced = new_secrets(), {}
-    if await is_retired(store, SigningKey(key_bytes(SecretStr(secrets[_SIGNING_KEY]))).id):
+    if await PublicKeys(store).is_retired(
+        SigningKey(key_bytes(SecretStr(secrets[_SIGNING_KEY]))).id
+    ):
         replaced[_SIGNING_KEY] = fresh[_SIGNING_KEY]
     in_use = {fact.kind: fact.values for fact in facts if fact.service == SECRETS}
     for name in in_use.keys() & secrets.keys():

@@ -13,17 +13,16 @@ from brewhouse_cli.backups.liveness import engines_write_to, services_use
 from brewhouse_cli.backups.loading import load_snapshot
 from brewhouse_cli.backups.old_secrets import replacements
 from brewhouse_cli.stack.secret_files import format_variables, read_variables, write_privately
-from brewhouse_engine.admin.restore import Recovery, recover
+from brewhouse_engine.admin.restore import Recovery
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.deployment.facts import ENGINE
 from brewhouse_engine.deployment.files import read_label
 from brewhouse_engine.deployment.identity import Identity, change_identity, read_identity
 from brewhouse_engine.deployment.ownership import Ownership, WrongPlaceError
 from brewhouse_engine.deployment.reading import Sequel, read_sequel
+from brewhouse_engine.main import for_restore
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage import keys
-from brewhouse_engine.wiring import Engine
-from brewhouse_server.clock import system_clock
 from brewhouse_server.journal import Fact
 from brewhouse_server.journal import keys as journal_keys
 from brewhouse_server.journal.secrets import SECRETS
@@ -59,13 +58,13 @@ async def restore_into(
     store: Store, settings: EngineSettings, plan: Plan, say: Callable[[str], None]
 ) -> Outcome:
     """A restore that failed can be run again."""
-    engine = Engine(settings, store, {}, system_clock)
+    ownership, restorer = for_restore(settings, store)
     if await services_use(store):
         raise BrewhouseError("Services are using that Redis, so nothing was changed; stop them.")
     await _fill(store, plan.backup, say)
     if plan.archive_lost:
         await _forget_archive(store)
-    ownership, identity = engine.ownership, await read_identity(store)
+    identity = await read_identity(store)
     await ownership.check_archive(identity)
     trial = plan.trial or identity.trial
     if ownership.archive and not trial:
@@ -78,7 +77,7 @@ async def restore_into(
     await store.call("SET", RESTORING_KEY, _IN_PLACE, "NX")
     position = plan.backup and plan.backup.position
     sequel = await read_sequel(places, position or identity.position)
-    recovery = await recover(engine, sequel.facts)
+    recovery = await restorer.recover(sequel.facts)
     await _leave_for_services(store, sequel.facts)
     replaced = await _replace_secrets(store, sequel.facts, plan.secrets_files)
     await change_identity(store, "set", "trial", int(trial))

@@ -37,8 +37,8 @@ async def check_archive() -> AsyncIterator[Finding]:
 
 
 async def _check(store: Store, settings: EngineSettings) -> Finding:
-    shelf = ArchiveFiles(settings.archive_url) if settings.archive_url else None
-    ownership = Ownership(store, shelf, settings.journal_url, system_clock)
+    files = ArchiveFiles(settings.archive_url) if settings.archive_url else None
+    ownership = Ownership(store, files, settings.journal_url, system_clock)
     identity = await read_identity(store)
     await refuse_if_rewound(store)
     await ownership.check_archive(identity)

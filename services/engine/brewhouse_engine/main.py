@@ -1,44 +1,54 @@
-"""Starts the engine."""
+"""Starts the engine: opens Redis, starts its loops, and serves."""
 
 from brewhouse.rules import RULES_VERSION
-from brewhouse_engine.admin.gauges import GAUGE_SECONDS, measure
-from brewhouse_engine.api.routes import routes
-from brewhouse_engine.archive.archiver import ARCHIVE_SECONDS, Archiver
-from brewhouse_engine.clocks.outages import BEAT_SECONDS
-from brewhouse_engine.deployment.starting import join_deployment
+from brewhouse_engine.admin.gauges import GAUGE_SECONDS
+from brewhouse_engine.admin.restore import GameRestorer
+from brewhouse_engine.archive.archiver import ARCHIVE_SECONDS
+from brewhouse_engine.clocks.deadlines import LOOK_SECONDS
+from brewhouse_engine.clocks.outages import PULSE_SECONDS
+from brewhouse_engine.deployment.ownership import Ownership
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage.keys import DATA_FORMAT
-from brewhouse_engine.storage.presence import ROSTER_SECONDS
+from brewhouse_engine.storage.presence import REGISTER_SECONDS
 from brewhouse_engine.storage.rulesets import offered_rulesets
 from brewhouse_engine.streams.sync import SWEEP_SECONDS
-from brewhouse_engine.wiring import Engine
+from brewhouse_engine.wiring import Wiring, wire
 from brewhouse_server.clock import Clock, system_clock
 from brewhouse_server.process import Process
 from brewhouse_server.settings import SettingsError
+from brewhouse_server.store import Store
 
 
-async def start(process: Process, settings: EngineSettings, clock: Clock = system_clock) -> Engine:
-    if settings.rules_version > RULES_VERSION:
+async def start(process: Process, settings: EngineSettings, clock: Clock = system_clock) -> Wiring:
+    if (settings.rules_version or 0) > RULES_VERSION:
         raise SettingsError(f"BREWHOUSE_RULES_VERSION can be at most {RULES_VERSION}.")
     offered = offered_rulesets(settings.ruleset_files)
-    store = await process.open_store(DATA_FORMAT)
-    engine = Engine(settings, store, offered, clock)
-    identity = await join_deployment(process, engine)
+    parts = wire(settings, await process.open_store(DATA_FORMAT), offered, clock)
+    identity = await parts.membership.join(process)
+    parts.games.listeners += parts.subscribers, parts.sync, parts.bots
 
-    async def beat() -> bool:
-        more_due = await engine.deadlines.step()
-        engine.links.set_accepting(not engine.schedule.cut_off)
-        return more_due
+    async def pulse() -> None:
+        await parts.outages.pulse()
+        parts.links.set_accepting(not parts.outages.cut_off)
 
-    await process.enter(engine.thinkers)
-    await process.enter(engine.bots)
-    process.spawn("following", engine.following.run)
-    process.repeat("heartbeats", engine.following.sweep, every=SWEEP_SECONDS)
-    process.repeat("deadlines", beat, every=BEAT_SECONDS)
-    process.repeat("roll call", engine.followers.register, every=ROSTER_SECONDS)
-    process.repeat("census", lambda: measure(engine), every=GAUGE_SECONDS)
-    if engine.shelf and not identity.trial:
-        process.repeat("archive", Archiver(engine, engine.shelf).step, every=ARCHIVE_SECONDS)
-    process.before_drain(engine.links.drain)
-    await process.serve_services(routes(engine))
-    return engine
+    await process.enter(parts.bot_pool)
+    await process.enter(parts.bots.turns)
+    await process.enter(parts.due_games.visits)
+    process.spawn("stream sync", parts.sync.run)
+    process.repeat("heartbeats", parts.sync.sweep, every=SWEEP_SECONDS)
+    process.repeat("pulse", pulse, every=PULSE_SECONDS)
+    process.repeat("due games", parts.due_games.step, every=LOOK_SECONDS)
+    process.repeat("idle games", parts.due_games.adopt_idle_games, every=3600)
+    process.repeat("register", parts.presence.register, every=REGISTER_SECONDS)
+    process.repeat("gauges", parts.gauges.measure, every=GAUGE_SECONDS)
+    if parts.archiver and not identity.trial:
+        process.repeat("archive", parts.archiver.step, every=ARCHIVE_SECONDS)
+    process.before_drain(parts.links.drain)
+    await process.serve_services(parts.routes)
+    return parts
+
+
+def for_restore(settings: EngineSettings, store: Store) -> tuple[Ownership, GameRestorer]:
+    """What `brewhouse restore` runs while no engine does. No loop is started, and no bot moves."""
+    parts = wire(settings, store, {}, system_clock)
+    return parts.membership.ownership, parts.restorer

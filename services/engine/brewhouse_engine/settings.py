@@ -38,11 +38,11 @@ class EngineSettings(ServiceSettings):
         default=[],
         description="More rulesets to offer. One with a built-in's name replaces it for new games.",
     )
-    rules_version: int = Field(
-        default=1,
+    rules_version: int | None = Field(
+        default=None,
         ge=1,
-        description="The version of the rules code for new games. Raise it only when every "
-        "engine runs a release that has it.",
+        description="The version of the rules code for new games. Unset means the latest. Set it "
+        "for as long as you may roll back to a release that lacks that.",
     )
     sandbox: bool = Field(default=False, description="Lets clients choose a game's seed.")
     join_seconds: int = Field(
@@ -50,6 +50,11 @@ class EngineSettings(ServiceSettings):
     )
     unfinished_games_per_player: int = Field(
         default=50, ge=1, description="A player with this many can't queue or sit at a table."
+    )
+    idle_game_days: int = Field(
+        default=180,
+        ge=1,
+        description="An untimed or paused game is called off after this long with no entry.",
     )
     cached_games: int = Field(
         default=10_000, ge=1, description="How many unwatched games to keep in memory."

@@ -1,90 +1,141 @@
-"""The engine's parts, wired together."""
+"""Builds the engine's objects, and hands each the ones that it uses."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
-from brewhouse.game.clocks import EntryTime
-from brewhouse.game.game import Game
 from brewhouse.game.signing import SigningKey
 from brewhouse.ids import new_id
+from brewhouse.internal.v1 import engine_pb2
 from brewhouse.rules import Ruleset
-from brewhouse.v1.log_pb2 import Receipt
+from brewhouse.v1 import game_admin_pb2, game_pb2
+from brewhouse_engine.admin.gauges import Gauges
+from brewhouse_engine.admin.handlers import AdminHandlers
+from brewhouse_engine.admin.restore import GameRestorer
+from brewhouse_engine.admin.rulings import RulingHandlers
+from brewhouse_engine.archive.archiver import Archiver
 from brewhouse_engine.archive.files import ArchiveFiles
 from brewhouse_engine.archive.reading import ArchivedGames
 from brewhouse_engine.bots.pool import BotPool
 from brewhouse_engine.bots.seats import BotSeats
-from brewhouse_engine.clocks.deadlines import Deadlines
-from brewhouse_engine.clocks.outages import Schedule
+from brewhouse_engine.clocks.deadlines import DueGames
+from brewhouse_engine.clocks.outages import Outages
 from brewhouse_engine.creation.creator import Creator
+from brewhouse_engine.creation.handlers import CreationHandlers
 from brewhouse_engine.deployment.facts import PlayFacts
 from brewhouse_engine.deployment.ownership import Ownership
+from brewhouse_engine.deployment.starting import Membership
 from brewhouse_engine.games.access import Access
-from brewhouse_engine.games.cache import Cache, CachedGame
-from brewhouse_engine.games.replay import Replayer
+from brewhouse_engine.games.append_plan import AppendPlanner
+from brewhouse_engine.games.cache import Cache
+from brewhouse_engine.games.pacing import Pacer
 from brewhouse_engine.games.repository import GameRepository
-from brewhouse_engine.play import commands
+from brewhouse_engine.games.view_reader import ViewReader
+from brewhouse_engine.play.handlers import PlayHandlers
 from brewhouse_engine.play.moves import Moves
+from brewhouse_engine.reading.handlers import ReadingHandlers
+from brewhouse_engine.reading.lists import ListHandlers
 from brewhouse_engine.settings import EngineSettings, key_bytes
 from brewhouse_engine.storage.game_logs import GameLogs
 from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_engine.storage.presence import PresenceStore
+from brewhouse_engine.storage.public_keys import PublicKeys
 from brewhouse_engine.storage.rulesets import Rulesets
+from brewhouse_engine.streams.handlers import StreamHandlers
+from brewhouse_engine.streams.subscribers import Subscribers
 from brewhouse_engine.streams.sync import StreamSync
 from brewhouse_server.clock import Clock
+from brewhouse_server.link import GATEWAY_LINK
 from brewhouse_server.link.server import Links
+from brewhouse_server.rpc.calls import Route, bind
 from brewhouse_server.store import Store
 
+_DAY_MS = 86_400_000
 
-class Engine:
-    def __init__(
-        self, settings: EngineSettings, store: Store, offered: dict[str, Ruleset], clock: Clock
-    ) -> None:
-        engine_id = new_id()
-        self.settings = settings
-        self.store = store
-        self.clock = clock
-        self.key = SigningKey(key_bytes(settings.signing_key))
-        self.links = Links()
 
-        self.rulesets = rulesets = Rulesets(store, offered)
-        self.shelf = ArchiveFiles(settings.archive_url) if settings.archive_url else None
-        self.ownership = Ownership(store, self.shelf, settings.journal_url, clock)
-        self.play_facts = PlayFacts(store)
-        self.archived = ArchivedGames(self.shelf, rulesets)
-        self.logs = logs = GameLogs(store, engine_id, self.archived.entries)
-        self.indexes = indexes = Indexes(store)
-        self.followers = PresenceStore(store, engine_id, clock)
-        self.schedule = schedule = Schedule(store, clock, lambda: self.links.count > 0)
+@dataclass(frozen=True)
+class Wiring:
+    """What `main.py` starts. Nothing else is given this."""
 
-        self.cache = cache = Cache(settings.cached_games)
-        self.access = Access(indexes)
-        self.creator = Creator(settings, logs, rulesets, indexes, clock)
-        self.replayer = replayer = Replayer(logs, rulesets, schedule, indexes)
-        self.scribe = scribe = GameRepository(
-            logs, replayer, schedule, indexes, self.key, self.play_facts
-        )
-        self.moves = Moves(logs, replayer, scribe)
-        self.following = StreamSync(cache, replayer, self.followers, store.signals)
-        self.thinkers = BotPool(settings.search_bot_processes, settings.search_bot_seconds)
-        self.bots = BotSeats(cache, scribe, self.thinkers)
-        self.deadlines = Deadlines(cache, replayer, scribe, schedule, self.bots)
-        scribe.on_server_to_move = self.bots.wake
-        scribe.on_doubt = self.following.doubt
+    routes: list[Route]
+    links: Links
+    games: GameRepository
+    subscribers: Subscribers
+    sync: StreamSync
+    presence: PresenceStore
+    outages: Outages
+    due_games: DueGames
+    bots: BotSeats
+    bot_pool: BotPool
+    gauges: Gauges
+    membership: Membership
+    archiver: Archiver | None
+    restorer: GameRestorer
 
-    @asynccontextmanager
-    async def current(self, game_id: str) -> AsyncIterator[CachedGame]:
-        """Holds a game, level with its log."""
-        async with self.cache.hold(game_id) as live:
-            await self.replayer.catch_up(live)
-            yield live
 
-    async def join(self, live: CachedGame, seat: int, entropy: bytes, commitment: bytes) -> Receipt:
-        """Takes a seat in a held game. A repeat gets the receipt for the first time."""
-        entry = await self.scribe.write(live, commands.join(seat, entropy, commitment))
-        if entry is None:
-            version = live.game.seats[seat].join_version
-            (entry,) = await self.logs.read(live.id, version, version)
-        return self.key.receipt(live.id, entry.version, entry.hash)
+def wire(
+    settings: EngineSettings, store: Store, offered: dict[str, Ruleset], clock: Clock
+) -> Wiring:
+    engine_id, key, links = new_id(), SigningKey(key_bytes(settings.signing_key)), Links(clock)
+    idle_ms = settings.idle_game_days * _DAY_MS
 
-    async def moment(self, game: Game) -> EntryTime:
-        return await self.schedule.moment(game.id, game.time_ms)
+    def is_reachable() -> bool:
+        return links.count > 0
+
+    rulesets, indexes, public_keys = Rulesets(store, offered), Indexes(store), PublicKeys(store)
+    archive = ArchiveFiles(settings.archive_url) if settings.archive_url else None
+    archived = ArchivedGames(archive, rulesets)
+    logs = GameLogs(store, engine_id, archived.entries)
+    ownership, facts = Ownership(store, archive, settings.journal_url, clock), PlayFacts(store)
+
+    cache, subscribers = Cache(settings.cached_games), Subscribers()
+    outages = Outages(store, clock, is_reachable)
+    planner = AppendPlanner(subscribers.is_connected, idle_ms)
+    games = GameRepository(cache, logs, rulesets, indexes, outages, planner, facts, key)
+
+    access, views, pacer = Access(indexes), ViewReader(cache, outages), Pacer()
+    moves = Moves(games, logs, access, key)
+    presence = PresenceStore(store, engine_id, clock)
+    sync = StreamSync(games, subscribers, presence, store.signals)
+    bot_pool = BotPool(settings.search_bot_processes, settings.search_bot_seconds)
+    bots = BotSeats(games, bot_pool)
+    creator = Creator(settings, games, logs, rulesets, indexes, clock)
+    archiver = None
+    if archive:
+        after = settings.archive_after_seconds
+        archiver = Archiver(archive, logs, rulesets, public_keys, ownership, clock, after)
+
+    handlers = (
+        CreationHandlers(creator, games, views, settings.sandbox),
+        PlayHandlers(moves, views),
+        ReadingHandlers(games, logs, access, views, rulesets, public_keys, key, pacer, clock),
+        ListHandlers(games, indexes, outages, rulesets, public_keys, key.id, clock),
+        StreamHandlers(cache, games, logs, access, outages, moves, subscribers, sync, pacer),
+        AdminHandlers(games, logs, indexes, rulesets, clock),
+        RulingHandlers(games, indexes, key),
+    )
+    return Wiring(
+        _routes(links, handlers),
+        links,
+        games,
+        subscribers,
+        sync,
+        presence,
+        outages,
+        DueGames(store, clock, games, outages, bots, idle_ms, is_reachable),
+        bots,
+        bot_pool,
+        Gauges(store, indexes),
+        Membership(store, ownership, facts, public_keys, key, settings.service_token),
+        archiver,
+        GameRestorer(games, logs, indexes, rulesets, public_keys, archive, archived),
+    )
+
+
+def _routes(links: Links, handlers: tuple[object, ...]) -> list[Route]:
+    """Gateways reach the public methods through their links; matchmaking calls a few directly."""
+    public = [
+        *bind(game_pb2.DESCRIPTOR.services_by_name["GameService"], *handlers),
+        *bind(game_admin_pb2.DESCRIPTOR.services_by_name["GameAdminService"], *handlers),
+    ]
+    internal = bind(engine_pb2.DESCRIPTOR.services_by_name["EngineService"], *handlers)
+    unary = [route for route in public if not route.method.server_streaming]
+    return [links.route(GATEWAY_LINK, public), *unary, *internal]

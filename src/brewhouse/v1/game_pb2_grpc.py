@@ -206,7 +206,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListLiveGames(self, request, context):
-        """The public games that started most recently and are still being played.
+        """The newest public games that are being played. A game is listed once a person has moved.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

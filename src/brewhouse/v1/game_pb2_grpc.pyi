@@ -68,7 +68,7 @@ class GameServiceStub:
     ListMyGames: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListMyGamesRequest, _game_pb2.ListMyGamesResponse]
     """The caller's unfinished games, those that wait for the caller first."""
     ListLiveGames: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListLiveGamesRequest, _game_pb2.ListLiveGamesResponse]
-    """The public games that started most recently and are still being played."""
+    """The newest public games that are being played. A game is listed once a person has moved."""
     ListRulesets: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListRulesetsRequest, _game_pb2.ListRulesetsResponse]
     """The rulesets that new games can use."""
     GetRuleset: _grpc.UnaryUnaryMultiCallable[_game_pb2.GetRulesetRequest, _game_pb2.GetRulesetResponse]
@@ -120,7 +120,7 @@ class GameServiceAsyncStub(GameServiceStub):
     ListMyGames: _aio.UnaryUnaryMultiCallable[_game_pb2.ListMyGamesRequest, _game_pb2.ListMyGamesResponse]  # type: ignore[assignment]
     """The caller's unfinished games, those that wait for the caller first."""
     ListLiveGames: _aio.UnaryUnaryMultiCallable[_game_pb2.ListLiveGamesRequest, _game_pb2.ListLiveGamesResponse]  # type: ignore[assignment]
-    """The public games that started most recently and are still being played."""
+    """The newest public games that are being played. A game is listed once a person has moved."""
     ListRulesets: _aio.UnaryUnaryMultiCallable[_game_pb2.ListRulesetsRequest, _game_pb2.ListRulesetsResponse]  # type: ignore[assignment]
     """The rulesets that new games can use."""
     GetRuleset: _aio.UnaryUnaryMultiCallable[_game_pb2.GetRulesetRequest, _game_pb2.GetRulesetResponse]  # type: ignore[assignment]
@@ -241,7 +241,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_pb2.ListLiveGamesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_game_pb2.ListLiveGamesResponse, _abc.Awaitable[_game_pb2.ListLiveGamesResponse]]:
-        """The public games that started most recently and are still being played."""
+        """The newest public games that are being played. A game is listed once a person has moved."""
 
     @_abc_1.abstractmethod
     def ListRulesets(

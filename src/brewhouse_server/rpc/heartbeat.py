@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.store.signals import Wakeup
 
-_SILENCE_SECONDS = 15.0
+SILENCE_SECONDS = 15.0
 
 
 class Heartbeat:
@@ -23,7 +23,7 @@ class Heartbeat:
 
     async def reply(self, call: Call, response: Message | bytes) -> None:
         await (call.send(response) if isinstance(response, bytes) else call.reply(response))
-        self._due_at = time.monotonic() + _SILENCE_SECONDS
+        self._due_at = time.monotonic() + SILENCE_SECONDS
 
     async def wait(self, change: Wakeup) -> None:
         """Until there may be something to send.

@@ -14,7 +14,7 @@ Command = tuple[Argument, ...]
 pack = cast("Callable[[Command], bytes]", hiredis.pack_command)
 
 _KEYLESS = frozenset({"CONFIG", "INFO", "PING", "PUBLISH", "SCAN", "SCRIPT", "TIME"})
-_KEY_AFTER_SUBCOMMAND = frozenset({"MEMORY", "OBJECT", "XGROUP", "XINFO"})
+_KEY_COMES_SECOND = frozenset({"MEMORY", "OBJECT", "XGROUP", "XINFO", "ZDIFF"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ def key_of(command: Command) -> Argument | None:
     name = command[0]
     if name in _KEYLESS:
         return None
-    if name in _KEY_AFTER_SUBCOMMAND:
+    if name in _KEY_COMES_SECOND:
         return command[2]
     if name in ("XREAD", "XREADGROUP"):
         return command[command.index("STREAMS") + 1]

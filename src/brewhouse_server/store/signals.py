@@ -57,9 +57,7 @@ class Signals:
         self._callbacks.setdefault(name, []).append(callback)
         self._changed.ring()
         if self._task is None:
-            self._task = start_loop(
-            "signals", self._run, _RECONNECT_SECONDS, lasting=True
-        )
+            self._task = start_loop("signals", self._run, _RECONNECT_SECONDS, lasting=True)
         try:
             yield
         finally:

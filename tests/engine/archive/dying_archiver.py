@@ -5,9 +5,8 @@ import os
 import signal
 import sys
 
-from brewhouse_engine.archive.archiver import Archiver
 from brewhouse_engine.settings import EngineSettings
-from brewhouse_engine.wiring import Engine
+from brewhouse_engine.wiring import wire
 from brewhouse_server.settings import load_settings
 from brewhouse_server.store import Store
 
@@ -28,20 +27,20 @@ def die_after(owner, name, when=lambda _outcome: True):
 async def main(step, now_ms):
     settings = load_settings(EngineSettings)
     async with Store(settings) as store:
-        engine = Engine(settings, store, {}, lambda: now_ms)
-        shelf, write = engine.shelf, engine.shelf.write
+        archiver = wire(settings, store, {}, lambda: now_ms).archiver
+        files, write = archiver.archive, archiver.archive.write
         if step == "half written":
-            shelf.write = lambda game_id, data: write(game_id, data[: len(data) // 2])
+            files.write = lambda game_id, data: write(game_id, data[: len(data) // 2])
         die_after(
             *{
-                "leased": (engine.logs, "lease_finished", bool),
-                "half written": (shelf, "write"),
-                "written": (shelf, "write"),
-                "read back": (shelf, "read", bool),
-                "deleted": (engine.logs, "retire"),
+                "leased": (archiver.logs, "lease_finished", bool),
+                "half written": (files, "write"),
+                "written": (files, "write"),
+                "read back": (files, "read", bool),
+                "deleted": (archiver.logs, "retire"),
             }[step]
         )
-        await Archiver(engine, shelf).step()
+        await archiver.step()
 
 
 if __name__ == "__main__":

@@ -8,10 +8,9 @@ from brewhouse.errors import BrewhouseError
 from brewhouse.ids import new_id
 from brewhouse.record import verify
 from brewhouse.v1 import game_pb2
-from brewhouse_engine.admin.restore import Recovery, recover
-from brewhouse_engine.archive.archiver import Archiver
+from brewhouse_engine.admin.restore import Recovery
 from brewhouse_engine.storage import keys
-from brewhouse_engine.wiring import Engine
+from brewhouse_engine.wiring import wire
 from tests.support.engines import ANN, BOB, STRANGER, refused, signing_key
 from tests.support.waiting import wait_until
 
@@ -41,7 +40,7 @@ async def in_redis(store, game_id):
 
 async def archive(node, store, game_id):
     async def moved():
-        await Archiver(node.engine, node.engine.shelf).step()
+        await node.engine.archiver.step()
         stayed = await in_redis(store, game_id)
         if stayed:
             # An attempt that failed keeps its lease until the clock has passed it.
@@ -68,7 +67,7 @@ async def test_an_archived_game_reads_the_same_and_its_file_verifies(
 ):
     game_id, unfinished = await finished_game(node), await node.deal()
     clock.jump(DAY - 1)
-    await Archiver(node.engine, node.engine.shelf).step()
+    await node.engine.archiver.step()
     assert await in_redis(store, game_id)
     clock.jump(1)
     fresh = await start_node(archive_url=str(folder), archive_after_seconds=2 * DAY)
@@ -105,7 +104,11 @@ async def test_a_game_stays_in_redis_until_its_copy_reads_back_whole(
     node, store, clock, monkeypatch, spoil
 ):
     game_id = await finished_game(node)
-    shelf, write, attempts = node.engine.shelf, node.engine.shelf.place._write, []
+    files, write, attempts = (
+        node.engine.archiver.archive,
+        node.engine.archiver.archive.place._write,
+        [],
+    )
 
     def write_badly(path, data):
         if "/games/" not in path:
@@ -116,9 +119,9 @@ async def test_a_game_stays_in_redis_until_its_copy_reads_back_whole(
         return write(path, spoil(data))
 
     with monkeypatch.context() as patch:
-        patch.setattr(shelf.place, "_write", write_badly)
+        patch.setattr(files.place, "_write", write_badly)
         clock.jump(DAY)
-        await Archiver(node.engine, shelf).step()
+        await node.engine.archiver.step()
         await wait_until(lambda: attempts, "an attempt")
         assert await in_redis(store, game_id)
 
@@ -143,9 +146,9 @@ async def test_after_a_rewind_an_archived_ending_wins_or_else_the_game_is_marked
     if copy == "damaged":
         next(folder.rglob("*.gz")).write_bytes(b"rot")
 
-    engine = Engine(node.settings, store, {}, clock)
-    recovery = await recover(engine)
-    await engine.ownership.begin_journal()
+    engine = wire(node.settings, store, {}, clock)
+    recovery = await engine.restorer.recover()
+    await engine.membership.ownership.begin_journal()
 
     game = await (await start_node(archive_url=str(folder))).view(game_id)
     if copy == "whole":
@@ -180,7 +183,7 @@ async def test_no_game_leaves_redis_while_the_archives_volume_is_away(node, stor
     folder.rename(away)
     clock.jump(DAY)
 
-    await Archiver(node.engine, node.engine.shelf).step()
+    await node.engine.archiver.step()
 
     assert await in_redis(store, game_id)
     assert not list(folder.rglob("*.gz"))
@@ -261,11 +264,11 @@ async def test_a_restore_refuses_foreign_games_and_spends_the_ids_of_later_ones(
     for key, value in saved.items():
         await store.call("RESTORE", key, 0, value)
 
-    engine = Engine(node.settings, store, {}, clock)
-    recovery = await recover(engine)
+    engine = wire(node.settings, store, {}, clock)
+    recovery = await engine.restorer.recover()
 
     assert (recovery.ended_in_archive, list(recovery.problems)) == (1, [foreign])
-    await engine.ownership.begin_journal()
+    await engine.membership.ownership.begin_journal()
     restored = await start_node(archive_url=str(folder))
     with refused("GAME_NOT_FOUND"):
         await restored.view(foreign)

@@ -87,4 +87,4 @@ async def test_no_game_is_lost_when_the_archiver_is_killed_at_any_step(
         clock.jump(2 * DAY)
         await archive(node, store, game_id)
         assert await node.export(game_id) == record, step
-        assert verify(await node.engine.shelf.read(game_id)).sound
+        assert verify(await node.engine.archiver.archive.read(game_id)).sound

@@ -1,4 +1,5 @@
 import asyncio
+from types import NoneType
 
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.record import verify
@@ -68,12 +69,12 @@ async def test_a_timeout_happens_once_on_two_replicas_and_beats_a_late_move(
     outcomes = await asyncio.gather(
         node.submit(game, player),
         other.submit(game, player),
-        node.engine.deadlines.step(),
-        other.engine.deadlines.step(),
+        node.tick(),
+        other.tick(),
         return_exceptions=True,
     )
 
-    assert [type(outcome) for outcome in outcomes] == [ApiError, ApiError, bool, bool]
+    assert [type(outcome) for outcome in outcomes] == [ApiError, ApiError, NoneType, NoneType]
     assert await commands(node, game_id) == ["create", "join", "join", "timeout"]
     loser = (await ending(node, game_id)).standings[-1]
     assert (loser.player_id, loser.departure_reason) == (
@@ -86,7 +87,7 @@ async def test_a_move_in_the_last_moment_stands(node, clock, redis_server):
     game_id = await node.deal(settings=ONE_MINUTE)
     player, game = await node.turn(game_id)
     clock.run(59.999, redis_server)
-    await node.engine.deadlines.step()
+    await node.tick()
 
     moved = await node.submit(game, player)
 
@@ -110,7 +111,7 @@ async def test_an_outage_is_credited_in_the_next_entry(node, start_node, clock, 
     await node.stop()
     clock.jump(3600)
     node = await start_node()
-    await node.engine.deadlines.step()
+    await node.tick()
     player, game = await node.turn(game_id)
     assert game.clocks.deadline_time_ms == clock.now + 50_000
 
@@ -119,9 +120,9 @@ async def test_an_outage_is_credited_in_the_next_entry(node, start_node, clock, 
     assert (entry.version, entry.charged_ms, entry.credited_ms) == (4, 10_000, 3_600_000)
 
 
-async def test_the_first_move_after_an_outage_is_credited_before_any_beat(node, clock):
+async def test_the_first_move_after_an_outage_is_credited_before_any_pulse(node, clock):
     player, game = await node.turn(await node.deal(settings=ONE_MINUTE))
-    await node.engine.deadlines.step()
+    await node.tick()
     clock.jump(600)
 
     assert (await node.submit(game, player)).entry.content.credited_ms == 600_000
@@ -130,11 +131,11 @@ async def test_the_first_move_after_an_outage_is_credited_before_any_beat(node, 
 async def test_an_outage_that_two_engines_noted_is_credited_once(node, other, clock):
     player, game = await node.turn(await node.deal(settings=ONE_MINUTE))
     for replica in (node, other):
-        await replica.engine.deadlines.step()
+        await replica.tick()
         clock.jump(0.1)
     clock.jump(600)
     for replica in (node, other, node):
-        await replica.engine.deadlines.step()
+        await replica.tick()
 
     deadline = (await node.view(game.id, player)).clocks.deadline_time_ms
     assert 59_800 <= deadline - clock.now <= 60_000
@@ -143,10 +144,10 @@ async def test_an_outage_that_two_engines_noted_is_credited_once(node, other, cl
 async def test_time_with_no_gateway_is_an_outage(node, clock, monkeypatch):
     player, game = await node.turn(await node.deal(settings=ONE_MINUTE))
     with monkeypatch.context() as patch:
-        patch.setattr(node.engine.schedule, "_is_reachable", lambda: False)
+        patch.setattr(node.engine.outages, "_is_reachable", lambda: False)
         for _ in range(70):
             clock.jump(1)
-            await node.engine.deadlines.step()
+            await node.tick()
 
     assert (await node.submit(game, player)).entry.content.credited_ms == 70_000
 
@@ -154,7 +155,7 @@ async def test_time_with_no_gateway_is_an_outage(node, clock, monkeypatch):
 async def test_time_in_which_the_service_works_is_not_credited(node, clock):
     player, game = await node.turn(await node.deal(settings=ONE_MINUTE))
     for _ in range(10):
-        await node.engine.deadlines.step()
+        await node.tick()
         clock.jump(0.5)
 
     entry = (await node.submit(game, player)).entry.content
@@ -166,7 +167,7 @@ async def test_a_judges_rulings_count_once_and_verify(node, clock, redis_server)
     for _ in range(2):
         await node.rule(game_id, pause={})
     clock.run(600, redis_server)
-    await node.engine.deadlines.step()
+    await node.tick()
     for _ in range(2):
         await node.rule(game_id, resume={})
         await node.rule(game_id, add_time={"seconds": 30}, request_id="gift")
@@ -194,7 +195,7 @@ async def test_a_player_is_told_of_their_turn_only_when_they_are_not_connected(n
 async def test_a_bots_move_is_made_by_another_engine_when_its_own_dies(
     node, start_node, clock, redis_server
 ):
-    node.engine.scribe.on_server_to_move = lambda _: None
+    node.engine.games.listeners.remove(node.engine.bots)
     game_id = await node.deal(ANN, BOT_LEVEL_SEARCH)
     while (game := await node.view(game_id, ANN)).legal_actions:
         await node.submit(game, ANN)
@@ -210,7 +211,7 @@ async def test_a_bot_that_fails_does_not_hang_its_game(node, monkeypatch):
     async def fail(*_):
         raise RuntimeError
 
-    monkeypatch.setattr(node.engine.thinkers, "choose", fail)
+    monkeypatch.setattr(node.engine.bot_pool, "choose", fail)
 
     assert (await node.play(await node.deal(ANN, BOT_LEVEL_RANDOM), moves=10)).version > 14
 
@@ -222,7 +223,7 @@ async def test_a_thinking_bot_holds_up_no_other_call(node, monkeypatch):
         thinking.set()
         await asyncio.Future()
 
-    monkeypatch.setattr(node.engine.thinkers, "choose", think_for_ever)
+    monkeypatch.setattr(node.engine.bot_pool, "choose", think_for_ever)
     game_id = await node.deal(ANN, BOT_LEVEL_RANDOM)
     while (game := await node.view(game_id, ANN)).legal_actions:
         await node.submit(game, ANN)

@@ -92,15 +92,17 @@ async def test_a_game_keeps_its_ruleset_and_its_key_when_the_host_changes_them(
     assert verify(await after.export(game_id), keys=keys, receipts=[receipt]).sound
 
 
-async def test_new_games_use_new_rules_only_once_the_operator_enables_them(start_node, monkeypatch):
-    for module in ("brewhouse.rules", "brewhouse_engine.main"):
+async def test_new_games_use_the_latest_rules_unless_the_operator_holds_back(
+    start_node, monkeypatch
+):
+    for module in ("brewhouse.rules", "brewhouse_engine.main", "brewhouse_engine.creation.creator"):
         monkeypatch.setattr(f"{module}.RULES_VERSION", 2)
-    upgraded, enabled = await start_node(), await start_node(rules_version=2)
-    games = [await upgraded.deal(), await enabled.deal()]
+    held_back, latest = await start_node(rules_version=1), await start_node()
+    games = [await held_back.deal(), await latest.deal()]
 
     for version, game_id in enumerate(games, 1):
-        await enabled.resign(game_id, ANN)
-        report = verify(await enabled.export(game_id))
+        await latest.resign(game_id, ANN)
+        report = verify(await latest.export(game_id))
         assert (report.sound, report.create.rules_version) == (True, version)
     with pytest.raises(SettingsError, match="BREWHOUSE_RULES_VERSION"):
         await start_node(rules_version=3)

@@ -11,6 +11,7 @@ from brewhouse_server.reasons import ApiError
 from tests.support.engines import ADMIN, ANN, BOB, refused
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import RedisNode
+from tests.support.stalls import stalled
 from tests.support.waiting import wait_until
 
 UNKNOWN_EVENT = b"\x32\x03\xfa\x7f\x00"
@@ -136,7 +137,7 @@ async def test_an_engine_that_loses_redis_hands_its_games_to_another(
             for game_id in games:
                 await both.ask(game_pb2.GetGameRequest(game_id=game_id), game_pb2.GetGameResponse)
 
-        await sick.engine.deadlines.step()
+        await sick.tick()
         clock.jump(2)
         with refused("SERVICE_UNAVAILABLE"):
             await stream.next()
@@ -148,10 +149,9 @@ async def test_an_engine_that_loses_redis_hands_its_games_to_another(
 async def test_a_draining_engine_ends_streams_and_answers_the_calls_that_it_has(node):
     game_id = await node.deal()
     stream = await node.watch_from_now(game_id)
-    async with node.engine.cache.hold(game_id):
+    with stalled(game_id) as stall:
         asking = asyncio.create_task(node.view(game_id))
-        await node.ask(game_pb2.ListRulesetsRequest())
-        await node.ask(game_pb2.ListRulesetsRequest())
+        await stall.holds(1)
         draining = asyncio.create_task(node.engine.links.drain())
         with refused("SHUTTING_DOWN"):
             await stream.next()
@@ -201,7 +201,7 @@ async def test_an_unknown_event_is_never_skipped(node, store, clock):
     with refused("LOG_TOO_NEW"):
         await node.resign(game_id, ANN)
     assert await store.call("XLEN", log_key(game_id)) == 4
-    readable = await node.deal()
+    readable = (await node.play(await node.deal(), moves=1)).id
     for request in (game_pb2.ListLiveGamesRequest(), game_pb2.ListMyGamesRequest()):
         assert [game.id for game in (await node.ask(request, ANN)).games] == [readable]
 

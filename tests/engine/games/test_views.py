@@ -70,6 +70,7 @@ async def test_a_private_game_is_not_found_in_any_call_except_by_those_with_a_ri
 
     for caller in (ANN, CAT, ADMIN):
         assert (await node.view(game_id, caller)).version == 3
+    await node.play(game_id, moves=1)
     assert not (await node.ask(game_pb2.ListLiveGamesRequest())).games
     assert verify(await node.export(game_id, CAT)).verdict == "unfinished"
     with refused("GAME_NOT_OVER"):
@@ -127,11 +128,11 @@ async def test_my_games_has_the_unfinished_ones_with_those_that_wait_for_me_firs
 
 
 async def test_live_games_are_the_public_ones_under_way_newest_first(node, clock):
-    older = await node.deal()
+    older = (await node.play(await node.deal(), moves=1)).id
     clock.jump(0.1)
-    newer = await node.deal()
+    newer = (await node.play(await node.deal(), moves=1)).id
     await node.create()
-    await node.resign(await node.deal(), BOB)
+    await node.resign((await node.play(await node.deal(), moves=1)).id, BOB)
 
     games = (await node.ask(game_pb2.ListLiveGamesRequest())).games
 

@@ -3,7 +3,7 @@ import asyncio
 from brewhouse.v1.game_pb2 import GetGameRequest, PlayRequest
 from brewhouse_server.link import backlog
 from tests.support.engines import refused
-from tests.support.waiting import wait_until
+from tests.support.stalls import stalled
 
 
 async def test_a_backed_up_link_refuses_at_once_stays_ready_and_recovers(node, monkeypatch):
@@ -14,9 +14,9 @@ async def test_a_backed_up_link_refuses_at_once_stays_ready_and_recovers(node, m
     move = PlayRequest(expected_version=3, request_id="move", action_index=0)
     monkeypatch.setattr(backlog, "_MOST_UNANSWERED", 3)
 
-    async with node.engine.cache.hold(stuck) as live:
+    with stalled(stuck) as stall:
         waiting = [node.stream(GetGameRequest(game_id=stuck)) for _ in range(3)]
-        await wait_until(lambda: live._users == 4, "three calls to wait for the game")
+        await stall.holds(3)
         with refused("OVERLOADED"):
             await node.stream(GetGameRequest(game_id=game_id)).next()
         playing.write(move)
@@ -35,9 +35,9 @@ async def test_streams_and_abandoned_calls_take_no_place_in_the_backlog(node, mo
     monkeypatch.setattr(backlog, "_MOST_UNANSWERED", 1)
     for _ in range(3):
         await node.watch_from_now(game_id)
-    async with node.engine.cache.hold(stuck) as live:
+    with stalled(stuck) as stall:
         abandoned = node.stream(GetGameRequest(game_id=stuck))
-        await wait_until(lambda: live._users == 2, "a call to wait for the game")
+        await stall.holds(1)
         await abandoned.close()
         node.watch(stuck)
         await node.watch_from_now(game_id)

@@ -207,7 +207,7 @@ async def test_a_silent_stream_gets_a_heartbeat(node):
     stream = node.watch(await node.deal(), after_version=3)
     await stream.next()
     for _ in range(4):
-        await node.engine.following.sweep()
+        await node.engine.sync.sweep()
 
     assert (await stream.next()).ByteSize() == 0
 
@@ -283,4 +283,4 @@ async def test_games_that_were_played_to_their_end_on_streams_leave_the_cache(no
         game_id = await node.deal()
         await asyncio.gather(play_out(game_id, ANN), play_out(game_id, BOB))
 
-    assert len(node.engine.cache._games) == 1
+    assert len(node.engine.games._cache) == 1

@@ -17,7 +17,7 @@ from tests.support.redis_servers import RedisNode
 
 @pytest.fixture
 def inboxes(store, clock, monkeypatch):
-    monkeypatch.setattr("brewhouse_server.rpc.heartbeat._SILENCE_SECONDS", 0.05)
+    monkeypatch.setattr("brewhouse_server.rpc.heartbeat.SILENCE_SECONDS", 0.05)
     return Inboxes(store, clock)
 
 
@@ -97,7 +97,7 @@ async def test_only_new_skips_the_past_and_its_cursor_misses_nothing(inboxes):
 
 
 async def test_a_watcher_is_woken_without_waiting_for_a_heartbeat(inboxes, monkeypatch):
-    monkeypatch.setattr("brewhouse_server.rpc.heartbeat._SILENCE_SECONDS", 3600)
+    monkeypatch.setattr("brewhouse_server.rpc.heartbeat.SILENCE_SECONDS", 3600)
     async with aclosing(watching(inboxes)) as watch:
         await anext(watch)
         for _ in range(3):

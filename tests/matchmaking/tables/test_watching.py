@@ -9,7 +9,7 @@ async def test_a_change_just_before_a_stream_listens_does_not_wait_for_a_heartbe
 ):
     host, guest = players[:2]
     table = (await host.ask(api.CreateTableRequest())).table
-    monkeypatch.setattr("brewhouse_server.rpc.heartbeat._SILENCE_SECONDS", math.inf)
+    monkeypatch.setattr("brewhouse_server.rpc.heartbeat.SILENCE_SECONDS", math.inf)
     find = parts.tables.find
 
     # With another listener on the channel, joining it makes no signal of its own.

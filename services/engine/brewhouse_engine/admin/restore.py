@@ -5,13 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from brewhouse.game.referee import Referee
 from brewhouse.v1.log_pb2 import PublicKey
+from brewhouse_engine.archive.files import ArchiveFiles
 from brewhouse_engine.archive.packing import ArchivedGame
+from brewhouse_engine.archive.reading import ArchivedGames
 from brewhouse_engine.deployment.facts import ENGINE, GAME_ENDED, SIGNING_KEY
 from brewhouse_engine.games.append_plan import ending_news
-from brewhouse_engine.games.replay import FOLD_FAILURES, fold_onto
-from brewhouse_engine.storage import keys, public_keys
-from brewhouse_engine.wiring import Engine
+from brewhouse_engine.games.replay import FOLD_FAILURES, replay
+from brewhouse_engine.games.repository import GameRepository
+from brewhouse_engine.storage import keys
+from brewhouse_engine.storage.game_logs import GameLogs
+from brewhouse_engine.storage.indexes import Indexes
+from brewhouse_engine.storage.public_keys import PublicKeys
+from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_server.journal import Fact
 from brewhouse_server.reasons import ApiError, Code
 
@@ -33,72 +40,72 @@ class _ForeignGameError(Exception):
     pass
 
 
-async def recover(engine: Engine, facts: Sequence[Fact] = ()) -> Recovery:
-    """`facts` are those that the journal has, and Redis lacks."""
-    ours = [fact for fact in facts if fact.service == ENGINE]
-    for key_id, value in (fact.values for fact in ours if fact.kind == SIGNING_KEY):
-        await public_keys.publish(engine.store, PublicKey(id=key_id, value=bytes.fromhex(value)))
-        await public_keys.set_signer(engine.store, key_id)
-    games = _Games(engine, await public_keys.published_key_ids(engine.store))
-    await games.recover({fact.values[0] for fact in ours if fact.kind == GAME_ENDED})
-    if games.later_signers:
-        await public_keys.set_signer(engine.store, max(games.later_signers)[1])
-    return games.recovery
+@dataclass
+class GameRestorer:
+    """It runs once."""
 
+    games: GameRepository
+    logs: GameLogs
+    indexes: Indexes
+    rulesets: Rulesets
+    public_keys: PublicKeys
+    archive: ArchiveFiles | None
+    archived: ArchivedGames
 
-class _Games:
-    def __init__(self, engine: Engine, key_ids: set[str]) -> None:
-        self.recovery = Recovery()
-        self.later_signers: list[tuple[int, str]] = []
-        """When each key that only the archive knew of sealed a game, and its id."""
-        self._engine = engine
-        self._key_ids = key_ids
+    _recovery: Recovery = field(default_factory=Recovery)
+    _key_ids: set[str] = field(default_factory=set)
+    _later_signers: list[tuple[int, str]] = field(default_factory=list)
+    """When each key that only the archive knew of sealed a game, and its id."""
 
-    async def recover(self, ended_in_journal: set[str]) -> None:
-        engine = self._engine
-        on_shelf = await engine.shelf.game_ids() if engine.shelf else set()
-        ended_later = on_shelf | ended_in_journal
+    async def recover(self, facts: Sequence[Fact] = ()) -> Recovery:
+        """`facts` are those that the journal has, and Redis lacks."""
+        ours = [fact for fact in facts if fact.service == ENGINE]
+        for key_id, value in (fact.values for fact in ours if fact.kind == SIGNING_KEY):
+            await self.public_keys.publish(PublicKey(id=key_id, value=bytes.fromhex(value)))
+            await self.public_keys.set_signer(key_id)
+        self._key_ids = await self.public_keys.ids()
+        archived = await self.archive.game_ids() if self.archive else set()
+        ended_later = archived | {fact.values[0] for fact in ours if fact.kind == GAME_ENDED}
         for partition in keys.PARTITIONS:
-            ended, unfinished = await engine.indexes.games_in(partition)
+            ended, unfinished = await self.indexes.games_in(partition)
             endings = {one for one in ended_later - ended if keys.partition_of(one) is partition}
-            await engine.logs.spend(partition, endings - unfinished)
-            self.recovery.lost += len(endings - unfinished - on_shelf)
-            games = sorted(endings & on_shelf | unfinished)
+            await self.logs.spend(partition, endings - unfinished)
+            self._recovery.lost += len(endings - unfinished - archived)
+            games = sorted(endings & archived | unfinished)
             for first in range(0, len(games), _GAMES_AT_ONCE):
                 batch = games[first : first + _GAMES_AT_ONCE]
                 await asyncio.gather(
-                    *(self._recover(one, one in on_shelf, one in unfinished) for one in batch)
+                    *(self._recover(one, one in archived, one in unfinished) for one in batch)
                 )
+        if self._later_signers:
+            await self.public_keys.set_signer(max(self._later_signers)[1])
+        return self._recovery
 
     async def _recover(self, game_id: str, has_ending: bool, unfinished: bool) -> None:
-        engine = self._engine
         if has_ending:
             with self._noting_damage(game_id):
-                await self._adopt_ending(game_id, await engine.archived.copy(game_id))
+                await self._adopt_ending(game_id, await self.archived.copy(game_id))
                 return
         # A game whose archived ending can't be read has still had its seed revealed.
         if unfinished:
             with self._noting_damage(game_id):
-                async with engine.current(game_id) as live:
-                    await engine.scribe.mark_restore(live)
-                self.recovery.marked += 1
+                # Before any timeout, so that no rewound game can end as if it were whole.
+                await self.games.change(game_id, Referee.mark_restore, timeout_first=False)
+                self._recovery.marked += 1
 
     async def _adopt_ending(self, game_id: str, copy: ArchivedGame) -> None:
         """Its seed is public, so it can't be played again. Ratings and history hear of it anew."""
-        engine = self._engine
-        first, *rest = copy.entries
-        opening = await engine.logs.read(game_id, 1, 1)
-        if not copy.names_any_of(self._key_ids) or opening not in ([], [first]):
+        first = await self.logs.read(game_id, 1, 1)
+        if not copy.names_any_of(self._key_ids) or first not in ([], copy.entries[:1]):
             raise _ForeignGameError("The archive's copy is another deployment's, and was refused.")
-        game = fold_onto(await engine.replayer.start(first), rest)
+        game = await replay(copy.entries, self.rulesets)
         for key in copy.keys:
-            if key.id not in self._key_ids:
-                await public_keys.publish(engine.store, key)
+            await self.public_keys.publish(key)
         if (signer := copy.entries[-1].message().seal.key_id) not in self._key_ids:
-            self.later_signers.append((game.time_ms, signer))
-        await engine.rulesets.keep(game.state.ruleset)
-        await engine.logs.retire(game_id, ending_news(game))
-        self.recovery.ended_in_archive += 1
+            self._later_signers.append((game.time_ms, signer))
+        await self.rulesets.keep(game.state.ruleset)
+        await self.logs.retire(game_id, ending_news(game))
+        self._recovery.ended_in_archive += 1
 
     @contextmanager
     def _noting_damage(self, game_id: str) -> Iterator[None]:
@@ -107,4 +114,4 @@ class _Games:
         except (ApiError, _ForeignGameError, *FOLD_FAILURES) as error:
             if isinstance(error, ApiError) and error.code == Code.UNAVAILABLE:
                 raise
-            self.recovery.problems.setdefault(game_id, str(error))
+            self._recovery.problems.setdefault(game_id, str(error))

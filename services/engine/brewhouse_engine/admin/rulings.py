@@ -1,52 +1,43 @@
-"""EngineService, which the other services call."""
+"""EngineService: what tournaments ask of the engine."""
+
+from dataclasses import dataclass
 
 from brewhouse.game.chain import request_digest
 from brewhouse.game.game import Game
+from brewhouse.game.signing import SigningKey
 from brewhouse.internal.v1 import engine_pb2
-from brewhouse_engine.games.repository import Command
+from brewhouse_engine.games.repository import Command, GameRepository
 from brewhouse_engine.play import commands
 from brewhouse_engine.reasons import GameReason
-from brewhouse_engine.wiring import Engine
+from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.requests import check_request_id
 
 
+@dataclass
 class RulingHandlers:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
-    async def create_game(
-        self, request: engine_pb2.CreateGameRequest, _call: Call
-    ) -> engine_pb2.CreateGameResponse:
-        await self._engine.creator.create(request)
-        return engine_pb2.CreateGameResponse()
-
-    async def check_settings(
-        self, request: engine_pb2.CheckSettingsRequest, _call: Call
-    ) -> engine_pb2.CheckSettingsResponse:
-        settings = self._engine.creator.complete(request.settings)
-        if request.player_id:
-            await self._engine.creator.require_room(request.player_id)
-        return engine_pb2.CheckSettingsResponse(settings=settings)
+    games: GameRepository
+    indexes: Indexes
+    key: SigningKey
 
     async def rule_on_game(
         self, request: engine_pb2.RuleOnGameRequest, _call: Call
     ) -> engine_pb2.RuleOnGameResponse:
-        async with self._engine.current(request.game_id) as live:
-            await self._engine.scribe.write(live, _command_for(request, live.game))
-            return engine_pb2.RuleOnGameResponse(result=live.game.result)
+        game = (await self.games.read(request.game_id, fresh=False)).game
+        change = await self.games.change(game.id, _command_for(request, game))
+        return engine_pb2.RuleOnGameResponse(result=change.game.result)
 
     async def set_judges(
         self, request: engine_pb2.SetJudgesRequest, _call: Call
     ) -> engine_pb2.SetJudgesResponse:
-        await self._engine.indexes.set_judges(request.tournament_id, request.player_ids)
+        await self.indexes.set_judges(request.tournament_id, request.player_ids)
         return engine_pb2.SetJudgesResponse()
 
     async def sign_tournament(
         self, request: engine_pb2.SignTournamentRequest, _call: Call
     ) -> engine_pb2.SignTournamentResponse:
-        key = self._engine.key
+        key = self.key
         signature = key.sign_tournament(request.tournament_id, request.version, request.hash)
         return engine_pb2.SignTournamentResponse(signature=signature, key=key.public)
 

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,6 +22,8 @@ _DURABLE_URL = re.compile(r"(/|~/|file:///|s3://[^/]).*")
 _READ_SECONDS = 10
 _WRITE_SECONDS = 60
 _LIST_SECONDS = 3600
+_THREADS = 8
+_S3_LIMITS = {"connect_timeout": 5, "read_timeout": 10, "retries": {"max_attempts": 1}}
 
 _log = structlog.get_logger()
 
@@ -34,21 +37,24 @@ def check_url(url: str) -> str:
 class Place:
     def __init__(self, url: str) -> None:
         self.url = url
+        # A thread can't be stopped, so a store that hangs must use up only threads of its own.
+        self._threads = ThreadPoolExecutor(_THREADS, "archive")
+        options = {"config_kwargs": _S3_LIMITS} if url.startswith("s3:") else {}
         try:
-            self._files, root = fsspec.url_to_fs(url, use_listings_cache=False)
+            self._files, root = fsspec.url_to_fs(url, use_listings_cache=False, **options)
         except (ImportError, ValueError) as error:
             hint = " Install brewhouse[s3]." if url.startswith("s3:") else ""
             raise SettingsError(f"{url} can't be used: {error}.{hint}") from None
         self._root = f"{root.rstrip('/')}/"
 
     async def read(self, name: str) -> bytes | None:
-        return await _off_the_loop(lambda: self._read(self._root + name), _READ_SECONDS)
+        return await self._in_thread(lambda: self._read(self._root + name), _READ_SECONDS)
 
     async def write(self, name: str, data: bytes) -> None:
-        await _off_the_loop(lambda: self._write(self._root + name, data), _WRITE_SECONDS)
+        await self._in_thread(lambda: self._write(self._root + name, data), _WRITE_SECONDS)
 
     async def names_under(self, folder: str) -> list[str]:
-        paths = await _off_the_loop(lambda: self._files.find(self._root + folder), _LIST_SECONDS)
+        paths = await self._in_thread(lambda: self._files.find(self._root + folder), _LIST_SECONDS)
         return [path.removeprefix(self._root) for path in paths]
 
     def _read(self, path: str) -> bytes | None:
@@ -66,11 +72,10 @@ class Place:
         with replacing(Path(path)) as file:
             file.write(data)
 
-
-async def _off_the_loop(work: Callable[[], _T], seconds: float) -> _T:
-    try:
-        return await asyncio.wait_for(asyncio.to_thread(work), seconds)
-    except Exception as error:
-        # Each of fsspec's stores has errors of its own.
-        _log.warning("archive failed", error=repr(error))
-        raise GameReason.ARCHIVE_UNAVAILABLE.error("The archive can't be reached.") from error
+    async def _in_thread(self, work: Callable[[], _T], seconds: float) -> _T:
+        try:
+            return await asyncio.wait_for(asyncio.wrap_future(self._threads.submit(work)), seconds)
+        except Exception as error:
+            # Each of fsspec's stores has errors of its own.
+            _log.warning("archive failed", error=repr(error))
+            raise GameReason.ARCHIVE_UNAVAILABLE.error("The archive can't be reached.") from error

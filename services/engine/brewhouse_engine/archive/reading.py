@@ -15,8 +15,8 @@ _REMEMBERED_GAMES = 100
 
 
 class ArchivedGames:
-    def __init__(self, shelf: ArchiveFiles | None, rulesets: Rulesets) -> None:
-        self._shelf = shelf
+    def __init__(self, archive: ArchiveFiles | None, rulesets: Rulesets) -> None:
+        self._archive = archive
         self._rulesets = rulesets
         self._recent: OrderedDict[str, list[StoredEntry]] = OrderedDict()
 
@@ -31,9 +31,9 @@ class ArchivedGames:
         return entries
 
     async def copy(self, game_id: str) -> ArchivedGame:
-        shelf = self._shelf
-        data = await shelf.read(game_id) if shelf else None
-        if data is None and shelf and await read_label(shelf.place):
+        archive = self._archive
+        data = await archive.read(game_id) if archive else None
+        if data is None and archive and await read_label(archive.place):
             raise GameReason.ARCHIVED_GAME_LOST.error("The game's file is gone from the archive.")
         if data is None:
             raise GameReason.ARCHIVE_UNAVAILABLE.error("The archive that has the game is not here.")

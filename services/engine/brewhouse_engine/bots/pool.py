@@ -16,6 +16,9 @@ from brewhouse.v1.game_setup_pb2 import BotLevel
 
 _LEAST_THINK_SECONDS = 0.01
 _SEARCH_NICENESS = 10
+_LONGEST_THINK_SECONDS = 10.0
+_LONGEST_WAIT_SECONDS = 60.0
+"""For a worker to start, to get through its queue, and to think."""
 
 
 class BotPool:
@@ -44,10 +47,11 @@ class BotPool:
         until = time.time() + self._search_seconds
         pool = self._pool(searching)
         try:
-            return await asyncio.wrap_future(pool.submit(_think, name, seed, until, seen, actions))
-        except BrokenProcessPool:
+            choice = pool.submit(_choose, name, seed, until, _LONGEST_THINK_SECONDS, seen, actions)
+            return await asyncio.wait_for(asyncio.wrap_future(choice), _LONGEST_WAIT_SECONDS)
+        except (BrokenProcessPool, TimeoutError):
             if self._pools.get(searching) is pool:
-                del self._pools[searching]
+                self._pools.pop(searching).shutdown(wait=False)
             raise
 
     def _pool(self, searching: bool) -> ProcessPoolExecutor:
@@ -59,10 +63,17 @@ class BotPool:
         return self._pools[searching]
 
 
-def _think(name: str, seed: int, until: float, seen: State, actions: Sequence[Action]) -> int:
+def _choose(
+    name: str, seed: int, until: float, limit: float, seen: State, actions: Sequence[Action]
+) -> int:
     # Time spent in the queue counts, so a busy engine's bots play worse instead of slower.
     bot = built_in_bot(name, seed, max(_LEAST_THINK_SECONDS, until - time.time()))
-    return actions.index(bot.choose(seen, actions))
+    # The alarm has no handler, so it kills a worker that is late, wherever that is stuck.
+    signal.setitimer(signal.ITIMER_REAL, limit)
+    try:
+        return actions.index(bot.choose(seen, actions))
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def _start_worker(niceness: int) -> None:

@@ -1,73 +1,97 @@
-"""Looks at the games that are due: a clock has run out, or a bot's move was never made."""
+"""Looks at games that are due: a clock has run out, a bot never moved, or nothing has happened."""
 
 import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 
-import structlog
-
+from brewhouse.game.clocks import EntryTime
+from brewhouse.game.referee import Referee
 from brewhouse_engine.bots.seats import BotSeats
-from brewhouse_engine.clocks.outages import Schedule
+from brewhouse_engine.clocks.outages import Outages
 from brewhouse_engine.games.append_plan import server_is_to_move
-from brewhouse_engine.games.cache import Cache, CachedGame
-from brewhouse_engine.games.replay import Replayer
 from brewhouse_engine.games.repository import GameRepository
+from brewhouse_engine.games.tasks import GameTasks
 from brewhouse_engine.games.views import deadline
 from brewhouse_engine.storage import keys
-from brewhouse_server.reasons import ApiError, Code
+from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.store import Script, Store
+from brewhouse_server.store.leases import take_due
 
-_MOST_DUE_PER_PARTITION = 8
+LOOK_SECONDS = 0.4
 
-_log = structlog.get_logger()
+_RESCHEDULE = Script.beside(__file__, "reschedule.lua")
+_MOST_PER_PARTITION = 8
+_MOST_AT_ONCE = 256
+_LEASE_MS = 3_000
+_VISIT_SECONDS = 15
 
 
-class Deadlines:
+class DueGames:
     """Two engines may look at one game. A timeout still happens once, since it is an append."""
 
     def __init__(
         self,
-        cache: Cache,
-        replayer: Replayer,
-        scribe: GameRepository,
-        schedule: Schedule,
+        store: Store,
+        clock: Clock,
+        games: GameRepository,
+        outages: Outages,
         bots: BotSeats,
+        idle_ms: int,
+        is_reachable: Callable[[], bool],
     ) -> None:
-        self._cache = cache
-        self._replayer = replayer
-        self._scribe = scribe
-        self._schedule = schedule
+        self.visits = GameTasks("due game", self._visit)
+        self._store = store
+        self._clock = clock
+        self._games = games
+        self._outages = outages
         self._bots = bots
+        self._idle_ms = idle_ms
+        self._is_reachable = is_reachable
 
     async def step(self) -> bool:
-        """Says whether more games may be due."""
-        return any(await asyncio.gather(*map(self._visit_partition, keys.PARTITIONS)))
-
-    async def _visit_partition(self, partition: keys.Partition) -> bool:
-        try:
-            due = await self._schedule.beat(partition, _MOST_DUE_PER_PARTITION)
-        except ApiError:
-            # The store has logged it, and other partitions may be on nodes that are well.
+        """Starts a visit to each due game, and waits for none. Says whether more may be due."""
+        if len(self.visits) >= _MOST_AT_ONCE or not self._is_reachable():
             return False
-        await asyncio.gather(*map(self._visit, due))
-        return len(due) == _MOST_DUE_PER_PARTITION
+        return any(await asyncio.gather(*map(self._start_visits, keys.PARTITIONS)))
+
+    async def adopt_idle_games(self) -> None:
+        """Gives a due time to any unfinished game that has none, as in data from release 0.1.0."""
+        for partition in keys.PARTITIONS:
+            deadlines, due_ms = partition.deadlines, self._clock() + self._idle_ms
+            for game_id in await self._store.call("ZDIFF", 2, partition.unfinished, deadlines):
+                await self._store.call("ZADD", deadlines, "NX", due_ms, game_id)
+
+    async def _start_visits(self, partition: keys.Partition) -> bool:
+        due = []
+        # The store has logged a failure, and other partitions may be on nodes that are well.
+        with suppress(ApiError):
+            due = await take_due(
+                self._store,
+                partition.deadlines,
+                self._clock(),
+                lease_ms=_LEASE_MS,
+                count=_MOST_PER_PARTITION,
+            )
+        for game_id in due:
+            self.visits.start(game_id)
+        return len(due) == _MOST_PER_PARTITION
 
     async def _visit(self, game_id: str) -> None:
-        """After a failure the game comes due again, when its lease ends."""
-        try:
-            async with self._cache.hold(game_id) as live:
-                await self._settle(live)
-        except ApiError as error:
-            if error.code != Code.UNAVAILABLE:
-                _log.warning("due game skipped", game_id=game_id, problem=error.message)
-        except Exception:
-            _log.exception("due game failed", game_id=game_id)
+        async with asyncio.timeout(_VISIT_SECONDS):
+            # Like any change, this first logs a timeout that is due.
+            game = (await self._games.change(game_id, self._call_off_if_idle)).game
+            if server_is_to_move(game):
+                self._bots.turns.start(game_id)
+                return
+            at = await self._outages.entry_time(game)
+            due_ms = 0 if game.result else deadline(game, at) or game.time_ms + self._idle_ms
+            partition = keys.partition_of(game_id)
+            used = partition.log(game_id), partition.deadlines
+            await self._store.run(_RESCHEDULE, used, (game_id, game.version, due_ms))
 
-    async def _settle(self, live: CachedGame) -> None:
-        if live.fold is None:
-            await self._replayer.catch_up(live)
-        # This logs a timeout that is due, and checks a cached fold against the log.
-        await self._scribe.write(live, lambda _referee, _at: None)
-        game = live.game
-        if server_is_to_move(game):
-            self._bots.wake(live)
-        else:
-            at = await self._schedule.moment(game.id, game.time_ms)
-            await self._schedule.reschedule(game.id, game.version, deadline(game, at))
+    def _call_off_if_idle(self, referee: Referee, at: EntryTime) -> bytes | None:
+        game = referee.game
+        if game.result or game.deadline_time_ms or server_is_to_move(game):
+            return None
+        return referee.call_off(at) if at.time_ms >= game.time_ms + self._idle_ms else None

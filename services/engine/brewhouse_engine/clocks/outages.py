@@ -1,21 +1,21 @@
-"""When games are due, and when the service was down, for each partition."""
+"""When the service was down, for each partition, so that no clock is charged for that time."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from brewhouse.game.clocks import EntryTime
+from brewhouse.game.game import Game
 from brewhouse_engine.storage import keys
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Script, Store
 
-BEAT_SECONDS = 0.4
+PULSE_SECONDS = 0.4
 
-_BEAT = Script.beside(__file__, "beat.lua")
-_RESCHEDULE = Script.beside(__file__, "reschedule.lua")
-
+_PULSE = Script.beside(__file__, "pulse.lua")
 _LONGEST_GAP_MS = 1_200
 _OUTAGE_MEMORY_MS = 60 * 86_400_000
-_LEASE_MS = 3_000
 
 
 class _Pulse:
@@ -36,10 +36,10 @@ class _Pulse:
         self.outages.append((start, end))
 
 
-class Schedule:
+class Outages:
     """An outage is a gap in the pulse, to which every engine adds while a game can be played.
 
-    A beat vouches for the previous beat, which is known to have been replicated, and not for
+    Each pulse vouches for the one before, which is known to have been replicated, and not for
     itself: a primary that has lost its replicas takes writes, but serves nobody.
     """
 
@@ -56,19 +56,34 @@ class Schedule:
         failures = (pulse.failing_since_ms for pulse in self._pulses.values())
         return all(since is not None and since < long_ago for since in failures)
 
-    async def beat(self, partition: keys.Partition, most_due: int) -> list[str]:
-        """Returns games that are due. No other engine is given them for a few seconds."""
-        pulse, now = self._pulses[partition], self._clock()
-        reachable = self._is_reachable()
+    async def pulse(self) -> None:
+        async def in_partition(partition: keys.Partition) -> None:
+            # The store has logged a failure, and other partitions may be on nodes that are well.
+            with suppress(ApiError):
+                await self._pulse(partition)
+
+        await asyncio.gather(*map(in_partition, keys.PARTITIONS))
+
+    async def entry_time(self, game: Game, arrival_ms: int | None = None) -> EntryTime:
+        """A command's arrival, or now, with the outages since the game's last entry."""
+        partition = keys.partition_of(game.id)
+        pulse, time_ms = self._pulses[partition], arrival_ms or self._clock()
+        if time_ms - pulse.checked_time_ms > _LONGEST_GAP_MS:
+            # This may be the first call after an outage that no pulse has noted yet.
+            await self._pulse(partition)
+        credit = 0
+        for start, end in reversed(pulse.outages):
+            if end <= game.time_ms:
+                break
+            credit += max(0, min(end, time_ms) - max(start, game.time_ms))
+        return EntryTime(time_ms, credit)
+
+    async def _pulse(self, partition: keys.Partition) -> None:
+        pulse, now, reachable = self._pulses[partition], self._clock(), self._is_reachable()
+        known_until = pulse.outages[-1][1] if pulse.outages else 0
+        arguments = now, pulse.vouched_time_ms, known_until, _LONGEST_GAP_MS, _OUTAGE_MEMORY_MS
         try:
-            due, outages = await self._store.run(
-                _BEAT,
-                (partition.pulse, partition.outages, partition.deadlines),
-                (
-                    *(now, pulse.vouched_time_ms, pulse.outages[-1][1] if pulse.outages else 0),
-                    *(_LONGEST_GAP_MS, _OUTAGE_MEMORY_MS, _LEASE_MS, most_due if reachable else 0),
-                ),
-            )
+            outages = await self._store.run(_PULSE, (partition.pulse, partition.outages), arguments)
         except ApiError:
             pulse.failing_since_ms = pulse.failing_since_ms or now
             raise
@@ -78,25 +93,3 @@ class Schedule:
         pulse.checked_time_ms = max(pulse.checked_time_ms, now)
         if reachable:
             pulse.vouched_time_ms = max(pulse.vouched_time_ms, now)
-        return [game_id.decode() for game_id in due]
-
-    async def moment(self, game_id: str, since_time_ms: int) -> EntryTime:
-        """Now, with the time that the service has been down since a game's last entry."""
-        partition = keys.partition_of(game_id)
-        pulse = self._pulses[partition]
-        now = self._clock()
-        if now - pulse.checked_time_ms > _LONGEST_GAP_MS:
-            # This may be the first call after an outage that no beat has noted yet. It is judged
-            # as of its arrival, so that the wait for the beat is not charged either.
-            await self.beat(partition, most_due=0)
-        credit = 0
-        for start, end in reversed(pulse.outages):
-            if end <= since_time_ms:
-                break
-            credit += max(0, min(end, now) - max(start, since_time_ms))
-        return EntryTime(now, credit)
-
-    async def reschedule(self, game_id: str, version: int, due_time_ms: int) -> None:
-        partition = keys.partition_of(game_id)
-        used = (partition.log(game_id), partition.deadlines)
-        await self._store.run(_RESCHEDULE, used, (game_id, version, due_time_ms))

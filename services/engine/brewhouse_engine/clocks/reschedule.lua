@@ -3,11 +3,8 @@
 local log, deadlines = KEYS[1], KEYS[2]
 local game_id, version, due = ARGV[1], tonumber(ARGV[2]), ARGV[3]
 
-if redis.call("XLEN", log) ~= version then
-  return
-end
 if due == "0" then
   redis.call("ZREM", deadlines, game_id)
-else
+elseif redis.call("XLEN", log) == version then
   redis.call("ZADD", deadlines, due, game_id)
 end

@@ -2,28 +2,29 @@
 
 import asyncio
 import secrets
+from dataclasses import dataclass
 
 import structlog
 
-from brewhouse.game.chain import GENESIS, commit_to
+from brewhouse.game.chain import commit_to
 from brewhouse.game.errors import BrokenLogError
 from brewhouse.game.referee import open_game
 from brewhouse.game.seats import seats_for
 from brewhouse.ids import is_id
 from brewhouse.internal.v1.engine_pb2 import CreateGameRequest
+from brewhouse.rules import RULES_VERSION
 from brewhouse.v1 import game_setup_pb2
 from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings
 from brewhouse.v1.log_pb2 import Create
 from brewhouse_engine.creation.game_settings import complete_settings, ruleset_name
-from brewhouse_engine.games.append_plan import opening_filing
+from brewhouse_engine.games.repository import GameRepository
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.settings import EngineSettings
-from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.storage.game_logs import GameLogs
 from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import CommonReason
+from brewhouse_server.reasons import ApiError, CommonReason
 
 _SEED_BYTES = 32
 _SECONDS_PER_DAY = 86_400
@@ -31,61 +32,54 @@ _SECONDS_PER_DAY = 86_400
 _log = structlog.get_logger()
 
 
+@dataclass
 class Creator:
-    def __init__(
-        self,
-        settings: EngineSettings,
-        logs: GameLogs,
-        rulesets: Rulesets,
-        indexes: Indexes,
-        clock: Clock,
-    ) -> None:
-        self._settings = settings
-        self._logs = logs
-        self._rulesets = rulesets
-        self._indexes = indexes
-        self._clock = clock
+    settings: EngineSettings
+    games: GameRepository
+    logs: GameLogs
+    rulesets: Rulesets
+    indexes: Indexes
+    clock: Clock
 
     def complete(self, settings: GameSettings) -> GameSettings:
-        return complete_settings(settings, self._rulesets.offered)
+        return complete_settings(settings, self.rulesets.offered)
 
     async def require_room(self, player_id: str) -> None:
-        most = self._settings.unfinished_games_per_player
-        if not self._settings.rate_limits:
-            return
-        if len(await self._indexes.unfinished_games_of(player_id, self._clock())) >= most:
-            sentence = f"You have {most} unfinished games, which is the most allowed."
-            raise GameReason.TOO_MANY_GAMES.error(sentence, retry_seconds=60)
-
-    async def exists(self, game_id: str) -> bool:
-        return await self._logs.exists(game_id)
+        if self.settings.rate_limits:
+            unfinished = await self.indexes.unfinished_games_of(player_id, self.clock())
+            if len(unfinished) >= self.settings.unfinished_games_per_player:
+                raise self._too_many_games()
 
     async def create(self, request: CreateGameRequest, sandbox_seed: bytes | None = None) -> None:
         """Does nothing if the game has been made already."""
-        game_id, now = request.game_id, self._clock()
+        game_id, now = request.game_id, self.clock()
         _check(request)
-        spent, exists = await asyncio.gather(self._logs.is_spent(game_id), self.exists(game_id))
+        spent, exists = await asyncio.gather(self.logs.is_spent(game_id), self.logs.exists(game_id))
         if spent:
             raise GameReason.GAME_ID_SPENT.error("A game had that id before a restore.")
         if exists:
             return
-        if request.limited_player_id:
-            await self.require_room(request.limited_player_id)
         name = ruleset_name(request.settings)
-        ruleset = await self._rulesets.for_new_game(name, request.ruleset_hash)
+        ruleset = await self.rulesets.for_new_game(name, request.ruleset_hash)
         settings = complete_settings(request.settings, [name])
         players = [occupant.player_id for occupant in request.occupants if occupant.player_id]
         if settings.rated and len(players) < len(request.occupants):
             raise GameReason.BAD_SETTINGS.error("A game with a bot can't be rated.")
 
+        if request.limited_player_id and self.settings.rate_limits:
+            most = self.settings.unfinished_games_per_player
+            if not await self.indexes.seat_within_limit(
+                request.limited_player_id, game_id, now, most
+            ):
+                raise self._too_many_games()
         seed, *_ = await asyncio.gather(
-            self._logs.reserve_seed(game_id, sandbox_seed or secrets.token_bytes(_SEED_BYTES)),
-            self._rulesets.keep(ruleset),
-            self._indexes.seat(players, game_id, now),
+            self.logs.reserve_seed(game_id, sandbox_seed or secrets.token_bytes(_SEED_BYTES)),
+            self.rulesets.keep(ruleset),
+            self.indexes.seat(players, game_id, now),
         )
         create = Create(
             game_id=game_id,
-            rules_version=self._settings.rules_version,
+            rules_version=self.settings.rules_version or RULES_VERSION,
             seed_commitment=commit_to(seed),
             settings=settings,
             occupants=request.occupants,
@@ -95,16 +89,19 @@ class Creator:
             sandbox=sandbox_seed is not None,
             tournament_id=request.tournament_id,
         )
-        game, payload = open_game(create, ruleset, now)
-        entry = StoredEntry(1, payload, game.hash)
-        if await self._logs.append(game_id, GENESIS, entry, opening_filing(game)):
+        if await self.games.create(*open_game(create, ruleset, now)):
             _log.info("game made", game_id=game_id)
-        elif not await self.exists(game_id):
+        elif not await self.logs.exists(game_id):
             raise GameReason.GAME_BUSY.error("The game could not be made just now.")
+
+    def _too_many_games(self) -> ApiError:
+        most = self.settings.unfinished_games_per_player
+        sentence = f"You have {most} unfinished games, which is the most allowed."
+        return GameReason.TOO_MANY_GAMES.error(sentence, retry_seconds=60)
 
     def _join_seconds(self, settings: GameSettings) -> int:
         days = settings.time_control.correspondence.days_per_turn
-        return days * _SECONDS_PER_DAY or self._settings.join_seconds
+        return days * _SECONDS_PER_DAY or self.settings.join_seconds
 
 
 def _check(request: CreateGameRequest) -> None:

@@ -9,7 +9,7 @@ from brewhouse_engine.deployment.files import HEARTBEAT, Label, list_pages, read
 from brewhouse_engine.deployment.identity import Identity, change_identity, read_identity
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.indexes import Indexes
-from brewhouse_engine.storage.public_keys import published_key_ids
+from brewhouse_engine.storage.public_keys import PublicKeys
 from brewhouse_server.clock import Clock
 from brewhouse_server.journal.rewinds import RewoundError
 from brewhouse_server.reasons import CommonReason
@@ -24,12 +24,12 @@ class WrongPlaceError(BrewhouseError):
 
 class Ownership:
     def __init__(
-        self, store: Store, shelf: ArchiveFiles | None, journal_url: str | None, clock: Clock
+        self, store: Store, files: ArchiveFiles | None, journal_url: str | None, clock: Clock
     ) -> None:
-        self.archive = shelf.place if shelf else None
+        self.archive = files.place if files else None
         self.folder = Place(journal_url) if journal_url else None
         self._store = store
-        self._shelf = shelf
+        self._files = files
         self._clock = clock
         self._claimant = new_id()
 
@@ -73,30 +73,30 @@ class Ownership:
     async def check_archive(self, identity: Identity) -> None:
         """Raises unless the archive is this deployment's, or can become so. It writes nothing."""
         archived = await Indexes(self._store).some_archived()
-        if self._shelf is None:
+        if self._files is None:
             if identity.archive or archived:
                 raise WrongPlaceError("This deployment has an archive; set BREWHOUSE_ARCHIVE_URL.")
             return
-        place = self._shelf.place
+        place = self._files.place
         if label := await read_label(place):
             # Another engine may be labelling it right now, and has not told Redis yet.
             if not await _awaits(place, label, identity):
                 await self.check_label(place, label, await read_identity(self._store))
             return
-        games = await self._shelf.game_ids()
+        games = await self._files.game_ids()
         if identity.archive or (archived and not archived & games):
             raise WrongPlaceError(
                 f"{place.url} is not this deployment's archive; mount it, or correct "
                 "BREWHOUSE_ARCHIVE_URL."
             )
-        if games and not archived and not await self._has_a_game_of_ours(self._shelf, games):
+        if games and not archived and not await self._has_a_game_of_ours(self._files, games):
             raise _foreign(place)
 
     async def check_label(self, place: Place, label: Label, identity: Identity) -> None:
         if label.deployment == identity.id:
             return
         may_predate_label = identity.trial or not identity.id
-        if not (may_predate_label and await published_key_ids(self._store) & set(label.key_ids)):
+        if not (may_predate_label and await PublicKeys(self._store).ids() & set(label.key_ids)):
             raise _foreign(place)
 
     async def require_own_archive(self) -> None:
@@ -105,10 +105,10 @@ class Ownership:
         if label is None or label.journal != (await read_identity(self._store)).journal:
             raise GameReason.ARCHIVE_UNAVAILABLE.error("This deployment's archive is not here.")
 
-    async def _has_a_game_of_ours(self, shelf: ArchiveFiles, games: set[str]) -> bool:
-        ours = await published_key_ids(self._store)
+    async def _has_a_game_of_ours(self, files: ArchiveFiles, games: set[str]) -> bool:
+        ours = await PublicKeys(self._store).ids()
         for game_id in games:
-            copy = unpack(await shelf.read(game_id) or b"")
+            copy = unpack(await files.read(game_id) or b"")
             if copy and copy.names_any_of(ours):
                 return True
         return False
@@ -130,7 +130,7 @@ class Ownership:
             deployment=old.deployment if old else identity.id or new_id(),
             journal=f"{time_ms:015}-{new_id()[:8]}",
             follows=follows,
-            key_ids=sorted(await published_key_ids(self._store)),
+            key_ids=sorted(await PublicKeys(self._store).ids()),
         )
 
     async def _begin(self, identity: Identity, label: Label, home: Place) -> None:

@@ -1,65 +1,78 @@
 """Ties a starting engine to its deployment, and keeps the journal while it runs."""
 
-import structlog
+from dataclasses import dataclass
 
-from brewhouse_engine.deployment.facts import PLAY_SECONDS, signing_with
+import structlog
+from pydantic import SecretStr
+
+from brewhouse.game.signing import SigningKey
+from brewhouse_engine.deployment.facts import PLAY_SECONDS, PlayFacts, signing_with
 from brewhouse_engine.deployment.identity import Identity, read_identity
+from brewhouse_engine.deployment.ownership import Ownership
 from brewhouse_engine.deployment.writer import HEARTBEAT_SECONDS, JournalWriter
-from brewhouse_engine.storage import public_keys
-from brewhouse_engine.wiring import Engine
+from brewhouse_engine.storage.public_keys import PublicKeys
 from brewhouse_server.journal import Journal
 from brewhouse_server.journal.rewinds import RewoundError
 from brewhouse_server.journal.secrets import note_secrets
 from brewhouse_server.process import Process
 from brewhouse_server.settings import SettingsError
+from brewhouse_server.store import Store
 from brewhouse_server.tasks import Step
 
 _log = structlog.get_logger()
 
 
-async def join_deployment(process: Process, engine: Engine) -> Identity:
-    store, ownership = engine.store, engine.ownership
-    identity = await process.retry_at_start(ownership.open)
-    home = ownership.home(identity)
-    if identity.trial:
-        _log.warning("this is a trial, so it only reads the archive")
-    if home is None:
-        _log.warning("no journal is kept; set BREWHOUSE_ARCHIVE_URL or BREWHOUSE_JOURNAL_URL")
-        await process.retry_at_start(lambda: _take_up_keys(engine, is_new_journal=False))
+@dataclass
+class Membership:
+    store: Store
+    ownership: Ownership
+    facts: PlayFacts
+    public_keys: PublicKeys
+    key: SigningKey
+    service_token: SecretStr
+
+    async def join(self, process: Process) -> Identity:
+        store, ownership = self.store, self.ownership
+        identity = await process.retry_at_start(ownership.open)
+        home = ownership.home(identity)
+        if identity.trial:
+            _log.warning("this is a trial, so it only reads the archive")
+        if home is None:
+            _log.warning("no journal is kept; set BREWHOUSE_ARCHIVE_URL or BREWHOUSE_JOURNAL_URL")
+            await process.retry_at_start(lambda: self._take_up_keys(is_new_journal=False))
+            return identity
+
+        writer = JournalWriter(store, home, identity.journal)
+        await process.retry_at_start(writer.flush)
+        is_new = not (await process.retry_at_start(lambda: read_identity(store))).pages
+        await process.retry_at_start(lambda: self._take_up_keys(is_new))
+        await process.retry_at_start(writer.flush)
+
+        def or_stop(step: Step) -> Step:
+            return process.stopping_on(RewoundError, step)
+
+        async def note_last_play() -> None:
+            await self.facts.note_play()
+            await writer.flush()
+
+        process.spawn("journal", or_stop(writer.run))
+        process.repeat("journal play", self.facts.note_play, every=PLAY_SECONDS)
+        process.after_drain(note_last_play)
+        await process.retry_at_start(writer.beat)
+        process.repeat("journal heartbeat", or_stop(writer.beat), every=HEARTBEAT_SECONDS)
         return identity
 
-    writer = JournalWriter(store, home, identity.journal)
-    await process.retry_at_start(writer.flush)
-    is_new = not (await process.retry_at_start(lambda: read_identity(store))).pages
-    await process.retry_at_start(lambda: _take_up_keys(engine, is_new))
-    await process.retry_at_start(writer.flush)
-
-    def or_stop(step: Step) -> Step:
-        return process.stopping_on(RewoundError, step)
-
-    async def note_last_play() -> None:
-        await engine.play_facts.note_play()
-        await writer.flush()
-
-    process.spawn("journal", or_stop(writer.run))
-    process.repeat("journal play", engine.play_facts.note_play, every=PLAY_SECONDS)
-    process.after_drain(note_last_play)
-    await process.retry_at_start(writer.beat)
-    process.repeat("journal heartbeat", or_stop(writer.beat), every=HEARTBEAT_SECONDS)
-    return identity
-
-
-async def _take_up_keys(engine: Engine, is_new_journal: bool) -> None:
-    """Nothing may be signed with a key that a rotation or a restore could leave unpublished."""
-    store, key = engine.store, engine.key
-    if await public_keys.is_retired(store, key.id):
-        raise SettingsError(
-            "BREWHOUSE_SIGNING_KEY has been retired, and never signs again; use the current key, "
-            "or a new one from `brewhouse secrets`."
-        )
-    if is_new_journal or await public_keys.signer(store) != key.id:
-        await Journal(store).note(signing_with(key.public))
-        await public_keys.set_signer(store, key.id)
-    await public_keys.published_keys(store, key)
-    token = engine.settings.service_token.get_secret_value()
-    await note_secrets(store, "BREWHOUSE_SERVICE_TOKEN", [token])
+    async def _take_up_keys(self, is_new_journal: bool) -> None:
+        """Nothing may be signed with a key that a rotation or a restore could leave unpublished."""
+        store, key = self.store, self.key
+        if await self.public_keys.is_retired(key.id):
+            raise SettingsError(
+                "BREWHOUSE_SIGNING_KEY has been retired, and never signs again; use the current "
+                "key, or a new one from `brewhouse secrets`."
+            )
+        if is_new_journal or await self.public_keys.signer() != key.id:
+            await Journal(store).note(signing_with(key.public))
+            await self.public_keys.set_signer(key.id)
+        await self.public_keys.publish(key.public)
+        token = self.service_token.get_secret_value()
+        await note_secrets(store, "BREWHOUSE_SERVICE_TOKEN", [token])

@@ -16,6 +16,7 @@ from brewhouse_engine.reasons import GameReason
 from brewhouse_server.journal import Fact, keys
 from brewhouse_server.journal.rewinds import RewoundError
 from brewhouse_server.store import Store
+from brewhouse_server.tasks import note_step
 
 HEARTBEAT_SECONDS = 2.0
 
@@ -35,6 +36,7 @@ class JournalWriter:
         with self._store.signals.listen(keys.PENDING_CHANNEL) as wakeup:
             while True:
                 await self.flush()
+                note_step()
                 await wakeup.wait(_CHECK_SECONDS)
 
     async def flush(self) -> None:

@@ -10,29 +10,29 @@ class Access:
     def __init__(self, indexes: Indexes) -> None:
         self._indexes = indexes
 
-    async def seat_or_spectator(self, live: CachedGame, caller: Caller) -> int | None:
+    async def seat_or_spectator(self, cached: CachedGame, caller: Caller) -> int | None:
         """The caller's seat, or None for a spectator. To anyone else the game does not exist."""
-        create = live.create
+        create = cached.create
         if create is None:
             # Not even the first entry can be read, so only the failure can be shown.
-            raise live.problem or game_not_found()
+            raise cached.problem or game_not_found()
         for seat, occupant in enumerate(create.occupants):
             if caller.player_id and occupant.player_id == caller.player_id:
                 return seat
-        if create.settings.private and not await self.is_official(live, caller):
+        if create.settings.private and not await self.is_official(cached, caller):
             raise game_not_found()
         return None
 
-    async def seat(self, live: CachedGame, caller: Caller) -> int:
-        seat = await self.seat_or_spectator(live, caller)
+    async def seat(self, cached: CachedGame, caller: Caller) -> int:
+        seat = await self.seat_or_spectator(cached, caller)
         if seat is None:
             raise GameReason.NOT_SEATED.error("You have no seat in this game.")
         return seat
 
-    async def is_official(self, live: CachedGame, caller: Caller) -> bool:
+    async def is_official(self, cached: CachedGame, caller: Caller) -> bool:
         """Whether the caller is an admin, or a judge of the game's tournament."""
         if caller.admin:
             return True
-        if not (live.create and live.create.tournament_id and caller.player_id):
+        if not (cached.create and cached.create.tournament_id and caller.player_id):
             return False
-        return await self._indexes.is_judge(live.create.tournament_id, caller.player_id)
+        return await self._indexes.is_judge(cached.create.tournament_id, caller.player_id)

@@ -1,11 +1,15 @@
 """What goes into the store together with an entry: the game's due time, and its news."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
 from brewhouse.game.game import Game
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.v1 import log_pb2
-from brewhouse.v1.game_pb2 import PHASE_JOINING, PHASE_PLAYING, Phase
 from brewhouse_engine.storage.game_logs import AppendPlan, Milestone
-from brewhouse_engine.streams.subscribers import Subscribers
 
 _SERVER_PLAYS = (log_pb2.ACTOR_BOT, log_pb2.ACTOR_STAND_IN)
 _BOT_RESCUE_MS = 3_000
@@ -15,35 +19,52 @@ def server_is_to_move(game: Game) -> bool:
     return game.next_actor in _SERVER_PLAYS
 
 
-def opening_filing(game: Game) -> AppendPlan:
-    news = _news(game, GameNews(created=GameNews.Created(deadline_time_ms=game.deadline_time_ms)))
-    return AppendPlan(game.time_ms, game.deadline_time_ms, news, Milestone.OPENED)
+class AppendPlanner:
+    def __init__(self, is_connected: Callable[[str, int], bool], idle_ms: int) -> None:
+        """`is_connected` takes a game and a seat. A game with no clock may rest for `idle_ms`."""
+        self._is_connected = is_connected
+        self._idle_ms = idle_ms
 
+    def for_creation(self, game: Game) -> AppendPlan:
+        news = _news(game, created=GameNews.Created(deadline_time_ms=game.deadline_time_ms))
+        return AppendPlan(game.time_ms, game.deadline_time_ms, news, Milestone.OPENED)
 
-def filing(
-    game: Game, last_phase: Phase.ValueType, last_seat: int | None, audience: Subscribers
-) -> AppendPlan:
-    """For the entry that has just brought `game` from `last_phase`, with `last_seat` to act."""
-    if game.result:
-        return AppendPlan(game.time_ms, 0, ending_news(game), Milestone.ENDED)
+    def for_change(self, before: Game, game: Game) -> AppendPlan:
+        if game.result:
+            return AppendPlan(game.time_ms, 0, ending_news(game), Milestone.ENDED)
+        first_move = game.anybody_moved and not before.anybody_moved
+        milestone = Milestone.SHOWN if first_move and not game.create.settings.private else None
+        return AppendPlan(game.time_ms, self._due_time(game), self._news(before, game), milestone)
 
-    dealt = last_phase == PHASE_JOINING and game.phase == PHASE_PLAYING
-    milestone = Milestone.SHOWN if dealt and not game.create.settings.private else None
-    if server_is_to_move(game):
-        # This engine moves at once. The due time is for another, in case this one dies first.
-        return AppendPlan(game.time_ms, game.time_ms + _BOT_RESCUE_MS, b"", milestone)
+    def for_unreadable(
+        self, game_id: str, first_payload: bytes, version: int, time_ms: int, result: log_pb2.Result
+    ) -> AppendPlan:
+        """Its players and its tournament must hear, so entry 1 is read as far as it can be."""
+        ended = GameNews.Ended(result=result)
+        news = GameNews(version=version, time_ms=time_ms, ended=ended)
+        with suppress(DecodeError):
+            news.game.CopyFrom(log_pb2.EntryContent.FromString(first_payload).create)
+        news.game.game_id = game_id
+        return AppendPlan(time_ms, 0, news.SerializeToString(), Milestone.ENDED)
 
-    news, seat = b"", game.seat_to_act
-    if seat is not None and seat != last_seat and _needs_telling(game, seat, audience):
-        player_id = game.seats[seat].player_id
-        turn = GameNews.TurnPassed(player_id=player_id, deadline_time_ms=game.deadline_time_ms)
-        news = _news(game, GameNews(turn_passed=turn))
-    return AppendPlan(game.time_ms, game.deadline_time_ms, news, milestone)
+    def _due_time(self, game: Game) -> int:
+        if server_is_to_move(game):
+            # This engine moves at once. The due time is for another, in case this one dies first.
+            return game.time_ms + _BOT_RESCUE_MS
+        return game.deadline_time_ms or game.time_ms + self._idle_ms
 
+    def _news(self, before: Game, game: Game) -> bytes:
+        seat = game.seat_to_act
+        if seat is not None and seat != before.seat_to_act and self._needs_telling(game, seat):
+            player_id = game.seats[seat].player_id
+            turn = GameNews.TurnPassed(player_id=player_id, deadline_time_ms=game.deadline_time_ms)
+            return _news(game, turn_passed=turn)
+        # The entry that marks a restore is one of the few that change more than the table.
+        return _news(game) if game.restored and game.outline_version == game.version else b""
 
-def restore_filing(game: Game) -> AppendPlan:
-    due = game.time_ms + _BOT_RESCUE_MS if server_is_to_move(game) else game.deadline_time_ms
-    return AppendPlan(game.time_ms, due, _news(game, GameNews()))
+    def _needs_telling(self, game: Game, seat: int) -> bool:
+        away = game.clocks.by_correspondence or not self._is_connected(game.id, seat)
+        return away and not server_is_to_move(game)
 
 
 def ending_news(game: Game) -> bytes:
@@ -55,14 +76,10 @@ def ending_news(game: Game) -> bytes:
     ended = GameNews.Ended(
         result=game.result, absent_player_ids=absent, nobody_moved=not game.anybody_moved
     )
-    return _news(game, GameNews(ended=ended))
+    return _news(game, ended=ended)
 
 
-def _needs_telling(game: Game, seat: int, audience: Subscribers) -> bool:
-    return game.clocks.by_correspondence or not audience.is_connected(seat)
-
-
-def _news(game: Game, news: GameNews) -> bytes:
-    news.MergeFrom(GameNews(game=game.create, version=game.version, time_ms=game.time_ms))
-    news.restored = game.restored
-    return news.SerializeToString()
+def _news(game: Game, **kind: Any) -> bytes:
+    return GameNews(
+        game=game.create, version=game.version, time_ms=game.time_ms, restored=game.restored, **kind
+    ).SerializeToString()

@@ -6,8 +6,8 @@ from collections import OrderedDict
 from brewhouse.game.game import Game
 from brewhouse.ids import is_id
 from brewhouse.v1.log_pb2 import Create
+from brewhouse_engine.games.views import ViewCache
 from brewhouse_engine.reasons import game_not_found
-from brewhouse_engine.streams.subscribers import Subscribers
 from brewhouse_server.reasons import ApiError
 
 _MOST_LOOKS_PER_EVICTION = 8
@@ -15,57 +15,38 @@ _MOST_FINISHED = 256
 
 
 class CachedGame:
-    """One game's place in the cache. Enter it before any use: that takes its lock.
-
-    The fold runs ahead of the log while an entry is being appended, and the lock is what keeps
-    anybody from seeing it then.
-    """
+    """One game's place in the cache. Inside a `with` block, it keeps that place."""
 
     def __init__(self, game_id: str, cache: "Cache") -> None:
         self.id = game_id
         self.create: Create | None = None
         """Known even when later entries don't fold."""
-        self.fold: Game | None = None
+        self.published: Game | None = None
+        """As of the latest entry that is known to be safe. It is replaced, and never changed."""
         self.problem: ApiError | None = None
         """Why the log does not fold."""
         self.seed: bytes | None = None
-        self.head = (0, b"")
-        """The version and hash that the audience has seen. It outlives a discarded fold."""
-        self.audience = Subscribers()
+        self.view_cache = ViewCache()
+        self.write_lock = asyncio.Lock()
+        self.replay_lock = asyncio.Lock()
+        """Lets a crowd that arrives at a cold game share one replay."""
+        self.users = 0
         self._cache = cache
-        self._lock = asyncio.Lock()
-        self._users = 0
 
     @property
     def game(self) -> Game:
-        if self.fold is None:
+        if self.published is None:
             raise self.problem or game_not_found()
-        return self.fold
+        return self.published
 
-    @property
-    def in_use(self) -> bool:
-        return bool(self._users or self.audience.watchers)
-
-    async def __aenter__(self) -> "CachedGame":
-        self._users += 1
-        try:
-            await self._lock.acquire()
-        except BaseException:
-            self._leave()
-            raise
+    def __enter__(self) -> "CachedGame":
+        self.users += 1
         return self
 
-    async def __aexit__(self, *_: object) -> None:
-        self._lock.release()
-        self._leave()
-
-    def _leave(self) -> None:
-        self._users -= 1
-        self.give_way_if_done()
-
-    def give_way_if_done(self) -> None:
-        """Guessed ids must not push real games out, nor finished games the ones being played."""
-        if not self.in_use and (self.fold is None or self.fold.result):
+    def __exit__(self, *_: object) -> None:
+        self.users -= 1
+        # Guessed ids must not push real games out, nor finished games the ones being played.
+        if not self.users and (self.published is None or self.published.result):
             self._cache.demote(self)
 
 
@@ -78,26 +59,29 @@ class Cache:
         self._finished: dict[str, None] = {}
         """Oldest first. Few are looked at again, so few are kept."""
 
-    def hold(self, game_id: str) -> CachedGame:
-        live = self._games.get(game_id)
-        if live is not None:
+    def __len__(self) -> int:
+        return len(self._games)
+
+    def place_of(self, game_id: str) -> CachedGame:
+        cached = self._games.get(game_id)
+        if cached is not None:
             self._games.move_to_end(game_id)
-            return live
+            return cached
         if not is_id(game_id):
             raise game_not_found()
         self._make_room()
-        live = self._games[game_id] = CachedGame(game_id, self)
-        return live
+        cached = self._games[game_id] = CachedGame(game_id, self)
+        return cached
 
-    def demote(self, live: CachedGame) -> None:
-        if live.fold is None:
-            del self._games[live.id]
+    def demote(self, cached: CachedGame) -> None:
+        if cached.published is None:
+            del self._games[cached.id]
             return
-        self._games.move_to_end(live.id, last=False)
-        self._finished[live.id] = None
+        self._games.move_to_end(cached.id, last=False)
+        self._finished[cached.id] = None
         if len(self._finished) > _MOST_FINISHED:
             del self._finished[oldest := next(iter(self._finished))]
-            if oldest in self._games and not self._games[oldest].in_use:
+            if oldest in self._games and not self._games[oldest].users:
                 del self._games[oldest]
 
     def _make_room(self) -> None:
@@ -105,7 +89,7 @@ class Cache:
             if len(self._games) < self._capacity:
                 return
             oldest = next(iter(self._games.values()))
-            if oldest.in_use:
+            if oldest.users:
                 self._games.move_to_end(oldest.id)
             else:
                 del self._games[oldest.id]

@@ -51,15 +51,19 @@ class ViewCache:
 
 
 class Views:
-    """The views of one version. They can be asked for until the game moves on."""
+    """The views of one version."""
 
     def __init__(
-        self, game: Game, at: EntryTime, table: ViewCache | None = None, last: "Views | None" = None
+        self,
+        game: Game,
+        at: EntryTime,
+        view_cache: ViewCache | None = None,
+        last: "Views | None" = None,
     ) -> None:
         """`last` is what the callers of `changes` have."""
         self._game = game
-        self._table = table = table or ViewCache()
-        self._board = board = table.board.parts(game.state) if game.state.round else ()
+        self._view_cache = view_cache = view_cache or ViewCache()
+        self._board = board = view_cache.board.parts(game.state) if game.state.round else ()
         self._outline_version = game.outline_version
         self._moving = _moving(game, at)
         self._whole: bytes | None = None
@@ -87,9 +91,11 @@ class Views:
     def _own(self, seat: int | None, with_text: bool) -> bytes:
         game, own = self._game, b""
         if game.result and self._board:
-            own = b"".join([self._table.hand(game.state, one) for one in range(len(game.seats))])
+            own = b"".join(
+                [self._view_cache.hand(game.state, one) for one in range(len(game.seats))]
+            )
         elif seat is not None and self._board:
-            own = self._table.hand(game.state, seat)
+            own = self._view_cache.hand(game.state, seat)
         actions: Sequence[Action] = ()
         if awaits_move(game, seat):
             actions = game.legal_actions()
@@ -115,6 +121,11 @@ def entry_bytes(entry: StoredEntry, ruleset: Ruleset, with_text: bool, with_payl
         lines = entry_lines(ruleset, log_pb2.EntryContent.FromString(entry.payload))
         encoded += Entry(lines=lines).SerializeToString()
     return encoded
+
+
+def entries_at_once(with_text: bool) -> int:
+    """How many can be encoded without holding up a move."""
+    return 4 if with_text else 100
 
 
 def summary(game: Game, at: EntryTime, player_id: str) -> game_pb2.GameSummary:

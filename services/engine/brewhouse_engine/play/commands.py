@@ -1,6 +1,8 @@
-"""The commands that name no version. Each does nothing when it has been done already."""
+"""The commands other than a player's move. Each does nothing when it has been done already."""
 
+from brewhouse import rules
 from brewhouse.game.clocks import EntryTime
+from brewhouse.game.game import Game
 from brewhouse.game.referee import Referee
 from brewhouse.v1.log_pb2 import AddTime
 from brewhouse_engine.games.repository import Command
@@ -45,5 +47,17 @@ def add_time(added_time: AddTime, digest: bytes) -> Command:
         return referee.add_time(
             added_time.seat if added_time.HasField("seat") else None, added_time.seconds, at, digest
         )
+
+    return command
+
+
+def server_move(chosen_in: Game, action: rules.Action) -> Command:
+    """A bot's or a stand-in's. The game may have moved on while it thought."""
+
+    def command(referee: Referee, at: EntryTime) -> bytes | None:
+        seat = referee.game.seat_to_act
+        if seat is None or referee.game.hash != chosen_in.hash:
+            return None
+        return referee.act(seat, action, at)
 
     return command

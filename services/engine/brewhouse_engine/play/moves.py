@@ -1,8 +1,8 @@
-"""A player's action: made once, however often it is sent."""
+"""What a player does in a game. Each happens once, however often it is sent."""
 
 import time
-
-from msgspec import Struct
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from brewhouse import rules, wire
 from brewhouse.game.chain import request_digest
@@ -10,38 +10,49 @@ from brewhouse.game.clocks import EntryTime
 from brewhouse.game.errors import RefusedError
 from brewhouse.game.game import Game
 from brewhouse.game.referee import Referee, Refusal, out_of_turn
-from brewhouse.v1.game_pb2 import PlayRequest, SubmitActionRequest
-from brewhouse.v1.log_pb2 import ACTOR_PLAYER, EntryContent
+from brewhouse.game.signing import SigningKey
+from brewhouse.v1.game_pb2 import JoinGameRequest, PlayRequest, SubmitActionRequest
+from brewhouse.v1.log_pb2 import ACTOR_PLAYER, EntryContent, Receipt
 from brewhouse_engine import metrics
-from brewhouse_engine.games.cache import CachedGame
-from brewhouse_engine.games.replay import Replayer
+from brewhouse_engine.games.access import Access
 from brewhouse_engine.games.repository import GameRepository
 from brewhouse_engine.games.views import awaits_move
+from brewhouse_engine.play import commands
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_engine.storage.game_logs import GameLogs
+from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.requests import check_request_id
 
 MoveRequest = SubmitActionRequest | PlayRequest
 
 
-class Move(Struct, frozen=True):
+class Move(NamedTuple):
+    game: Game
+    seat: int
     entry: StoredEntry
     repeated: bool
 
 
-class Moves:
-    def __init__(self, logs: GameLogs, replayer: Replayer, scribe: GameRepository) -> None:
-        self._logs = logs
-        self._replayer = replayer
-        self._scribe = scribe
+class Joined(NamedTuple):
+    game: Game
+    seat: int
+    receipt: Receipt
 
-    async def make(self, live: CachedGame, seat: int, request: MoveRequest) -> Move:
-        """Makes the move in a held game, or finds the entry that made it before."""
+
+@dataclass
+class Moves:
+    games: GameRepository
+    logs: GameLogs
+    access: Access
+    key: SigningKey
+
+    async def make(self, game_id: str, request: MoveRequest, call: Call) -> Move:
+        """Makes the move, or finds the entry that made it before."""
         started = time.perf_counter()
-        request_id, version = request.request_id, request.expected_version
-        check_request_id(request_id)
-        choice, digest = _choice(request), request_digest(request_id)
+        seat, version = await self._seat(game_id, call), request.expected_version
+        check_request_id(request.request_id)
+        choice, digest = _choice(request), request_digest(request.request_id)
 
         def command(referee: Referee, at: EntryTime) -> bytes | None:
             game = referee.game
@@ -51,30 +62,39 @@ class Moves:
                 raise _out_of_turn(game, seat)
             return referee.act(seat, _action(game, choice), at, digest)
 
-        if live.fold is None or live.fold.version != version:
-            await self._replayer.catch_up(live)
-        else:
-            metrics.CACHE_LOOKUPS.labels("hit").inc()
-        if entry := await self._scribe.write(live, command):
-            metrics.MOVE_DURATION.observe(time.perf_counter() - started)
-            return Move(entry, repeated=False)
-        entry = await self._earlier(live, seat, version, digest, choice)
-        return Move(entry, repeated=True)
+        game, entry = await self.games.change(game_id, command, call.arrival_ms)
+        if entry is None:
+            return Move(game, seat, await self._earlier(game, seat, version, digest, choice), True)
+        metrics.MOVE_DURATION.observe(time.perf_counter() - started)
+        return Move(game, seat, entry, repeated=False)
+
+    async def join(self, request: JoinGameRequest | PlayRequest, call: Call) -> Joined:
+        """A repeat gets the receipt for the first time."""
+        seat = await self._seat(request.game_id, call)
+        command = commands.join(seat, request.entropy, request.seed_commitment)
+        game, entry = await self.games.change(request.game_id, command, call.arrival_ms)
+        entry = entry or await self.logs.entry(game.id, game.seats[seat].join_version)
+        return Joined(game, seat, self.key.receipt(game.id, entry.version, entry.hash))
+
+    async def resign(self, game_id: str, call: Call) -> tuple[Game, int]:
+        seat = await self._seat(game_id, call)
+        return (await self.games.change(game_id, commands.resign(seat), call.arrival_ms)).game, seat
+
+    async def _seat(self, game_id: str, call: Call) -> int:
+        return await self.access.seat(await self.games.read(game_id, fresh=False), call.caller)
 
     async def _earlier(
-        self, live: CachedGame, seat: int, version: int, digest: bytes, choice: rules.Action | int
+        self, game: Game, seat: int, version: int, digest: bytes, choice: rules.Action | int
     ) -> StoredEntry:
-        latest = live.game.version
-        entries = (
-            await self._logs.read(live.id, version + 1, version + 1) if version < latest else []
-        )
+        latest = game.version
+        entries = [await self.logs.entry(game.id, version + 1)] if version < latest else []
         content = EntryContent.FromString(entries[0].payload if entries else b"")
         if (content.actor, content.seat, content.request_digest) != (ACTOR_PLAYER, seat, digest):
             raise GameReason.STALE_VERSION.error(
                 f"You chose at version {version}, but the game is at version {latest}."
             )
         if isinstance(choice, int):
-            choice = _action(await self._replayer.at_version(live.id, version), choice)
+            choice = _action(await self.games.read_at(game.id, version), choice)
         if wire.decode_action(content.action) != choice:
             raise GameReason.REQUEST_ID_REUSED.error("That request id was for another action.")
         return entries[0]

@@ -1,114 +1,110 @@
 """GameService: the calls that read one game."""
 
-import asyncio
-from itertools import islice
+from dataclasses import dataclass
 
 from brewhouse import rules, wire
 from brewhouse.game.clocks import EntryTime
+from brewhouse.game.game import Game
+from brewhouse.game.signing import SigningKey
 from brewhouse.record.writer import record_lines
 from brewhouse.v1 import game_pb2
 from brewhouse.wire.framing import field
-from brewhouse_engine.games.views import Views, entry_bytes
+from brewhouse_engine.games.access import Access
+from brewhouse_engine.games.pacing import Pacer
+from brewhouse_engine.games.replay import each_version
+from brewhouse_engine.games.repository import GameRepository
+from brewhouse_engine.games.view_reader import ViewReader
+from brewhouse_engine.games.views import Views, entries_at_once, entry_bytes
 from brewhouse_engine.reasons import GameReason
-from brewhouse_engine.storage.public_keys import published_keys
-from brewhouse_engine.wiring import Engine
-from brewhouse_server.reasons import CommonReason
+from brewhouse_engine.storage.game_logs import GameLogs
+from brewhouse_engine.storage.public_keys import PublicKeys
+from brewhouse_engine.storage.rulesets import Rulesets
+from brewhouse_server.clock import Clock
 from brewhouse_server.rpc.calls import Call
-from brewhouse_server.rpc.pages import page_position, page_token
+from brewhouse_server.rpc.pages import page_number, page_size, page_token
 
-_DEFAULT_PAGE_SIZE = 500
-_LARGEST_PAGE_SIZE = 1000
-_LINES_PER_EXPORT_MESSAGE = 20
+_LINES_PER_EXPORT_MESSAGE = 10
 
 
+@dataclass
 class ReadingHandlers:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    games: GameRepository
+    logs: GameLogs
+    access: Access
+    views: ViewReader
+    rulesets: Rulesets
+    public_keys: PublicKeys
+    key: SigningKey
+    pacer: Pacer
+    clock: Clock
 
     async def get_game(self, request: game_pb2.GetGameRequest, call: Call) -> bytes:
-        engine, number = self._engine, game_pb2.GetGameResponse.GAME_FIELD_NUMBER
-        async with engine.current(request.game_id) as live:
-            seat = await engine.access.seat_or_spectator(live, call.caller)
-            game = live.game
-            if _version(request.at_version, game.version) == game.version:
-                views = Views(game, await engine.moment(game), live.audience.table)
-                return field(number, views.whole(seat, request.include_text))
-        earlier = await engine.replayer.at_version(request.game_id, request.at_version)
-        return field(
-            number, Views(earlier, EntryTime(engine.clock())).whole(seat, request.include_text)
-        )
+        cached = await self.games.read(request.game_id)
+        seat = await self.access.seat_or_spectator(cached, call.caller)
+        if _version(request.at_version, cached.game) == cached.game.version:
+            return await self.views.response(cached.game, seat, request.include_text)
+        earlier = await self.games.read_at(request.game_id, request.at_version)
+        view = Views(earlier, EntryTime(self.clock())).whole(seat, request.include_text)
+        return field(game_pb2.GetGameResponse.GAME_FIELD_NUMBER, view)
 
     async def list_entries(self, request: game_pb2.ListEntriesRequest, call: Call) -> bytes:
-        engine, scope = self._engine, f"entries/{request.game_id}"
-        async with engine.current(request.game_id) as live:
-            await engine.access.seat_or_spectator(live, call.caller)
-            ruleset, latest = live.game.state.ruleset, live.game.version
-        position = page_position(scope, request.page_token) or "0"
-        if not (position.isascii() and position.isdecimal() and len(position) < 10):
-            raise CommonReason.BAD_PAGE_TOKEN.error("That page token did not come from this list.")
-        size = min(request.page_size or _DEFAULT_PAGE_SIZE, _LARGEST_PAGE_SIZE)
-        last = min(int(position) + size, latest)
-        entries = await engine.logs.read(request.game_id, int(position) + 1, last)
+        game, scope = await self._visible(request.game_id, call), f"entries/{request.game_id}"
+        after = page_number(scope, request.page_token)
+        last = min(after + page_size(request.page_size, default=500, most=1000), game.version)
         response = game_pb2.ListEntriesResponse(
-            next_page_token=page_token(scope, str(last)) if last < latest else ""
+            next_page_token=page_token(scope, last) if last < game.version else ""
         )
-        return response.SerializeToString() + b"".join(
-            field(
-                response.ENTRIES_FIELD_NUMBER,
-                entry_bytes(entry, ruleset, request.include_text, request.include_payload),
-            )
-            for entry in entries
+        parts, form = (
+            [response.SerializeToString()],
+            (request.include_text, request.include_payload),
         )
+        entries = await self.logs.read(game.id, after + 1, last)
+        async for some in self.pacer.slices(entries, entries_at_once(request.include_text)):
+            encoded = (entry_bytes(entry, game.state.ruleset, *form) for entry in some)
+            parts += (field(response.ENTRIES_FIELD_NUMBER, one) for one in encoded)
+        return b"".join(parts)
 
     async def list_scores(
         self, request: game_pb2.ListScoresRequest, call: Call
     ) -> game_pb2.ListScoresResponse:
-        engine = self._engine
-        async with engine.current(request.game_id) as live:
-            await engine.access.seat_or_spectator(live, call.caller)
-            if not live.game.result:
-                raise GameReason.GAME_NOT_OVER.error("The game has not finished yet.")
-            first, *later = await engine.logs.read(live.id)
-        game = await engine.replayer.start(first)
+        if not (await self._visible(request.game_id, call)).result:
+            raise GameReason.GAME_NOT_OVER.error("The game has not finished yet.")
         response, before = game_pb2.ListScoresResponse(), None
-        for entry in later:
-            game.apply(entry.payload)
+        async for game in each_version(await self.logs.read(request.game_id), self.rulesets):
             if game.state.round and (scores := rules.scores(game.state)) != before:
                 response.steps.add(version=game.version, scores=map(wire.encode_score, scores))
                 before = scores
-                # Scoring a whole game at once would hold up moves.
-                await asyncio.sleep(0)
+                await self.pacer.wait_for_turn()
         return response
 
     async def get_receipt(
         self, request: game_pb2.GetReceiptRequest, call: Call
     ) -> game_pb2.GetReceiptResponse:
-        engine = self._engine
-        async with engine.current(request.game_id) as live:
-            await engine.access.seat_or_spectator(live, call.caller)
-            version, head = _version(request.version, live.game.version), live.game.hash
-            if version < live.game.version:
-                (entry,) = await engine.logs.read(live.id, version, version)
-                head = entry.hash
-        return game_pb2.GetReceiptResponse(receipt=engine.key.receipt(live.id, version, head))
+        game = await self._visible(request.game_id, call)
+        version = _version(request.version, game)
+        head = (
+            game.hash if version == game.version else (await self.logs.entry(game.id, version)).hash
+        )
+        return game_pb2.GetReceiptResponse(receipt=self.key.receipt(game.id, version, head))
 
     async def export_game(self, request: game_pb2.ExportGameRequest, call: Call) -> None:
-        engine = self._engine
-        async with engine.current(request.game_id) as live:
-            await engine.access.seat_or_spectator(live, call.caller)
-            game = live.game
-            if not (game.result or await engine.access.is_official(live, call.caller)):
-                raise GameReason.GAME_NOT_OVER.error("The game has not finished yet.")
-            entries = await engine.logs.read(live.id, last=game.version)
-        keys = await published_keys(engine.store, engine.key)
-        lines = record_lines(game.state.ruleset, [entry.message() for entry in entries], keys)
-        while chunk := "".join(islice(lines, _LINES_PER_EXPORT_MESSAGE)):
-            await call.reply(game_pb2.ExportGameResponse(lines=chunk))
-            # Decoding a whole game at once would hold up moves.
-            await asyncio.sleep(0)
+        cached = await self.games.read(request.game_id)
+        await self.access.seat_or_spectator(cached, call.caller)
+        game = cached.game
+        if not (game.result or await self.access.is_official(cached, call.caller)):
+            raise GameReason.GAME_NOT_OVER.error("The game has not finished yet.")
+        entries = [entry.message() for entry in await self.logs.read(game.id, last=game.version)]
+        lines = record_lines(game.state.ruleset, entries, await self.public_keys.all())
+        async for some in self.pacer.slices(lines, _LINES_PER_EXPORT_MESSAGE):
+            await call.reply(game_pb2.ExportGameResponse(lines="".join(some)))
+
+    async def _visible(self, game_id: str, call: Call) -> Game:
+        cached = await self.games.read(game_id)
+        await self.access.seat_or_spectator(cached, call.caller)
+        return cached.game
 
 
-def _version(asked: int, latest: int) -> int:
-    if asked > latest:
-        raise GameReason.NO_SUCH_VERSION.error(f"The game has only {latest} entries.")
-    return asked or latest
+def _version(asked: int, game: Game) -> int:
+    if asked > game.version:
+        raise GameReason.NO_SUCH_VERSION.error(f"The game has only {game.version} entries.")
+    return asked or game.version

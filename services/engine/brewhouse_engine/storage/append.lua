@@ -4,9 +4,9 @@
 local log, deadlines, followers = KEYS[1], KEYS[2], KEYS[3]
 local game_id, version, previous_hash, payload, hash = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
 local due, engine, signal_prefix = ARGV[6], ARGV[7], ARGV[8]
--- Most entries bring nothing more. The last eight come with one that opens, deals or ends a game.
+-- Most entries bring nothing more. The last eight come with one that opens, shows or ends a game.
 local outbox, news, outbox_channel = KEYS[4], ARGV[9] or "", ARGV[10]
-local seed, unfinished, on_show, finished, archived = KEYS[5], KEYS[6], KEYS[7], KEYS[8], KEYS[9]
+local seed, unfinished, public_games, finished, archived = KEYS[5], KEYS[6], KEYS[7], KEYS[8], KEYS[9]
 local milestone, time, seal = ARGV[11], ARGV[12], ARGV[13]
 
 -- An error does not undo a script's writes, so everything that could fail is read first.
@@ -24,7 +24,7 @@ if news ~= "" then
 end
 if milestone then
   redis.call("SCARD", unfinished)
-  redis.call("ZCARD", on_show)
+  redis.call("ZCARD", public_games)
   redis.call("ZCARD", finished)
 end
 
@@ -38,7 +38,7 @@ if milestone == "ended" then
   redis.call("XADD", log, version .. "-0", "p", payload, "h", hash, "s", seal)
   redis.call("DEL", seed, followers)
   redis.call("SREM", unfinished, game_id)
-  redis.call("ZREM", on_show, game_id)
+  redis.call("ZREM", public_games, game_id)
   redis.call("ZADD", finished, time, game_id)
 else
   redis.call("XADD", log, version .. "-0", "p", payload, "h", hash)
@@ -46,7 +46,7 @@ else
     redis.call("PERSIST", seed)
     redis.call("SADD", unfinished, game_id)
   elseif milestone == "shown" then
-    redis.call("ZADD", on_show, time, game_id)
+    redis.call("ZADD", public_games, time, game_id)
   end
 end
 

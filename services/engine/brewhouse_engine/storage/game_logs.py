@@ -22,7 +22,7 @@ _UNUSED_SEED_SECONDS = 3600
 class Milestone(StrEnum):
     OPENED = "opened"
     SHOWN = "shown"
-    """A public game was dealt."""
+    """A person has made the first move of a public game."""
     ENDED = "ended"
 
 
@@ -58,6 +58,10 @@ class GameLogs:
             return (await self._read_archived(game_id))[first - 1 : last]
         return [StoredEntry(int(entry_id[:-2]), *values[1::2]) for entry_id, values in reply]
 
+    async def entry(self, game_id: str, version: int) -> StoredEntry:
+        (entry,) = await self.read(game_id, version, version)
+        return entry
+
     async def exists(self, game_id: str) -> bool:
         partition = keys.partition_of(game_id)
         found = await asyncio.gather(
@@ -83,19 +87,19 @@ class GameLogs:
         return seed
 
     async def append(
-        self, game_id: str, previous_hash: bytes, entry: StoredEntry, filing: AppendPlan
+        self, game_id: str, previous_hash: bytes, entry: StoredEntry, plan: AppendPlan
     ) -> bool:
         """False if the log's head is not `previous_hash`, because another entry got there first."""
         part = keys.partition_of(game_id)
         used = [part.log(game_id), part.deadlines, part.followers(game_id)]
         arguments: list[Argument] = [
             *(game_id, entry.version, previous_hash, entry.payload, entry.hash),
-            *(filing.due_time_ms, self._engine_id, keys.SIGNAL_PREFIX),
+            *(plan.due_time_ms, self._engine_id, keys.SIGNAL_PREFIX),
         ]
-        if filing.news or filing.milestone:
+        if plan.news or plan.milestone:
             used.append(part.outbox)
-            arguments += filing.news, ENGINE_OUTBOX.channel
-        if filing.milestone:
+            arguments += plan.news, ENGINE_OUTBOX.channel
+        if plan.milestone:
             used += (
                 part.seed(game_id),
                 part.unfinished,
@@ -103,7 +107,7 @@ class GameLogs:
                 part.finished,
                 part.archived,
             )
-            arguments += filing.milestone.value, filing.time_ms, entry.seal
+            arguments += plan.milestone.value, plan.time_ms, entry.seal
         started = time.perf_counter()
         appended = await self._store.run(_APPEND, used, arguments)
         metrics.APPEND_DURATION.observe(time.perf_counter() - started)

@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Iterable
 
 from brewhouse_engine.storage import keys
-from brewhouse_server.store import Store, fields
+from brewhouse_server.store import Script, Store, fields
 
+_SEAT_WITHIN_LIMIT = Script.beside(__file__, "seat_within_limit.lua")
 _LONGEST_CREATION_MS = 600_000
 
 
@@ -19,6 +20,14 @@ class Indexes:
             *(self._store.call("ZADD", keys.games_of(one), now_ms, game_id) for one in player_ids)
         )
 
+    async def seat_within_limit(self, player_id: str, game_id: str, now_ms: int, most: int) -> bool:
+        """Games that are still being made count too, so parallel calls can't pass the limit."""
+        used, arguments = (keys.games_of(player_id),), (game_id, now_ms, most)
+        if await self._store.run(_SEAT_WITHIN_LIMIT, used, arguments):
+            return True
+        await self.unfinished_games_of(player_id, now_ms)
+        return bool(await self._store.run(_SEAT_WITHIN_LIMIT, used, arguments))
+
     async def unseat(self, player_ids: Iterable[str], game_id: str) -> None:
         await asyncio.gather(
             *(self._store.call("ZREM", keys.games_of(one), game_id) for one in player_ids)
@@ -30,7 +39,8 @@ class Indexes:
         listed = {game_id.decode(): int(time_ms) for game_id, time_ms in fields(reply).items()}
         unfinished = await self._unfinished_among(list(listed))
         for game_id in listed.keys() - unfinished:
-            if now_ms - listed[game_id] > _LONGEST_CREATION_MS:
+            ended = await self._store.call("ZSCORE", keys.partition_of(game_id).finished, game_id)
+            if ended or now_ms - listed[game_id] > _LONGEST_CREATION_MS:
                 await self.unseat([player_id], game_id)
         return unfinished
 
@@ -43,8 +53,8 @@ class Indexes:
                 for partition in keys.PARTITIONS
             )
         )
-        dealt = [(int(time), id_) for reply in replies for id_, time in fields(reply).items()]
-        return [game_id.decode() for _, game_id in sorted(dealt, reverse=True)[:count]]
+        shown = [(int(time), id_) for reply in replies for id_, time in fields(reply).items()]
+        return [game_id.decode() for _, game_id in sorted(shown, reverse=True)[:count]]
 
     async def games_in(self, partition: keys.Partition) -> tuple[set[str], set[str]]:
         """The ids of every game that has ended, and of every other. It is for a store at rest."""

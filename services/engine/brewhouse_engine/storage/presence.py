@@ -7,11 +7,11 @@ from brewhouse_engine.storage import keys
 from brewhouse_server.clock import Clock
 from brewhouse_server.store import Script, Store, fields
 
-ROSTER_SECONDS = 2.0
+REGISTER_SECONDS = 2.0
 
 _FOLLOW = Script.beside(__file__, "follow.lua")
-_ROSTER = Script.beside(__file__, "roster.lua")
-_ROSTER_LEASE_MS = 10_000
+_REGISTER = Script.beside(__file__, "register.lua")
+_REGISTRATION_MS = 10_000
 
 
 class Followed(NamedTuple):
@@ -45,6 +45,8 @@ class PresenceStore:
         return Followed(head_hash, frozenset(map(int, connected.decode())))
 
     async def register(self) -> None:
-        """A killed engine can't take back what it said, so only the roster's are believed."""
-        arguments = (self._engine_id, self._clock(), _ROSTER_LEASE_MS)
-        self._running = frozenset(await self._store.run(_ROSTER, (keys.ROSTER,), arguments))
+        """A killed engine can't take back what it said, so only running ones are believed."""
+        arguments = (self._engine_id, self._clock(), _REGISTRATION_MS)
+        self._running = frozenset(
+            await self._store.run(_REGISTER, (keys.RUNNING_ENGINES,), arguments)
+        )

@@ -1,41 +1,41 @@
 """Every key that the server has signed with, and which of them may still sign."""
 
-from brewhouse.game.signing import SigningKey
+from dataclasses import dataclass
+
 from brewhouse.v1.log_pb2 import PublicKey
 from brewhouse_engine.storage import keys
-from brewhouse_server.store import Script, Store, fields
-
-_SET = Script.beside(__file__, "set_signer.lua")
-
-
-async def published_keys(store: Store, current: SigningKey) -> list[PublicKey]:
-    """In order of id. It publishes the current key if that is missing."""
-    stored = fields(await store.call("HGETALL", keys.PUBLIC_KEYS))
-    if current.id.encode() not in stored:
-        await publish(store, current.public)
-        stored[current.id.encode()] = current.public.value
-    return [PublicKey(id=key_id.decode(), value=value) for key_id, value in sorted(stored.items())]
+from brewhouse_server.store import Store, fields
+from brewhouse_server.store.transaction import Transaction
 
 
-async def published_key_ids(store: Store) -> set[str]:
-    return set(map(bytes.decode, await store.call("HKEYS", keys.PUBLIC_KEYS)))
+@dataclass
+class PublicKeys:
+    store: Store
 
+    async def all(self) -> list[PublicKey]:
+        """In order of id."""
+        stored = sorted(fields(await self.store.call("HGETALL", keys.PUBLIC_KEYS)).items())
+        return [PublicKey(id=key_id.decode(), value=value) for key_id, value in stored]
 
-async def publish(store: Store, key: PublicKey) -> None:
-    await store.call("HSET", keys.PUBLIC_KEYS, key.id, key.value)
+    async def ids(self) -> set[str]:
+        return {key.id for key in await self.all()}
 
+    async def publish(self, key: PublicKey) -> None:
+        if key.id not in await self.ids():
+            await self.store.call("HSET", keys.PUBLIC_KEYS, key.id, key.value)
 
-async def signer(store: Store) -> str | None:
-    """The id of the key that signs. None in data that is older than this note of it."""
-    key_id: bytes | None = await store.call("GET", keys.SIGNER)
-    return key_id.decode() if key_id else None
+    async def signer(self) -> str | None:
+        """The id of the key that signs. None in data that is older than this note of it."""
+        key_id: bytes | None = await self.store.call("GET", keys.SIGNER)
+        return key_id.decode() if key_id else None
 
+    async def set_signer(self, key_id: str) -> None:
+        """Retires every other published key. An engine can start beside a full Redis."""
+        transaction = Transaction(self.store)
+        transaction.allow_when_full()
+        transaction.write("SET", keys.SIGNER, key_id)
+        await transaction.commit()
 
-async def set_signer(store: Store, key_id: str) -> None:
-    """Retires every other published key."""
-    await store.run(_SET, (keys.SIGNER,), (key_id,))
-
-
-async def is_retired(store: Store, key_id: str) -> bool:
-    # A key becomes the signer before it is published, so these reads come in the other order.
-    return key_id in await published_key_ids(store) and await signer(store) not in (None, key_id)
+    async def is_retired(self, key_id: str) -> bool:
+        # A key becomes the signer before it is published, so these reads come in the other order.
+        return key_id in await self.ids() and await self.signer() not in (None, key_id)

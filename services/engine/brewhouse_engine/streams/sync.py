@@ -3,90 +3,82 @@
 import asyncio
 from itertools import islice
 
-from brewhouse_engine.games.cache import Cache, CachedGame
-from brewhouse_engine.games.replay import Replayer
+from brewhouse_engine.games.repository import GameListener, GameRepository
 from brewhouse_engine.storage.presence import PresenceStore
-from brewhouse_engine.streams.subscribers import Subscriber
-from brewhouse_server.reasons import ApiError, Code
+from brewhouse_engine.streams.subscribers import Subscriber, Subscribers
+from brewhouse_server.reasons import ApiError
+from brewhouse_server.rpc.heartbeat import SILENCE_SECONDS
 from brewhouse_server.store.signals import Signals, Wakeup
+from brewhouse_server.tasks import note_step
 
 SWEEP_SECONDS = 5.0
 
-_SWEEPS_BEFORE_HEARTBEAT = 4
 _RETRY_SECONDS = 0.25
 _MOST_AT_ONCE = 200
 
 
-class StreamSync:
+class StreamSync(GameListener):
     def __init__(
-        self, cache: Cache, replayer: Replayer, followers: PresenceStore, signals: Signals
+        self,
+        games: GameRepository,
+        subscribers: Subscribers,
+        presence: PresenceStore,
+        signals: Signals,
     ) -> None:
-        self._cache = cache
-        self._replayer = replayer
-        self._followers = followers
+        self._games = games
+        self._by_game = subscribers.by_game
+        self._presence = presence
         self._signals = signals
-        self._followed: dict[str, CachedGame] = {}
-        self._doubtful: set[str] = set()
+        self._to_recheck: set[str] = set()
         self._wakeup = Wakeup()
 
-    def leave(self, live: CachedGame, watcher: Subscriber) -> None:
-        """It waits for nothing, so it works in a call that has been cancelled."""
-        was_watching = watcher in live.audience.watchers
-        live.audience.remove(watcher)
-        if was_watching and live.fold and live.fold.result:
-            # The entry that ends a game deletes its followers.
-            self._followed.pop(live.id, None)
-            live.give_way_if_done()
-        elif watcher.outlook.seat is not None or not live.audience.watchers:
-            self.doubt(live)
+    async def follow(self, game_id: str, newcomer: Subscriber | None = None) -> None:
+        """Tells the store who watches a game here, and takes in what has happened since."""
+        subscribers = self._by_game.get(game_id)
+        followed = await self._presence.follow(
+            game_id, subscribers.seats_here if subscribers else None
+        )
+        if subscribers:
+            subscribers.set_presence(followed.seats_elsewhere, newcomer)
+            game = subscribers.cached.published
+            if game is None or game.hash != followed.head_hash:
+                await self._games.read(game_id)
 
-    async def follow(self, live: CachedGame, newcomer: Subscriber | None = None) -> None:
-        """Tells the store who watches a held game here, and takes in what has happened since."""
-        audience = live.audience
-        if not audience.watchers:
-            await self._followers.follow(live.id, None)
-            self._followed.pop(live.id, None)
-            return
-        self._followed[live.id] = live
-        followed = await self._followers.follow(live.id, audience.seats_here)
-        audience.set_presence(followed.seats_elsewhere, newcomer)
-        if followed.head_hash != live.head[1]:
-            await self._replayer.catch_up(live)
+    def recheck(self, game_id: str) -> None:
+        """Follows it again soon. This waits for nothing, so it works in a cancelled call."""
+        self._to_recheck.add(game_id)
+        self._wakeup.ring()
 
-    def doubt(self, live: CachedGame) -> None:
-        """Has the game compared with its log soon, if it is followed."""
-        self._on_signal(live.id.encode())
+    def doubted(self, game_id: str) -> None:
+        if game_id in self._by_game:
+            self.recheck(game_id)
 
     async def run(self) -> None:
-        with self._signals.subscribe(self._followers.channel, self._on_signal):
+        with self._signals.subscribe(self._presence.channel, self._on_signal):
             while True:
+                note_step()
                 await self._wakeup.wait(SWEEP_SECONDS)
-                while self._doubtful:
-                    batch = list(islice(self._doubtful, _MOST_AT_ONCE))
-                    self._doubtful.difference_update(batch)
-                    if not all(await asyncio.gather(*map(self._refresh, batch))):
+                while batch := list(islice(self._to_recheck, _MOST_AT_ONCE)):
+                    self._to_recheck.difference_update(batch)
+                    if not all(await asyncio.gather(*map(self._try_to_follow, batch))):
                         await asyncio.sleep(_RETRY_SECONDS)
 
     async def sweep(self) -> None:
-        """Sends heartbeats on silent games, and checks those games in case a signal was lost."""
-        for live in self._followed.values():
-            live.audience.silent_sweeps += 1
-            if live.audience.silent_sweeps >= _SWEEPS_BEFORE_HEARTBEAT:
-                live.audience.send_heartbeat()
-                self.doubt(live)
+        """Sends heartbeats on silent games, and rechecks those games in case a signal was lost."""
+        for game_id, subscribers in self._by_game.items():
+            subscribers.silent_sweeps += 1
+            if subscribers.silent_sweeps * SWEEP_SECONDS > SILENCE_SECONDS:
+                subscribers.send_heartbeat()
+                self.recheck(game_id)
 
     def _on_signal(self, game_id: bytes | None) -> None:
-        changed = self._followed.keys() if game_id is None else {game_id.decode()}
-        self._doubtful.update(one for one in changed if one in self._followed)
-        self._wakeup.ring()
+        for one in self._by_game if game_id is None else [game_id.decode()]:
+            self.doubted(one)
 
-    async def _refresh(self, game_id: str) -> bool:
-        async with self._cache.hold(game_id) as live:
-            try:
-                await self.follow(live)
-            except ApiError as error:
-                if error.code == Code.NOT_FOUND:
-                    live.audience.dismiss(error)
-                self._doubtful.add(game_id)
-                return False
+    async def _try_to_follow(self, game_id: str) -> bool:
+        try:
+            await self.follow(game_id)
+        except ApiError:
+            self._to_recheck.add(game_id)
+            return False
         return True

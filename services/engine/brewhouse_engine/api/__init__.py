@@ -1,1 +1,0 @@
-"""The engine's handlers, and the link that carries the public ones."""
