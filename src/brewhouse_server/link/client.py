@@ -92,6 +92,13 @@ class RemoteCall:
             raise self._error
         return response
 
+    async def send_first_responses(self) -> None:
+        """Waits for a response, and passes responses on until the client has caught up."""
+        while (response := await self.receive()) is not None:
+            await self._client.send(response)
+            if not self._responses:
+                return
+
     async def stream_to_client(self) -> None:
         while (response := await self.receive()) is not None:
             await self._client.send(response)

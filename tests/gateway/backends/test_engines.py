@@ -115,3 +115,17 @@ async def test_a_server_that_refuses_reads_still_takes_moves(router_to, monkeypa
         await crowd[-1].next()
     assert await Stream(router, SubmitActionRequest(game_id="move"), Caller()).next() is not None
     await asyncio.gather(*(call.close() for call in crowd))
+
+
+async def test_a_spectators_turn_lasts_until_they_have_caught_up(router_to, monkeypatch):
+    monkeypatch.setattr(backlog, "_LONGEST_TURN_SECONDS", 3600)
+    router = await router_to(engine := ScriptedEngine())
+    crowd = [Stream(router, WatchGameRequest(game_id="watched"), Caller()) for _ in range(10)]
+    for spectator in crowd:
+        spectator.reading.clear()
+    for _ in range(3):
+        await Stream(router, SubmitActionRequest(game_id="move"), Caller()).next()
+    assert engine.seen.count("watched") == 4
+    for spectator in crowd:
+        spectator.reading.set()
+    assert [len(await spectator.rest()) for spectator in crowd] == [1] * 10

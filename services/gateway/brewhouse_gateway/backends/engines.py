@@ -157,11 +157,9 @@ async def _relay_stream(link: Link, method: Method, first: bytes, call: Call) ->
         remote.send_opening(first)
         if end_turn:
             try:
-                response = await remote.receive()
+                await remote.send_first_responses()
             finally:
                 end_turn()
-            if response is not None:
-                await call.send(response)
         passing = None
         if method.client_streaming:
             passing = asyncio.create_task(_pass_on(link, call, remote))
