@@ -122,7 +122,7 @@ async def test_a_round_whose_games_were_archived_after_the_backup_goes_on(start_
         assert (await verified(event, tmp_path / "event.zip"))["rewoundGameIds"] == [lost.game_id]
 
         async def two_of_three_games_count():
-            games = (await event.organiser.history.list_finished_games()).games
+            games = (await event.players[1].history.list_player_games()).games
             [rating] = (await event.players[1].rating.get_ratings()).ratings
             return (len(games), rating.game_count) == (3, 2)
 

@@ -28,6 +28,15 @@ async def _start(client, **settings):
     return game_id, KeptReceipt(reply.receipt, entropy, commitment)
 
 
+async def _move(client, game_id):
+    async def my_turn():
+        game = (await client.game.get_game(game_id=game_id)).game
+        return game.legal_actions and game
+
+    version = (await wait_until(my_turn)).version
+    await client.game.submit_action(game_id=game_id, expected_version=version, action_index=0)
+
+
 class Served:
     """Three public games that Ada resigned, a private one, and one that is still under way."""
 
@@ -40,6 +49,7 @@ class Served:
             self.public = []
             for private in (True, False, False, False):
                 game_id, self.receipt = await _start(client, private=private)
+                await _move(client, game_id)
                 await client.game.resign_game(game_id=game_id)
                 if private:
                     self.private = game_id
