@@ -16,6 +16,7 @@ from benchmarks.bench.comparison import compare
 from benchmarks.bench.crowd import crowd, flood
 from benchmarks.bench.finished_games import finished_games
 from benchmarks.bench.growth import growth
+from benchmarks.bench.isolation import isolation
 from benchmarks.bench.runs import Figures
 from benchmarks.bench.soak import soak
 from benchmarks.bench.spectators import spectators
@@ -40,6 +41,7 @@ def main() -> None:
         "spectators": spectators,
         "crowd": crowd,
         "flood": flood,
+        "isolation": isolation,
         "soak": soak,
     }
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)

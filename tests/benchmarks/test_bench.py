@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.bench.comparison import take_turns
 from benchmarks.bench.finished_games import finished_games
+from benchmarks.bench.isolation import isolation
 from benchmarks.bench.ours import ours
 from benchmarks.bench.processes import cpu_seconds, resident_bytes
 from benchmarks.bench.runs import sum_up
@@ -48,3 +49,11 @@ async def test_the_parts_on_scale_that_need_no_timing_run_at_a_small_size():
     assert finished["finished_game"]["rebuild_ms"]["min"] > 0
     assert (await spectators(count=5, moves=3))["spectators"]["encodings_per_update"] == 1
     # With so many games, none has time to end and close its streams.
+
+
+@pytest.mark.slow
+async def test_a_strangers_moves_are_measured_beside_a_nuisance():
+    figures = (await isolation(["costly_reads"], seconds=3))["isolation"]["costly_reads"]
+
+    assert (figures["refused"], figures["moves"] > 0) == (0, True)
+    assert figures["nuisance"]["RATE_LIMITED"] > 0

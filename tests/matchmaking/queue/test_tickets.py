@@ -101,7 +101,7 @@ async def test_a_watcher_hears_of_the_match_and_the_stream_ends(players):
 
 
 async def test_an_open_stream_renews_its_ticket(matchmaking, players, turned_clock, monkeypatch):
-    monkeypatch.setattr("brewhouse_server.rpc.heartbeat._SILENCE_SECONDS", 0.01)
+    monkeypatch.setattr("brewhouse_server.rpc.heartbeat.SILENCE_SECONDS", 0.01)
     ticket = await players[0].queue()
     async with players[0].watch(api.WatchTicketRequest(ticket_id=ticket.id)) as receive:
         await receive()
