@@ -1,7 +1,7 @@
 """The streams that follow games on this engine."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from brewhouse.game.clocks import EntryTime
@@ -19,6 +19,9 @@ from brewhouse_server.reasons import ApiError
 # PlayResponse has the same numbers for these.
 ENTRY = WatchGameResponse.ENTRY_FIELD_NUMBER
 GAME = WatchGameResponse.GAME_FIELD_NUMBER
+
+_SPECTATORS_LAG_SECONDS = 0.01
+"""Players hear of a move first, in a batch of the link that no crowd has made large."""
 
 
 class StreamOptions(NamedTuple):
@@ -83,7 +86,7 @@ class GameSubscribers:
 
     def show(self, game: Game, entries: Sequence[StoredEntry], at: EntryTime) -> None:
         self._last, self.silent_sweeps = Views(game, at, self.cached.view_cache, self._last), 0
-        _send(self._by_options, entries, game, self._last)
+        _send(self._by_options, entries, game, self._last, players_first=True)
         metrics.UPDATE_ENCODINGS.inc(len(self._by_options))
 
     def set_presence(self, seats_elsewhere: frozenset[int], newcomer: Subscriber | None) -> None:
@@ -140,6 +143,7 @@ def _send(
     entries: Sequence[StoredEntry],
     game: Game,
     views: Views,
+    players_first: bool = False,
 ) -> None:
     """Each entry as a message, the last with the view. Encodings are shared where they can be."""
     encoded: dict[tuple[bool, bool], list[bytes]] = {}
@@ -150,8 +154,16 @@ def _send(
         view = views.changes(seat, with_text) if changes_only else views.whole(seat, with_text)
         messages = encoded[form].copy() or [b""]
         messages[-1] += field(GAME, view)
-        for subscriber in subscribers:
-            for message in messages:
-                subscriber.call.push(message)
-            if game.result:
-                subscriber.finish()
+        if seat is None and players_first:
+            loop = asyncio.get_running_loop()
+            loop.call_later(_SPECTATORS_LAG_SECONDS, _push, tuple(subscribers), messages, game)
+        else:
+            _push(subscribers, messages, game)
+
+
+def _push(subscribers: Iterable[Subscriber], messages: list[bytes], game: Game) -> None:
+    for subscriber in subscribers:
+        for message in messages:
+            subscriber.call.push(message)
+        if game.result:
+            subscriber.finish()
