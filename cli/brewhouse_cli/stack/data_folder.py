@@ -29,6 +29,7 @@ class DataFolder:
         self.redis = self.path / "redis"
         self.logs = self.path / "logs"
         self.secrets_file = self.path / "secrets.env"
+        self.settings_file = self.path / "settings.env"
         self.running_file = self.path / "running.env"
 
     @contextmanager
