@@ -11,10 +11,16 @@ from brewhouse import rules, wire
 from brewhouse.game.chain import FORMAT_VERSION, GENESIS, chain_hash
 from brewhouse.game.clocks import JOINING, Clocks
 from brewhouse.game.errors import BrokenLogError, UnknownLogError
-from brewhouse.game.flat import FlatContent, FlatEntry
 from brewhouse.game.seats import seats_for
 from brewhouse.v1.game_pb2 import PHASE_JOINING, PHASE_OVER, PHASE_PLAYING, Phase
-from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_UNSPECIFIED, Actor, Create, Result
+from brewhouse.v1.log_pb2 import (
+    ACTOR_PLAYER,
+    ACTOR_UNSPECIFIED,
+    Actor,
+    Create,
+    EntryContent,
+    Result,
+)
 
 
 def creation_of(first_payload: bytes) -> Create:
@@ -106,7 +112,7 @@ class Game:
             self.begin(entry)
             state = self.state
             for event in entry.events:
-                rules.evolve(state, wire.event_from_bytes(event))
+                rules.evolve(state, wire.decode_event(event))
             self.finish(entry, payload)
         except UnknownLogError:
             raise
@@ -117,7 +123,7 @@ class Game:
             why = error if isinstance(error, BrokenLogError) else "It does not fit the game."
             raise BrokenLogError(f"Entry {entry.version} can't be replayed. {why}") from error
 
-    def begin(self, entry: FlatEntry) -> None:
+    def begin(self, entry: EntryContent) -> None:
         """Takes in what an entry does away from the board. The referee shares this half."""
         if charged_ms := entry.charged_ms:
             self.clocks.charge(charged_ms)
@@ -150,7 +156,7 @@ class Game:
             case _:
                 raise BrokenLogError("It has no command that can follow the first.")
 
-    def finish(self, entry: FlatEntry, payload: bytes) -> None:
+    def finish(self, entry: EntryContent, payload: bytes) -> None:
         """Moves on to an entry whose events are on the board. The referee shares this half."""
         state, clocks, last = self.state, self.clocks, self.seat_to_act
         self.version += 1
@@ -175,8 +181,8 @@ class Game:
         self._legal = None
 
 
-def _parse(payload: bytes) -> FlatEntry:
+def _parse(payload: bytes) -> EntryContent:
     try:
-        return FlatContent.FromString(payload)
+        return EntryContent.FromString(payload)
     except DecodeError as error:
         raise BrokenLogError("An entry's payload can't be decoded.") from error

@@ -9,14 +9,13 @@ from brewhouse.game.chain import FORMAT_VERSION
 from brewhouse.game.clocks import EntryTime
 from brewhouse.game.draws import FairChance
 from brewhouse.game.errors import RefusedError
-from brewhouse.game.flat import FlatContent, FlatEntry
 from brewhouse.game.game import Game
 from brewhouse.game.results import end_after_departure, result_of
 from brewhouse.game.seats import Seat
 from brewhouse.rules.refusals import REASONS
 from brewhouse.v1 import log_pb2
 from brewhouse.v1.game_pb2 import PHASE_JOINING
-from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_SERVER, ACTOR_STAND_IN, Departure
+from brewhouse.v1.log_pb2 import ACTOR_PLAYER, ACTOR_SERVER, ACTOR_STAND_IN, Departure, EntryContent
 
 ENTROPY_BYTES = range(16, 65)
 MAX_ADDED_SECONDS = 14 * 24 * 60 * 60
@@ -45,7 +44,7 @@ _RuleRefusal = StrEnum("_RuleRefusal", {name: name for name in REASONS})  # type
 
 def open_game(create: log_pb2.Create, ruleset: rules.Ruleset, time_ms: int) -> tuple[Game, bytes]:
     """A new game and its first payload. With no rules version in `create`, it has the latest."""
-    entry = log_pb2.EntryContent(version=1, time_ms=time_ms, actor=ACTOR_SERVER, create=create)
+    entry = EntryContent(version=1, time_ms=time_ms, actor=ACTOR_SERVER, create=create)
     entry.create.format_version = FORMAT_VERSION
     entry.create.rules_version = create.rules_version or rules.RULES_VERSION
     entry.create.ruleset_hash = ruleset.hash
@@ -55,7 +54,7 @@ def open_game(create: log_pb2.Create, ruleset: rules.Ruleset, time_ms: int) -> t
 
 def call_off_broken(version: int, time_ms: int, seed: bytes) -> bytes:
     """The payload of entry `version`, which ends a game whose log does not fold."""
-    return log_pb2.EntryContent(
+    return EntryContent(
         version=version,
         time_ms=time_ms,
         actor=ACTOR_SERVER,
@@ -118,7 +117,7 @@ class Referee:
         except rules.IllegalActionError as error:
             raise RefusedError(_RuleRefusal(error.reason), str(error)) from error
         entry = self._begin(
-            at, actor, seat=seat, action=wire.action_bytes(action), request_digest=request_digest
+            at, actor, seat=seat, action=wire.encode_action(action), request_digest=request_digest
         )
         return self._finish(entry, events, log_pb2.END_REASON_SCORED if game.state.over else None)
 
@@ -222,9 +221,11 @@ class Referee:
         credited_ms = min(at.credited_ms, elapsed_ms) if at.credited_ms > 0 else 0
         return time_ms, min(elapsed_ms - credited_ms, left_ms), credited_ms
 
-    def _begin(self, at: EntryTime, actor: int = ACTOR_SERVER, **fields: Any) -> FlatEntry:
+    def _begin(
+        self, at: EntryTime, actor: log_pb2.Actor.ValueType = ACTOR_SERVER, **fields: Any
+    ) -> EntryContent:
         time_ms, charged_ms, credited_ms = self._timing(at)
-        entry = FlatContent(
+        entry = EntryContent(
             version=self.game.version + 1,
             time_ms=time_ms,
             actor=actor,
@@ -241,19 +242,19 @@ class Referee:
             return []
         return rules.set_up(game.state, self)
 
-    def _finish_departure(self, entry: FlatEntry) -> bytes:
+    def _finish_departure(self, entry: EntryContent) -> bytes:
         end = end_after_departure(self.game)
         return self._finish(entry, () if end else self._deal_if_ready(), end)
 
     def _finish(
         self,
-        entry: FlatEntry,
+        entry: EntryContent,
         events: Iterable[rules.Event] = (),
         end: log_pb2.EndReason.ValueType | None = None,
     ) -> bytes:
-        entry.events.extend(list(map(wire.event_bytes, events)))
+        entry.events.extend(map(wire.encode_event, events))
         if end:
             entry.result.CopyFrom(result_of(self.game, end, self._seed))
-        payload: bytes = entry.SerializeToString()
+        payload = entry.SerializeToString()
         self.game.finish(entry, payload)
         return payload

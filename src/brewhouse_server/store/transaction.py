@@ -23,23 +23,17 @@ class Transaction:
     On a Cluster, its keys must share a slot.
     """
 
-    def __init__(self, store: Store, *, guessing: bool = False) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._guessing = guessing
         self._script = _COMMIT
         self._keys: list[Argument | None] = []
         self._reads: list[list[Argument]] = []
         self._writes: list[Argument] = []
         self._afterwards: list[Callable[[], None]] = []
 
-    async def read(self, *command: Argument, guess: bytes | int | None = None) -> Any:
-        """Runs a command whose reply is one value or nil. It does not see pending writes.
-
-        A first attempt takes the `guess` for the reply, and so saves a round trip. The commit is
-        what checks it, so guess only a reply that leads to a write.
-        """
-        guessed = self._guessing and guess is not None
-        reply = guess if guessed else await self._store.call(*command)
+    async def read(self, *command: Argument) -> Any:
+        """Runs a command whose reply is one value or nil. It does not see pending writes."""
+        reply = await self._store.call(*command)
         value = b"%d" % reply if isinstance(reply, int) else reply
         self._keys.append(key_of(command))
         self._reads.append([b"" if value is None else b"=" + value, len(command), *command])
@@ -73,8 +67,8 @@ class Transaction:
 
 async def transact(store: Store, decide: Callable[[Transaction], Awaitable[_Outcome]]) -> _Outcome:
     """Runs `decide` and commits it, deciding afresh whenever somebody else got there first."""
-    for attempt in range(_ATTEMPTS):
-        transaction = Transaction(store, guessing=attempt == 0)
+    for _ in range(_ATTEMPTS):
+        transaction = Transaction(store)
         outcome = await decide(transaction)
         if await transaction.commit():
             return outcome

@@ -33,16 +33,15 @@ async def test_a_changed_read_stops_every_write_and_an_unchanged_one_does_not(st
     assert await store.call("LRANGE", "written", 0, -1) == [b"fresh"]
 
 
-@pytest.mark.parametrize(
-    ("stored", "seen"), [(b"guess", [b"guess"]), (b"else", [b"guess", b"else"])]
-)
-async def test_a_wrong_guess_writes_nothing_and_is_decided_again(store, stored, seen):
-    await store.call("SET", "k", stored)
+async def test_a_transaction_whose_read_has_changed_is_decided_again(store):
+    await store.call("SET", "k", "first")
     replies = []
 
     async def copy(transaction):
-        replies.append(await transaction.read("GET", "k", guess=b"guess"))
+        replies.append(await transaction.read("GET", "k"))
+        await store.call("SET", "k", "second")
         transaction.write("RPUSH", "written", replies[-1])
 
     await transact(store, copy)
-    assert (replies, await store.call("LRANGE", "written", 0, -1)) == (seen, [stored])
+    assert replies == [b"first", b"second"]
+    assert await store.call("LRANGE", "written", 0, -1) == [b"second"]

@@ -26,9 +26,6 @@ PROMPTS = text.Catalogue(
 )
 
 _PARTIAL = View(partial=True).SerializeToString()
-_SCRATCH = View(clocks=game_pb2.Clocks())
-_SCRATCH_CLOCKS = _SCRATCH.clocks
-_SCRATCH_TIME_LEFT = _SCRATCH_CLOCKS.time_left_ms
 _NO_HAND = (None, None, b"")
 
 
@@ -167,11 +164,11 @@ def _offer(action: Action) -> bytes:
 
 
 def _moving(game: Game, at: EntryTime) -> bytes:
-    """The fields that every entry changes. Filling in one message costs less than making it."""
-    _SCRATCH.version, _SCRATCH.server_time_ms = game.version, at.time_ms
-    _SCRATCH_CLOCKS.deadline_time_ms, _SCRATCH_CLOCKS.paused = deadline(game, at), game.paused
-    _SCRATCH_TIME_LEFT[:] = game.time_left_ms
-    return _SCRATCH.SerializeToString()
+    """The fields that every entry changes."""
+    clocks = game_pb2.Clocks(
+        deadline_time_ms=deadline(game, at), paused=game.paused, time_left_ms=game.time_left_ms
+    )
+    return View(version=game.version, server_time_ms=at.time_ms, clocks=clocks).SerializeToString()
 
 
 def _settled(game: Game) -> View:

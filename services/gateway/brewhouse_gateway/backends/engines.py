@@ -164,8 +164,7 @@ async def _relay_stream(link: Link, method: Method, first: bytes, call: Call) ->
         if method.client_streaming:
             passing = asyncio.create_task(_pass_on(link, call, remote))
         try:
-            # In a task of its own, since each waking of this one resumes a dozen coroutines.
-            await asyncio.create_task(remote.stream_to_client())
+            await remote.stream_to_client()
         finally:
             if passing:
                 passing.cancel()

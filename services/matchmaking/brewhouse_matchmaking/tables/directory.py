@@ -55,7 +55,7 @@ class Directory:
 
 async def assign_code(transaction: Transaction, table: Table) -> None:
     while not table.invite_code or await transaction.read(
-        "EXISTS", keys.invite_code(table.invite_code), guess=0
+        "EXISTS", keys.invite_code(table.invite_code)
     ):
         table.invite_code = new_code()
     transaction.write("SET", keys.invite_code(table.invite_code), table.id)
@@ -82,7 +82,7 @@ async def update(transaction: Transaction, before: StoredTable, after: StoredTab
     for player_id in sat - sit:
         transaction.write("SREM", keys.tables_of(player_id), table.id)
     for player_id in sit - sat:
-        if await transaction.read("SCARD", keys.tables_of(player_id), guess=0) >= MOST_TABLES:
+        if await transaction.read("SCARD", keys.tables_of(player_id)) >= MOST_TABLES:
             message = f"You can sit at no more than {MOST_TABLES} open tables."
             raise TableReason.TOO_MANY_TABLES.error(message)
         transaction.write("SADD", keys.tables_of(player_id), table.id)

@@ -100,15 +100,11 @@ class Tables:
                 stored.table.state = TABLE_STATE_STARTED if made else TABLE_STATE_CLOSED
                 stored.table.game_id = stored.game.game_id if made else ""
 
-        guess = promised.SerializeToString() if promised.table.state == TABLE_STATE_OPEN else None
-        settling = partial(self._edit, promised.table.id, settle, guess=guess)
-        return await transact(self._store, settling)
+        return await transact(self._store, partial(self._edit, promised.table.id, settle))
 
-    async def _edit(
-        self, table_id: str, edit: Edit, transaction: Transaction, guess: bytes | None = None
-    ) -> StoredTable:
+    async def _edit(self, table_id: str, edit: Edit, transaction: Transaction) -> StoredTable:
         """The table as the edit leaves it, with when it expires."""
-        encoded = await transaction.read("GET", keys.table(table_id), guess=guess) or b""
+        encoded = await transaction.read("GET", keys.table(table_id)) or b""
         before, after = StoredTable.FromString(encoded), StoredTable.FromString(encoded)
         await edit(after, transaction)
         if after == before:
