@@ -31,6 +31,10 @@ def test_only_the_player_to_act_hears_of_a_turn():
     assert (notice.player_id, notice.your_turn.version) == ("bo", 7)
 
 
+def test_news_of_a_restore_is_for_tournaments_and_makes_no_notice():
+    assert notices(restored=True) == []
+
+
 def test_the_end_carries_the_result():
     result = Result(seed=b"seed")
     assert [n.game_over.result for n in notices(ended={"result": result})] == [result, result]

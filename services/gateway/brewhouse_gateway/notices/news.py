@@ -39,6 +39,8 @@ def from_game_news(message: bytes) -> list[Notice]:
                     game_id=game.game_id, result=news.ended.result, tournament_id=game.tournament_id
                 )
             )
+        case None if news.restored:
+            return []
         case _:
             raise UnknownNewsError(f"Game {game.game_id} has news of an unknown kind.")
     # The time tells apart two entries of one version, before and after a restore.
