@@ -16,7 +16,6 @@ from brewhouse.record import (
 )
 from brewhouse.terminal import printable
 from brewhouse.tournament.archive import is_archive
-from brewhouse.unpacking import why_too_costly
 from brewhouse_cli.audit.findings import VERDICT_WORDS, as_json, describe
 
 _NOT_A_RECORD = "not_a_record"
@@ -82,8 +81,6 @@ class Checker:
             self._tell(file, as_json(report), lines)
 
     def _check_archive(self, file: Path) -> None:
-        if why := why_too_costly(file):
-            raise NotARecordError(f"It is not a tournament's archive: it {why}.")
         # Pairing brings in a graph library, which a check of one game should not wait for.
         from brewhouse_cli.tournament.verify import verify_archive
 

@@ -14,6 +14,7 @@ from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
 from google.protobuf.message import DecodeError, Message
 
 from brewhouse.record.errors import DamageError, FaultError, NotARecordError
+from brewhouse.unpacking import read_member, why_too_costly
 from brewhouse.v1.log_pb2 import PublicKey, Signature
 from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent, TournamentNote
 from brewhouse.v1.tournament_pb2 import ExportTournamentResponse
@@ -80,8 +81,7 @@ class Archive:
         if self._packed.getinfo(name).file_size > _MAX_MEMBER_BYTES:
             raise DamageError(f"{name} is larger than any that Brewhouse writes.")
         try:
-            with self._packed.open(name) as member:
-                return member.read(_MAX_MEMBER_BYTES)
+            return read_member(self._packed, name)
         except (*_UNPACKING_ERRORS, ValueError) as error:
             raise DamageError(f"{name} can't be unpacked.") from error
 
@@ -99,6 +99,8 @@ class Archive:
 
 @contextmanager
 def open_archive(path: Path) -> Iterator[Archive]:
+    if why := why_too_costly(path):
+        raise NotARecordError(f"It is not a tournament's archive: it {why}.")
     try:
         packed = zipfile.ZipFile(path)
     except (*_UNPACKING_ERRORS, ValueError) as error:

@@ -36,7 +36,6 @@ class LeagueSearch:
         sittings = sum(len(table) for table in tables if len(table) < table_size)
         pairs = players * (players - 1) // 2
         self._fair_meetings = -(-meetings // pairs)
-        self._fair_shorts = -(-sittings // players)
         self._repeats = -_least_cost(meetings, pairs)
         self._unfairness = -_least_cost(sittings, players)
         # Pairs that meet more than their share, and some that no longer do, weeded when drawn.
