@@ -176,7 +176,8 @@ def test_no_changed_value_goes_unnoticed(record, data):
             st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
         )
     holder[name] = data.draw(JSON_VALUES)
-    assert any(report.sound for report in outcomes(joined(lines))) == (lines == parsed(record))
+    unchanged = joined(lines) == joined(parsed(record))
+    assert any(report.sound for report in outcomes(joined(lines))) == unchanged
 
 
 @FUZZ
