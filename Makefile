@@ -27,6 +27,7 @@ test: install ## Run the tests that need only Python and Redis
 	$(PYTEST) $(ARGS)
 
 test-slow: install ## Run the long tests: failovers, installing from a wheel
+	@scripts/require.sh faketime faketime libfaketime
 	$(PYTEST) -m "slow and not (node or browser or deploy)" $(ARGS)
 
 test-node: install ## Run the tests that need Node, curl or jq

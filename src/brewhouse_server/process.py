@@ -24,6 +24,7 @@ from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.rpc.grpc_server import LARGEST_INTERNAL_MESSAGE, GrpcServer
 from brewhouse_server.rpc.service_client import trust_services
 from brewhouse_server.settings import Address, ServiceSettings, load_settings
+from brewhouse_server.shared_clock import SYNC_SECONDS, SharedClock
 from brewhouse_server.store import Store
 from brewhouse_server.store.checks import wait_until_fit
 from brewhouse_server.tasks import Step, start_loop, stop_task
@@ -73,6 +74,12 @@ class Process:
         self.repeat("rewinds", self.stopping_on(RewoundError, watch), every=_REWIND_SECONDS)
         self.require("redis", store.check)
         return store
+
+    async def open_clock(self, store: Store) -> SharedClock:
+        clock = SharedClock(store)
+        await self.retry_at_start(clock.sync)
+        self.repeat("clock", clock.sync, every=SYNC_SECONDS)
+        return clock
 
     async def retry_at_start(self, step: Callable[[], Awaitable[_T]]) -> _T:
         """Runs a step of start-up, waiting out any outage."""

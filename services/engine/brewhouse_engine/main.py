@@ -19,11 +19,12 @@ from brewhouse_server.settings import SettingsError
 from brewhouse_server.store import Store
 
 
-async def start(process: Process, settings: EngineSettings, clock: Clock = system_clock) -> Wiring:
+async def start(process: Process, settings: EngineSettings, clock: Clock | None = None) -> Wiring:
     if (settings.rules_version or 0) > RULES_VERSION:
         raise SettingsError(f"BREWHOUSE_RULES_VERSION can be at most {RULES_VERSION}.")
     offered = offered_rulesets(settings.ruleset_files)
-    parts = wire(settings, await process.open_store(DATA_FORMAT), offered, clock)
+    store = await process.open_store(DATA_FORMAT)
+    parts = wire(settings, store, offered, clock or await process.open_clock(store))
     identity = await parts.membership.join(process)
     parts.games.listeners += parts.subscribers, parts.sync, parts.bots
 

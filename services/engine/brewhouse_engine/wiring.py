@@ -78,7 +78,7 @@ def wire(
     idle_ms = settings.idle_game_days * _DAY_MS
 
     def is_reachable() -> bool:
-        return links.count > 0
+        return links.caller_is_serving
 
     rulesets, indexes, public_keys = Rulesets(store, offered), Indexes(store), PublicKeys(store)
     archive = ArchiveFiles(settings.archive_url) if settings.archive_url else None

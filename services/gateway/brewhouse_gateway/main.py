@@ -1,5 +1,7 @@
 """Starts the gateway: opens Redis, starts the loops, and serves."""
 
+import asyncio
+
 from brewhouse_gateway import keys
 from brewhouse_gateway.backends.engines import EngineRouter
 from brewhouse_gateway.facts import GATEWAY
@@ -20,17 +22,20 @@ from brewhouse_server.rpc.replicas import Replicas
 from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
 
+_SERVING_SECONDS = 0.5
+
 
 async def start(process: Process, settings: GatewaySettings) -> None:
     tls = grpc_credentials(settings)
     store = await process.open_store(keys.DATA_FORMAT)
     engines = await process.enter(EngineRouter(settings.engine_addresses, settings))
+    _report_serving(process, engines)
     replicas = await process.enter(Replicas(settings.matchmaking_addresses, "matchmaking"))
     matchmaking = ServiceClient(replicas, settings)
     process.require("engine", engines.check)
     process.require("matchmaking", matchmaking.check)
 
-    gateway = build(settings, store, engines, matchmaking)
+    gateway = build(settings, store, engines, matchmaking, await process.open_clock(store))
     await process.enter(gateway.sender)
     # Before any call is served, and any webhook is sent.
     appliers = gateway.revocations.appliers()
@@ -48,6 +53,18 @@ async def start(process: Process, settings: GatewaySettings) -> None:
     http = await process.enter(HttpServer(application, settings))
     process.stop_with("HTTP server", http.serving)
     process.on_drain(http.stop)
+
+
+def _report_serving(process: Process, engines: EngineRouter) -> None:
+    """Engines stop the clocks of games while no gateway could take a move."""
+
+    async def look() -> None:
+        engines.serving = not await process.problems(exclude=("engine", "matchmaking"))
+        if engines.serving:
+            await asyncio.sleep(_SERVING_SECONDS)
+
+    engines.serving = False
+    process.repeat("serving", look, every=0.1)
 
 
 def _start_loops(process: Process, store: Store, gateway: Gateway) -> None:

@@ -40,7 +40,7 @@ from brewhouse_gateway.webhooks.destinations import Destinations
 from brewhouse_gateway.webhooks.handlers import WebhookHandlers
 from brewhouse_gateway.webhooks.sender import Sender
 from brewhouse_gateway.webhooks.webhooks import Webhooks
-from brewhouse_server.clock import system_clock as clock
+from brewhouse_server.clock import Clock
 from brewhouse_server.rpc.calls import Route, bind
 from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
@@ -64,7 +64,11 @@ class Gateway:
 
 
 def build(
-    settings: GatewaySettings, store: Store, engines: EngineRouter, matchmaking: ServiceClient
+    settings: GatewaySettings,
+    store: Store,
+    engines: EngineRouter,
+    matchmaking: ServiceClient,
+    clock: Clock,
 ) -> Gateway:
     accounts = Accounts(store)
     access_tokens = AccessTokens(settings.token_keys, settings.access_token_seconds, clock)

@@ -4,7 +4,6 @@ from brewhouse_matchmaking.settings import MatchmakingSettings
 from brewhouse_matchmaking.tournaments.codes import CODE_ENDED
 from brewhouse_matchmaking.tournaments.runner import LOOP_NAME
 from brewhouse_matchmaking.wiring import Matchmaking
-from brewhouse_server.clock import system_clock
 from brewhouse_server.journal import Journal
 from brewhouse_server.outbox import ENGINE_OUTBOX, Consumer
 from brewhouse_server.process import Process
@@ -20,7 +19,7 @@ async def start(process: Process, settings: MatchmakingSettings) -> None:
         await process.enter(Replicas(settings.engine_addresses, "engine")), settings
     )
     process.require("engine", engines.check)
-    service = Matchmaking(settings, store, engines, system_clock)
+    service = Matchmaking(settings, store, engines, await process.open_clock(store))
     appliers = {CODE_ENDED: service.entry_codes.end_again}
     await process.retry_at_start(lambda: Journal(store).replay("matchmaking", appliers))
 

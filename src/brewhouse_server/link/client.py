@@ -13,6 +13,7 @@ import structlog
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.internal.v1.link_pb2 import Closing, LinkResponse, Opening
 from brewhouse.methods import Method
+from brewhouse_server.link import pings
 from brewhouse_server.link.backlog import Backlog
 from brewhouse_server.link.queues import BatchWriter, MessageQueue
 from brewhouse_server.reasons import ApiError, Code, CommonReason
@@ -23,6 +24,7 @@ from brewhouse_server.telemetry.logging import TRACE_HEADER, current_trace_id
 Metadata = Sequence[tuple[str, str | bytes]]
 
 _MOST_UNREAD_BYTES = 4 << 20
+_MOST_UNANSWERED_PINGS = 5
 
 _log = structlog.get_logger()
 
@@ -137,6 +139,14 @@ class Link:
         self._numbers = count(1)
         self._writer = BatchWriter()
         self.backlog = Backlog()
+        self.serving = True
+        """Whether this process takes calls itself, which its pings tell the other end."""
+        self._unanswered_pings = 0
+
+    @property
+    def silent(self) -> bool:
+        """Whether the other end seems frozen. It counts pings, as this end may have been too."""
+        return self._unanswered_pings > _MOST_UNANSWERED_PINGS
 
     @contextmanager
     def open(self, path: str, client: Call) -> Iterator[RemoteCall]:
@@ -169,7 +179,9 @@ class Link:
         try:
             async with asyncio.TaskGroup() as tasks:
                 writing = tasks.create_task(self._writer.run(partial(self._write, stream)))
+                pinging = tasks.create_task(self._ping())
                 await self._read(stream)
+                pinging.cancel()
                 writing.cancel()
         except Exception as crash:
             self._note(away(self._service), crash)
@@ -190,10 +202,19 @@ class Link:
         if crash or last is None or last.message != failure.message:
             _log.warning("link failed", to=self._service, problem=failure.message, exc_info=crash)
 
+    async def _ping(self) -> None:
+        while True:
+            if self.up:
+                path = pings.SERVING if self.serving else pings.NOT_SERVING
+                self._writer.add_opening(Opening(call=next(self._numbers), path=path))
+                self._unanswered_pings += 1
+            await asyncio.sleep(pings.PING_SECONDS)
+
     async def _read(self, stream: Any) -> None:
         try:
             while isinstance(batch := await stream.read(), bytes):
                 self.up, self.refused, self._failure = True, False, None
+                self._unanswered_pings = 0
                 self._deliver(batch)
         except grpc.aio.AioRpcError as error:
             self.refused = error.code() == Code.UNAUTHENTICATED

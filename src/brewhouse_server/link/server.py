@@ -1,12 +1,15 @@
 """The end of a link that serves its calls."""
 
 import asyncio
+import math
+import time
 from collections import deque
 from collections.abc import Iterable
 
 from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, Opening
 from brewhouse.methods import Method
 from brewhouse_server.clock import Clock, system_clock
+from brewhouse_server.link import pings
 from brewhouse_server.link.queues import BatchWriter, MessageQueue
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
@@ -16,6 +19,7 @@ from brewhouse_server.telemetry.logging import TRACE_HEADER
 _MOST_UNREAD_REQUESTS = 256
 _DRAIN_POLL_SECONDS = 0.02
 _LAST_CALL_SECONDS = 0.1
+_LONGEST_SILENCE_SECONDS = 1.0
 
 
 class LinkedCall(Call):
@@ -66,6 +70,12 @@ class Links:
         """How many callers are linked."""
         return len(self._links)
 
+    @property
+    def caller_is_serving(self) -> bool:
+        """Whether any caller has just been heard from, and takes calls itself."""
+        lately = time.monotonic() - _LONGEST_SILENCE_SECONDS
+        return any(link.serving and link.heard_at > lately for link in self._links.values())
+
     def route(self, method: Method, carried: Iterable[Route]) -> Route:
         self._dispatcher = Dispatcher(carried)
         return Route(method, self._serve)
@@ -104,6 +114,8 @@ class _Link:
         self._clock = clock
         self._dispatcher = dispatcher
         self._writer = BatchWriter()
+        self.serving = True
+        self.heard_at = -math.inf
         self._calls: dict[int, tuple[LinkedCall, asyncio.Task[None]]] = {}
 
     @property
@@ -125,9 +137,13 @@ class _Link:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     def _take(self, batch: LinkRequest) -> None:
-        now = self._clock()
+        now, self.heard_at = self._clock(), time.monotonic()
         for opening in batch.openings[:]:
-            self._open(opening)
+            if opening.path in (pings.SERVING, pings.NOT_SERVING):
+                self.serving = opening.path == pings.SERVING
+                self._writer.add_closing(Closing(call=opening.call, end=b""))
+            else:
+                self._open(opening)
         for number, request in zip(batch.calls[:], batch.messages[:], strict=True):
             if number in self._calls:
                 self._calls[number][0].take_in(request, now)

@@ -153,4 +153,5 @@ class ServiceClient:
             return channels
         random.shuffle(channels)
         ready = grpc.ChannelConnectivity.READY
+        channels.sort(key=lambda channel: self._link_over(channel).silent)
         return sorted(channels, key=lambda channel: channel.get_state(try_to_connect=True) != ready)

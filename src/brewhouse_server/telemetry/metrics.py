@@ -15,6 +15,9 @@ OPEN_STREAMS = Gauge("brewhouse_open_streams", "Streaming calls in progress.", [
 EVENT_LOOP_LAG = Histogram(
     "brewhouse_event_loop_lag_seconds", "How late a timer fires.", buckets=LATENCY_BUCKETS
 )
+CLOCK_SKEW = Gauge(
+    "brewhouse_clock_skew_seconds", "How far this machine's clock is ahead of the shared clock."
+)
 READY = Gauge("brewhouse_ready", "1 while the service can do its work.")
 REDIS_FAILURES = Counter(
     "brewhouse_redis_failures", "Batches that Redis did not answer or did not replicate."

@@ -152,6 +152,35 @@ async def test_time_with_no_gateway_is_an_outage(node, clock, monkeypatch):
     assert (await node.submit(game, player)).entry.content.credited_ms == 70_000
 
 
+async def test_time_in_which_no_gateway_serves_is_an_outage(node, clock):
+    player, game = await node.turn(await node.deal(settings=ONE_MINUTE))
+    node.engines.serving = False
+    await wait_until(lambda: not node.engine.links.caller_is_serving, "the engine to be told")
+    for _ in range(70):
+        clock.jump(1)
+        await node.tick()
+
+    assert (await node.submit(game, player)).entry.content.credited_ms == 70_000
+
+
+async def test_what_a_fast_clock_left_in_the_future_stops_no_clock_and_hides_no_outage(
+    start_node, clock, redis_server
+):
+    an_hour_on = clock.now + 3_600_000
+    for partition in keys.PARTITIONS:
+        redis_server.client.set(partition.pulse, an_hour_on)
+        redis_server.client.zadd(partition.outages, {clock.now: an_hour_on})
+    node = await start_node()
+    player, game = await node.turn(await node.deal(settings=ONE_MINUTE))
+    await node.tick()
+    clock.run(10, redis_server)
+    await node.tick()
+    clock.jump(600)
+
+    entry = (await node.submit(game, player)).entry.content
+    assert (entry.charged_ms, entry.credited_ms) == (10_000, 600_000)
+
+
 async def test_time_in_which_the_service_works_is_not_credited(node, clock):
     player, game = await node.turn(await node.deal(settings=ONE_MINUTE))
     for _ in range(10):

@@ -44,7 +44,7 @@ class BotPool:
             return 0
         name = BotLevel.Name(level).removeprefix("BOT_LEVEL_").lower()
         searching = level == BotLevel.BOT_LEVEL_SEARCH
-        until = time.time() + self._search_seconds
+        until = time.monotonic() + self._search_seconds
         pool = self._pool(searching)
         try:
             choice = pool.submit(_choose, name, seed, until, _LONGEST_THINK_SECONDS, seen, actions)
@@ -67,7 +67,7 @@ def _choose(
     name: str, seed: int, until: float, limit: float, seen: State, actions: Sequence[Action]
 ) -> int:
     # Time spent in the queue counts, so a busy engine's bots play worse instead of slower.
-    bot = built_in_bot(name, seed, max(_LEAST_THINK_SECONDS, until - time.time()))
+    bot = built_in_bot(name, seed, max(_LEAST_THINK_SECONDS, until - time.monotonic()))
     # The alarm has no handler, so it kills a worker that is late, wherever that is stuck.
     signal.setitimer(signal.ITIMER_REAL, limit)
     try:

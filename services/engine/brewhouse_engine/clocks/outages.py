@@ -14,6 +14,7 @@ from brewhouse_server.store import Script, Store
 PULSE_SECONDS = 0.4
 
 _PULSE = Script.beside(__file__, "pulse.lua")
+_REWIND_PULSE = Script.beside(__file__, "rewind_pulse.lua")
 _LONGEST_GAP_MS = 1_200
 _OUTAGE_MEMORY_MS = 60 * 86_400_000
 
@@ -79,17 +80,28 @@ class Outages:
         return EntryTime(time_ms, credit)
 
     async def _pulse(self, partition: keys.Partition) -> None:
-        pulse, now, reachable = self._pulses[partition], self._clock(), self._is_reachable()
+        now, reachable = self._clock(), self._is_reachable()
+        if self._is_future(self._pulses[partition].checked_time_ms):
+            self._pulses[partition] = _Pulse()
+        pulse, used = self._pulses[partition], (partition.pulse, partition.outages)
         known_until = pulse.outages[-1][1] if pulse.outages else 0
         arguments = now, pulse.vouched_time_ms, known_until, _LONGEST_GAP_MS, _OUTAGE_MEMORY_MS
         try:
-            outages = await self._store.run(_PULSE, (partition.pulse, partition.outages), arguments)
+            last_ms, outages = await self._store.run(_PULSE, used, arguments)
+            if self._is_future(last_ms):
+                await self._store.run(_REWIND_PULSE, used, (now, self._clock() + _LONGEST_GAP_MS))
+                _, outages = await self._store.run(_PULSE, used, arguments)
         except ApiError:
             pulse.failing_since_ms = pulse.failing_since_ms or now
             raise
         pulse.failing_since_ms = None
         for start, end in zip(outages[::2], outages[1::2], strict=True):
-            pulse.add_outage(int(start), int(end))
+            if not self._is_future(int(end)):
+                pulse.add_outage(int(start), int(end))
         pulse.checked_time_ms = max(pulse.checked_time_ms, now)
         if reachable:
             pulse.vouched_time_ms = max(pulse.vouched_time_ms, now)
+
+    def _is_future(self, time_ms: int) -> bool:
+        """Whether a time can only have come from a clock that was fast."""
+        return time_ms > self._clock() + _LONGEST_GAP_MS

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
--- Notes an outage if no engine has vouched for the service lately. Returns the outages that ended
--- at or after `known_until`.
+-- Notes an outage if no engine has vouched for the service lately. Returns the pulse, and the
+-- outages that ended at or after `known_until`.
 local pulse, outages = KEYS[1], KEYS[2]
 local now, vouched, known_until = tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3]
 local longest_gap, memory = tonumber(ARGV[4]), ARGV[5]
@@ -15,4 +15,4 @@ if now - last > longest_gap then
   redis.call("ZADD", outages, "GT", now, last)
   redis.call("ZREMRANGEBYSCORE", outages, "-inf", now - memory)
 end
-return redis.call("ZRANGE", outages, known_until, "+inf", "BYSCORE", "WITHSCORES")
+return {last, redis.call("ZRANGE", outages, known_until, "+inf", "BYSCORE", "WITHSCORES")}

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from typing import Self, TypeVar
 
+import structlog
 from google.protobuf.message import Message
 
 from brewhouse.internal.v1.caller_pb2 import Caller
@@ -32,6 +33,8 @@ _RELINK_SECONDS = 0.2
 _DEMOTION_SECONDS = 3.0
 _MOST_ENGINES_TRIED = 2
 
+_log = structlog.get_logger()
+
 
 class EngineRouter:
     """A game goes to the same engine for its cache's sake only: any engine can serve any call."""
@@ -46,6 +49,8 @@ class EngineRouter:
         self._demoted_until: dict[tuple[Link, str | None], float] = {}
         """By link and game. With None for the game, it is for all of them."""
         self._exits = AsyncExitStack()
+        self.serving = True
+        """Whether this gateway could take a move, which the engines are told."""
 
     async def __aenter__(self) -> Self:
         await self._exits.enter_async_context(self._replicas)
@@ -115,16 +120,26 @@ class EngineRouter:
         """An engine keeps its Link, which remembers why it last failed."""
         now = time.monotonic()
         self._demoted_until = {key: end for key, end in self._demoted_until.items() if end > now}
+        await self._hang_up_on_frozen()
         channels = self._replicas.channels
         for address in self._links.keys() - channels.keys():
             if self._links[address][1].done():
                 del self._links[address]
         for address, channel in channels.items():
             link, task = self._links.get(address) or (Link("engine"), None)
+            link.serving = self.serving
             if task and not task.done():
                 continue
             running = link.run(channel, GATEWAY_LINK, service_metadata(self._settings))
             self._links[address] = link, asyncio.create_task(running)
+
+    async def _hang_up_on_frozen(self) -> None:
+        """Sends a frozen engine's calls elsewhere. With nowhere to go, they are better waiting."""
+        if any(link.up and not link.silent for link, _ in self._links.values()):
+            for address, (link, task) in self._links.items():
+                if link.up and link.silent:
+                    _log.warning("engine is silent", address=str(address))
+                    await stop_task(task)
 
     async def _cut_off_stalled(self) -> None:
         for link, _ in self._links.values():
