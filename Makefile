@@ -47,7 +47,7 @@ test-deploy: install $(DEPLOY_TOOLS)/.installed ## Check the manifests, the aler
 test-pods: install ## Play through failovers on a real cluster (ARGS="--context kind-kind")
 	$(BIN)/python -m tests.pods $(ARGS)
 
-chaos: install ## Play games through faults, under Sentinel and on a Cluster (ARGS="--help")
+chaos: install ## Play games through faults, on each shape of Redis (ARGS="--help")
 	$(BIN)/python -m tests.chaos $(ARGS)
 
 bench: redis $(BENCH_PEER)/node_modules/.installed ## Measure beside boardgame.io, and at scale (ARGS="--help")

@@ -1,44 +1,35 @@
-"""The faults. Each blocks until what it broke is whole again."""
+"""The faults of services and their machine. Each blocks until what it broke is whole again."""
 
+import contextlib
 import signal
 import time
 
-import redis
-
-from brewhouse_engine.storage import keys as engine_keys
-from brewhouse_matchmaking import keys as mm_keys
-from brewhouse_server.store.slots import FENCE_KEY
-from tests.support.redis_servers import SentinelGroup
+from brewhouse_server.clock import system_clock
 from tests.support.waiting import block_until
 
-DOWN_AFTER_MS = 3000
+_FROZEN_SECONDS = 5
 
 
 class Faults:
-    def __init__(self, stack, servers, doors, chance):
+    def __init__(self, stack, doors, log_disk, clocks, ledger, chance):
         self._stack = stack
-        self._servers = servers
         self._doors = doors
+        self._log_disk = log_disk
+        self._clocks = clocks
+        self._ledger = ledger
         self._chance = chance
-        self._sentinel = isinstance(servers, SentinelGroup)
 
-    def plan(self, count):
-        """Every kind comes once before any comes again."""
-        kinds = [
+    def kinds(self):
+        return [
             self.kill_an_engine,
             self.kill_a_matchmaker,
             self.kill_a_gateway,
-            self.restart_the_primary,
-            self.fail_over,
-            self.pause_the_replicas,
-            self.drop_connections,
-            self.restart_the_primary_as_it_is_replaced,
-            self.bring_back_a_stale_replica if self._sentinel else self.reshard,
+            self.cut_the_players_off,
+            self.freeze_a_service,
+            self.freeze_a_whole_tier,
+            self.skew_a_clock,
+            self.fill_the_disk_of_logging_and_journal,
         ]
-        planned = []
-        while len(planned) < count:
-            planned += self._chance.sample(kinds, len(kinds))
-        return planned[:count]
 
     def kill_an_engine(self):
         self._kill(self._stack.engines)
@@ -49,84 +40,33 @@ class Faults:
     def kill_a_gateway(self):
         self._kill(self._stack.gateways)
 
-    def restart_the_primary(self):
-        primary, _ = self._shard()
-        primary.kill()
-        primary.start()
-        self._wait_for_replication()
-
-    def fail_over(self):
-        """The worst kind: the primary goes on alone for a moment, and then dies."""
-        primary, replicas = self._shard()
-        for replica in replicas:
-            replica.pause()
-        primary.client.client_kill_filter(_type="replica")
-        time.sleep(0.8)
-        primary.kill()
-        for replica in replicas:
-            replica.resume()
-
-        def heir():
-            return next((one for one in replicas if one.is_primary), None)
-
-        # The services may have held failover just before it died, and then it must come back.
-        block_until(lambda: heir() or (self._sentinel and self._servers.failover_is_held))
-        if self._sentinel and heir():
-            block_until(lambda: self._servers.primary is heir(), "the Sentinels to name the heir")
-        primary.start()
-        if self._sentinel and heir():
-            # The Sentinels would do this themselves, ten seconds later.
-            primary.client.replicaof("127.0.0.1", heir().port)
-        self._wait_for_replication()
-
-    def restart_the_primary_as_it_is_replaced(self):
-        """It comes back with its data at about the moment of the election."""
-        primary, _ = self._shard()
-        primary.kill()
-        time.sleep(DOWN_AFTER_MS / 1000 + self._chance.uniform(-0.3, 1.2))
-        primary.start()
-        self._wait_for_replication()
-
-    def bring_back_a_stale_replica(self):
-        """Play goes on without it, and then for a while it is the only node that is up."""
-        primary, replicas = self._shard()
-        stale, other = self._chance.sample(replicas, 2)
-        stale.kill()
-        block_until(lambda: primary.client.hexists(FENCE_KEY, "held"), "play to go on without it")
-        time.sleep(1.5)
-        other.kill()
-        primary.kill()
-        if self._chance.random() < 0.5:
-            stale.wipe()
-        stale.start()
-        time.sleep(DOWN_AFTER_MS / 1000 + 2)
-        primary.start()
-        other.start()
-        self._wait_for_replication()
-
-    def reshard(self):
-        """Moves matchmaking's slot, and that of one partition of the games."""
-        self._wait_for_replication()
-        for key in (mm_keys.POOLS, self._chance.choice(engine_keys.PARTITIONS).deadlines):
-            with self._servers.moving_slot_of(key):
-                time.sleep(1)
-
-    def pause_the_replicas(self):
-        _, replicas = self._shard()
-        paused = self._chance.sample(replicas, self._chance.randint(1, len(replicas)))
-        for replica in paused:
-            replica.pause()
-        time.sleep(1.5)
-        for replica in paused:
-            replica.resume()
-
-    def drop_connections(self):
+    def cut_the_players_off(self):
         for door in self._doors:
             for proxy in door:
                 proxy.cut()
-        primary, _ = self._shard()
-        for kind in ("pubsub", "normal"):
-            primary.client.client_kill_filter(_type=kind)
+
+    def freeze_a_service(self):
+        with frozen([self._chance.choice(self._stack.services)]):
+            time.sleep(2)
+
+    def freeze_a_whole_tier(self):
+        """Nobody can move meanwhile, so no clock may be charged."""
+        with frozen(self._chance.choice([self._stack.gateways, self._stack.engines])):
+            start_ms = system_clock()
+            time.sleep(_FROZEN_SECONDS)
+            self._ledger.outages.append((start_ms, system_clock()))
+
+    def skew_a_clock(self):
+        victim = self._chance.choice([*self._stack.engines, *self._stack.services])
+        self._clocks.skew(victim, self._chance.choice([20, 3600, -3600]))
+        time.sleep(2)
+        self._clocks.skew(victim, 0)
+
+    def fill_the_disk_of_logging_and_journal(self):
+        with self._log_disk.full():
+            goal = self._ledger.moves + 10
+            block_until(lambda: self._ledger.moves >= goal, "play to go on")
+            time.sleep(1)
 
     def _kill(self, replicas):
         victim = self._chance.choice(replicas)
@@ -134,23 +74,13 @@ class Faults:
         victim.send_signal(signal.SIGKILL)
         block_until(lambda: victim.pid != pid, "the supervisor to restart it")
 
-    def _shard(self):
-        self._wait_for_replication()
-        if self._sentinel:
-            return self._servers.primary, self._servers.replicas
-        primary = self._chance.choice(self._servers.primaries)
-        return primary, self._servers.replicas_of(primary)
 
-    def _wait_for_replication(self):
-        nodes = self._servers.nodes
-        primaries = 1 if self._sentinel else 3
-
-        def whole():
-            links = [node.client.info("replication").get("master_link_status") for node in nodes]
-            return (links.count(None), links.count("up")) == (primaries, len(nodes) - primaries)
-
-        block_until(whole, "every replica to be back", ignoring=redis.RedisError)
-        if self._sentinel:
-            block_until(lambda: not self._servers.failover_is_held, "failover to be released")
-        else:
-            self._servers.wait_until_healthy()
+@contextlib.contextmanager
+def frozen(children):
+    for child in children:
+        child.pause()
+    try:
+        yield
+    finally:
+        for child in children:
+            child.resume()

@@ -1,9 +1,13 @@
 """What the players saw, and the audit of the logs against it."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from brewhouse.record import read_records, verify_record
 from brewhouse.v1.log_pb2 import END_REASON_SCORED, EndReason
+
+_UNNOTICED_MS = 2_500
+"""How much of an outage may pass before the engines can tell."""
 
 
 class Ledger:
@@ -13,6 +17,8 @@ class Ledger:
         self.acknowledged = Counter()
         """By game, how many actions were answered with their entry."""
         self.receipts = defaultdict(list)
+        self.outages = []
+        """The start and end of each time in which no player could move."""
         self.problems = []
         self.lost_entries = 0
 
@@ -37,6 +43,11 @@ class Ledger:
             self._fault(game_id, "has a request twice")
         if len(actions) != self.acknowledged[game_id]:
             self._fault(game_id, f"has {len(actions)} of {self.acknowledged[game_id]} actions")
+        for before, entry in pairwise(entry.content for entry in record.entries):
+            if entry.charged_ms > self._playable_ms(before.time_ms, entry.time_ms) + _UNNOTICED_MS:
+                self._fault(game_id, f"charged {entry.charged_ms} ms across an outage")
+            if entry.HasField("timeout"):
+                self._fault(game_id, f"has a timeout at version {entry.version}")
         if not report.sound:
             self._fault(game_id, f"does not verify: {report.problem}")
         elif report.result.reason != END_REASON_SCORED:
@@ -49,6 +60,10 @@ class Ledger:
             f"{len(self.problems)} problems."
         )
         return "\n".join([totals, *self.problems])
+
+    def _playable_ms(self, start_ms, end_ms):
+        overlaps = (min(end_ms, end) - max(start_ms, start) for start, end in self.outages)
+        return end_ms - start_ms - sum(overlap for overlap in overlaps if overlap > 0)
 
     def _fault(self, game_id, what):
         self.problems.append(f"Game {game_id} {what}.")

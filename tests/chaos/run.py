@@ -4,48 +4,61 @@ import asyncio
 import contextlib
 import random
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from brewhouse.client import CallError
 from brewhouse.record import download_record
-from tests.chaos.faults import DOWN_AFTER_MS, Faults
+from tests.chaos.faults import Faults
 from tests.chaos.ledger import Ledger
+from tests.chaos.machine import Disk, WallClocks
 from tests.chaos.players import Players
+from tests.chaos.redis_faults import DOWN_AFTER_MS, RedisFaults
 from tests.support.proxy import Proxy
-from tests.support.redis_servers import RedisCluster, SentinelGroup
-from tests.support.stacks import InspectableStack, log_events
+from tests.support.redis_servers import RedisCluster, RedisNode, SentinelGroup
+from tests.support.stacks import InspectableStack
 from tests.support.waiting import wait_until
 
 _MOVES_BEFORE_A_FAULT = 20
 _SECONDS_WITHOUT_A_MOVE = 60
 
 
-async def run_chaos(games, faults, *, seed=1, cluster=False, wait=True, only=None, say=print):
+SHAPES = {
+    "single": RedisNode,
+    "sentinel": partial(SentinelGroup, replicas=2, down_after_ms=DOWN_AFTER_MS),
+    "cluster": partial(RedisCluster, node_timeout_ms=DOWN_AFTER_MS),
+}
+
+
+async def run_chaos(shape, games, faults, *, seed, wait, only, say):
     """Returns the ledger, whose `problems` is empty if all went well."""
     with contextlib.ExitStack() as exits:
         folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="brewhouse-chaos-")))
-        servers = exits.enter_context(
-            RedisCluster(folder, node_timeout_ms=DOWN_AFTER_MS)
-            if cluster
-            else SentinelGroup(folder, replicas=2, down_after_ms=DOWN_AFTER_MS)
+        redis_disk, log_disk = (exits.enter_context(Disk(folder / n)) for n in ("redis", "stack"))
+        servers, clocks = exits.enter_context(SHAPES[shape](redis_disk.path)), WallClocks(folder)
+        settings = clocks.variables | ({} if wait else {"BREWHOUSE_REDIS_MIN_REPLICAS": "0"})
+        stack = exits.enter_context(
+            InspectableStack(log_disk.path / "data", redis=servers, replicas=2, settings=settings)
         )
-        settings = {} if wait else {"BREWHOUSE_REDIS_MIN_REPLICAS": "0"}
-        stack = exits.enter_context(InspectableStack(redis=servers, replicas=2, settings=settings))
         doors = [
             [exits.enter_context(Proxy(port)) for port in (gateway.http_port, gateway.grpc_port)]
             for gateway in stack.gateways
         ]
-        ledger = Ledger()
+        ledger, chance = Ledger(), random.Random(seed)
         players = Players([[proxy.address for proxy in door] for door in doors], ledger, seed)
-        harm = Faults(stack, servers, doors, random.Random(seed))
-        plan = [getattr(harm, only)] * faults if only else harm.plan(faults)
+        kinds = Faults(stack, doors, log_disk, clocks, ledger, chance).kinds()
+        kinds += RedisFaults(servers, redis_disk, ledger, chance).kinds()
+        kinds = [kind for kind in kinds if not only or kind.__name__ in only]
+        # Every kind comes once before any comes again.
+        plan = [kind for _ in range(faults) for kind in chance.sample(kinds, len(kinds))][:faults]
         await play_through(plan, games, players, ledger, say=say, after_each=stack.wait_ready)
         async with stack.client() as client:
             await audit(client, ledger, games)
         for service in stack.services:
-            for event in log_events(service):
-                if event["level"] == "error":
-                    ledger.problems.append(f"{service.name} logged an error: {event}")
+            # A full disk may have cut a line short, so they are not parsed.
+            for line in service.log().splitlines():
+                if '"level": "error"' in line:
+                    ledger.problems.append(f"{service.name} logged an error: {line}")
     return ledger
 
 

@@ -1,24 +1,37 @@
+import re
+import subprocess
+import sys
+
 import pytest
 
-from tests.chaos.run import run_chaos
-
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(420)]
-
-
-async def test_nothing_is_lost_through_one_fault_of_each_kind():
-    ledger = await run_chaos(games=14, faults=9)
-
-    assert (ledger.problems, len(ledger.seen)) == ([], 14)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.timeout(420),
+    pytest.mark.skipif(sys.platform != "linux", reason="mounts disks of its own"),
+]
 
 
-async def test_nothing_is_lost_through_a_failover_on_a_cluster():
-    ledger = await run_chaos(games=8, faults=1, cluster=True, only="fail_over")
+def chaos(arguments):
+    command = [sys.executable, "-m", "tests.chaos", *arguments.split()]
+    run = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+    return run.returncode, run.stdout
 
-    assert (ledger.problems, len(ledger.seen)) == ([], 8)
+
+def test_nothing_is_lost_through_one_fault_of_each_kind():
+    status, said = chaos("--redis sentinel --games 16 --faults 16")
+
+    assert status == 0, said
+    assert re.search(r"16 games, [\d,]+ entries seen, 0 lost", said)
 
 
-async def test_without_the_wait_for_replicas_a_loss_is_reported():
-    ledger = await run_chaos(games=1, faults=1, wait=False, only="fail_over")
+def test_nothing_is_lost_through_a_failover_and_a_resharding_of_a_cluster():
+    status, said = chaos("--redis cluster --games 6 --faults 2 --only fail_over reshard")
 
-    assert ledger.lost_entries > 0
-    assert any("lost" in problem for problem in ledger.problems)
+    assert status == 0, said
+
+
+def test_without_the_wait_for_replicas_a_loss_is_reported():
+    status, said = chaos("--redis sentinel --games 1 --faults 1 --only fail_over --no-wait")
+
+    assert status == 1
+    assert "entries that were seen" in said
