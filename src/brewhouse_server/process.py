@@ -39,6 +39,8 @@ _LAG_PROBE_SECONDS = 0.25
 _READINESS_SECONDS = 1.0
 _LAST_WORK_SECONDS = 3.0
 _REWIND_SECONDS = 1.0
+_HUNG_SECONDS = 20.0
+_HUNG_REDIS_TIMEOUTS = 10
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 _log = structlog.get_logger()
@@ -59,6 +61,7 @@ class Process:
         self._failure: BrewhouseError | None = None
         self._servers: list[GrpcServer] = []
         self._not_serving: str | None = "starting"
+        self._checking_since: float | None = None
 
     async def enter(self, resource: AbstractAsyncContextManager[_T]) -> _T:
         return await self._exits.enter_async_context(resource)
@@ -170,10 +173,21 @@ class Process:
         found = await asyncio.gather(*(_problem(*check) for check in checks))
         return [problem for problem in found if problem]
 
+    def is_hung(self) -> bool:
+        """Whether the readiness checks are stuck.
+
+        They take the same connections as calls do. In an outage they fail within their timeouts,
+        so one that neither passes nor fails is a fault of this process, which a restart cures.
+        """
+        timeout = self._settings.redis_timeout_seconds + self._settings.redis_wait_seconds
+        patience = _HUNG_SECONDS + _HUNG_REDIS_TIMEOUTS * timeout
+        since = self._checking_since
+        return since is not None and time.monotonic() - since > patience
+
     async def run(self, start: Step, stop: asyncio.Event) -> None:
         settings, self._stop = self._settings, stop
         ops = Address(settings.ops_host or settings.host, settings.ops_port)
-        await self.enter(serve_ops(ops, self.problems))
+        await self.enter(serve_ops(ops, self.problems, self.is_hung))
         self.repeat("event loop lag", _measure_lag, every=0)
         if await _unless_stopped(start, stop):
             self._not_serving = None
@@ -187,7 +201,11 @@ class Process:
             raise self._failure
 
     async def _publish_readiness(self) -> None:
-        ready = not await self.problems()
+        self._checking_since = time.monotonic()
+        try:
+            ready = not await self.problems()
+        finally:
+            self._checking_since = None
         metrics.READY.set(ready)
         for server in self._servers:
             await server.set_serving(ready)
@@ -223,7 +241,7 @@ def run_service(
 ) -> None:
     """Runs a service until SIGTERM or SIGINT."""
     settings = load_settings(settings_type)
-    configure_logging(name, settings.log_level)
+    output = configure_logging(name, settings.log_level)
 
     async def main() -> None:
         stop = asyncio.Event()
@@ -235,7 +253,10 @@ def run_service(
         _log.info("stopped")
 
     scheduling.wait_for_a_core_when_woken()
-    uvloop.run(main())
+    try:
+        uvloop.run(main())
+    finally:
+        output.drain()
 
 
 async def _unless_stopped(start: Step, stop: asyncio.Event) -> bool:

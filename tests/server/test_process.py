@@ -52,6 +52,25 @@ async def test_a_service_is_alive_without_redis_and_ready_only_with_it(redis_ser
             await answers("/healthz", 200)
 
 
+async def test_a_service_whose_checks_hang_is_not_alive_and_one_in_an_outage_is(monkeypatch):
+    monkeypatch.setattr("brewhouse_server.process._HUNG_SECONDS", 0, raising=False)
+    flowing, checks = asyncio.Event(), []
+
+    async def check():
+        await flowing.wait()
+        checks.append("failed")
+        raise CommonReason.STORE_UNAVAILABLE.error("It is away.")
+
+    async def start(process):
+        process.require("redis", check)
+
+    async with running(start, redis_timeout_seconds=0.01, redis_wait_seconds=0.01) as answers:
+        await answers("/healthz", 503)
+        flowing.set()
+        await wait_until(lambda: len(checks) > 4)
+        await answers("/healthz", 200)
+
+
 async def test_a_probe_can_leave_a_check_out():
     async def away():
         raise CommonReason.SERVICE_UNAVAILABLE.error("It is away.")

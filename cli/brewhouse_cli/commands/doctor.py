@@ -13,14 +13,17 @@ from rich.console import Console
 from rich.text import Text
 
 from brewhouse.client.client import server_url
+from brewhouse.errors import BrewhouseError
 from brewhouse.terminal import printable
 from brewhouse_cli.connection import DEFAULT_SERVER, SERVER_OPTION
 from brewhouse_cli.doctor.archive_checks import check_archive
+from brewhouse_cli.doctor.disk_checks import check_disks
 from brewhouse_cli.doctor.findings import Finding, Verdict
 from brewhouse_cli.doctor.redis_checks import check_redis
 from brewhouse_cli.doctor.service_checks import check_gateway, check_internal_services
 from brewhouse_cli.doctor.setting_checks import check_settings
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
+from brewhouse_cli.stack.disks import blame_full_disks, places
 from brewhouse_cli.stack.secret_files import SECRET_NAMES
 from brewhouse_cli.stack.supervisor import WIRING
 
@@ -46,21 +49,33 @@ def doctor(
     ] = None,
     server: Annotated[str | None, SERVER_OPTION] = None,
 ) -> None:
-    """Check the settings, Redis and the services, and say what to fix. Exits 1 on a failure.
+    """Check the settings, disks, Redis and services, and say what to fix. Exits 1 on a failure.
 
     It reads BREWHOUSE_* variables. If none names a Redis or a secret, it looks in .brewhouse.
     """
+    folder = None
     if data_dir or not any(name.startswith((*WIRING, *SECRET_NAMES)) for name in os.environ):
-        os.environ.update(DataFolder(data_dir or DEFAULT_DATA_DIR).running_settings())
+        folder = DataFolder(data_dir or DEFAULT_DATA_DIR)
+        os.environ.update(_running_settings(folder))
     url = server_url(server or os.environ.get("BREWHOUSE_SERVER") or DEFAULT_SERVER)
-    verdicts = asyncio.run(_show(_findings([service] if service else list(Service), url)))
+    services = [service] if service else list(Service)
+    verdicts = asyncio.run(_show(_findings(services, folder, url)))
     print(f"{verdicts[Verdict.FAIL]} to fix, {verdicts[Verdict.WARN]} to consider.")
     if verdicts[Verdict.FAIL]:
         raise typer.Exit(1)
 
 
-async def _findings(services: list[Service], url: str) -> AsyncIterator[Finding]:
-    for finding in check_settings(services):
+def _running_settings(folder: DataFolder) -> dict[str, str]:
+    try:
+        return folder.running_settings()
+    except BrewhouseError as absence:
+        raise BrewhouseError(blame_full_disks(str(absence), places(folder, os.environ))) from None
+
+
+async def _findings(
+    services: list[Service], folder: DataFolder | None, url: str
+) -> AsyncIterator[Finding]:
+    for finding in (*check_settings(services), *check_disks(folder)):
         yield finding
     for findings in (check_redis(), check_internal_services()):
         async for finding in findings:

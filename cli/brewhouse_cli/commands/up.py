@@ -1,8 +1,10 @@
 """`brewhouse up`: the whole of Brewhouse on this machine."""
 
+import atexit
 import os
 import signal
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +14,7 @@ from brewhouse.terminal import printable
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR
 from brewhouse_cli.stack.ports import LOOPBACK
 from brewhouse_cli.stack.supervisor import WIRING, Stack
+from brewhouse_server.telemetry.line_writer import STANDARD_OUTPUT, LineWriter
 
 app = typer.Typer(add_completion=False)
 
@@ -92,6 +95,12 @@ def _announce(stack: Stack, host: str) -> None:
 
 
 def _say(line: str) -> None:
-    # The terminal or the pipe may be gone, which is no reason to stop serving.
-    with suppress(OSError):
-        print(printable(line), flush=True)
+    _output().write(f"{printable(line)}\n")
+
+
+@cache
+def _output() -> LineWriter:
+    """The terminal may be gone, or the pipe unread, which is no reason to stop serving."""
+    output = LineWriter(STANDARD_OUTPUT)
+    atexit.register(output.drain)
+    return output

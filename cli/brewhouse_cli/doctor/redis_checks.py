@@ -139,6 +139,6 @@ def _unreachable(what: str, cause: BaseException) -> Finding:
         )
     why = str(cause).rstrip(". ") or "no answer in time"
     return fail(
-        f"{what} can't be used ({why}); start it, or correct BREWHOUSE_REDIS_ADDRESSES, "
-        "_MODE or _TLS."
+        f"{what} can't be used ({why}); start it (it exits when its disk is full), or correct "
+        "BREWHOUSE_REDIS_ADDRESSES, _MODE or _TLS."
     )

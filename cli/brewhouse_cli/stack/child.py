@@ -6,6 +6,7 @@ import signal
 import subprocess
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -134,7 +135,9 @@ class Child:
     def rotate_log(self, limit: int) -> None:
         """Once the log passes `limit` bytes, moves its content to NAME.log.1."""
         if self.log_file.exists() and self.log_file.stat().st_size > limit:
-            shutil.copyfile(self.log_file, f"{self.log_file}.1")
+            # On a disk with no room for the copy, the space is worth more than the lines.
+            with suppress(OSError):
+                shutil.copyfile(self.log_file, f"{self.log_file}.1")
             os.truncate(self.log_file, 0)
             self._log_start = 0
 

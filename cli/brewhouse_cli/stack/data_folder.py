@@ -28,6 +28,7 @@ class DataFolder:
         self.path = path.expanduser().absolute()
         self.redis = self.path / "redis"
         self.logs = self.path / "logs"
+        self.journal = self.path / "journal"
         self.secrets_file = self.path / "secrets.env"
         self.settings_file = self.path / "settings.env"
         self.running_file = self.path / "running.env"

@@ -39,9 +39,9 @@ class Restarter:
                 self._report(str(refusal))
 
     def _tend(self, child: Child, now: float) -> None:
+        child.rotate_log(_LARGEST_LOG_BYTES)
         if not child.died:
             self._due.pop(child, None)
-            child.rotate_log(_LARGEST_LOG_BYTES)
         elif child not in self._due:
             # Never at once: Ctrl-C reaches the children and their parent together.
             self._due[child] = now + self._next_delay(child, now)

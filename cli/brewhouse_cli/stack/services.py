@@ -36,16 +36,16 @@ class Service(Child):
             "BREWHOUSE_OPS_PORT": str(self.ops_port),
         }
         if kind == "engine":
-            self.environment["BREWHOUSE_JOURNAL_URL"] = str(folder.path / "journal")
+            self.environment["BREWHOUSE_JOURNAL_URL"] = str(folder.journal)
 
     def inherit(self, variables: Mapping[str, str]) -> None:
         self.environment = {**variables, **self.environment}
 
-    def problem(self) -> str | None:
-        """Why it is not ready, or None if it is."""
+    def problem(self, probe: str = "/readyz") -> str | None:
+        """Why it fails the probe, or None if it passes."""
         connection = http.client.HTTPConnection(LOOPBACK, self.ops_port, timeout=10)
         try:
-            connection.request("GET", "/readyz")
+            connection.request("GET", probe)
             reply = connection.getresponse()
             return None if reply.status == 200 else " ".join(reply.read().decode().split())
         except (OSError, http.client.HTTPException):

@@ -13,10 +13,12 @@ from typing import Self
 from brewhouse.errors import BrewhouseError
 from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.data_folder import DataFolder
+from brewhouse_cli.stack.disks import blame_full_disks, places
 from brewhouse_cli.stack.ports import LOOPBACK, require_free
 from brewhouse_cli.stack.restarter import Restarter
 from brewhouse_cli.stack.secret_files import SECRET_NAMES, format_variables, write_privately
 from brewhouse_cli.stack.services import Gateway, LocalRedis, Service
+from brewhouse_cli.stack.watchdog import DiskWatch, LivenessWatch
 from brewhouse_server.settings import SettingsError
 
 _START_SECONDS = 170.0
@@ -38,7 +40,7 @@ class Stack:
     With no `data_dir` it is temporary, and a port of 0 is picked free. `replicas` is a number for
     every service, or one by service name. `settings` are BREWHOUSE_* variables that override the
     environment's; if they name BREWHOUSE_REDIS_ADDRESSES, that Redis is used and none is started.
-    A child that dies is started again, unless its own `kill` or `stop` ended it.
+    A child that dies or hangs is started again, unless its own `kill` or `stop` ended it.
     """
 
     def __init__(
@@ -195,11 +197,22 @@ class Stack:
         return range(1, 1 + (counts if isinstance(counts, int) else counts.get(service, 1)))
 
     def _settle(self) -> None:
-        self.wait_ready()
-        run = Restarter(self.children, self._report).run
-        restarter = threading.Thread(target=run, args=[self._stopping], daemon=True)
-        restarter.start()
-        self._restarter = restarter
+        folders = places(self.folder, self.settings)
+        self._keep_running(DiskWatch(folders, self._report).run)
+        try:
+            self.wait_ready()
+        except BrewhouseError as failure:
+            raise type(failure)(blame_full_disks(str(failure), folders)) from None
+        restarter = Restarter(
+            self.children, lambda news: self._report(blame_full_disks(news, folders))
+        )
+        self._restarter = self._keep_running(restarter.run)
+        self._keep_running(LivenessWatch(self.services, self._report).run)
+
+    def _keep_running(self, run: Callable[[threading.Event], None]) -> threading.Thread:
+        thread = threading.Thread(target=run, args=[self._stopping], daemon=True)
+        thread.start()
+        return thread
 
     def _first_problem(self) -> str | None:
         for service in self.services:

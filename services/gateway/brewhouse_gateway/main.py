@@ -10,6 +10,7 @@ from brewhouse_gateway.http.server import HttpServer
 from brewhouse_gateway.http.tls import grpc_credentials
 from brewhouse_gateway.limits.sizes import LARGEST_REQUEST
 from brewhouse_gateway.limits.stream_limit import RENEW_SECONDS
+from brewhouse_gateway.players.idle_guests import CHECK_SECONDS
 from brewhouse_gateway.players.redis_files import LOOK_SECONDS, RedisFiles
 from brewhouse_gateway.settings import GatewaySettings
 from brewhouse_gateway.wiring import Gateway, build
@@ -45,7 +46,7 @@ async def start(process: Process, settings: GatewaySettings) -> None:
     )
     _start_loops(process, store, gateway)
     if days := settings.idle_guest_days:
-        process.spawn("idle guests", lambda: gateway.idle_guests.run(days))
+        process.repeat("idle guests", lambda: gateway.idle_guests.run(days), every=CHECK_SECONDS)
 
     dispatcher = Dispatcher(gateway.routes)
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)

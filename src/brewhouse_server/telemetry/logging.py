@@ -3,11 +3,13 @@
 import logging
 import random
 import re
-import sys
 from contextvars import ContextVar
+from typing import TextIO, cast
 
 import structlog
 from structlog.typing import EventDict, Processor
+
+from brewhouse_server.telemetry.line_writer import STANDARD_OUTPUT, LineWriter
 
 current_trace_id: ContextVar[str] = ContextVar("trace_id", default="")
 """Follows a call across services. It is logged as `request_id`, after its header."""
@@ -23,7 +25,10 @@ def trace_id_from(offered: object) -> str:
     return f"{random.getrandbits(64):016x}"
 
 
-def configure_logging(service: str, level: str) -> None:
+def configure_logging(service: str, level: str) -> LineWriter:
+    """Logging then never raises or blocks. Drain the result before the process ends."""
+    output = LineWriter(STANDARD_OUTPUT)
+
     def add_context(_logger: object, _method: str, event: EventDict) -> EventDict:
         event["service"] = service
         if trace_id := current_trace_id.get():
@@ -41,11 +46,13 @@ def configure_logging(service: str, level: str) -> None:
     structlog.configure(
         processors=[*steps, render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stdout),
+        logger_factory=structlog.WriteLoggerFactory(cast(TextIO, output)),
         cache_logger_on_first_use=True,
     )
-    libraries = logging.StreamHandler(sys.stdout)
+    libraries = logging.StreamHandler(output)
     libraries.setFormatter(
         structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=steps)
     )
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
+    return output

@@ -25,6 +25,9 @@ REDIS_FAILURES = Counter(
 FAILOVER_HELD = Gauge(
     "brewhouse_redis_failover_held", "1 while play goes on without a replica, and so no failover."
 )
+DROPPED_LOG_LINES = Counter(
+    "brewhouse_dropped_log_lines", "Lines of logging that a full disk or pipe did not take."
+)
 LOOP_FAILURES = Counter("brewhouse_loop_failures", "Failures of background work.", ["loop"])
 LOOP_LAST_STEP = Gauge(
     "brewhouse_loop_last_step_timestamp_seconds", "When a loop last finished a step.", ["loop"]

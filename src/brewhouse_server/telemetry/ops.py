@@ -11,13 +11,17 @@ from brewhouse_server.settings import Address, ListenError
 
 @asynccontextmanager
 async def serve_ops(
-    address: Address, problems: Callable[[Collection[str]], Awaitable[list[str]]]
+    address: Address,
+    problems: Callable[[Collection[str]], Awaitable[list[str]]],
+    is_hung: Callable[[], bool],
 ) -> AsyncIterator[None]:
     async def metrics(_request: web.Request) -> web.Response:
         headers = {"content-type": CONTENT_TYPE_PLAIN_0_0_4}
         return web.Response(body=generate_latest(), headers=headers)
 
     async def alive(_request: web.Request) -> web.Response:
+        if is_hung():
+            return web.Response(status=503, text="its own checks get no answer\n")
         return web.Response(text="alive\n")
 
     async def ready(request: web.Request) -> web.Response:

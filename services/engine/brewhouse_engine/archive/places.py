@@ -77,5 +77,5 @@ class Place:
             return await asyncio.wait_for(asyncio.wrap_future(self._threads.submit(work)), seconds)
         except Exception as error:
             # Each of fsspec's stores has errors of its own.
-            _log.warning("archive failed", error=repr(error))
+            _log.warning("archive failed", place=self.url, error=repr(error))
             raise GameReason.ARCHIVE_UNAVAILABLE.error("The archive can't be reached.") from error

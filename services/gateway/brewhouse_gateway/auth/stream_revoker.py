@@ -13,6 +13,7 @@ from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.store import Store
 from brewhouse_server.store.signals import Wakeup
+from brewhouse_server.tasks import note_step
 
 _SWEEP_SECONDS = 60
 _BATCH = 100
@@ -54,6 +55,7 @@ class StreamRevoker:
         sweep_time = loop.time()
         with self._store.signals.subscribe(keys.CREDENTIALS_CHANGED, self._recheck):
             while True:
+                note_step()
                 await self._wakeup.wait(sweep_time - loop.time())
                 # A replica can die between a revocation and its signal.
                 if loop.time() >= sweep_time:

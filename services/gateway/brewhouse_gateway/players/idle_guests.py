@@ -1,6 +1,5 @@
 """Deletes the guests who never played and have stopped coming, if the operator asks for that."""
 
-import asyncio
 from contextlib import suppress
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
@@ -11,9 +10,11 @@ from brewhouse_gateway.players.personal_data import PersonalData
 from brewhouse_gateway.players.remote_data import RemotePlayerData
 from brewhouse_server.clock import Clock
 from brewhouse_server.store import Store
+from brewhouse_server.tasks import note_step
 
-_HOUR_SECONDS = 3600
-_DAY_SECONDS = 24 * _HOUR_SECONDS
+CHECK_SECONDS = 3600
+
+_DAY_SECONDS = 24 * 3600
 
 
 class _CameBackError(Exception):
@@ -37,12 +38,12 @@ class IdleGuests:
 
     async def run(self, idle_days: int) -> None:
         """One replica goes through all the accounts each day, or again in an hour if it fails."""
-        if await self._store.call("SET", keys.GUESTS_CHECKED, "", "NX", "EX", _HOUR_SECONDS):
+        if await self._store.call("SET", keys.GUESTS_CHECKED, "", "NX", "EX", CHECK_SECONDS):
             idle_since_ms = self._clock() - idle_days * _DAY_SECONDS * 1000
             async for key in self._store.scan(keys.account("*")):
                 await self._expire(key.decode().removeprefix(keys.account("")), idle_since_ms)
+                note_step()
             await self._store.call("SET", keys.GUESTS_CHECKED, "", "EX", _DAY_SECONDS)
-        await asyncio.sleep(_HOUR_SECONDS)
 
     async def _expire(self, player_id: str, idle_since_ms: int) -> None:
         account = await self._accounts.find(player_id)

@@ -17,7 +17,7 @@ from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
 from brewhouse_server.store.signals import Wakeup
-from brewhouse_server.tasks import stop_task
+from brewhouse_server.tasks import note_step, stop_task
 
 ATTEMPTS_AT_ONCE = 16
 """For one app, from one gateway."""
@@ -70,6 +70,7 @@ class DeliveryWorker:
                     # Attempts in flight must outlive a moment without Redis.
                     with suppress(ApiError):
                         await self._sweep()
+                    note_step()
                     await sweep.wait(_SWEEP_SECONDS)
         finally:
             await asyncio.gather(*map(stop_task, tuple(self._tasks)))
