@@ -18,6 +18,8 @@ COMMAND_LINE_SETTINGS = {
     "BREWHOUSE_SERVER": "The gateway's HTTP address, when `--server` is not given.",
     "BREWHOUSE_TOKEN": "An access token or an app's secret key, in place of the saved sign-in.",
     "BREWHOUSE_HOME": "Where sign-ins and receipts are kept. Unset means `~/.config/brewhouse`.",
+    "BREWHOUSE_BACKUP_RECIPIENT": "The public keys, from `brewhouse backup-key`, that backups are "
+    "encrypted for.",
 }
 _PREFIX = "BREWHOUSE"
 _SERVICE_LINK = re.compile(

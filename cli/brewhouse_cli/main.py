@@ -28,6 +28,7 @@ _COMMANDS = (
     "secrets",
     "doctor",
     "backup",
+    "backup-key",
     "restore",
     "load",
     "engine",
@@ -35,7 +36,7 @@ _COMMANDS = (
     "gateway",
 )
 # `doctor` reports a misspelt setting among its findings, and the others read none.
-_RUN_WITH_ANY_SETTINGS = {"doctor", "secrets", "simulate", "verify"}
+_RUN_WITH_ANY_SETTINGS = {"backup-key", "doctor", "secrets", "simulate", "verify"}
 
 
 class _LazyGroup(TyperGroup):
@@ -47,7 +48,7 @@ class _LazyGroup(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in _COMMANDS:
             return None
-        module = importlib.import_module(f"brewhouse_cli.commands.{cmd_name}")
+        module = importlib.import_module(f"brewhouse_cli.commands.{cmd_name.replace('-', '_')}")
         command = typer.main.get_command(module.app)
         command.name = cmd_name
         return command

@@ -2,27 +2,30 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import SecretStr
-from redis.exceptions import ResponseError
+from redis import Redis
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError, ResponseError
+from redis.retry import Retry
 
 from brewhouse.errors import BrewhouseError
-from brewhouse_cli.stack.child import Child
+from brewhouse_cli.backups.failures import check_room_for_redis
 from brewhouse_cli.stack.ports import LOOPBACK
 from brewhouse_cli.stack.services import RedisServer
-from brewhouse_server.reasons import ApiError
 from brewhouse_server.settings import RedisSettings
 from brewhouse_server.store import Store
 
 _KEYS_AT_ONCE = 200
 
 
-@asynccontextmanager
-async def running(redis: RedisServer, password: str) -> AsyncIterator[Store]:
-    """Starts a local Redis, and stops it afterwards."""
+@contextmanager
+def running(redis: RedisServer, password: str, folder: Path) -> Iterator[RedisSettings]:
+    """Starts a local Redis on `folder`, and stops it afterwards."""
     settings = RedisSettings(
         redis_mode="single",
         redis_addresses=[f"{LOOPBACK}:{redis.port}"],
@@ -34,11 +37,15 @@ async def running(redis: RedisServer, password: str) -> AsyncIterator[Store]:
     )
     redis.start()
     try:
-        async with Store(settings) as store:
-            await _until_loaded(redis, store)
-            yield store
+        _until_loaded(redis, password)
+        yield settings
+    except BrewhouseError:
+        redis.stop()
+        if redis.exit_status:
+            check_room_for_redis(folder)
+        raise
     finally:
-        await asyncio.to_thread(redis.stop)
+        redis.stop()
 
 
 async def load_snapshot(snapshot: Path, target: Store) -> int:
@@ -46,11 +53,12 @@ async def load_snapshot(snapshot: Path, target: Store) -> int:
     password = secrets.token_hex(16)
     settings = {"dir": str(snapshot.parent), "dbfilename": snapshot.name}
     scratch = RedisServer("scratch", password, settings, snapshot.with_suffix(".log"))
-    async with running(scratch, password) as source:
-        keys = list({key async for key in source.scan("*")})
-        for first in range(0, len(keys), _KEYS_AT_ONCE):
-            batch = keys[first : first + _KEYS_AT_ONCE]
-            await asyncio.gather(*(_copy(key, source, target) for key in batch))
+    with running(scratch, password, snapshot.parent) as reachable:
+        async with Store(reachable) as source:
+            keys = list({key async for key in source.scan("*")})
+            for first in range(0, len(keys), _KEYS_AT_ONCE):
+                batch = keys[first : first + _KEYS_AT_ONCE]
+                await asyncio.gather(*(_copy(key, source, target) for key in batch))
     return len(keys)
 
 
@@ -67,14 +75,13 @@ async def _copy(key: bytes, source: Store, target: Store) -> None:
         ) from None
 
 
-async def _until_loaded(redis: Child, store: Store) -> None:
-    while redis.running:
-        try:
-            await store.call("EXISTS", "anything")
-        except ApiError:
-            await asyncio.sleep(0.1)
-        else:
-            return
+def _until_loaded(redis: RedisServer, password: str) -> None:
+    with Redis(LOOPBACK, redis.port, password=password, retry=Retry(NoBackoff(), 0)) as client:
+        while redis.running:
+            with suppress(RedisError):
+                client.exists("anything")
+                return
+            time.sleep(0.1)
     raise BrewhouseError(
         f"This machine's redis-server stopped; is it older than the backup? {redis.last_words()}"
     )

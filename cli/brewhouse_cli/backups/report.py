@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from brewhouse_cli.backups.restoring import Outcome
+from brewhouse_engine.deployment.identity import Identity
 
 _MAY_BE_BACK = (
     "These may have come back, if they were ended after the backup: banned and deleted accounts, "
@@ -12,7 +13,15 @@ _MAY_BE_BACK = (
 
 
 def report(outcome: Outcome) -> Iterator[str]:
-    recovery, identity = outcome.recovery, outcome.identity
+    if outcome.moved:
+        yield "This is a move: every game goes on as it was, and no clock is charged for the gap."
+    else:
+        yield from _rewind(outcome)
+    yield from _prospects(outcome.identity)
+
+
+def _rewind(outcome: Outcome) -> Iterator[str]:
+    recovery = outcome.recovery
     yield f"Unfinished games that go on, marked and unrated: {recovery.marked:,}."
     yield f"Games whose later ending was found in the archive: {recovery.ended_in_archive:,}."
     if recovery.lost:
@@ -26,6 +35,9 @@ def report(outcome: Outcome) -> Iterator[str]:
         yield f"No journal covers all the time since the backup. {_MAY_BE_BACK}"
     for name in outcome.replaced_secrets:
         yield f"{name} was rotated after the backup, so the retired secret has been replaced."
+
+
+def _prospects(identity: Identity) -> Iterator[str]:
     if identity.trial:
         yield (
             "This is a trial: it reads the archive, and can never write to it. To restore for "

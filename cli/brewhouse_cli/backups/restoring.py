@@ -36,12 +36,15 @@ _FROM_FILE, _IN_PLACE = b"from a file", b"in place"
 class Plan:
     backup: Backup | None
     """None if Redis has been rewound already."""
+    snapshots: Sequence[Path]
     secrets_files: Sequence[Path]
     """Where the restored deployment's secrets are, if the restore looks after them."""
     other_journal: str | None
     """A place to read journals from, besides the engines' own and the one that Redis names."""
     trial: bool
     archive_lost: bool
+    move: bool
+    """Whether the backup is a server's last, and the operator says that none has run from it."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Outcome:
     """The places that were read."""
     identity: Identity
     replaced_secrets: list[str]
+    moved: bool
 
 
 async def restore_into(
@@ -61,7 +65,7 @@ async def restore_into(
     ownership, restorer = for_restore(settings, store)
     if await services_use(store):
         raise BrewhouseError("Services are using that Redis, so nothing was changed; stop them.")
-    await _fill(store, plan.backup, say)
+    await _fill(store, plan.snapshots, say)
     if plan.archive_lost:
         await _forget_archive(store)
     identity = await read_identity(store)
@@ -77,26 +81,39 @@ async def restore_into(
     await store.call("SET", RESTORING_KEY, _IN_PLACE, "NX")
     position = plan.backup and plan.backup.position
     sequel = await read_sequel(places, position or identity.position)
-    recovery = await restorer.recover(sequel.facts)
+    if plan.move:
+        await _require_no_sequel(store, sequel)
+    # A moved game needs no entry: its clock is credited the gap in the pulse, as for any outage.
+    recovery = Recovery() if plan.move else await restorer.recover(sequel.facts)
     await _leave_for_services(store, sequel.facts)
     replaced = await _replace_secrets(store, sequel.facts, plan.secrets_files)
-    await change_identity(store, "set", "trial", int(trial))
+    await change_identity(store, "set", "trial", int(trial), journal_keys.MOVED, 0)
     await ownership.begin_journal()
     await store.call("DEL", RESTORING_KEY)
     urls = [place.url for place in places]
-    return Outcome(recovery, sequel, urls, await read_identity(store), replaced)
+    return Outcome(recovery, sequel, urls, await read_identity(store), replaced, plan.move)
 
 
-async def _fill(store: Store, backup: Backup | None, say: Callable[[str], None]) -> None:
+async def _fill(store: Store, snapshots: Sequence[Path], say: Callable[[str], None]) -> None:
     half_copied = await store.call("GET", RESTORING_KEY) == _FROM_FILE
-    if backup is None:
+    if not snapshots:
         if half_copied:
             raise BrewhouseError("A restore from a file has not finished; run that one again.")
         return
     await (_clear if half_copied else _require_empty)(store)
     await store.call("SET", RESTORING_KEY, _FROM_FILE)
-    for snapshot in backup.snapshots:
+    for snapshot in snapshots:
         say(f"Copied {await load_snapshot(snapshot, store):,} keys from {snapshot.name}.")
+
+
+async def _require_no_sequel(store: Store, sequel: Sequel) -> None:
+    """An engine on a restored Redis writes a page before it serves anyone."""
+    waiting = set(await store.call("LRANGE", journal_keys.PENDING, 0, -1))
+    if any(fact.encode() not in waiting for fact in sequel.facts):
+        raise BrewhouseError(
+            "The journal shows that a server has run since this backup, so this is no move; "
+            "restore with --no-move."
+        )
 
 
 async def _require_unused(folder: Place, becomes_trial: bool) -> None:

@@ -1,78 +1,157 @@
-"""Takes a snapshot of a Redis primary, by asking for one as a new replica would."""
+"""Takes a snapshot of each Redis primary, by asking for one as a new replica would."""
 
 import asyncio
+import socket
 import ssl
-from pathlib import Path
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from io import BufferedReader
+from typing import IO
 
 from brewhouse.errors import BrewhouseError
+from brewhouse_cli.backups.scratch import writing_scratch
 from brewhouse_server.settings import Address, RedisSettings
-from brewhouse_server.store.commands import Command, pack
+from brewhouse_server.store.commands import Argument, pack
+from brewhouse_server.store.connections import FAILURES, ask_once, new_connection
 
 _SILENCE_SECONDS = 120
 _STREAMED = b"$EOF:"
 _CHUNK_BYTES = 1 << 20
+_CLOSED = "Redis closed the connection, and its log says why"
+_DISKLESS = "repl-diskless-sync"
+# Sentinels remember every replica that they see for ever, even on port 0, but can't note this one.
+_NO_PORT = -1
 
 
-async def save_snapshot(settings: RedisSettings, address: Address, file: Path) -> None:
-    """Redis forks to write it, so it is of one instant, and play goes on meanwhile."""
-    tls = None
+@contextmanager
+def snapshots(
+    settings: RedisSettings, primaries: Sequence[Address]
+) -> Iterator[list[Iterator[bytes]]]:
+    """Redis forks to write each, so it is of one instant, and play goes on meanwhile.
+
+    A Cluster's are taken together. Redis drops a reader that keeps it waiting, so all but the first
+    wait their turn in temporary files.
+    """
+    with ThreadPoolExecutor(len(primaries)) as threads, ExitStack() as held:
+        first, *others = (held.enter_context(_snapshot(settings, one)) for one in primaries)
+        yield [first, *(_read_back(threads.submit(_spool, chunks)) for chunks in others)]
+
+
+def _spool(chunks: Iterator[bytes]) -> IO[bytes]:
+    with writing_scratch():
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        file.writelines(chunks)
+        file.seek(0)
+    return file
+
+
+def _read_back(spooling: Future[IO[bytes]]) -> Iterator[bytes]:
+    with spooling.result() as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk
+
+
+@contextmanager
+def _snapshot(settings: RedisSettings, address: Address) -> Iterator[Iterator[bytes]]:
+    with ExitStack() as held:
+        with _talking_to(address):
+            held.enter_context(_diskless(settings, address))
+            connection = held.enter_context(_connect(settings, address))
+            held.callback(_hang_up, connection)
+            reader = connection.makefile("rb")
+
+            def ask(*command: Argument) -> None:
+                connection.sendall(pack(command))
+                _answer(reader)
+
+            if settings.redis_password:
+                password = settings.redis_password.get_secret_value()
+                ask("AUTH", settings.redis_username or "default", password)
+            ask("REPLCONF", "capa", "eof", "rdb-only", 1, "listening-port", _NO_PORT)
+            connection.sendall(pack(("SYNC",)))
+        yield _chunks(reader, address)
+
+
+def _connect(settings: RedisSettings, address: Address) -> socket.socket:
+    connection = socket.create_connection(address, settings.redis_timeout_seconds)
     if settings.redis_tls:
         tls = ssl.create_default_context()
         if settings.redis_ca_file:
             tls.load_verify_locations(settings.redis_ca_file)
+        connection = tls.wrap_socket(connection, server_hostname=address.host)
+    connection.settimeout(_SILENCE_SECONDS)
+    return connection
+
+
+def _hang_up(connection: socket.socket) -> None:
+    """Unlike closing, this wakes a thread that is reading."""
+    with suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)
+
+
+@contextmanager
+def _diskless(settings: RedisSettings, address: Address) -> Iterator[None]:
+    """Without this setting Redis would leave the snapshot on its own disk, as dump.rdb."""
+    changed = asyncio.run(_switch_diskless(settings, address, "yes"))
     try:
-        connecting = asyncio.open_connection(*address, ssl=tls)
-        reader, writer = await asyncio.wait_for(connecting, settings.redis_timeout_seconds)
-        try:
-            for command in _requests(settings):
-                writer.write(pack(command))
-                answer = await _answer(reader)
-            if answer.startswith(_STREAMED):
-                await _copy_until(reader, answer.removeprefix(_STREAMED), file)
-            else:
-                await _copy(reader, int(answer[1:]), file)
-        finally:
-            writer.close()
-    except (OSError, EOFError) as error:
-        raise BrewhouseError(f"The snapshot of {address} failed: {error!r}.") from None
+        yield
+    finally:
+        if changed:
+            asyncio.run(_switch_diskless(settings, address, "no"))
 
 
-def _requests(settings: RedisSettings) -> list[Command]:
-    # Offered `eof`, Redis streams the snapshot, and leaves no dump.rdb on its own disk.
-    requests: list[Command] = [("REPLCONF", "capa", "eof", "rdb-only", 1), ("SYNC",)]
-    if settings.redis_password:
-        password = settings.redis_password.get_secret_value()
-        requests.insert(0, ("AUTH", settings.redis_username or "default", password))
-    return requests
+async def _switch_diskless(settings: RedisSettings, address: Address, value: str) -> bool:
+    """Whether that changed it. A Redis that hides its configuration may still send a snapshot."""
+    connection, seconds = new_connection(settings, address), settings.redis_timeout_seconds
+    with suppress(*FAILURES):
+        if value.encode() not in await ask_once(connection, seconds, "CONFIG", "GET", _DISKLESS):
+            await ask_once(connection, seconds, "CONFIG", "SET", _DISKLESS, value)
+            return True
+    return False
 
 
-async def _answer(reader: asyncio.StreamReader) -> bytes:
-    line = b""
+def _chunks(reader: BufferedReader, address: Address) -> Iterator[bytes]:
+    with _talking_to(address), reader:
+        header = _answer(reader)
+        if header.startswith(_STREAMED):
+            mark, tail = header.removeprefix(_STREAMED), b""
+            while tail != mark:
+                data = tail + _some(reader, _CHUNK_BYTES)
+                tail = data[-len(mark) :]
+                yield data[: -len(mark)]
+        else:
+            left = int(header[1:])
+            while left:
+                chunk = _some(reader, min(left, _CHUNK_BYTES))
+                left -= len(chunk)
+                yield chunk
+
+
+def _some(reader: BufferedReader, most: int) -> bytes:
+    if not (data := reader.read1(most)):
+        raise ConnectionError(_CLOSED)
+    return data
+
+
+def _answer(reader: BufferedReader) -> bytes:
     # While it writes the snapshot, Redis sends empty lines to show that it is alive.
-    while not line:
-        line = (await asyncio.wait_for(reader.readuntil(b"\n"), _SILENCE_SECONDS)).strip()
+    while (line := reader.readline()) == b"\n":
+        pass
+    if not line:
+        raise ConnectionError(_CLOSED)
     if line.startswith(b"-"):
         raise BrewhouseError(
-            f"Redis refused to send a snapshot ({line[1:].decode(errors='replace')}); "
+            f"Redis refused to send a snapshot ({line[1:].strip().decode(errors='replace')}); "
             "a hosted one has its own backups, for `brewhouse restore --in-place`."
         )
-    return line
+    return line.strip()
 
 
-async def _copy(reader: asyncio.StreamReader, size: int, file: Path) -> None:
-    with file.open("wb") as out:
-        while left := size - out.tell():
-            reading = reader.readexactly(min(left, _CHUNK_BYTES))
-            out.write(await asyncio.wait_for(reading, _SILENCE_SECONDS))
-
-
-async def _copy_until(reader: asyncio.StreamReader, mark: bytes, file: Path) -> None:
-    tail = b""
-    with file.open("wb") as out:
-        while tail != mark:
-            chunk = await asyncio.wait_for(reader.read(_CHUNK_BYTES), _SILENCE_SECONDS)
-            if not chunk:
-                raise EOFError
-            out.write(chunk)
-            tail = (tail + chunk)[-len(mark) :]
-        out.truncate(out.tell() - len(mark))
+@contextmanager
+def _talking_to(address: Address) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BrewhouseError(f"The snapshot of {address} failed: {error}.") from None

@@ -1,58 +1,82 @@
 """`brewhouse backup`."""
 
-import asyncio
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from brewhouse.errors import BrewhouseError
 from brewhouse.terminal import printable
-from brewhouse_cli.backups.bundle import Backup, write_backup
-from brewhouse_cli.backups.scratch import scratch_folder
-from brewhouse_cli.backups.snapshots import save_snapshot
+from brewhouse_cli.backups.encryption import RECIPIENT, parse_recipients
+from brewhouse_cli.backups.failures import using_redis, writing_to
+from brewhouse_cli.backups.scratch import unwind_on_signals
+from brewhouse_cli.backups.sources import from_environment, from_folder
+from brewhouse_cli.backups.storage import Bucket, Folder, locate, prune
+from brewhouse_cli.backups.taking import note_backup, take_backup
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
-from brewhouse_engine.deployment.identity import read_identity
-from brewhouse_server.clock import system_clock
-from brewhouse_server.settings import RedisSettings, SettingsError, load_settings
-from brewhouse_server.store import Store
+from brewhouse_server.settings import SettingsError
+from brewhouse_server.telemetry.logging import configure_logging
 
 app = typer.Typer(add_completion=False)
-
-_KEYS = ("BREWHOUSE_SERVICE_TOKEN", "BREWHOUSE_SIGNING_KEY", "BREWHOUSE_TOKEN_KEYS")
 
 
 @app.command()
 def backup(
-    file: Annotated[Path, typer.Argument(help="The backup to write. It holds secrets.")],
+    destination: Annotated[
+        str,
+        typer.Argument(help="A file, or a folder or s3://bucket/prefix that gets a dated name."),
+    ],
     data_dir: Annotated[
-        Path | None, typer.Option(help="Back up the `brewhouse up` that runs on this folder.")
+        Path | None, typer.Option(help="Back up this folder of `brewhouse up`, running or not.")
     ] = None,
+    keep: Annotated[
+        int | None, typer.Option(min=1, help="Delete all but this many of the dated backups there.")
+    ] = None,
+    move: Annotated[
+        bool,
+        typer.Option(
+            "--move",
+            help="The last backup of a stopped server, which never serves again. "
+            "Its games stay rated on the next one.",
+        ),
+    ] = False,
 ) -> None:
-    """Save all of Redis, and the server's keys, while play goes on.
+    """Save all of Redis, and the server's keys and settings, while play goes on.
 
     It reads BREWHOUSE_* variables. If none names a Redis, it looks in .brewhouse.
     """
-    if data_dir or "BREWHOUSE_REDIS_ADDRESSES" not in os.environ:
-        os.environ.update(DataFolder(data_dir or DEFAULT_DATA_DIR).running_settings())
-    if missing := [name for name in _KEYS if not os.environ.get(name)]:
-        raise SettingsError(f"{missing[0]} is not set, and a backup must hold it.")
-    settings = load_settings(RedisSettings)
-    try:
-        with scratch_folder(file.parent) as scratch:
-            write_backup(asyncio.run(_take(settings, scratch)), file)
-    except OSError as error:
-        raise BrewhouseError(f"Can't write {file}: {error.strerror}.") from None
-    size = f"{file.stat().st_size / 1e6:,.1f} MB"
-    print(printable(f"Wrote {file} ({size}). It holds the server's keys, so keep it private."))
+    configure_logging("backup", "critical")
+    unwind_on_signals()
+    with using_redis(), ExitStack() as held:
+        if data_dir or "BREWHOUSE_REDIS_ADDRESSES" not in os.environ:
+            source = held.enter_context(from_folder(DataFolder(data_dir or DEFAULT_DATA_DIR), _say))
+        else:
+            source = from_environment(_say)
+        recipients = parse_recipients(os.environ.get(RECIPIENT, ""))
+        storage, name = locate(destination)
+        if keep and name:
+            raise SettingsError(f"--keep needs a folder or a prefix; end {destination} with a /.")
+        if isinstance(storage, Bucket) and not recipients:
+            raise SettingsError(
+                f"A backup holds the server's keys, so an upload must be encrypted; set {RECIPIENT} "
+                "to what `brewhouse backup-key` prints."
+            )
+        if isinstance(storage, Folder) and not name:
+            with writing_to(storage.path):
+                storage.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+        written = take_backup(source, storage, name, recipients, move=move)
+        care = (
+            "It is encrypted." if recipients else "It holds the server's keys, so keep it private."
+        )
+        _say(f"Wrote {storage.url(written.name)} ({written.size / 1e6:,.1f} MB). {care}")
+        if move:
+            _say("This server will not start again. Go on with `brewhouse restore --move`.")
+        note_backup(source.redis, written)
+    for old in prune(storage, written.name, keep) if keep else ():
+        _say(f"Deleted {storage.url(old)}.")
 
 
-async def _take(settings: RedisSettings, scratch: Path) -> Backup:
-    started_ms = system_clock()
-    async with Store(settings) as store:
-        identity = await read_identity(store)
-        files = {one: scratch / f"{n}.rdb" for n, one in enumerate(await store.primaries())}
-    await asyncio.gather(*(save_snapshot(settings, *pair) for pair in files.items()))
-    secrets = {name: os.environ[name] for name in _KEYS}
-    return Backup(started_ms, secrets, list(files.values()), identity.id, identity.position)
+def _say(sentence: str) -> None:
+    print(printable(sentence))

@@ -23,6 +23,10 @@ DEFAULT_DATA_DIR = Path(".brewhouse")
 _LOCK_SECONDS = 1.0
 
 
+class FolderInUseError(BrewhouseError):
+    """Another process has claimed the folder."""
+
+
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().absolute()
@@ -87,7 +91,7 @@ class DataFolder:
         deadline = time.monotonic() + _LOCK_SECONDS
         while not _try_lock(descriptor):
             if time.monotonic() > deadline:
-                raise BrewhouseError(
+                raise FolderInUseError(
                     f"Another Brewhouse is running on {self.path}; "
                     "stop it, or choose another folder with --data-dir."
                 )

@@ -35,4 +35,7 @@ UPDATE_ENCODINGS = Counter(
 REDIS_MEMORY = Gauge("brewhouse_redis_memory_bytes", "What the fullest Redis primary uses.")
 REDIS_MEMORY_LIMIT = Gauge("brewhouse_redis_memory_limit_bytes", "Its maxmemory, or 0 for none.")
 REDIS_REPLICAS = Gauge("brewhouse_redis_replicas", "The fewest replicas that any primary has.")
+LAST_BACKUP = Gauge(
+    "brewhouse_last_backup_timestamp_seconds", "The recovery point of the last backup, or 0."
+)
 JOURNAL_PAGES = Counter("brewhouse_journal_pages", "Pages of the journal that were written.")

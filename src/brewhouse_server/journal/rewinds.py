@@ -1,4 +1,4 @@
-"""Keeps every service away from a Redis that has been rewound, or is being restored."""
+"""Keeps every service away from a Redis that has been rewound or moved, or is being restored."""
 
 from brewhouse.errors import BrewhouseError
 from brewhouse_server.journal import keys
@@ -7,16 +7,26 @@ from brewhouse_server.store.checks import RESTORING_KEY
 
 
 class RewoundError(BrewhouseError):
+    sentence = (
+        "Redis is behind its journal, so it has been rewound, or a restore has taken its "
+        "place; to go on from it, stop the services and run `brewhouse restore --in-place`."
+    )
+
     def __init__(self) -> None:
-        super().__init__(
-            "Redis is behind its journal, so it has been rewound, or a restore has taken its "
-            "place; to go on from it, stop the services and run `brewhouse restore --in-place`."
-        )
+        super().__init__(self.sentence)
+
+
+class MovedError(RewoundError):
+    sentence = (
+        "This server has been moved with `brewhouse backup --move`, so it serves no more; to call "
+        "the move off, run `brewhouse restore --move` on that backup, into a new folder or Redis."
+    )
 
 
 async def refuse_if_rewound(store: Store) -> None:
     """Only engines read the journal. One that finds Redis behind it leaves word for the rest."""
-    if await store.call("HEXISTS", keys.DEPLOYMENT, keys.REWOUND) or await store.call(
-        "EXISTS", RESTORING_KEY
-    ):
+    rewound, moved = await store.call("HMGET", keys.DEPLOYMENT, keys.REWOUND, keys.MOVED)
+    if rewound or await store.call("EXISTS", RESTORING_KEY):
         raise RewoundError
+    if moved == b"1":
+        raise MovedError

@@ -7,6 +7,7 @@ from redis.exceptions import AuthenticationError, NoPermissionError, ResponseErr
 
 from brewhouse.errors import BrewhouseError
 from brewhouse_server.reasons import ApiError
+from brewhouse_server.settings import Address
 from brewhouse_server.store.store import Store
 
 RESTORING_KEY = "restoring"
@@ -56,6 +57,17 @@ async def server_infos(store: Store) -> list[dict[str, str]]:
             if ":" in line
         )
         for reply in await store.on_each_primary("INFO")
+    ]
+
+
+def replicas_in(info: dict[str, str]) -> list[Address]:
+    """Those that are online. A backup shows as a replica too, but has no port."""
+    listed = (value for name, value in info.items() if name.removeprefix("slave").isdecimal())
+    replicas = (dict(part.split("=", 1) for part in value.split(",")) for value in listed)
+    return [
+        Address(one["ip"], int(one["port"]))
+        for one in replicas
+        if one["state"] == "online" and int(one["port"]) > 0
     ]
 
 

@@ -52,6 +52,13 @@ async def ask_once(connection: Connection, seconds: float, *command: Argument) -
         await connection.disconnect(nowait=True)
 
 
+def describe(failure: BaseException) -> str:
+    """A failure with its reason, which redis-py leaves out of a repr, and a timeout never has."""
+    if isinstance(failure, ApiError) and failure.__cause__:
+        failure = failure.__cause__
+    return str(failure) or type(failure).__name__
+
+
 def unavailable(cause: BaseException | None = None) -> ApiError:
     """The caller is told no address and no detail. Those stay in the error's cause."""
     error = CommonReason.STORE_UNAVAILABLE.error("The store is not available just now.")

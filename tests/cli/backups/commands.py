@@ -4,6 +4,12 @@ import asyncio
 import os
 import sys
 
+SECRETS = {
+    "BREWHOUSE_SERVICE_TOKEN": "t" * 32,
+    "BREWHOUSE_SIGNING_KEY": "k" * 43,
+    "BREWHOUSE_TOKEN_KEYS": "k" * 32,
+}
+
 
 async def brewhouse(*arguments, status=0, **variables):
     process = await asyncio.create_subprocess_exec(

@@ -5,25 +5,26 @@ import zipfile
 import pytest
 
 from brewhouse.errors import BrewhouseError
-from brewhouse_cli.backups.bundle import Backup, read_backup, write_backup
+from brewhouse_cli.backups.bundle import Backup, pack
+from brewhouse_cli.backups.opening import open_backup
+from brewhouse_cli.backups.saved_settings import SavedSettings
+
+BACKUP = Backup(7, {"BREWHOUSE_SIGNING_KEY": "key"}, SavedSettings("A=b\n", {"x.toml": b"cards"}))
 
 
 @pytest.fixture
 def file(tmp_path):
-    snapshot = tmp_path / "one.rdb"
-    snapshot.write_bytes(b"REDIS" * 100)
-    write_backup(Backup(7, {"BREWHOUSE_SIGNING_KEY": "key"}, [snapshot]), tmp_path / "backup.zip")
+    (tmp_path / "backup.zip").write_bytes(b"".join(pack(BACKUP, [[b"REDIS"] * 100])))
     return tmp_path / "backup.zip"
 
 
 def contents(file):
-    backup = read_backup(file, file.parent / "scratch")
-    return backup.time_ms, backup.secrets, [one.read_bytes() for one in backup.snapshots]
+    backup, snapshots = open_backup(str(file), None, file.parent, print)
+    return backup, [one.read_bytes() for one in snapshots]
 
 
-def test_a_backup_is_private_and_reads_back(file):
-    assert file.stat().st_mode & 0o077 == 0
-    assert contents(file) == (7, {"BREWHOUSE_SIGNING_KEY": "key"}, [b"REDIS" * 100])
+def test_a_backup_reads_back(file):
+    assert contents(file) == (BACKUP, [b"REDIS" * 100])
 
 
 def test_a_damaged_backup_is_refused_or_is_as_good_as_new(file):
@@ -40,7 +41,7 @@ def test_a_damaged_backup_is_refused_or_is_as_good_as_new(file):
 
 def test_a_backup_of_a_later_format_asks_for_an_upgrade(file):
     with zipfile.ZipFile(file, "w") as bundle:
-        manifest = {"format": "brewhouse-backup", "formatVersion": 2, "snapshots": 1}
+        manifest = {"format": "brewhouse-backup", "formatVersion": 3, "snapshots": 1}
         bundle.writestr("manifest.json", json.dumps(manifest))
 
     with pytest.raises(BrewhouseError, match="upgrade"):

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from brewhouse_engine import metrics
+from brewhouse_engine.deployment.identity import read_identity
 from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_server.store import Store
-from brewhouse_server.store.checks import server_infos
+from brewhouse_server.store.checks import replicas_in, server_infos
 
 GAUGE_SECONDS = 2.0
 
@@ -21,6 +22,7 @@ class Gauges:
         fullest = max(infos, key=lambda info: int(info["used_memory"]))
         metrics.REDIS_MEMORY.set(int(fullest["used_memory"]))
         metrics.REDIS_MEMORY_LIMIT.set(int(fullest.get("maxmemory", 0)))
-        metrics.REDIS_REPLICAS.set(min(int(info.get("connected_slaves", 0)) for info in infos))
+        metrics.REDIS_REPLICAS.set(min(len(replicas_in(info)) for info in infos))
         metrics.LIVE_GAMES.set(await self.indexes.count_unfinished())
         metrics.BROKEN_GAMES.set(await self.indexes.count_broken())
+        metrics.LAST_BACKUP.set((await read_identity(self.store)).last_backup_ms / 1000)

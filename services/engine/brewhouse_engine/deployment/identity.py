@@ -25,6 +25,10 @@ class Identity(msgspec.Struct, frozen=True):
     """Whether the deployment has one."""
     trial: bool = False
     """Whether this is a copy of a deployment, which may only read the archive."""
+    moved: bool = False
+    """Whether the deployment has left this Redis for another."""
+    last_backup_ms: int = 0
+    """When the last backup that was finished had started."""
 
     @property
     def position(self) -> Position:

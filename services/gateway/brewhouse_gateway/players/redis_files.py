@@ -8,6 +8,7 @@ from brewhouse.ids import new_id
 from brewhouse_gateway import keys
 from brewhouse_server.settings import Address
 from brewhouse_server.store import Argument, Store
+from brewhouse_server.store.checks import replicas_in
 from brewhouse_server.store.connections import FAILURES, ask_once, new_connection
 
 LOOK_SECONDS = 2
@@ -55,11 +56,7 @@ class RedisFiles:
     async def _nodes(self) -> list[Address]:
         nodes = list(await self._store.primaries())
         for reply in await self._store.on_each_primary("INFO", "replication"):
-            for name, value in _fields(reply).items():
-                if name.removeprefix("slave").isdecimal():
-                    replica = dict(part.split("=", 1) for part in value.split(","))
-                    if replica["state"] == "online" and int(replica["port"]):
-                        nodes.append(Address(replica["ip"], int(replica["port"])))
+            nodes += replicas_in(_fields(reply))
         return nodes
 
     async def _info(self, node: Address, section: str) -> dict[str, str]:
