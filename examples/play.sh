@@ -24,8 +24,8 @@ reply=$(call GameService/JoinGame \
     "{$this_game, \"entropy\": \"$entropy\", \"seedCommitment\": \"$commitment\"}")
 
 while true; do
-    state=$(jq -r '.game | "\(.version) \(.legalActions | length) \(has("result"))"' <<<"$reply")
-    read -r version choices over <<<"$state"
+    state=$(jq -r '.game | "\(.version) \(.hash) \(.legalActions | length) \(has("result"))"' <<<"$reply")
+    read -r version hash choices over <<<"$state"
     if [ "$over" = true ]; then
         break
     elif [ "$choices" -eq 0 ]; then
@@ -33,7 +33,8 @@ while true; do
         reply=$(call GameService/GetGame "{$this_game}")
     else
         reply=$(call GameService/SubmitAction "{$this_game, \"expectedVersion\": $version,
-            \"requestId\": \"after $version\", \"actionIndex\": $((RANDOM % choices))}")
+            \"expectedHash\": \"$hash\", \"requestId\": \"after $version\",
+            \"actionIndex\": $((RANDOM % choices))}")
     fi
 done
 

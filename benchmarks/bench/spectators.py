@@ -37,6 +37,7 @@ async def spectators(count: int = 1_000, moves: int = 40) -> Figures:
             await players[view.your_seat].game.submit_action(
                 game_id=game_id,
                 expected_version=view.version,
+                expected_hash=view.hash,
                 action=random.choice(view.legal_actions),
             )
             await asyncio.gather(*(_reach(watcher, view.version + 1) for watcher in watchers))

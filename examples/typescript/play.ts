@@ -45,6 +45,7 @@ async function act(game: Game): Promise<void> {
   const request = {
     gameId: game.id,
     expectedVersion: game.version,
+    expectedHash: game.hash,
     requestId: crypto.randomUUID(),
     choice: {
       case: "action",

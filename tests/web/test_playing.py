@@ -1,3 +1,4 @@
+import base64
 import random
 
 import pytest
@@ -169,6 +170,8 @@ async def test_a_move_whose_reply_is_lost_is_made_once(visit, new_guest):
         await ada.make(game, 0)
 
     assert (await (await repeated.value).json())["entry"]["version"] == game.version + 1
+    sent = (await repeated.value).request.post_data_json
+    assert base64.b64decode(sent["expectedHash"]) == game.hash
     ada.forgive("ERR_FAILED")
 
 

@@ -88,7 +88,9 @@ class GameSession:
 
         None if the game had moved on from that view, as when a clock ran out: choose again.
         """
-        request = PlayRequest(expected_version=game.version, request_id=new_request_id())
+        request = PlayRequest(
+            expected_version=game.version, expected_hash=game.hash, request_id=new_request_id()
+        )
         if isinstance(action, int):
             request.action_index = action
         else:
@@ -182,6 +184,7 @@ class GameSession:
         request = SubmitActionRequest(
             game_id=self.game.id,
             expected_version=action.expected_version,
+            expected_hash=action.expected_hash,
             request_id=action.request_id,
             include_text=self._first_request.include_text,
             include_payload=self._first_request.include_payload,

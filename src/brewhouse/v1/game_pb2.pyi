@@ -76,6 +76,7 @@ class Game(_message.Message):
     SANDBOX_FIELD_NUMBER: _builtins.int
     RESTORED_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    HASH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game."""
     version: _builtins.int
@@ -86,7 +87,7 @@ class Game(_message.Message):
     """The server's time when it sent this view. Compare deadlines with it, not with your own clock."""
     partial: _builtins.bool
     """Set on a stream with `changes_only` when this view builds on the one before. Then `board`
-    has only the parts that changed; `version`, `legal_actions`, `hands`, `clocks`,
+    has only the parts that changed; `version`, `hash`, `legal_actions`, `hands`, `clocks`,
     `server_time_ms`, `action_labels` and `prompt` replace the old ones, even when empty; and
     every other field stays as it was.
     """
@@ -102,6 +103,8 @@ class Game(_message.Message):
     """Whether the game was rewound to a backup."""
     tournament_id: _builtins.str
     """The tournament that the game belongs to, if any."""
+    hash: _builtins.bytes
+    """The hash of the last entry that this view includes. Send it as `expected_hash`."""
     @_builtins.property
     def legal_actions(self) -> _containers.RepeatedCompositeFieldContainer[_actions_pb2.Action]:
         """Empty unless the caller is to act. Each can be sent back unchanged."""
@@ -161,10 +164,11 @@ class Game(_message.Message):
         sandbox: _builtins.bool = ...,
         restored: _builtins.bool = ...,
         tournament_id: _builtins.str = ...,
+        hash: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat", "board", b"board", "clocks", b"clocks", "prompt", b"prompt", "result", b"result", "settings", b"settings", "your_seat", b"your_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat", "action_labels", b"action_labels", "board", b"board", "clocks", b"clocks", "hands", b"hands", "id", b"id", "legal_actions", b"legal_actions", "partial", b"partial", "phase", b"phase", "prompt", b"prompt", "restored", b"restored", "result", b"result", "ruleset_hash", b"ruleset_hash", "sandbox", b"sandbox", "seats", b"seats", "seed_commitment", b"seed_commitment", "server_time_ms", b"server_time_ms", "settings", b"settings", "tournament_id", b"tournament_id", "version", b"version", "your_seat", b"your_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat", "action_labels", b"action_labels", "board", b"board", "clocks", b"clocks", "hands", b"hands", "hash", b"hash", "id", b"id", "legal_actions", b"legal_actions", "partial", b"partial", "phase", b"phase", "prompt", b"prompt", "restored", b"restored", "result", b"result", "ruleset_hash", b"ruleset_hash", "sandbox", b"sandbox", "seats", b"seats", "seed_commitment", b"seed_commitment", "server_time_ms", b"server_time_ms", "settings", b"settings", "tournament_id", b"tournament_id", "version", b"version", "your_seat", b"your_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__your_seat: _TypeAlias = _typing.Literal["your_seat"]  # noqa: Y015
     _WhichOneofArgType__your_seat: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat"]  # noqa: Y015
@@ -449,6 +453,7 @@ class SubmitActionRequest(_message.Message):
     ACTION_INDEX_FIELD_NUMBER: _builtins.int
     INCLUDE_TEXT_FIELD_NUMBER: _builtins.int
     INCLUDE_PAYLOAD_FIELD_NUMBER: _builtins.int
+    EXPECTED_HASH_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     expected_version: _builtins.int
@@ -461,6 +466,10 @@ class SubmitActionRequest(_message.Message):
     """Adds labels and a prompt to the view, and sentences to the entry."""
     include_payload: _builtins.bool
     """Adds the hashed bytes to the entry."""
+    expected_hash: _builtins.bytes
+    """That view's `hash`. After a restore the same version can be another position, and with this
+    the action is then ABORTED.
+    """
     @_builtins.property
     def action(self) -> _actions_pb2.Action:
         """One of the view's `legal_actions`."""
@@ -475,10 +484,11 @@ class SubmitActionRequest(_message.Message):
         action_index: _builtins.int = ...,
         include_text: _builtins.bool = ...,
         include_payload: _builtins.bool = ...,
+        expected_hash: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "action_index", b"action_index", "choice", b"choice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "action_index", b"action_index", "choice", b"choice", "expected_version", b"expected_version", "game_id", b"game_id", "include_payload", b"include_payload", "include_text", b"include_text", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "action_index", b"action_index", "choice", b"choice", "expected_hash", b"expected_hash", "expected_version", b"expected_version", "game_id", b"game_id", "include_payload", b"include_payload", "include_text", b"include_text", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_choice: _TypeAlias = _typing.Literal["action", "action_index"]  # noqa: Y015
     _WhichOneofArgType_choice: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
@@ -665,6 +675,7 @@ class PlayRequest(_message.Message):
     ACTION_INDEX_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
     SEED_COMMITMENT_FIELD_NUMBER: _builtins.int
+    EXPECTED_HASH_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """First message: the game."""
     after_version: _builtins.int
@@ -691,6 +702,8 @@ class PlayRequest(_message.Message):
     """
     seed_commitment: _builtins.bytes
     """First message, with `entropy`: as in JoinGameRequest."""
+    expected_hash: _builtins.bytes
+    """An action: as in SubmitActionRequest."""
     @_builtins.property
     def action(self) -> _actions_pb2.Action:
         """One of the view's `legal_actions`."""
@@ -711,10 +724,11 @@ class PlayRequest(_message.Message):
         action_index: _builtins.int = ...,
         entropy: _builtins.bytes = ...,
         seed_commitment: _builtins.bytes = ...,
+        expected_hash: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "action_index", b"action_index", "choice", b"choice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "action_index", b"action_index", "after_hash", b"after_hash", "after_version", b"after_version", "changes_only", b"changes_only", "choice", b"choice", "entropy", b"entropy", "expected_version", b"expected_version", "game_id", b"game_id", "include_payload", b"include_payload", "include_presence", b"include_presence", "include_text", b"include_text", "request_id", b"request_id", "seed_commitment", b"seed_commitment"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "action_index", b"action_index", "after_hash", b"after_hash", "after_version", b"after_version", "changes_only", b"changes_only", "choice", b"choice", "entropy", b"entropy", "expected_hash", b"expected_hash", "expected_version", b"expected_version", "game_id", b"game_id", "include_payload", b"include_payload", "include_presence", b"include_presence", "include_text", b"include_text", "request_id", b"request_id", "seed_commitment", b"seed_commitment"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_choice: _TypeAlias = _typing.Literal["action", "action_index"]  # noqa: Y015
     _WhichOneofArgType_choice: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015

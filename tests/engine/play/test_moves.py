@@ -44,6 +44,23 @@ async def test_a_refused_action_gets_a_reason_and_leaves_the_log_alone(node):
     assert await node.view(game_id, player) == game
 
 
+async def test_an_action_chosen_in_another_history_is_neither_made_nor_taken_for_a_repeat(node):
+    player, game = await node.turn(await node.deal())
+    other_history = {"action_index": 0, "expected_hash": bytes(32)}
+    this_history = {"action_index": 0, "expected_hash": game.hash}
+    assert game.hash == (await node.entries(game.id))[-1].hash
+
+    with refused("STALE_VERSION"):
+        await node.submit(game, player, "once", **other_history)
+    moved = await node.submit(game, player, "once", **this_history)
+    with refused("STALE_VERSION"):
+        await node.submit(game, player, "once", **other_history)
+
+    assert (await node.submit(game, player, "once", **this_history)).entry == moved.entry
+    assert moved.game.hash == moved.entry.hash
+    assert (await node.view(game.id, player, at_version=game.version)).hash == game.hash
+
+
 async def test_nobody_acts_before_the_deal_or_after_the_end(node):
     game_id = await node.create()
     with refused("GAME_NOT_STARTED"):

@@ -168,7 +168,8 @@ def _moving(game: Game, at: EntryTime) -> bytes:
     clocks = game_pb2.Clocks(
         deadline_time_ms=deadline(game, at), paused=game.paused, time_left_ms=game.time_left_ms
     )
-    return View(version=game.version, server_time_ms=at.time_ms, clocks=clocks).SerializeToString()
+    view = View(version=game.version, hash=game.hash, server_time_ms=at.time_ms, clocks=clocks)
+    return view.SerializeToString()
 
 
 def _settled(game: Game) -> View:

@@ -56,7 +56,7 @@ class Moves:
 
         def command(referee: Referee, at: EntryTime) -> bytes | None:
             game = referee.game
-            if game.version != version:
+            if game.version != version or request.expected_hash not in (b"", game.hash):
                 return None
             if not awaits_move(game, seat):
                 raise _out_of_turn(game, seat)
@@ -64,6 +64,7 @@ class Moves:
 
         game, entry = await self.games.change(game_id, command, call.arrival_ms)
         if entry is None:
+            await self._require_same_log(game, request)
             return Move(game, seat, await self._earlier(game, seat, version, digest, choice), True)
         metrics.MOVE_DURATION.observe(time.perf_counter() - started)
         return Move(game, seat, entry, repeated=False)
@@ -82,6 +83,15 @@ class Moves:
 
     async def _seat(self, game_id: str, call: Call) -> int:
         return await self.access.seat(await self.games.read(game_id, fresh=False), call.caller)
+
+    async def _require_same_log(self, game: Game, request: MoveRequest) -> None:
+        version, expected_hash = request.expected_version, request.expected_hash
+        if not (expected_hash and 1 <= version <= game.version):
+            return
+        if (await self.logs.entry(game.id, version)).hash != expected_hash:
+            raise GameReason.STALE_VERSION.error(
+                f"Version {version} of this game is not the one that you chose at."
+            )
 
     async def _earlier(
         self, game: Game, seat: int, version: int, digest: bytes, choice: rules.Action | int

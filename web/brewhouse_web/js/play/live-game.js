@@ -63,6 +63,7 @@ export class LiveGame {
     const request = {
       gameId,
       expectedVersion,
+      expectedHash: game.hash,
       action,
       requestId: newRequestId(),
       includeText: true,
