@@ -4,6 +4,7 @@ import random
 import pytest
 
 from brewhouse.client import Client
+from brewhouse.v1.game_pb2 import Game
 from tests.support.proxy import Proxy
 from tests.support.rewinding import Rewinder
 from tests.support.waiting import wait_until
@@ -79,3 +80,38 @@ async def test_a_session_starts_again_when_the_server_goes_back_to_before_it_joi
     assert session.game.board.turn.round == 4
     joining, _ = session.receipts
     assert joining.hash == log[joining.version - 1].hash
+
+
+@pytest.mark.parametrize("grpc", [False, True], ids=["http", "grpc"])
+async def test_a_session_names_the_hash_of_the_view_that_it_chose_from(new_guest, grpc):
+    ada = await new_guest(grpc=grpc)
+    async with ada.play((await ada.game.create_sandbox_game()).game.id) as session:
+        for _ in range(5):
+            await session.act(await session.next_turn(), 0)
+        game = await session.next_turn()
+        await session.wait_until(lambda: len(session.entries) == game.version)
+        assert session.game.hash == session.entries[-1].hash
+
+        assert await session.act(Game(version=game.version, hash=bytes(32)), 0) is None
+        assert await session.act(game, 0)
+
+
+@pytest.mark.slow
+async def test_sessions_find_that_their_connections_are_dead_and_resume(stack):
+    async def play_through_a_loss(client, proxy):
+        await client.sign_in_as_guest()
+        game_id = (await client.game.create_sandbox_game()).game.id
+        async with client.play(game_id) as session:
+            game = await session.next_turn()
+            # These leave more idle connections than a call has attempts.
+            await asyncio.gather(*(client.game.get_game(game_id=game_id) for _ in range(8)))
+            proxy.lose_connections()
+            entry = await session.act(game, 0)
+            await wait_until(lambda: entry in session.entries, "the stream to resume")
+
+    with Proxy(port_of(stack.http_url)) as http, Proxy(port_of(stack.grpc_address)) as grpc:
+        async with (
+            Client(http.address, timeout_seconds=5, retry_seconds=15) as ada,
+            Client(http.address, grpc_address=grpc.address) as bo,
+        ):
+            await asyncio.gather(play_through_a_loss(ada, http), play_through_a_loss(bo, grpc))

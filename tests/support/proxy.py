@@ -28,7 +28,13 @@ class Proxy:
     def cut(self):
         """Closes every open connection. New ones work."""
         for link in self._links.copy():
+            link.dead = False
             link.close()
+
+    def lose_connections(self):
+        """Every open connection goes dead with no reset, as when a node is cut off."""
+        for link in self._links.copy():
+            link.dead = True
 
     def refuse(self):
         """Closes every open connection, and each new one until `heal`."""
@@ -97,6 +103,8 @@ class Proxy:
     def _carry_requests(self, link):
         with contextlib.closing(link), contextlib.suppress(OSError):
             while data := link.client.recv(65536):
+                if link.dead:
+                    continue
                 self._requests_flow.wait()
                 with self._lock:
                     if self._drop_marker is not None and self._drop_marker in data:
@@ -107,6 +115,8 @@ class Proxy:
     def _carry_replies(self, link):
         with contextlib.closing(link), contextlib.suppress(OSError):
             while data := link.server.recv(65536):
+                if link.dead:
+                    continue
                 if link.doomed:
                     self.dropped_replies += 1
                     return
@@ -119,10 +129,11 @@ class _Link:
         self.client = client
         self.server = server
         self.doomed = False
+        self.dead = False
         for end in (client, server):
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def close(self):
-        for end in (self.client, self.server):
+        for end in (self.server,) if self.dead else (self.client, self.server):
             with contextlib.suppress(OSError):
                 end.shutdown(socket.SHUT_RDWR)

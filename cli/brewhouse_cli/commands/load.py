@@ -6,7 +6,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -17,6 +17,7 @@ from grpc import StatusCode
 from brewhouse.client import CallError
 from brewhouse.client.client import server_url
 from brewhouse.errors import BrewhouseError
+from brewhouse.terminal import printable
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption
 from brewhouse_cli.load.display import progress, report
 from brewhouse_cli.load.games import Games, Via
@@ -62,7 +63,8 @@ def load(
     """Play real games against a deployment of your own, and sum up how it coped.
 
     Guests play random moves at private tables, and are deleted afterwards. Their games stay in
-    Redis until they are archived. It exits with 1 if any call failed or no move was made.
+    Redis until they are archived. It exits with 1 if any call failed, no move was made, or a move
+    that was acknowledged is missing from its game's log at the end.
     """
     url = server_url(server)
     default_address = join_address(urlsplit(url).hostname or "", _DEFAULT_GRPC_PORT)
@@ -92,11 +94,11 @@ async def _run(
         try:
             with suppress(asyncio.CancelledError):
                 await playing
-            return games.tally.summary() if games.seated == count else None, playing.cancelled()
-        finally:
-            # A second signal does not wait for the tidying.
+            # A second signal does not wait for the checking and tidying.
             for number in (signal.SIGINT, signal.SIGTERM):
                 loop.remove_signal_handler(number)
+            return await _sum_up(games) if games.seated == count else None, playing.cancelled()
+        finally:
             if left := await games.leave():
                 _say(f"{left:,} of the guests could not be deleted.")
 
@@ -112,6 +114,20 @@ async def _play(games: Games, count: int, seconds: int, rate: int) -> None:
         _say(progress(now, before, seconds))
         before = now
     await games.play_for(max(left, 0))
+
+
+async def _sum_up(games: Games) -> Summary:
+    summary = games.tally.summary()
+    try:
+        lost = await games.stop_and_check()
+    except CallError as error:
+        _say(f"The moves could not be checked against the logs. {printable(str(error))}")
+        return replace(summary, failures={"LOGS_UNCHECKED": 1, **summary.failures})
+    if not lost:
+        _say("Every acknowledged move is in its game's log.")
+        return summary
+    _say(f"Acknowledged moves are missing from these games: {printable(', '.join(lost))}.")
+    return replace(summary, failures={"GAME_LOST_MOVES": len(lost), **summary.failures})
 
 
 async def _sit_down(games: Games, count: int) -> None:

@@ -29,7 +29,7 @@ def report(summary: Summary, rate: float) -> Iterator[str]:
         yield f"Latency   {_percentiles(summary.latency_ms)}, until both players have the move"
         yield f"Received  {summary.bytes_per_client_move:,} bytes a move by each player"
     yield f"Failures  {failures or 'none'}"
-    if failures:
+    if summary.failure_latency_ms:
         yield f"          answered in {_percentiles(summary.failure_latency_ms)}"
     yield f"This tool used {busy:.0%} of a core."
     if busy > _BUSY_SHARE:

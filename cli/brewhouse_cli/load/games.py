@@ -78,6 +78,17 @@ class Games:
         for task in crashed:
             task.result()
 
+    async def stop_and_check(self) -> list[str]:
+        """Ends play, and returns the games whose log lacks a move that was acknowledged."""
+        await self._stop()
+        game_ids: list[str] = []
+
+        async def check(pair: Pair) -> None:
+            game_ids.extend(await pair.games_with_lost_moves())
+
+        await self._for_each_pair(check)
+        return sorted(game_ids)
+
     async def leave(self) -> int:
         """Deletes the guests. Returns how many could not be."""
         await self._stop()

@@ -9,7 +9,12 @@ import grpc
 from brewhouse.client import CallError
 from brewhouse.client.errors import code_numbered, no_answer
 from brewhouse.client.over_grpc import GrpcTransport
-from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, SubmitActionRequest
+from brewhouse.v1.game_pb2 import (
+    PlayRequest,
+    PlayResponse,
+    SubmitActionRequest,
+    SubmitActionResponse,
+)
 from brewhouse_cli.load.seat import (
     CALL_SECONDS,
     ENTROPY_BYTES,
@@ -58,9 +63,11 @@ class _GrpcSeat(Seat):
         self.received_bytes += len(data)
         # WatchGame's messages have the same encoding.
         update = PlayResponse.FromString(data)
-        game = update.game
+        game, entry = update.game, update.entry
+        if entry.version:
+            self._last_entry = entry.version, entry.hash
         if version := game.version:
-            self.version, self.choices = version, len(game.legal_actions)
+            self.version, self.hash, self.choices = version, game.hash, len(game.legal_actions)
             self.over = game.HasField("result")
         elif update.HasField("refusal"):
             status = update.refusal.status
@@ -82,7 +89,12 @@ class PlaySeat(_GrpcSeat):
 
     async def act(self, index: int) -> None:
         version = self.version
-        action = PlayRequest(expected_version=version, request_id=str(version), action_index=index)
+        action = PlayRequest(
+            expected_version=version,
+            expected_hash=self.hash,
+            request_id=str(version),
+            action_index=index,
+        )
         await self._write(action.SerializeToString())
 
     async def join(self, game_id: str) -> None:
@@ -111,6 +123,7 @@ class UnarySeat(_GrpcSeat):
         action = SubmitActionRequest(
             game_id=self.game_id,
             expected_version=self.version,
+            expected_hash=self.hash,
             request_id=str(self.version),
             action_index=index,
         )
@@ -119,6 +132,8 @@ class UnarySeat(_GrpcSeat):
         except CallError as error:
             raise RefusedError.like(error) from None
         self.received_bytes += len(reply)
+        entry = SubmitActionResponse.FromString(reply).entry
+        self._last_entry = entry.version, entry.hash
 
     async def _open(self, after_version: int) -> None:
         path, first_request = GAME_SERVICE + "WatchGame", self._first_request(after_version)

@@ -2,12 +2,31 @@
 
 from collections.abc import AsyncIterator
 
-from msgspec import json
+from msgspec import Raw, Struct, json
 
 from brewhouse.client import CallError
 from brewhouse.client.errors import no_answer
 from brewhouse.client.over_http import HttpTransport
 from brewhouse_cli.load.seat import CALL_SECONDS, GAME_SERVICE, RefusedError, Seat, Target
+
+
+class _Entry(Struct):
+    version: int
+    hash: bytes
+
+
+class _View(Struct, rename="camel"):
+    version: int
+    hash: bytes = b""
+    legal_actions: list[Raw] = []
+    result: dict[str, Raw] | None = None
+
+
+class _Update(Struct):
+    """What a seat reads of a stream's message, or of a move's reply."""
+
+    entry: _Entry | None = None
+    game: _View | None = None
 
 
 class JsonSeat(Seat):
@@ -23,6 +42,7 @@ class JsonSeat(Seat):
         action = {
             "gameId": self.game_id,
             "expectedVersion": self.version,
+            "expectedHash": self.hash,
             "requestId": str(self.version),
             "actionIndex": index,
         }
@@ -31,19 +51,25 @@ class JsonSeat(Seat):
             reply = await self._json.unary(path, json.encode(action), self._token)
         except CallError as error:
             raise RefusedError.like(error) from None
-        self.received_bytes += len(reply)
+        self._take_in(reply)
 
     async def read(self) -> None:
         if self._updates is None or (update := await anext(self._updates, None)) is None:
             raise no_answer(self._server, "no stream is open")
-        self.received_bytes += len(update)
-        if game := json.decode(update).get("game"):
-            self.version, self.choices = game["version"], len(game.get("legalActions", ()))
-            self.over = "result" in game
+        if game := self._take_in(update).game:
+            self.version, self.hash, self.choices = game.version, game.hash, len(game.legal_actions)
+            self.over = game.result is not None
 
     async def close(self) -> None:
         await super().close()
         await self._json.close()
+
+    def _take_in(self, message: bytes) -> _Update:
+        self.received_bytes += len(message)
+        update = json.decode(message, type=_Update)
+        if entry := update.entry:
+            self._last_entry = entry.version, entry.hash
+        return update
 
     async def _open(self, after_version: int) -> None:
         watch = {"gameId": self.game_id, "afterVersion": after_version, "changesOnly": True}

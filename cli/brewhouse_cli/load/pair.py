@@ -62,6 +62,12 @@ class Pair:
                 if error.code in (StatusCode.NOT_FOUND, StatusCode.FAILED_PRECONDITION):
                     self._forget_game()
 
+    async def games_with_lost_moves(self) -> set[str]:
+        """Asks the logs for the entries that either player was told of."""
+        host = self._seats[0]
+        seen = {entry for seat in self._seats for entry in seat.take_seen_entries()}
+        return {entry.game_id for entry in seen if not await host.is_in_log(entry)}
+
     async def leave(self) -> None:
         """Deleting an account also resigns its game."""
         for seat in self._seats[: self.guests]:

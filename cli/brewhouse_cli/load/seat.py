@@ -13,10 +13,20 @@ CALL_SECONDS = 15
 ENTROPY_BYTES = 16
 GAME_SERVICE = "/brewhouse.v1.GameService/"
 
+_CHECK_SECONDS = 30
+
 
 class Target(NamedTuple):
     server: str
     grpc_address: str
+
+
+class SeenEntry(NamedTuple):
+    """Its hash covers every entry before it, so a log that has this one has them all."""
+
+    game_id: str
+    version: int
+    hash: bytes
 
 
 class RefusedError(CallError):
@@ -40,10 +50,13 @@ class Seat(ABC):
         self.api = Services(self._caller)
         self.game_id = ""
         self.version = 0
+        self.hash = b""
         self.choices = 0
         """How many legal actions the latest view has."""
         self.over = False
         self.received_bytes = 0
+        self._last_entry: tuple[int, bytes] | None = None
+        self._seen: list[SeenEntry] = []
 
     @property
     def _token(self) -> str:
@@ -71,6 +84,25 @@ class Seat(ABC):
         self._turn_to(game_id)
         await self._open(after_version)
 
+    def take_seen_entries(self) -> list[SeenEntry]:
+        """The last entry that was acknowledged during each of its streams."""
+        self._keep_last_entry()
+        seen, self._seen = self._seen, []
+        return seen
+
+    async def is_in_log(self, seen: SeenEntry) -> bool:
+        """This call alone waits out a failure."""
+        self._caller.retry_seconds = _CHECK_SECONDS
+        try:
+            reply = await self.api.game.get_receipt(game_id=seen.game_id, version=seen.version)
+        except CallError as error:
+            if error.reason not in ("NO_SUCH_VERSION", "GAME_NOT_FOUND"):
+                raise
+            return False
+        finally:
+            self._caller.retry_seconds = 0
+        return reply.receipt.hash == seen.hash
+
     async def close(self) -> None:
         self._hang_up()
         await self._caller.transport.close()
@@ -85,7 +117,13 @@ class Seat(ABC):
 
     def _turn_to(self, game_id: str) -> None:
         self._hang_up()
+        self._keep_last_entry()
         self.game_id, self.version, self.choices, self.over = game_id, 0, 0, False
+
+    def _keep_last_entry(self) -> None:
+        if self._last_entry:
+            self._seen.append(SeenEntry(self.game_id, *self._last_entry))
+            self._last_entry = None
 
     @abstractmethod
     async def _open(self, after_version: int) -> None: ...

@@ -16,6 +16,11 @@ _OPTIONS = (
     # The default backoff grows to two minutes, which a game's clock can't spare.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
+    # A server that is cut off sends no reset, and every new call would use the dead connection.
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 5_000),
+    ("grpc.http2.ping_timeout_ms", 5_000),
+    ("grpc.http2.max_pings_without_data", 0),
     # Otherwise every client in a process shares one connection, and so one gateway.
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.enable_http_proxy", 0),

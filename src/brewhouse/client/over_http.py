@@ -43,13 +43,20 @@ class HttpTransport:
     ) -> None:
         self._url = url
         self._timeout_seconds = timeout_seconds
+        self._root_certificates = root_certificates
+        self._encoding = encoding
+        self._start_pool()
+
+    def _start_pool(self) -> None:
+        """Calls that are under way keep the pool that they began with."""
+        url, root_certificates = self._url, self._root_certificates
         self._http = pyqwest.HTTPTransport(
             tls_ca_cert=root_certificates or None,
             tls_include_system_certs=url.startswith("https") and not root_certificates,
             http_version=pyqwest.HTTPVersion.HTTP1,
             # Only a proxy that excepts every host turns off the environment's, as for gRPC.
             proxy=pyqwest.Proxy(url, no_proxy="*,0.0.0.0/0,::/0"),
-            connect_timeout=timeout_seconds,
+            connect_timeout=self._timeout_seconds,
             # Only the system's resolver knows a local network's names, such as laptop.local.
             use_system_dns=True,
             follow_redirects=False,
@@ -57,7 +64,7 @@ class HttpTransport:
         )
         self._client = ConnectClient(
             url,
-            codec=_Serialized(encoding),
+            codec=_Serialized(self._encoding),
             send_compression=None,
             read_max_bytes=MAX_MESSAGE_BYTES,
             http_client=pyqwest.Client(self._http),
@@ -96,6 +103,8 @@ class HttpTransport:
                         raise error.__cause__ from None
                     raise self._translate(error) from error
         except TimeoutError as error:
+            # If the server was cut off, each idle connection to it would cost as long again.
+            self._start_pool()
             raise no_answer(self._url, error) from error
 
     def _translate(self, error: ConnectError) -> CallError:

@@ -3,8 +3,8 @@
 from collections.abc import AsyncGenerator
 from typing import Protocol
 
-SILENCE_SECONDS = 50
-"""A stream that has missed two heartbeats is taken for dead."""
+SILENCE_SECONDS = 30
+"""A stream is taken for dead after this long, since heartbeats are at most 20 seconds apart."""
 
 MAX_MESSAGE_BYTES = 64 * 1024 * 1024
 

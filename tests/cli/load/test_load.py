@@ -1,4 +1,6 @@
+import asyncio
 import json
+import signal
 import subprocess
 import sys
 
@@ -10,6 +12,9 @@ from brewhouse_cli.load.games import Games, Via
 from brewhouse_cli.load.pace import UNPACED
 from brewhouse_cli.load.seat import Target
 from brewhouse_cli.stack.ports import LOOPBACK, free_port
+from tests.support.proxy import Proxy
+from tests.support.rewinding import Rewinder
+from tests.support.stacks import metric
 from tests.support.waiting import wait_until
 
 
@@ -42,6 +47,7 @@ async def test_a_pair_plays_game_after_game_and_its_guests_are_then_deleted(stac
             # Three entries open a game, and the next game may have begun.
             assert summary.moves >= played.version - 3 > 50
             assert (summary.finished_games >= 1, summary.failures) == (True, {})
+        assert await games.stop_and_check() == []
         assert await games.leave() == 0
         with pytest.raises(CallError, match=r"(?i)token|sign"):
             await host.api.player.get_account()
@@ -78,3 +84,39 @@ async def test_failures_are_counted_and_play_goes_on_after_them(start_stack):
         await wait_until(lambda: games.tally.moves > moves + 20, "play to go on")
 
         assert "SERVICE_UNAVAILABLE" in "\n".join(report(games.tally.summary(), 50))
+
+
+@pytest.mark.slow
+async def test_play_goes_on_after_its_connections_die_with_no_reset(stack):
+    with Proxy(int(stack.grpc_address.rpartition(":")[2])) as proxy:
+        async with Games(Target(stack.http_url, proxy.address), 1) as games:
+            await games.sit_down()
+            proxy.lose_connections()
+            games.pace.set(50)
+            await wait_until(lambda: games.tally.moves >= 5, "play to go on")
+
+            assert await games.stop_and_check() == []
+
+
+@pytest.mark.slow
+async def test_the_command_finds_moves_that_were_acknowledged_and_then_lost(start_stack, tmp_path):
+    server = Rewinder(start_stack, tmp_path)
+    stack = server.stack
+
+    def moves_made():
+        return metric(stack.engines[0], "brewhouse_move_duration_seconds_count")
+
+    command = ["-m", "brewhouse_cli", "load", "--games", "1", "--rate", "10", "--seconds", "300"]
+    command += ["--server", stack.http_url, "--grpc-address", stack.grpc_address, "--json"]
+    running = await asyncio.create_subprocess_exec(sys.executable, *command, stdout=subprocess.PIPE)
+    try:
+        await wait_until(moves_made, "play to begin")
+        await server.take_copy()
+        await wait_until(lambda: moves_made() > 3, "moves that the copy lacks")
+        await server.go_back()
+        await wait_until(lambda: moves_made() > 10, "other moves to take their versions")
+    finally:
+        running.send_signal(signal.SIGTERM)
+        output, _ = await running.communicate()
+
+    assert json.loads(output)["failures"]["GAME_LOST_MOVES"] == 1
