@@ -48,6 +48,7 @@ from brewhouse_server.clock import Clock
 from brewhouse_server.rpc.calls import bind
 from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
+from brewhouse_server.telemetry.logging import current_game_id
 
 
 class Matchmaking:
@@ -112,6 +113,7 @@ class Matchmaking:
     async def on_game_news(self, message: bytes) -> None:
         """Takes one message of the engine's outbox."""
         news = GameNews.FromString(message)
+        current_game_id.set(news.game.game_id)
         if news.HasField("ended"):
             await self.results.record(news)
             await self.matches.game_ended(news)

@@ -13,7 +13,7 @@ from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.methods import Method, methods_of
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.requests import parse_request
-from brewhouse_server.telemetry.logging import TRACE_HEADER, trace_id_from
+from brewhouse_server.telemetry.logging import TRACE_HEADER, current_game_id, trace_id_from
 
 
 class Call(ABC):
@@ -89,7 +89,9 @@ def bind(service: Any, *handlers: object) -> list[Route]:
 
 def _route(method: Method, function: Callable[[Any, Call], Awaitable[Any]]) -> Route:
     async def handle(call: Call) -> None:
-        response = await function(parse_request(method.request_type, await call.receive()), call)
+        request = parse_request(method.request_type, await call.receive())
+        current_game_id.set(getattr(request, "game_id", ""))
+        response = await function(request, call)
         if not method.server_streaming:
             await (call.send(response) if isinstance(response, bytes) else call.reply(response))
 

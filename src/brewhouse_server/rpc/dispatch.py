@@ -9,7 +9,7 @@ from brewhouse.methods import Method
 from brewhouse_server.reasons import ApiError, Code, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
 from brewhouse_server.telemetry import metrics
-from brewhouse_server.telemetry.logging import current_trace_id
+from brewhouse_server.telemetry.logging import current_game_id, current_trace_id
 
 Admit = Callable[[Method, Call], Awaitable[None]]
 """Refuses a call by raising, or says whom it is from by setting its `caller`."""
@@ -38,6 +38,7 @@ class Dispatcher:
         """Serves `call` to its end. It raises only ApiError, or is cancelled."""
         method = route.method
         current_trace_id.set(call.trace_id)
+        current_game_id.set("")
         started = time.perf_counter()
         code, reason = Code.CANCELLED, None
         try:

@@ -9,10 +9,14 @@ from typing import TextIO, cast
 import structlog
 from structlog.typing import EventDict, Processor
 
+from brewhouse.ids import is_id
 from brewhouse_server.telemetry.line_writer import STANDARD_OUTPUT, LineWriter
 
 current_trace_id: ContextVar[str] = ContextVar("trace_id", default="")
 """Follows a call across services. It is logged as `request_id`, after its header."""
+
+current_game_id: ContextVar[str] = ContextVar("game_id", default="")
+"""The game that this task is working on. It may be a caller's text, so only an id is logged."""
 
 TRACE_HEADER = "x-request-id"
 _TRACE_ID = re.compile("[A-Za-z0-9_.-]{1,64}")
@@ -33,6 +37,8 @@ def configure_logging(service: str, level: str) -> LineWriter:
         event["service"] = service
         if trace_id := current_trace_id.get():
             event["request_id"] = trace_id
+        if is_id(game_id := current_game_id.get()):
+            event.setdefault("game_id", game_id)
         return event
 
     # Tracebacks are plain text, without local variables, which could hold a token or a seed.

@@ -17,6 +17,7 @@ from brewhouse_engine.storage.public_keys import PublicKeys
 from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
+from brewhouse_server.telemetry.logging import current_game_id
 
 ARCHIVE_SECONDS = 2.0
 
@@ -45,10 +46,12 @@ class Archiver:
             cutoff = self.clock() - self.after_seconds * 1000
             due = await self.logs.lease_finished(partition, cutoff, _LEASE_MS, _GAMES_PER_PARTITION)
             for game_id in due:
+                current_game_id.set(game_id)
                 try:
                     problem = await self._archive(game_id)
                 except (ApiError, *FOLD_FAILURES) as error:
                     problem = str(error)
+                current_game_id.set("")
                 metrics.ARCHIVINGS.labels("failed" if problem else "archived").inc()
                 if problem:
                     _log.error("game stays in redis", game_id=game_id, problem=problem)

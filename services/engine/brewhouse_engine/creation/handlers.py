@@ -13,6 +13,7 @@ from brewhouse_engine.reasons import GameReason
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.requests import check_request_id
+from brewhouse_server.telemetry.logging import current_game_id
 
 _LONGEST_SANDBOX_SEED = 64
 
@@ -54,6 +55,7 @@ class CreationHandlers:
             occupants=[Occupant(player_id=player_id), *bots],
             limited_player_id=player_id,
         )
+        current_game_id.set(creation.game_id)
         creation.settings.rated, creation.settings.private = False, True
         await self.creator.create(creation, sandbox_seed=request.seed)
         game = (await self.games.read(creation.game_id)).game

@@ -9,6 +9,7 @@ import structlog
 
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.tasks import stop_task
+from brewhouse_server.telemetry.logging import current_game_id
 
 _log = structlog.get_logger()
 
@@ -36,6 +37,7 @@ class GameTasks:
             self._running[game_id] = task
 
     async def _run(self, game_id: str) -> None:
+        current_game_id.set(game_id)
         try:
             await self._work(game_id)
         except (ApiError, TimeoutError) as error:

@@ -9,6 +9,8 @@ from brewhouse_gateway.auth.unknown_values import check_understood
 from brewhouse_gateway.limits.sizes import check_size
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.requests import parse_request
+from brewhouse_server.telemetry.logging import current_game_id
 
 
 class AdmittedCall(Call):
@@ -42,6 +44,9 @@ class AdmittedCall(Call):
             check_size(self.method, received)
             if not self._paid:
                 await self._charge()
+            elif "game_id" in self.method.request_type.DESCRIPTOR.fields_by_name:
+                first: Any = parse_request(self.method.request_type, received)
+                current_game_id.set(first.game_id)
             self._paid = False
             check_understood(self.method.request_type, received)
         return received

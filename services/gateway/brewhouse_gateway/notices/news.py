@@ -4,6 +4,7 @@ from brewhouse.ids import derived_id
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
 from brewhouse.v1.notice_pb2 import Notice
+from brewhouse_server.telemetry.logging import current_game_id
 
 
 class UnknownNewsError(Exception):
@@ -13,6 +14,7 @@ class UnknownNewsError(Exception):
 def from_game_news(message: bytes) -> list[Notice]:
     news = GameNews.FromString(message)
     game = news.game
+    current_game_id.set(game.game_id)
     player_ids = [occupant.player_id for occupant in game.occupants if occupant.player_id]
     match kind := news.WhichOneof("kind"):
         case "created":

@@ -9,6 +9,7 @@ from brewhouse_matchmaking.arguments import checked_bot_level
 from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.queue.grouping import PLAYER_COUNTS
 from brewhouse_server.reasons import CommonReason
+from brewhouse_server.telemetry.logging import current_game_id
 
 
 async def create_bot_game(
@@ -25,6 +26,7 @@ async def create_bot_game(
         raise CommonReason.BAD_REQUEST.error("A game with a bot can't be rated.")
 
     game_id = derived_id(f"bot-game/{player_id}/{request_id}")
+    current_game_id.set(game_id)
     await engine.create_game(
         CreateGameRequest(
             game_id=game_id,

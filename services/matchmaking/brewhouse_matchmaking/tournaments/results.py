@@ -14,6 +14,7 @@ from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.store.transaction import Transaction
+from brewhouse_server.telemetry.logging import current_game_id
 
 _log = structlog.get_logger()
 
@@ -24,6 +25,7 @@ class ResultRecorder:
 
     async def on_game_news(self, message: bytes) -> None:
         news = GameNews.FromString(message)
+        current_game_id.set(news.game.game_id)
         if news.HasField("ended") and news.game == Create(game_id=news.game.game_id):
             await self._replace_unreadable(news.game.game_id)
         if not (news.game.tournament_id and (news.HasField("ended") or news.restored)):
