@@ -59,8 +59,8 @@ def backup(
             raise SettingsError(f"--keep needs a folder or a prefix; end {destination} with a /.")
         if isinstance(storage, Bucket) and not recipients:
             raise SettingsError(
-                f"A backup holds the server's keys, so an upload must be encrypted; set {RECIPIENT} "
-                "to what `brewhouse backup-key` prints."
+                "A backup holds the server's keys, so an upload must be encrypted; set "
+                f"{RECIPIENT} to what `brewhouse backup-key` prints."
             )
         if isinstance(storage, Folder) and not name:
             with writing_to(storage.path):
