@@ -12,10 +12,15 @@ x-settings: &settings
   BREWHOUSE_REDIS_PASSWORD: ${BREWHOUSE_REDIS_PASSWORD:?run brewhouse secrets -o .env}
   BREWHOUSE_SERVICE_TOKEN: ${BREWHOUSE_SERVICE_TOKEN:?run brewhouse secrets -o .env}
 
+# Docker's default keeps a container's logging for ever.
+x-logging: &logging
+  driver: local
+
 x-service: &service
   build: .
   image: brewhouse
   restart: unless-stopped
+  logging: *logging
   stop_grace_period: 20s
   read_only: true
   tmpfs: [/tmp]
@@ -28,6 +33,7 @@ x-service: &service
       - -c
       - import urllib.request; urllib.request.urlopen("http://127.0.0.1:9100/readyz")
     interval: 5s
+    start_period: 2m
 
 services:
   engine:
@@ -58,6 +64,7 @@ services:
     image: redis:8.8
     user: redis
     restart: unless-stopped
+    logging: *logging
     command: [sh, /scripts/start-redis.sh]
     environment:
       LISTEN_HOST: 0.0.0.0
@@ -70,6 +77,7 @@ services:
   prometheus:
     image: prom/prometheus:v3.5.0
     restart: unless-stopped
+    logging: *logging
     ports:
       - 127.0.0.1:9090:9090
     volumes:
@@ -79,6 +87,7 @@ services:
   grafana:
     image: grafana/grafana:12.1.0
     restart: unless-stopped
+    logging: *logging
     ports:
       - 127.0.0.1:3000:3000
     environment:

@@ -8,6 +8,8 @@ from pathlib import Path
 from tests.support.redis_servers import Reachable, RedisNode
 
 _IMAGE = "redis:8"
+# The official image has protected mode off already, and other builds need not.
+_COMMAND = "redis-server --appendonly yes --protected-mode no"
 
 
 class _Container(Reachable):
@@ -29,7 +31,7 @@ def any_redis(folder):
         return
     from testcontainers.community.redis import RedisContainer
 
-    with RedisContainer(_IMAGE).with_command("redis-server --appendonly yes") as container:
+    with RedisContainer(_IMAGE).with_command(_COMMAND) as container:
         yield _Container(container)
 
 
