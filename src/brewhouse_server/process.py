@@ -14,7 +14,7 @@ import structlog
 import uvloop
 
 from brewhouse.errors import BrewhouseError
-from brewhouse_server import scheduling
+from brewhouse_server import open_files, scheduling
 from brewhouse_server.journal.rewinds import RewoundError, refuse_if_rewound
 from brewhouse_server.link import GATEWAY_LINK, PEER_LINK
 from brewhouse_server.link.server import Links
@@ -242,6 +242,7 @@ def run_service(
     """Runs a service until SIGTERM or SIGINT."""
     settings = load_settings(settings_type)
     output = configure_logging(name, settings.log_level)
+    open_files.raise_limit()
 
     async def main() -> None:
         stop = asyncio.Event()

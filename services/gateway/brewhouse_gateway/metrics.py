@@ -15,3 +15,6 @@ WEBHOOK_PENDING = Gauge(
     "brewhouse_webhook_pending_deliveries", "Deliveries that no receiver has accepted yet."
 )
 WEBHOOK_ATTEMPTS = Counter("brewhouse_webhook_attempts", "Attempts to deliver.", ["result"])
+REFUSED_CONNECTIONS = Counter(
+    "brewhouse_refused_connections", "HTTP connections closed at once, for want of open files."
+)

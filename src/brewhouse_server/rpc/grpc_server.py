@@ -9,6 +9,7 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from brewhouse_server.open_files import connections_per_port
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
 from brewhouse_server.rpc.dispatch import Dispatcher
@@ -45,6 +46,7 @@ class GrpcServer:
         self._server = grpc.aio.server(
             options=(
                 *_OPTIONS,
+                ("grpc.max_allowed_incoming_connections", connections_per_port()),
                 ("grpc.max_receive_message_length", max_request_bytes),
                 ("grpc.server.max_pending_requests", most_waiting),
                 ("grpc.server.max_pending_requests_hard_limit", most_waiting),

@@ -1,22 +1,25 @@
 """Runs uvicorn inside the gateway's own event loop.
 
 The two subclasses use parts of uvicorn that it does not document, so pyproject.toml caps its
-version. It has no setting that bounds how long a request may take to arrive.
+version. It has no setting that bounds how long a request may take to arrive, nor how many
+connections may be open.
 """
 
 import asyncio
 import math
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from brewhouse_gateway import metrics
 from brewhouse_gateway.http.application import Application
 from brewhouse_gateway.limits.sizes import LARGEST_HEAD
 from brewhouse_gateway.settings import GatewaySettings
+from brewhouse_server.open_files import connections_per_port
 from brewhouse_server.settings import Address, ListenError
 
 # Longer than a load balancer's usual minute, or it would send requests down closing connections.
@@ -24,6 +27,8 @@ _IDLE_SECONDS = 75
 _REQUEST_SECONDS = 60
 _UNANSWERED_MS = 30_000
 _SLICE = 4096
+_BACKLOG = 2048
+_SECONDS_AFTER_FAILED_ACCEPT = 0.1
 
 
 class _BoundedProtocol(HttpToolsProtocol):
@@ -73,6 +78,43 @@ class _BoundedProtocol(HttpToolsProtocol):
 
 
 class _Server(uvicorn.Server):
+    """Accepts connections itself, so that those still in their TLS handshake are counted too."""
+
+    async def serve_on(self, listener: socket.socket) -> None:
+        self._listener = listener
+        self._opening: set[asyncio.Task[None]] = set()
+        await self.serve(sockets=[])
+
+    async def main_loop(self) -> None:
+        with self._listener:
+            async with asyncio.TaskGroup() as tasks:
+                accepting = tasks.create_task(self._accept(tasks))
+                await super().main_loop()
+                for task in (accepting, *self._opening):
+                    task.cancel()
+
+    async def _accept(self, tasks: asyncio.TaskGroup) -> None:
+        loop, most = asyncio.get_running_loop(), connections_per_port()
+        while True:
+            try:
+                connection, _ = await loop.sock_accept(self._listener)
+            except OSError:
+                await asyncio.sleep(_SECONDS_AFTER_FAILED_ACCEPT)
+                continue
+            if len(self.server_state.connections) + len(self._opening) >= most:
+                metrics.REFUSED_CONNECTIONS.inc()
+                connection.close()
+                continue
+            self._opening.add(task := tasks.create_task(self._open(connection)))
+            task.add_done_callback(self._opening.discard)
+
+    async def _open(self, connection: socket.socket) -> None:
+        protocol = _BoundedProtocol(self.config, self.server_state, app_state={})
+        with suppress(OSError):
+            await asyncio.get_running_loop().connect_accepted_socket(
+                lambda: protocol, connection, ssl=self.config.ssl
+            )
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """The process has its own handlers."""
@@ -86,7 +128,6 @@ class HttpServer:
             uvicorn.Config(
                 application,
                 interface="asgi3",
-                http=_BoundedProtocol,
                 ws="none",
                 lifespan="off",
                 log_config=None,
@@ -101,7 +142,7 @@ class HttpServer:
         )
 
     async def __aenter__(self) -> Self:
-        self.serving = asyncio.create_task(self._server.serve([_listen(self._address)]))
+        self.serving = asyncio.create_task(self._server.serve_on(_listen(self._address)))
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -116,11 +157,14 @@ class HttpServer:
 def _listen(address: Address) -> socket.socket:
     family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
     try:
-        listener = socket.create_server(address, family=family, dualstack_ipv6=address.host == "::")
+        listener = socket.create_server(
+            address, family=family, backlog=_BACKLOG, dualstack_ipv6=address.host == "::"
+        )
     except OSError:
         raise ListenError(address) from None
     # A phone that loses its network never hangs up, and its streams would count against it for a
     # quarter of an hour. With this, the first heartbeat that goes unanswered ends them.
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNANSWERED_MS)
+    listener.setblocking(False)
     return listener
