@@ -25,6 +25,7 @@ from brewhouse_cli.doctor.setting_checks import check_settings
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
 from brewhouse_cli.stack.disks import blame_full_disks, places
 from brewhouse_cli.stack.secret_files import SECRET_NAMES
+from brewhouse_cli.stack.settings_file import load_settings_file
 from brewhouse_cli.stack.supervisor import WIRING
 
 app = typer.Typer(add_completion=False)
@@ -56,6 +57,7 @@ def doctor(
     folder = None
     if data_dir or not any(name.startswith((*WIRING, *SECRET_NAMES)) for name in os.environ):
         folder = DataFolder(data_dir or DEFAULT_DATA_DIR)
+        load_settings_file(folder.settings_file)
         os.environ.update(_running_settings(folder))
     url = server_url(server or os.environ.get("BREWHOUSE_SERVER") or DEFAULT_SERVER)
     services = [service] if service else list(Service)

@@ -10,21 +10,38 @@ from typing import Annotated
 
 import typer
 
+from brewhouse.errors import BrewhouseError
 from brewhouse.terminal import printable
-from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR
+from brewhouse_cli.environment import refuse_misspellings
+from brewhouse_cli.stack import redis_files
+from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
 from brewhouse_cli.stack.ports import LOOPBACK
+from brewhouse_cli.stack.settings_file import load_settings_file
 from brewhouse_cli.stack.supervisor import WIRING, Stack
 from brewhouse_server.telemetry.line_writer import STANDARD_OUTPUT, LineWriter
 
 app = typer.Typer(add_completion=False)
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_CHOSEN_BY_UP = (*WIRING, "BREWHOUSE_HOST", "BREWHOUSE_JOURNAL_URL")
+
+
+def _with_its_settings(data_dir: Path) -> Path:
+    """Runs before the other options are read, since the file may choose the ports."""
+    load_settings_file(DataFolder(data_dir).settings_file)
+    refuse_misspellings()
+    return data_dir
 
 
 @app.command()
 def up(
     data_dir: Annotated[
-        Path, typer.Option(help="Where games, keys and logs are kept.")
+        Path,
+        typer.Option(
+            is_eager=True,
+            callback=_with_its_settings,
+            help="Where games, keys and logs are kept, and settings.env is read.",
+        ),
     ] = DEFAULT_DATA_DIR,
     grpc_port: Annotated[
         int,
@@ -50,10 +67,16 @@ def up(
     sandbox: Annotated[
         bool, typer.Option("--sandbox", help="Let clients choose a game's seed, for their tests.")
     ] = False,
+    repair: Annotated[
+        bool,
+        typer.Option("--repair", help="First mend what a power cut did to Redis's files."),
+    ] = False,
 ) -> None:
     """Run Redis and the three services on this machine, until stopped."""
-    if ignored := sorted(name for name in os.environ if name.startswith(WIRING)):
+    if ignored := sorted(name for name in os.environ if name.startswith(_CHOSEN_BY_UP)):
         _say(f"Ignoring {', '.join(ignored)}: `up` runs its own Redis and services.")
+    if repair:
+        _repair(DataFolder(data_dir))
     stack = Stack(
         data_dir,
         host=host or LOOPBACK,
@@ -72,6 +95,14 @@ def up(
         while True:
             signal.pause()
     _say(f"Brewhouse has stopped. Its games stay in {data_dir}.")
+
+
+def _repair(folder: DataFolder) -> None:
+    try:
+        with folder.claim():
+            _say(redis_files.repair(folder))
+    except OSError as error:
+        raise BrewhouseError(f"Can't repair {folder.redis}: {error.strerror}.") from None
 
 
 def _interrupt(*_: object) -> None:

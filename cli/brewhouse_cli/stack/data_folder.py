@@ -50,7 +50,8 @@ class DataFolder:
             self._lock(folder_lock)
             self._lock(held.enter_context((self.path / "lock").open("a")).fileno())
             held.callback(self.running_file.unlink, missing_ok=True)
-            for holds_secrets in filter(Path.exists, (self.redis, self.secrets_file)):
+            private = (self.redis, self.secrets_file, self.settings_file)
+            for holds_secrets in filter(Path.exists, private):
                 make_private(holds_secrets)
             yield folder_lock
 

@@ -9,15 +9,43 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from brewhouse.errors import BrewhouseError
 
 _OLDEST_MAJOR_VERSION = 7
+_LAST_SHARED_FORMAT = (7, 2)
 
 
-def ensure_redis() -> Path:
-    """The path of a usable server. If there is none, installs one and says so."""
-    if found := _find():
+class Release(NamedTuple):
+    product: str
+    version: tuple[int, int]
+
+    def __str__(self) -> str:
+        return "{} {}.{}".format(self.product, *self.version)
+
+    def opens_files_of(self, writer: "Release") -> bool:
+        related = self.product == writer.product or writer.version <= _LAST_SHARED_FORMAT
+        return related and self.version >= writer.version
+
+
+def release_of(server: Path) -> Release | None:
+    try:
+        banner = subprocess.run([server, "--version"], capture_output=True).stdout
+    except OSError:
+        return None
+    if not (found := re.search(rb"\bv=(\d+)\.(\d+)", banner)):
+        return None
+    product = "Valkey" if banner.startswith(b"Valkey") else "Redis"
+    return Release(product, (int(found[1]), int(found[2])))
+
+
+def ensure_redis(writer: Release | None = None) -> Path:
+    """The path of a usable server. If there is none, installs one and says so.
+
+    One that is sure to open the files of `writer` comes first, wherever it is on PATH.
+    """
+    if found := (writer and _find(writer)) or _find():
         return found
     _cache().mkdir(parents=True, exist_ok=True)
     log_file = _cache() / "redis-install.log"
@@ -45,20 +73,21 @@ def _cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "brewhouse"
 
 
-def _find() -> Path | None:
-    for name in ("redis-server", "valkey-server", _cache() / "redis/bin/redis-server"):
-        if (path := shutil.which(name)) and _major_version(path) >= _OLDEST_MAJOR_VERSION:
-            return Path(path)
+def _find(writer: Release | None = None) -> Path | None:
+    for server in _servers():
+        release = release_of(server)
+        if release is None or release.version[0] < _OLDEST_MAJOR_VERSION:
+            continue
+        if writer is None or release.opens_files_of(writer):
+            return server
     return None
 
 
-def _major_version(server: str) -> int:
-    try:
-        banner = subprocess.run([server, "--version"], capture_output=True).stdout
-    except OSError:
-        return 0
-    found = re.search(rb"\bv=(\d+)\.", banner)
-    return int(found[1]) if found else 0
+def _servers() -> Iterator[Path]:
+    names = ("redis-server", "valkey-server")
+    on_path = [Path(folder, name) for name in names for folder in os.get_exec_path() if folder]
+    candidates = [*on_path, _cache() / "redis/bin/redis-server"]
+    return (server for server in candidates if shutil.which(server))
 
 
 def _installers() -> Iterator[list[list[str]]]:

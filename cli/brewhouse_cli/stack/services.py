@@ -9,7 +9,8 @@ from pathlib import Path
 from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.data_folder import DataFolder
 from brewhouse_cli.stack.ports import LOOPBACK, free_port, join_address
-from brewhouse_cli.stack.redis_install import ensure_redis
+from brewhouse_cli.stack.redis_files import written_by
+from brewhouse_cli.stack.redis_install import Release, ensure_redis
 
 _WILDCARDS = {"0.0.0.0": LOOPBACK, "::": "::1"}
 
@@ -82,7 +83,9 @@ class RedisServer(Child):
         settings: Mapping[str, str],
         log_file: Path,
         pass_fds: Sequence[int] = (),
+        writer: Release | None = None,
     ) -> None:
+        self.program = ensure_redis(writer)
         self.port = free_port()
         options = {"save": "", **settings, "bind": LOOPBACK, "port": str(self.port)}
         words = [word for option, value in options.items() for word in (f"--{option}", value)]
@@ -90,7 +93,7 @@ class RedisServer(Child):
         escaped = "".join(f"\\x{byte:02x}" for byte in os.fsencode(password))
         super().__init__(
             name,
-            [ensure_redis(), "-", *words],
+            [self.program, "-", *words],
             log_file,
             pass_fds=pass_fds,
             standard_input=f'requirepass "{escaped}"\n'.encode(),
@@ -105,7 +108,8 @@ class LocalRedis(RedisServer):
             "appendfsync": "always",
             "maxmemory-policy": "noeviction",
         }
-        super().__init__("redis", password, settings, folder.logs / "redis.log", [lock])
+        log_file = folder.logs / "redis.log"
+        super().__init__("redis", password, settings, log_file, [lock], written_by(folder))
         self._folder = folder
 
     def start(self) -> None:

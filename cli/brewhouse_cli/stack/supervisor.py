@@ -15,6 +15,7 @@ from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.data_folder import DataFolder
 from brewhouse_cli.stack.disks import blame_full_disks, places
 from brewhouse_cli.stack.ports import LOOPBACK, require_free
+from brewhouse_cli.stack.redis_files import diagnose
 from brewhouse_cli.stack.restarter import Restarter
 from brewhouse_cli.stack.secret_files import SECRET_NAMES, format_variables, write_privately
 from brewhouse_cli.stack.services import Gateway, LocalRedis, Service
@@ -228,10 +229,17 @@ class Stack:
             if (child.exit_status or 0) <= 0:
                 child.start()
                 continue
+            if isinstance(child, LocalRedis) and (why := diagnose(self.folder, child.program)):
+                raise BrewhouseError(why)
             words = child.last_words()
             if words.startswith("brewhouse: "):
                 bad_setting = child.exit_status == SettingsError.exit_status
                 kind = SettingsError if bad_setting else BrewhouseError
                 raise kind(words.removeprefix("brewhouse: "))
+            if "redis-check-aof" in words:
+                raise BrewhouseError(
+                    f"The files in {self.folder.redis} are damaged (see {child.log_file}); "
+                    "restore a backup into a new folder."
+                )
             where = f" (see {child.log_file})" if self._data_dir else ""
             raise BrewhouseError(f"{child.name} could not start{where}: {words}")

@@ -17,6 +17,7 @@ from brewhouse.errors import BrewhouseError
 from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.data_folder import DataFolder
 from brewhouse_cli.stack.ports import free_port
+from brewhouse_cli.stack.redis_install import release_of
 from brewhouse_cli.stack.secret_files import format_variables, new_secrets, write_privately
 from brewhouse_cli.stack.services import LocalRedis
 from brewhouse_cli.stack.supervisor import Stack
@@ -42,7 +43,9 @@ def find_engine(parent):
 async def test_up_outlasts_a_killed_engine_and_keeps_games_and_tokens_for_next_time(tmp_path):
     data, port = tmp_path / "Brew [2026] #1/my 'gämes\"*", free_port()
     url = f"http://127.0.0.1:{port}"
-    up = Child("up", [*UP, "--data-dir", data, "--http-port", str(port)], tmp_path / "up.log")
+    data.mkdir(mode=0o700, parents=True)
+    (data / "settings.env").write_text(f"# Ours\nBREWHOUSE_HTTP_PORT={port}\n")
+    up = Child("up", [*UP, "--data-dir", data], tmp_path / "up.log")
     try:
         up.start()
         block_until(lambda: f"Open {url} to play" in up.log() or not up.running)
@@ -84,6 +87,21 @@ def test_a_bad_setting_gets_one_sentence(tmp_path):
     ran = run_up(tmp_path, BREWHOUSE_JOIN_SECONDS="soon")
     assert (ran.returncode, ran.stdout) == (2, "")
     assert re.fullmatch(r"brewhouse: BREWHOUSE_JOIN_SECONDS is wrong: .*\.\n", ran.stderr)
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("BREWHOUSE_JOIN_SECOND=5", "did you mean BREWHOUSE_JOIN_SECONDS?"),
+        ("JOIN_SECONDS=5", "settings.env is not a setting"),
+        ("BREWHOUSE_JOIN_SECONDS 5", "Line 3 of"),
+    ],
+)
+def test_what_the_settings_file_gets_wrong_is_refused(tmp_path, line, complaint):
+    (tmp_path / "settings.env").write_text(f"AWS_REGION=here\n\n{line}\n")
+    ran = run_up(tmp_path)
+    assert ran.returncode == 2
+    assert complaint in ran.stderr
 
 
 def refusal(*folder, **options):
@@ -140,6 +158,47 @@ def test_another_deployments_secret_is_refused_and_not_shown(data, name):
     assert ran.returncode == 2
     assert f"{name} differs from the one in {data}/secrets.env" in ran.stderr
     assert foreign not in ran.stderr
+
+
+@pytest.mark.slow
+def test_a_tail_of_zeros_is_repaired_when_asked_and_a_copy_is_kept(data, tmp_path):
+    (tail,) = data.glob("redis/*/*.incr.aof")
+    whole = tail.read_bytes()
+    tail.write_bytes(damaged := whole + b"*3\r\n$3\r\nSE" + bytes(100_000))
+    assert "once with --repair" in run_up(data).stderr
+    assert tail.read_bytes() == damaged
+
+    up = Child("up", [*UP, "--data-dir", data, "--http-port", "0", "--repair"], tmp_path / "up.log")
+    up.start()
+    try:
+        block_until(lambda: "is ready" in up.log() or not up.running)
+        assert up.running, up.log()
+    finally:
+        up.kill()
+    (copy,) = data.glob(f"redis-before-repair-*/*/{tail.name}")
+    assert copy.read_bytes() == damaged
+    assert tail.read_bytes().startswith(whole)
+
+
+@pytest.mark.slow
+def test_an_older_redis_on_path_is_passed_over_or_else_named(data, tmp_path, monkeypatch):
+    (older := tmp_path / "redis-server").write_text(
+        '#!/bin/sh\necho Redis server v=7.0.15\n[ "$1" = --version ]\n'
+    )
+    older.chmod(0o755)
+    folder = DataFolder(data)
+    shutil.rmtree(folder.redis)
+    with folder.claim() as lock:
+        writer = LocalRedis(folder, "password", lock)
+        writer.start()
+        block_until(lambda: "Ready to accept" in writer.log())
+        writer.stop()
+        if release_of(writer.program).version == (7, 0):
+            pytest.skip("No usable Redis is older than this machine's.")
+        monkeypatch.setenv("PATH", f"{tmp_path}:{writer.program.parent}")
+        assert LocalRedis(folder, "password", lock).program == writer.program
+    ran = run_up(data, PATH=str(tmp_path), XDG_CACHE_HOME=str(tmp_path))
+    assert f"{older} is Redis 7.0; install {release_of(writer.program)} or newer" in ran.stderr
 
 
 def test_a_copied_folder_is_made_private_again(data):
