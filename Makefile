@@ -42,6 +42,7 @@ test-browser: install ## Run the tests that need Chromium
 	$(BIN)/pytest -m browser $(ARGS)
 
 test-deploy: install $(DEPLOY_TOOLS)/.installed ## Check the manifests, the alerts and S3 archives
+	@scripts/require.sh systemd-analyze systemd
 	$(PYTEST) -m deploy $(ARGS)
 
 test-pods: install ## Play through failovers on a real cluster (ARGS="--context kind-kind")

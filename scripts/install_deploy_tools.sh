@@ -8,7 +8,7 @@ conda=$(command -v micromamba || command -v mamba || command -v conda) || {
     exit 1
 }
 "$conda" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge \
-    kubernetes-server kubernetes-client etcd prometheus seaweedfs docker-compose
+    kubernetes-server kubernetes-client etcd prometheus seaweedfs docker-compose nginx caddy
 
 # conda-forge has no promtool. Debian's package is only unpacked, since it would start a server.
 PATH=$prefix/bin:$PATH

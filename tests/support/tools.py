@@ -10,6 +10,6 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def tool(name):
-    """The path of kubectl, kube-apiserver, etcd, prometheus, promtool, weed or docker-compose."""
+    """The path of a program such as kubectl, promtool or nginx."""
     path = f"{ROOT / '.tools/deploy/bin'}{os.pathsep}{os.environ['PATH']}"
     return shutil.which(name, path=path) or pytest.fail(f"No {name}: run `make test-deploy`.")
