@@ -19,6 +19,8 @@ RUN /opt/brewhouse/bin/pip install --quiet --no-deps . \
 FROM ${BASE_IMAGE}
 COPY --from=build /opt/brewhouse /opt/brewhouse
 ENV PATH=/opt/brewhouse/bin:/usr/local/bin:/usr/bin:/bin PYTHONUNBUFFERED=1 BREWHOUSE_HOST=0.0.0.0
+# The commands keep their sign-in here, since this user has no home.
+ENV XDG_CONFIG_HOME=/tmp
 # A volume that is mounted here gets this owner.
 RUN install -d -o 10001 -g 10001 /var/lib/brewhouse
 USER 10001:10001

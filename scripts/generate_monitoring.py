@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 MONITORING = Path(__file__).resolve().parent.parent / "deploy/monitoring"
 
 _GATEWAY = 'job="brewhouse-gateway"'
+_ANSWERS = "brewhouse_move_answer_seconds"
+_BURN_RATE = "objective:brewhouse_burn_rate"
 _DATASOURCE = {"type": "prometheus", "uid": "${datasource}"}
 _WIDTH, _HEIGHT, _ACROSS = 8, 8, 3
 
@@ -36,6 +38,15 @@ ROWS = {
         Panel("Unfinished games", "short", {"games": "max(brewhouse_live_games)"}),
         Panel("Moves", "ops", {"moves": rate("brewhouse_move_duration_seconds_count")}),
         latency("Move latency", "brewhouse_move_duration_seconds"),
+    ],
+    "Objectives": [
+        Panel("Moves by status", "ops", {"{{code}}": rate(f"{_ANSWERS}_count", "code") + " > 0"}),
+        latency("Wait for a move's answer", _ANSWERS),
+        Panel(
+            "Burn rate, where 1 just meets the objective",
+            "short",
+            {f"{{{{objective}}}}, {span}": f"{_BURN_RATE}:{span}" for span in ("1h", "6h")},
+        ),
     ],
     "Gateway": [
         Panel(

@@ -19,6 +19,7 @@ from brewhouse_server.journal.rewinds import RewoundError, refuse_if_rewound
 from brewhouse_server.link import GATEWAY_LINK, PEER_LINK
 from brewhouse_server.link.server import Links
 from brewhouse_server.reasons import ApiError
+from brewhouse_server.rpc.balancer import address_route
 from brewhouse_server.rpc.calls import Route
 from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.rpc.grpc_server import LARGEST_INTERNAL_MESSAGE, GrpcServer
@@ -156,7 +157,9 @@ class Process:
         """Serves the other services alone, who may also make their unary calls over a link."""
         links = Links()
         link = links.route(PEER_LINK, [one for one in routes if not one.method.server_streaming])
-        dispatcher = Dispatcher([*routes, link], admit=trust_services(self._settings))
+        settings = self._settings
+        own = address_route(Address(settings.advertised_host or settings.host, settings.grpc_port))
+        dispatcher = Dispatcher([*routes, link, own], admit=trust_services(settings))
 
         async def drain_all_but_the_links() -> None:
             dispatcher.drain(but=(GATEWAY_LINK, PEER_LINK))

@@ -58,6 +58,7 @@ def _check_token(token: SecretStr) -> SecretStr:
 
 CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split)]
 AddressList = Annotated[CommaList, AfterValidator(_check_addresses)]
+OneAddress = Annotated[str, AfterValidator(lambda text: str(Address.parse(text)))]
 Port = Annotated[int, Field(ge=0, le=_LAST_PORT)]
 
 
@@ -109,6 +110,11 @@ class RedisSettings(Settings):
 class ServiceSettings(RedisSettings):
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     grpc_port: Port = Field(default=50051, description="The port for gRPC.")
+    advertised_host: str | None = Field(
+        default=None,
+        description="The address of this very replica, which it gives to services that reach it "
+        "through a balancer. It is `BREWHOUSE_HOST` unless set.",
+    )
     ops_host: str | None = Field(
         default=None, description="The address of the ops port, if it is not `BREWHOUSE_HOST`."
     )

@@ -83,10 +83,10 @@ class LocalCluster:
         return len(ready) == len(self.pods)
 
     def _publish(self, pod, *, ready):
-        """Adds the records that a cluster's DNS has for the pods of a headless Service."""
+        """Adds a cluster's records for this pod. A Service's own address is that of its pods."""
         for name, service in self._services.items():
             spec = service["spec"]
-            selected = spec.get("clusterIP") == "None" and spec["selector"].items() <= pod.labels
+            selected = spec["selector"].items() <= pod.labels
             if selected and (ready or spec.get("publishNotReadyAddresses")):
                 short = [f"{pod.name}.{name}", name]
                 full = [f"{each}.{_NAMESPACE}.svc.cluster.local" for each in short]
@@ -101,7 +101,8 @@ class Pod:
         self.cluster = cluster
         self.name = name
         self.ip = ip
-        self.labels = template["metadata"]["labels"].items()
+        labels = template["metadata"]["labels"] | {"statefulset.kubernetes.io/pod-name": name}
+        self.labels = labels.items()
         self.folder = cluster.folder / name
         for volume in template["spec"]["volumes"]:
             if "configMap" in volume:

@@ -21,11 +21,11 @@ def test_the_dashboard_and_the_operators_rules_are_current():
 
 def test_every_alert_has_a_runbook_entry_and_a_test_that_fires_it():
     folder = ROOT / "deploy/monitoring/prometheus"
-    (group,) = yaml.safe_load((folder / "alerts.yml").read_text("utf-8"))["groups"]
+    groups = yaml.safe_load((folder / "alerts.yml").read_text("utf-8"))["groups"]
     tests = yaml.safe_load((folder / "alerts.test.yml").read_text("utf-8"))["tests"]
     runbook = (ROOT / "docs/runbook.md").read_text("utf-8")
 
-    alerts = {rule["alert"] for rule in group["rules"]}
+    alerts = {rule["alert"] for group in groups for rule in group["rules"] if "alert" in rule}
     checks = [check for test in tests for check in test["alert_rule_test"]]
     assert {check["alertname"] for check in checks if check.get("exp_alerts")} == alerts
     assert set(re.findall(r"^## (Brewhouse\w+)$", runbook, re.MULTILINE)) == alerts

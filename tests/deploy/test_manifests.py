@@ -92,6 +92,19 @@ def test_production_has_spare_replicas_and_a_budget_for_everything():
     assert min(scaler["spec"]["minReplicas"] for scaler in autoscalers.values()) >= 2
 
 
+def test_production_can_roll_on_three_nodes_of_two_cpus():
+    def millicores(pod):
+        requests = (each["resources"]["requests"]["cpu"] for each in pod["spec"]["containers"])
+        return sum(int(request.removesuffix("m")) for request in requests)
+
+    # A rollout adds a pod, and the one that it last replaced may still be draining.
+    autoscalers = resources("production", "HorizontalPodAutoscaler")
+    counts = {name: each["spec"]["minReplicas"] + 2 for name, each in autoscalers.items()}
+    needed = sum(counts.get(name, 3) * millicores(pod) for name, pod in pods("production").items())
+    left_by_the_system = 1600
+    assert needed <= 3 * left_by_the_system
+
+
 def test_the_operators_monitor_selects_the_three_services():
     built = {each["kind"]: each for each in yaml.safe_load_all(build("deploy/monitoring"))}
     monitor = built["PodMonitor"]["spec"]

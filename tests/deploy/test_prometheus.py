@@ -24,8 +24,8 @@ JOBS = ["brewhouse-engine", "brewhouse-gateway", "brewhouse-matchmaking"]
 
 
 def alert_queries():
-    (group,) = yaml.safe_load((FILES / "alerts.yml").read_text())["groups"]
-    return [rule["expr"] for rule in group["rules"]]
+    groups = yaml.safe_load((FILES / "alerts.yml").read_text())["groups"]
+    return [rule["expr"] for group in groups for rule in group["rules"]]
 
 
 def dashboard_queries():
@@ -107,7 +107,7 @@ async def test_every_query_runs_and_names_only_metrics_that_exist(prometheus, se
     known = {*prometheus("label/__name__/values"), *prometheus("metadata")}
     for query in alert_queries() + dashboard_queries():
         prometheus("query", query=query)
-        assert set(re.findall(r"\b(?:brewhouse|process)_\w+", query)) <= known, query
+        assert set(re.findall(r"(?<![\w:])(?:brewhouse|process)_\w+", query)) <= known, query
     assert not [alert for alert in prometheus("alerts")["alerts"] if alert["state"] == "firing"]
 
 

@@ -1,6 +1,7 @@
-"""The production overlay, made small, in a namespace of its own on a real cluster."""
+"""The production overlay, at its least size, in a namespace of its own on a real cluster."""
 
 import json
+import re
 import subprocess
 
 import yaml
@@ -19,10 +20,12 @@ _LEFT_OUT = {"HorizontalPodAutoscaler", "Ingress"}
 
 class Cluster:
     def __init__(self, context):
-        self._kubectl = ["kubectl", "--context", context, "--namespace", NAMESPACE]
+        self.command = ["kubectl", "--context", context, "--namespace", NAMESPACE]
+        self.secrets = new_secrets()
+        self.settings = {"BREWHOUSE_RATE_LIMITS": "off"}
 
     def kubectl(self, *arguments, stdin=None):
-        command = [*self._kubectl, *arguments]
+        command = [*self.command, *arguments]
         return subprocess.run(
             command, input=stdin, stdout=subprocess.PIPE, text=True, check=True, timeout=PATIENCE
         ).stdout
@@ -33,18 +36,30 @@ class Cluster:
     def create(self):
         """Fails if the namespace is there already, so that nobody's deployment is touched."""
         self.kubectl("create", "namespace", NAMESPACE, "--save-config")
-        secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "brewhouse-secrets"}}
-        self.kubectl("create", "-f-", stdin=json.dumps(secret | {"stringData": new_secrets()}))
+        self.create_secret("brewhouse-secrets", self.secrets)
+
+    def create_secret(self, name, values):
+        secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}}
+        self.kubectl("create", "-f-", stdin=json.dumps(secret | {"stringData": values}))
 
     def delete(self):
         self.kubectl("delete", "namespace", NAMESPACE)
 
     def apply(self, image, source=ROOT):
         overlay = self.kubectl("kustomize", source / "deploy/k8s/overlays/production")
-        resources = [each for each in yaml.safe_load_all(overlay) if each["kind"] not in _LEFT_OUT]
+        built = list(yaml.safe_load_all(overlay))
+        sizes = {
+            each["metadata"]["name"]: each["spec"]["minReplicas"]
+            for each in built
+            if each["kind"] == "HorizontalPodAutoscaler"
+        }
+        resources = [each for each in built if each["kind"] not in _LEFT_OUT]
         for resource in resources:
-            _make_small(resource, image)
+            _adapt(resource, image, sizes, self.settings)
         self.kubectl("apply", "-f-", stdin=yaml.safe_dump_all(resources))
+        self.wait_for_rollouts()
+
+    def wait_for_rollouts(self):
         for workload in ("statefulset/redis", *(f"deployment/{name}" for name in SERVICES)):
             self.kubectl("rollout", "status", workload)
 
@@ -63,6 +78,17 @@ class Cluster:
 
     def redis(self, pod, *command):
         return self.kubectl("exec", pod, "--container=redis", "--", *command)
+
+    def empty(self, pod):
+        self.redis(pod, "rm", "-rf", "appendonlydir", "dump.rdb")
+
+    def run_an_admin_command(self):
+        """As the runbook says to."""
+        pod = self.get("pods", "--selector=app.kubernetes.io/name=gateway")["items"][0]
+        brewhouse = ("exec", pod["metadata"]["name"], "--container=brewhouse", "--", "brewhouse")
+        signed_in = self.kubectl(*brewhouse, "login", "--name=Operator")
+        self.kubectl(*brewhouse, "admin", "appoint", re.search(r"\((\S+)\)", signed_in)[1])
+        return self.kubectl(*brewhouse, "admin", "broken-games")
 
     def wait_until_whole(self):
         """Every pod is ready, and a failover could happen. Returns the primary's pod."""
@@ -92,16 +118,21 @@ def _is_ready(pod):
     return conditions.get("Ready") == "True" and "deletionTimestamp" not in pod["metadata"]
 
 
-def _make_small(resource, image):
+def _adapt(resource, image, sizes, settings):
+    """Requests for CPU stay as they are, to show that the nodes have room for a rollout."""
     metadata, spec = resource["metadata"], resource.get("spec", {})
     metadata["name" if resource["kind"] == "Namespace" else "namespace"] = NAMESPACE
     match resource["kind"]:
         case "ConfigMap" if metadata["name"].startswith("brewhouse-settings"):
-            resource["data"]["BREWHOUSE_RATE_LIMITS"] = "off"
+            resource["data"] |= settings
+        case "CronJob":
+            spec["suspend"] = True
         case "Service" if metadata["name"].startswith("gateway"):
             spec["type"] = "NodePort"
         case "Deployment":
-            spec["replicas"] = 2
-            spec["template"]["spec"]["containers"][0]["image"] = image
-    for container in spec.get("template", {}).get("spec", {}).get("containers", []):
-        container["resources"]["requests"] = {"cpu": "50m", "memory": "64Mi"}
+            spec["replicas"] = sizes[metadata["name"]]
+    pod = spec.get("jobTemplate", resource).get("spec", {}).get("template", {}).get("spec", {})
+    for container in pod.get("initContainers", []) + pod.get("containers", []):
+        container["resources"]["requests"]["memory"] = "32Mi"
+        if "brewhouse" in container["image"]:
+            container["image"] = image

@@ -22,7 +22,7 @@ spec:
           readinessProbe:
             httpGet: {path: /readyz, port: ops}
           resources:
-            requests: {cpu: 500m, memory: 384Mi}
+            requests: {cpu: 300m, memory: 384Mi}
             limits: {cpu: "2", memory: 1Gi}
           env:
             - name: BREWHOUSE_SIGNING_KEY
@@ -43,6 +43,16 @@ metadata:
   name: engine
 spec:
   clusterIP: None
+  selector: {app.kubernetes.io/name: engine}
+  ports:
+    - {name: grpc, port: 50051, targetPort: grpc}
+---
+# A DNS cache can hide new pods from that name. Through this, callers find them anyway.
+apiVersion: v1
+kind: Service
+metadata:
+  name: engine-balancer
+spec:
   selector: {app.kubernetes.io/name: engine}
   ports:
     - {name: grpc, port: 50051, targetPort: grpc}

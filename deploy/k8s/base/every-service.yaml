@@ -33,6 +33,9 @@ spec:
             - configMapRef:
                 name: brewhouse-settings
           env:
+            - name: BREWHOUSE_ADVERTISED_HOST
+              valueFrom:
+                fieldRef: {fieldPath: status.podIP}
             - name: BREWHOUSE_SERVICE_TOKEN
               valueFrom:
                 secretKeyRef: {name: brewhouse-secrets, key: BREWHOUSE_SERVICE_TOKEN}

@@ -20,7 +20,7 @@ spec:
           image: brewhouse
           args: [gateway]
           resources:
-            requests: {cpu: 500m, memory: 384Mi}
+            requests: {cpu: 300m, memory: 384Mi}
             limits: {cpu: "1", memory: 1Gi}
           env:
             - name: BREWHOUSE_TOKEN_KEYS

@@ -22,7 +22,7 @@ spec:
           readinessProbe:
             httpGet: {path: /readyz, port: ops}
           resources:
-            requests: {cpu: 250m, memory: 256Mi}
+            requests: {cpu: 150m, memory: 256Mi}
             limits: {cpu: "1", memory: 512Mi}
 ---
 # Headless: callers look the name up every few seconds, and connect to each pod.
@@ -32,6 +32,16 @@ metadata:
   name: matchmaking
 spec:
   clusterIP: None
+  selector: {app.kubernetes.io/name: matchmaking}
+  ports:
+    - {name: grpc, port: 50051, targetPort: grpc}
+---
+# A DNS cache can hide new pods from that name. Through this, callers find them anyway.
+apiVersion: v1
+kind: Service
+metadata:
+  name: matchmaking-balancer
+spec:
   selector: {app.kubernetes.io/name: matchmaking}
   ports:
     - {name: grpc, port: 50051, targetPort: grpc}

@@ -259,3 +259,79 @@ tests:
           - exp_labels: {severity: warning, instance: a, loop: match}
             exp_annotations:
               summary: The match loop of a has finished no step for ten minutes.
+  - interval: 5m
+    input_series:
+      - series: brewhouse_last_backup_timestamp_seconds
+        values: 3600x360
+    alert_rule_test:
+      - {alertname: BrewhouseBackupOld, eval_time: 26h}
+      - alertname: BrewhouseBackupOld
+        eval_time: 28h
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: No backup has finished for over a day.
+  - interval: 1m
+    input_series:
+      - series: 'brewhouse_clock_skew_seconds{instance="a"}'
+        values: 0.1x30 -20x30
+    alert_rule_test:
+      - {alertname: BrewhouseClockSkewed, eval_time: 29m}
+      - alertname: BrewhouseClockSkewed
+        eval_time: 55m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations:
+              summary: The clock of a is over two seconds from Redis's.
+  - interval: 1m
+    input_series:
+      - series: 'brewhouse_move_answer_seconds_count{code="OK"}'
+        values: 0+900x480
+      - series: 'brewhouse_move_answer_seconds_count{code="ABORTED"}'
+        values: 0+100x480
+      - series: 'brewhouse_move_answer_seconds_count{code="UNAVAILABLE"}'
+        values: 0x99 300x260 300+100x80 8300x40
+    alert_rule_test:
+      # A bad minute, like a failover, wakes nobody.
+      - {alertname: BrewhouseBudgetBurningFast, eval_time: 104m}
+      - {alertname: BrewhouseBudgetBurningSteadily, eval_time: 120m}
+      - alertname: BrewhouseBudgetBurningFast
+        eval_time: 400m
+        exp_alerts:
+          - exp_labels: {severity: critical, objective: success}
+            exp_annotations:
+              summary: Moves used 2% of the month's success budget in an hour.
+      - alertname: BrewhouseBudgetBurningSteadily
+        eval_time: 430m
+        exp_alerts:
+          - exp_labels: {severity: warning, objective: success}
+            exp_annotations:
+              summary: Moves used 5% of the month's success budget in six hours.
+      # Each ends with its short window, while the long one is still high.
+      - {alertname: BrewhouseBudgetBurningFast, eval_time: 450m}
+      - {alertname: BrewhouseBudgetBurningSteadily, eval_time: 475m}
+  - interval: 1m
+    input_series:
+      - series: 'brewhouse_move_answer_seconds_count{code="OK"}'
+        values: 0+1000x480
+      - series: 'brewhouse_move_answer_seconds_bucket{code="OK",le="0.25"}'
+        values: 0+1000x99 99000+1000x260 359500+500x79 400000+1000x40
+    alert_rule_test:
+      # A bad minute, like a failover, wakes nobody.
+      - {alertname: BrewhouseBudgetBurningFast, eval_time: 104m}
+      - {alertname: BrewhouseBudgetBurningSteadily, eval_time: 120m}
+      - alertname: BrewhouseBudgetBurningFast
+        eval_time: 400m
+        exp_alerts:
+          - exp_labels: {severity: critical, objective: latency}
+            exp_annotations:
+              summary: Moves used 2% of the month's latency budget in an hour.
+      - alertname: BrewhouseBudgetBurningSteadily
+        eval_time: 430m
+        exp_alerts:
+          - exp_labels: {severity: warning, objective: latency}
+            exp_annotations:
+              summary: Moves used 5% of the month's latency budget in six hours.
+      # Each ends with its short window, while the long one is still high.
+      - {alertname: BrewhouseBudgetBurningFast, eval_time: 450m}
+      - {alertname: BrewhouseBudgetBurningSteadily, eval_time: 475m}

@@ -118,3 +118,73 @@ groups:
         labels: {severity: info}
         annotations:
           summary: A webhook has been undelivered for over an hour.
+      # The time is 0 until the first backup, so a deployment that has none is told too.
+      - alert: BrewhouseBackupOld
+        expr: time() - max(brewhouse_last_backup_timestamp_seconds) > 26 * 3600
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: No backup has finished for over a day.
+      - alert: BrewhouseClockSkewed
+        expr: abs(brewhouse_clock_skew_seconds) > 2
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The clock of {{ $labels.instance }} is over two seconds from Redis's."
+  # The two objectives for moves, over 30 days: 99.9% don't fail by the server's fault, and 99% are
+  # answered in 250 ms. A burn rate of 1 would use up what an objective allows in just that time.
+  - name: brewhouse-objectives
+    rules:
+      - record: objective:brewhouse_burn_rate:5m
+        labels: {objective: success}
+        expr: |
+          sum(rate(brewhouse_move_answer_seconds_count{code=~"UNAVAILABLE|INTERNAL"}[5m]))
+          / sum(rate(brewhouse_move_answer_seconds_count[5m])) / 0.001
+      - record: objective:brewhouse_burn_rate:5m
+        labels: {objective: latency}
+        expr: |
+          (1 - sum(rate(brewhouse_move_answer_seconds_bucket{le="0.25"}[5m]))
+          / sum(rate(brewhouse_move_answer_seconds_count[5m]))) / 0.01
+      - record: objective:brewhouse_burn_rate:30m
+        labels: {objective: success}
+        expr: |
+          sum(rate(brewhouse_move_answer_seconds_count{code=~"UNAVAILABLE|INTERNAL"}[30m]))
+          / sum(rate(brewhouse_move_answer_seconds_count[30m])) / 0.001
+      - record: objective:brewhouse_burn_rate:30m
+        labels: {objective: latency}
+        expr: |
+          (1 - sum(rate(brewhouse_move_answer_seconds_bucket{le="0.25"}[30m]))
+          / sum(rate(brewhouse_move_answer_seconds_count[30m]))) / 0.01
+      - record: objective:brewhouse_burn_rate:1h
+        labels: {objective: success}
+        expr: |
+          sum(rate(brewhouse_move_answer_seconds_count{code=~"UNAVAILABLE|INTERNAL"}[1h]))
+          / sum(rate(brewhouse_move_answer_seconds_count[1h])) / 0.001
+      - record: objective:brewhouse_burn_rate:1h
+        labels: {objective: latency}
+        expr: |
+          (1 - sum(rate(brewhouse_move_answer_seconds_bucket{le="0.25"}[1h]))
+          / sum(rate(brewhouse_move_answer_seconds_count[1h]))) / 0.01
+      - record: objective:brewhouse_burn_rate:6h
+        labels: {objective: success}
+        expr: |
+          sum(rate(brewhouse_move_answer_seconds_count{code=~"UNAVAILABLE|INTERNAL"}[6h]))
+          / sum(rate(brewhouse_move_answer_seconds_count[6h])) / 0.001
+      - record: objective:brewhouse_burn_rate:6h
+        labels: {objective: latency}
+        expr: |
+          (1 - sum(rate(brewhouse_move_answer_seconds_bucket{le="0.25"}[6h]))
+          / sum(rate(brewhouse_move_answer_seconds_count[6h]))) / 0.01
+      # The long window says that it matters, and the short one that it is still going on.
+      - alert: BrewhouseBudgetBurningFast
+        expr: objective:brewhouse_burn_rate:1h > 14.4 and objective:brewhouse_burn_rate:5m > 14.4
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Moves used 2% of the month's {{ $labels.objective }} budget in an hour."
+      - alert: BrewhouseBudgetBurningSteadily
+        expr: objective:brewhouse_burn_rate:6h > 6 and objective:brewhouse_burn_rate:30m > 6
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Moves used 5% of the month's {{ $labels.objective }} budget in six hours."

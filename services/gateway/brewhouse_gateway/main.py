@@ -4,6 +4,7 @@ import asyncio
 
 from brewhouse_gateway import keys
 from brewhouse_gateway.backends.engines import EngineRouter
+from brewhouse_gateway.backends.move_meter import metered
 from brewhouse_gateway.facts import GATEWAY
 from brewhouse_gateway.http.application import Application
 from brewhouse_gateway.http.server import HttpServer
@@ -20,7 +21,7 @@ from brewhouse_server.outbox import ENGINE_OUTBOX, MATCHMAKING_OUTBOX, Consumer
 from brewhouse_server.process import Process
 from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.rpc.replicas import Replicas
-from brewhouse_server.rpc.service_client import ServiceClient
+from brewhouse_server.rpc.service_client import ServiceClient, service_metadata
 from brewhouse_server.store import Store
 
 _SERVING_SECONDS = 0.5
@@ -29,10 +30,17 @@ _SERVING_SECONDS = 0.5
 async def start(process: Process, settings: GatewaySettings) -> None:
     tls = grpc_credentials(settings)
     store = await process.open_store(keys.DATA_FORMAT)
-    engines = await process.enter(EngineRouter(settings.engine_addresses, settings))
+    engines = await process.enter(
+        EngineRouter(settings.engine_addresses, settings, balancer=settings.engine_balancer)
+    )
     _report_serving(process, engines)
-    replicas = await process.enter(Replicas(settings.matchmaking_addresses, "matchmaking"))
-    matchmaking = ServiceClient(replicas, settings)
+    replicas = Replicas(
+        settings.matchmaking_addresses,
+        "matchmaking",
+        settings.matchmaking_balancer,
+        service_metadata(settings),
+    )
+    matchmaking = ServiceClient(await process.enter(replicas), settings)
     process.require("engine", engines.check)
     process.require("matchmaking", matchmaking.check)
 
@@ -48,7 +56,7 @@ async def start(process: Process, settings: GatewaySettings) -> None:
     if days := settings.idle_guest_days:
         process.repeat("idle guests", lambda: gateway.idle_guests.run(days), every=CHECK_SECONDS)
 
-    dispatcher = Dispatcher(gateway.routes)
+    dispatcher = Dispatcher(map(metered, gateway.routes))
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)
     application = Application(dispatcher, process.problems, settings.cors_origins)
     http = await process.enter(HttpServer(application, settings))

@@ -1,11 +1,23 @@
 """What the gateway measures, beside what every service does."""
 
-from prometheus_client import Counter, Gauge
+from prometheus_client import Counter, Gauge, Histogram
+
+from brewhouse_server.reasons import Code
+from brewhouse_server.telemetry.metrics import LATENCY_BUCKETS
 
 LIMIT_REFUSALS = Counter(
     "brewhouse_limit_refusals", "Calls that a limit has refused.", labelnames=["limit"]
 )
 EXPIRED_GUESTS = Counter("brewhouse_expired_guests", "Idle guests whose accounts were deleted.")
+
+_MOVE_ANSWERS = Histogram(
+    "brewhouse_move_answer_seconds",
+    "How long a move waits for its answer, by SubmitAction or on a Play stream.",
+    ["code"],
+    buckets=LATENCY_BUCKETS,
+)
+# Each series starts at zero, or a rate would miss the first failures.
+MOVE_ANSWERS = {code: _MOVE_ANSWERS.labels(code.name) for code in Code}
 
 # Every gateway reports these two gauges for the whole deployment.
 WEBHOOK_LAG = Gauge(

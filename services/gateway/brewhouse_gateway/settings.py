@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, FilePath, model_validator
 
 from brewhouse_gateway.auth.addresses import parse_networks
 from brewhouse_gateway.players.providers import is_secure_url
-from brewhouse_server.settings import AddressList, CommaList, Port, ServiceSettings
+from brewhouse_server.settings import AddressList, CommaList, OneAddress, Port, ServiceSettings
 
 _SHORTEST_KEY = 32
 
@@ -43,6 +43,14 @@ class GatewaySettings(ServiceSettings):
     )
     engine_addresses: AddressList = Field(description="The engines, as `host:port,…`.")
     matchmaking_addresses: AddressList = Field(description="Matchmaking, as `host:port,…`.")
+    engine_balancer: OneAddress | None = Field(
+        default=None,
+        description="A load balancer before the engines, as `host:port`. It is asked for their "
+        "addresses, in case a cached name lacks the new ones.",
+    )
+    matchmaking_balancer: OneAddress | None = Field(
+        default=None, description="As `BREWHOUSE_ENGINE_BALANCER`, for matchmaking."
+    )
     tls_cert_file: FilePath | None = Field(
         default=None, description="A PEM certificate chain. With it, both public ports use TLS."
     )

@@ -8,16 +8,17 @@ from brewhouse_server.journal import Journal
 from brewhouse_server.outbox import ENGINE_OUTBOX, Consumer
 from brewhouse_server.process import Process
 from brewhouse_server.rpc.replicas import Replicas
-from brewhouse_server.rpc.service_client import ServiceClient
+from brewhouse_server.rpc.service_client import ServiceClient, service_metadata
 
 _DATA_FORMAT = 1
 
 
 async def start(process: Process, settings: MatchmakingSettings) -> None:
     store = await process.open_store(_DATA_FORMAT)
-    engines = ServiceClient(
-        await process.enter(Replicas(settings.engine_addresses, "engine")), settings
+    replicas = Replicas(
+        settings.engine_addresses, "engine", settings.engine_balancer, service_metadata(settings)
     )
+    engines = ServiceClient(await process.enter(replicas), settings)
     process.require("engine", engines.check)
     service = Matchmaking(settings, store, engines, await process.open_clock(store))
     appliers = {CODE_ENDED: service.entry_codes.end_again}

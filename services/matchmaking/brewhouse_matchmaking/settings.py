@@ -2,12 +2,17 @@
 
 from pydantic import Field
 
-from brewhouse_server.settings import AddressList, ServiceSettings
+from brewhouse_server.settings import AddressList, OneAddress, ServiceSettings
 
 
 class MatchmakingSettings(ServiceSettings):
     engine_addresses: AddressList = Field(
         description="The engines, as host:port. A name may resolve to many replicas.",
+    )
+    engine_balancer: OneAddress | None = Field(
+        default=None,
+        description="A load balancer before the engines, as `host:port`. It is asked for their "
+        "addresses, in case a cached name lacks the new ones.",
     )
     ticket_seconds: int = Field(
         default=90,

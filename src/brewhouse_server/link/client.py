@@ -132,6 +132,8 @@ class Link:
     def __init__(self, service: str) -> None:
         self._service = service
         self.up = False
+        self.leaving = False
+        """Whether the other end has said that it is shutting down, and has not been back since."""
         self.refused = False
         """Whether the other end last turned this process's service token away."""
         self._failure: ApiError | None = None
@@ -213,7 +215,8 @@ class Link:
     async def _read(self, stream: Any) -> None:
         try:
             while isinstance(batch := await stream.read(), bytes):
-                self.up, self.refused, self._failure = True, False, None
+                if not self.up:
+                    self.up, self.leaving, self.refused, self._failure = True, False, False, None
                 self._unanswered_pings = 0
                 self._deliver(batch)
         except grpc.aio.AioRpcError as error:
@@ -229,6 +232,7 @@ class Link:
 
     def _deliver(self, encoded: bytes) -> None:
         batch = LinkResponse.FromString(encoded)
+        self.leaving |= batch.leaving
         answered = batch.calls[:]
         self.backlog.settle(answered)
         for remote, response in zip(map(self.calls.get, answered), batch.messages[:], strict=True):

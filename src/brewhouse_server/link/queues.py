@@ -38,6 +38,10 @@ class BatchWriter:
         self._batch.closings.append(closing)
         self._wake()
 
+    def add_leaving(self) -> None:
+        self._batch.leaving = True
+        self._wake()
+
     async def run(self, write: Callable[[bytes], Awaitable[object]]) -> None:
         while True:
             await self._work.wait()

@@ -95,6 +95,8 @@ class Links:
         """Ends the streams that the links carry, and waits until the other calls are answered."""
         self._dispatcher.drain()
         if self._links:
+            for link in self._links.values():
+                link.say_leaving()
             # A call that is on its way must hear that it did not run, so it can go elsewhere.
             await asyncio.sleep(_LAST_CALL_SECONDS)
         while not all(link.idle for link in self._links.values()):  # noqa: ASYNC110
@@ -121,6 +123,9 @@ class _Link:
     @property
     def idle(self) -> bool:
         return self._writer.flushed and not self._calls
+
+    def say_leaving(self) -> None:
+        self._writer.add_leaving()
 
     async def serve(self, carrier: Call) -> None:
         await carrier.send(b"")

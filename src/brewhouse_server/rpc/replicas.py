@@ -3,11 +3,14 @@
 import asyncio
 import socket
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
 import grpc
 import structlog
+from grpc_health.v1.health_pb2 import HealthCheckResponse
 
+from brewhouse_server.link.client import Metadata
+from brewhouse_server.rpc.balancer import ask_for_a_replica
 from brewhouse_server.rpc.grpc_server import LARGEST_INTERNAL_MESSAGE
 from brewhouse_server.settings import Address
 from brewhouse_server.tasks import start_loop, stop_task
@@ -27,6 +30,7 @@ _CHANNEL_OPTIONS = (
 )
 _RESOLVE_SECONDS = 2.0
 _RETIRE_SECONDS = 30.0
+_HEALTH_SECONDS = 2.0
 
 _log = structlog.get_logger()
 
@@ -38,11 +42,32 @@ async def resolve(address: Address) -> set[Address]:
     return {Address(str(entry[4][0]), address.port) for entry in found if entry[0] == family}
 
 
-class Replicas:
-    """gRPC looks a name up again only when a connection fails, so it would never find a new pod."""
+async def is_serving(channel: grpc.aio.Channel) -> bool:
+    check: Any = channel.unary_unary("/grpc.health.v1.Health/Check")
+    try:
+        answer = await check(b"", timeout=_HEALTH_SECONDS)
+    except grpc.aio.AioRpcError:
+        return False
+    return HealthCheckResponse.FromString(answer).status == HealthCheckResponse.SERVING
 
-    def __init__(self, addresses: Iterable[str], service: str) -> None:
+
+class Replicas:
+    """gRPC looks a name up again only when a connection fails, so it would never find a new pod.
+
+    A cached name may list only replicas that have gone. So each look also asks the `balancer` for
+    one, signed with `metadata`, and a replica is kept for as long as it serves, listed or not.
+    """
+
+    def __init__(
+        self,
+        addresses: Iterable[str],
+        service: str,
+        balancer: str | None = None,
+        metadata: Metadata = (),
+    ) -> None:
         self.service = service
+        self._balancer = Address.parse(balancer) if balancer else None
+        self._metadata = metadata
         self.channels: dict[Address, grpc.aio.Channel] = {}
         self._found: dict[Address, set[Address]] = {Address.parse(a): set() for a in addresses}
         self._retiring: set[asyncio.Task[None]] = set()
@@ -65,11 +90,24 @@ class Replicas:
             except OSError as error:
                 # The last answer stands: a DNS outage must not cut off healthy replicas.
                 _log.debug("name not resolved", name=str(name), error=str(error))
-        current = set[Address]().union(*self._found.values())
+        current = set[Address]().union(*self._found.values(), await self._ask_balancer())
         for address in current - self.channels.keys():
             self.channels[address] = grpc.aio.insecure_channel(str(address), _CHANNEL_OPTIONS)
             self.channels[address].get_state(try_to_connect=True)
-        for address in self.channels.keys() - current:
+        await asyncio.gather(*map(self._retire_unless_serving, self.channels.keys() - current))
+
+    async def _ask_balancer(self) -> set[Address]:
+        if self._balancer is None:
+            return set()
+        try:
+            door = min(await resolve(self._balancer))
+            return await resolve(await ask_for_a_replica(door, self._metadata))
+        except (OSError, grpc.aio.AioRpcError) as error:
+            _log.debug("balancer gave no replica", name=str(self._balancer), error=str(error))
+            return set()
+
+    async def _retire_unless_serving(self, address: Address) -> None:
+        if not await is_serving(self.channels[address]):
             task = asyncio.create_task(self.channels.pop(address).close(_RETIRE_SECONDS))
             self._retiring.add(task)
             task.add_done_callback(self._retiring.discard)

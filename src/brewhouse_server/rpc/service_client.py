@@ -7,7 +7,6 @@ from typing import Any, TypeVar, cast
 
 import grpc
 from google.protobuf.message import Message
-from grpc_health.v1 import health_pb2
 
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.methods import Method, method_for
@@ -16,7 +15,7 @@ from brewhouse_server.link.client import Link, Metadata, OwnCall, away, failure_
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.dispatch import Admit
-from brewhouse_server.rpc.replicas import Replicas
+from brewhouse_server.rpc.replicas import Replicas, is_serving
 from brewhouse_server.rpc.requests import parse_request
 from brewhouse_server.settings import ServiceSettings
 from brewhouse_server.telemetry.logging import TRACE_HEADER, current_trace_id, trace_id_from
@@ -24,7 +23,6 @@ from brewhouse_server.telemetry.logging import TRACE_HEADER, current_trace_id, t
 _TOKEN_HEADER = "brewhouse-service-token"
 _CALLER_HEADER = "brewhouse-caller-bin"
 _TIMEOUT_SECONDS = 30
-_CHECK_SECONDS = 2
 
 _M = TypeVar("_M", bound=Message)
 
@@ -92,14 +90,7 @@ class ServiceClient:
         for channel in self._channels():
             if (link := self._link_over(channel)).refused:
                 problem = link.error()
-                continue
-            try:
-                health: Any = channel.unary_unary("/grpc.health.v1.Health/Check")
-                answer = await health(b"", timeout=_CHECK_SECONDS)
-            except grpc.aio.AioRpcError:
-                continue
-            response = health_pb2.HealthCheckResponse.FromString(answer)
-            if response.status == response.SERVING:
+            elif await is_serving(channel):
                 return
         raise problem
 
@@ -145,13 +136,16 @@ class ServiceClient:
         return link
 
     def _channels(self) -> list[grpc.aio.Channel]:
-        """In a random order, the connected ones first."""
+        """In a random order: the connected ones first, and those that are leaving last."""
         channels = list(self._replicas.channels.values())
         if not channels:
             raise away(self._service)
         if len(channels) == 1:
             return channels
         random.shuffle(channels)
-        ready = grpc.ChannelConnectivity.READY
-        channels.sort(key=lambda channel: self._link_over(channel).silent)
-        return sorted(channels, key=lambda channel: channel.get_state(try_to_connect=True) != ready)
+        return sorted(channels, key=self._drawbacks)
+
+    def _drawbacks(self, channel: grpc.aio.Channel) -> tuple[bool, bool, bool]:
+        connected = channel.get_state(try_to_connect=True) == grpc.ChannelConnectivity.READY
+        link = self._link_over(channel)
+        return link.leaving, not connected, link.silent

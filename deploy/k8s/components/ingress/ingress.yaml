@@ -1,4 +1,5 @@
 # Put your own host names here. The cluster's default ingress class serves them.
+# The nginx annotations only keep a cluster working until it leaves ingress-nginx, which is retired.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:

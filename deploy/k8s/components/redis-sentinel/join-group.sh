@@ -61,6 +61,7 @@ join() {
     here config set replica-priority 100
 }
 
+rm -f could-take-over
 join &
 exec sh "$(dirname "$0")/start-redis.sh" --port 0 --unixsocket redis.sock --replica-priority 0 \
     --replica-announce-ip "$me" --replica-announce-port 6379 \

@@ -4,8 +4,12 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:
   - disruption-budget.yaml
+  - services.yaml
 patches:
   - path: replicated.yaml
+  - path: pinned-names.yaml
+    target:
+      kind: Deployment
 configMapGenerator:
   - name: brewhouse-settings
     behavior: merge
@@ -17,3 +21,7 @@ configMapGenerator:
     files:
       - join-group.sh
       - start-sentinel.sh
+      - could-take-over.sh
+  - name: redis-names
+    files:
+      - pin-names.sh

@@ -4,8 +4,6 @@ metadata:
   name: redis
 spec:
   replicas: 3
-  # Lets the Sentinels see a restarted pod again before the next one goes.
-  minReadySeconds: 30
   template:
     spec:
       affinity:
@@ -20,9 +18,30 @@ spec:
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels: {app.kubernetes.io/name: redis}
-      # Sentinel blocks while it looks a name up, so it must not walk the search path first.
-      dnsConfig:
-        options: [{name: ndots, value: "1"}]
+      initContainers:
+        - name: pin-names
+          image: redis:8.8
+          command: [sh, /names/pin-names.sh, /hosts/hosts]
+          env:
+            - name: NAMESPACE
+              valueFrom:
+                fieldRef: {fieldPath: metadata.namespace}
+          resources:
+            requests: {cpu: 50m, memory: 32Mi}
+            limits: {cpu: 500m, memory: 64Mi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          volumeMounts:
+            - {name: names, mountPath: /names}
+            - {name: hosts, mountPath: /hosts}
+      volumes:
+        - name: names
+          configMap: {name: redis-names}
+        - name: hosts
+          emptyDir: {sizeLimit: 1Mi}
       containers:
         - name: redis
           command: [sh, /scripts/join-group.sh]
@@ -38,9 +57,15 @@ spec:
             - name: SENTINEL_PASSWORD
               valueFrom:
                 secretKeyRef: {name: brewhouse-secrets, key: BREWHOUSE_REDIS_SENTINEL_PASSWORD}
+          # This is what spaces a rollout: a Parallel StatefulSet ignores minReadySeconds.
+          readinessProbe:
+            exec:
+              command: [sh, /scripts/could-take-over.sh]
           resources:
-            requests: {cpu: 500m, memory: 4Gi}
+            requests: {cpu: 300m, memory: 4Gi}
             limits: {memory: 4Gi}
+          volumeMounts:
+            - {name: hosts, mountPath: /etc/hosts, subPath: hosts, readOnly: true}
         - name: sentinel
           image: redis:8.8
           command: [sh, /scripts/start-sentinel.sh]
@@ -84,3 +109,4 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: scripts, mountPath: /scripts}
+            - {name: hosts, mountPath: /etc/hosts, subPath: hosts, readOnly: true}

@@ -7,7 +7,7 @@ configMapGenerator:
   - name: brewhouse-settings
     behavior: merge
     literals:
-      - BREWHOUSE_REDIS_ADDRESSES=redis-0.redis:6379
+      - BREWHOUSE_REDIS_ADDRESSES=redis-0:6379
   - name: redis-scripts
     files:
       - redis.conf

@@ -10,6 +10,18 @@ spec:
   ports:
     - {name: redis, port: 6379}
 ---
+# An address that outlives the pod, so that no DNS cache can hold a wrong one.
+apiVersion: v1
+kind: Service
+metadata:
+  name: redis-0
+spec:
+  publishNotReadyAddresses: true
+  selector: {statefulset.kubernetes.io/pod-name: redis-0}
+  ports:
+    - {name: redis, port: 6379}
+    - {name: sentinel, port: 26379}
+---
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:

@@ -14,7 +14,7 @@ patches:
           - type: Resource
             resource:
               name: cpu
-              target: {type: Utilization, averageUtilization: 80}
+              target: {type: AverageValue, averageValue: 400m}
       # Each pod that goes makes its clients reconnect, so they go slowly.
       - op: add
         path: /spec/behavior

@@ -8,6 +8,7 @@ resources:
 components:
   - ../../components/scaling
   - ../../components/ingress
+  - ../../components/backup
 images:
   - {name: brewhouse, newName: registry.example.com/brewhouse, newTag: 0.1.0}
 configMapGenerator:

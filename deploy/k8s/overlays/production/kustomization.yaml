@@ -1,4 +1,5 @@
-# Needs three nodes, a default storage class, an ingress controller and the metrics server.
+# Needs three nodes of 2 CPUs and 8 GiB, a default storage class, an ingress controller and the
+# metrics server.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: brewhouse
@@ -9,6 +10,7 @@ components:
   - ../../components/redis-sentinel
   - ../../components/scaling
   - ../../components/ingress
+  - ../../components/backup
 images:
   - {name: brewhouse, newName: registry.example.com/brewhouse, newTag: 0.1.0}
 configMapGenerator:

@@ -40,9 +40,13 @@ class EngineRouter:
     """A game goes to the same engine for its cache's sake only: any engine can serve any call."""
 
     def __init__(
-        self, addresses: Iterable[str], settings: ServiceSettings, stall_seconds: float = 20
+        self,
+        addresses: Iterable[str],
+        settings: ServiceSettings,
+        stall_seconds: float = 20,
+        balancer: str | None = None,
     ) -> None:
-        self._replicas = Replicas(addresses, "engine")
+        self._replicas = Replicas(addresses, "engine", balancer, service_metadata(settings))
         self._settings = settings
         self._stall_seconds = stall_seconds
         self._links: dict[Address, tuple[Link, asyncio.Task[None]]] = {}
@@ -104,7 +108,7 @@ class EngineRouter:
         """In the order of rendezvous hashing, so that a new engine takes only its share.
 
         One that has just been unavailable, for this game or for all, comes last, so that a resumed
-        stream tries another.
+        stream tries another. So does one that is shutting down.
         """
         up = [(address, link) for address, (link, _) in self._links.items() if link.up]
         if not up:
@@ -114,6 +118,7 @@ class EngineRouter:
             up.sort(key=lambda found: hashlib.sha256(f"{found[0]} {game_id}".encode()).digest())
             demoted = self._demoted_until
             up.sort(key=lambda found: (found[1], None) in demoted or (found[1], game_id) in demoted)
+            up.sort(key=lambda found: found[1].leaving)
         return [link for _, link in up]
 
     async def _relink(self) -> None:
