@@ -89,7 +89,9 @@ class Backups:
     @contextmanager
     def _forwarded(self, pod):
         port, log = free_port(), self._folder / "forward.log"
-        forward = Child("forward", [*self._cluster.command, "port-forward", pod, f"{port}:6379"], log)
+        forward = Child(
+            "forward", [*self._cluster.command, "port-forward", pod, f"{port}:6379"], log
+        )
         forward.start()
         try:
             block_until(lambda: "Forwarding" in forward.log(), "the forwarded port")

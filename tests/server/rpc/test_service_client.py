@@ -11,13 +11,15 @@ from brewhouse_server.link import PEER_LINK
 from brewhouse_server.link.server import LinkedCall, Links
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc import dispatch, replicas
+from brewhouse_server.rpc.balancer import address_route
 from brewhouse_server.rpc.calls import Route
 from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.rpc.grpc_server import GrpcServer
-from brewhouse_server.rpc.service_client import ServiceClient, trust_services
+from brewhouse_server.rpc.service_client import ServiceClient, service_metadata, trust_services
 from brewhouse_server.settings import Address, ServiceSettings
 from brewhouse_server.telemetry.logging import current_trace_id, trace_id_from
 from tests.support.engines import Stream, refused
+from tests.support.proxy import Proxy
 from tests.support.waiting import wait_until
 
 SETTINGS = ServiceSettings(service_token="t" * 32)
@@ -40,11 +42,12 @@ async def exits():
 
 async def serve(exits, handler, address=None, linking=False):
     routes = [Route(method_for(kind()), handler) for kind in (ListKeysRequest, WatchGameRequest)]
+    address, links = address or Address(LOOPBACK, free_port()), Links()
     if linking:
-        routes.append(Links().route(PEER_LINK, routes[:1]))
-    dispatcher = Dispatcher(routes, trust_services(SETTINGS))
+        routes.append(links.route(PEER_LINK, routes[:1]))
+    dispatcher = Dispatcher([*routes, address_route(address)], trust_services(SETTINGS))
     server = GrpcServer(dispatcher, public=False, max_request_bytes=1000)
-    server.address = address or Address(LOOPBACK, free_port())
+    server.address, server.links = address, links
     await server.start(server.address, None)
     exits.push_async_callback(server.stop, 0)
     return server
@@ -181,6 +184,35 @@ async def test_a_new_replica_behind_a_name_gets_traffic(exits, monkeypatch):
     behind_the_name.clear()
     await found.refresh()
     assert len(found.channels) == 2
+
+
+async def test_a_replica_that_a_stale_name_lacks_is_found_and_kept_while_it_serves(exits):
+    gone, new = Address(LOOPBACK, free_port()), await serve(exits, answering(lambda _: "new"))
+    await new.set_serving(True)
+    with Proxy(new.address.port) as balancer:
+        found = replicas.Replicas(
+            [str(gone)], "other", balancer.address, service_metadata(SETTINGS)
+        )
+        await exits.enter_async_context(found)
+
+    await found.refresh()
+    assert await ask(ServiceClient(found, SETTINGS)) == "new"
+    await new.set_serving(False)
+    await found.refresh()
+    assert found.channels.keys() == {gone}
+
+
+async def test_a_replica_that_says_it_is_leaving_is_sent_no_more_calls(exits):
+    old, new = [await serve(exits, answering(lambda _: ""), linking=True) for _ in range(2)]
+    found = replicas.Replicas([str(old.address), str(new.address)], "other")
+    client = ServiceClient(await exits.enter_async_context(found), SETTINGS)
+    await ask(client)
+    await wait_until(lambda: old.links.count and new.links.count)
+
+    await old.links.drain()
+    leaving = found.channels[old.address]
+    await wait_until(lambda: client._link_over(leaving).leaving, timeout=10)
+    assert all(client._channels()[-1] is leaving for _ in range(20))
 
 
 async def test_a_wrong_service_token_fails_the_readiness_check_by_name(exits):
