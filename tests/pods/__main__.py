@@ -5,7 +5,6 @@ import asyncio
 import functools
 import subprocess
 import sys
-import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from brewhouse.client import Client
 from tests.chaos.ledger import Ledger
 from tests.chaos.players import Players
 from tests.chaos.run import audit, play_through
-from tests.pods.backups import Backups
+from tests.pods.backups import set_up_backups
 from tests.pods.callers import Callers
 from tests.pods.cluster import NAMESPACE, Cluster
 from tests.pods.faults import Faults
@@ -100,9 +99,7 @@ with ExitStack() as exits:
     exits.callback(cluster.delete)
     backups = None
     if asked.own_address:
-        folder = Path(exits.enter_context(tempfile.TemporaryDirectory()))
-        backups = exits.enter_context(Backups(cluster, folder, asked.own_address))
-        cluster.settings |= backups.settings
+        backups = exits.enter_context(set_up_backups(cluster, asked.own_address))
     subprocess.run(asked.cache_dns.format(context=asked.context), shell=True, check=True)
     if asked.upgrade_from:
         cluster.apply(asked.old_image, asked.upgrade_from)

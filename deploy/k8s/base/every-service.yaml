@@ -11,6 +11,8 @@ spec:
       maxSurge: 1
   template:
     metadata:
+      annotations:
+        kubectl.kubernetes.io/default-container: brewhouse
       labels:
         app.kubernetes.io/part-of: brewhouse
         app.kubernetes.io/component: service
