@@ -56,7 +56,7 @@ async def start(process: Process, settings: GatewaySettings) -> None:
     if days := settings.idle_guest_days:
         process.repeat("idle guests", lambda: gateway.idle_guests.run(days), every=CHECK_SECONDS)
 
-    dispatcher = Dispatcher(map(metered, gateway.routes))
+    dispatcher = Dispatcher(map(metered, gateway.routes), answers_late_calls=True)
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)
     application = Application(dispatcher, process.problems, settings.cors_origins)
     http = await process.enter(HttpServer(application, settings))

@@ -27,7 +27,15 @@ _log = structlog.get_logger()
 
 
 class Dispatcher:
-    def __init__(self, routes: Iterable[Route], admit: Admit | None = None) -> None:
+    def __init__(
+        self,
+        routes: Iterable[Route],
+        admit: Admit | None = None,
+        *,
+        answers_late_calls: bool = False,
+    ) -> None:
+        """With `answers_late_calls`, a drain refuses no unary call. An app may not retry."""
+        self._answers_late_calls = answers_late_calls
         self.routes = {route.method.path: route for route in routes}
         self._admit = admit
         self._streams: dict[Call, Method] = {}
@@ -76,7 +84,7 @@ class Dispatcher:
 
     async def _serve(self, route: Route, call: Call) -> None:
         method = route.method
-        if self._draining:
+        if self._draining and (method.server_streaming or not self._answers_late_calls):
             raise _shutting_down()
         most = _MOST_UNARY_CALLS + (_MORE_FOR_MOVES if method.path in MOVES else 0)
         if len(self._unary_calls) >= most:
