@@ -150,7 +150,7 @@ def test_a_redis_outage_fails_readiness_but_not_liveness_and_keeps_the_primary(p
     for pod in production.replicas("redis"):
         pod.start()
     block_until(lambda: all(pod.passes("readinessProbe") for pod in services))
-    assert primary(production) is before
+    assert block_until(lambda: primary(production), "the primary to be ready") is before
 
 
 def test_a_matchmaking_outage_leaves_the_gateway_in_rotation(production):
