@@ -5,6 +5,7 @@ PYTEST := $(BIN)/pytest -n 2 --dist loadfile
 DEPLOY_TOOLS := .tools/deploy
 BENCH_PEER := benchmarks/bench/peer
 RELEASED_API := protos/released-api.binpb
+FLOORS := .tools/floors
 DEPENDENCIES := pyproject.toml constraints.txt
 
 # Without cached bytecode, each of the many processes that tests start takes seconds longer.
@@ -12,7 +13,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
-.PHONY: bench soak test-pods
+.PHONY: test-floors bench soak test-pods
 .PHONY: chaos protos api-check api-release settings-doc monitoring image-check
 
 help: ## List the targets
@@ -44,6 +45,17 @@ test-browser: install ## Run the tests that need Chromium
 test-deploy: install $(DEPLOY_TOOLS)/.installed ## Check the manifests, the alerts and S3 archives
 	@scripts/require.sh systemd-analyze systemd
 	$(PYTEST) -m deploy $(ARGS)
+
+test-floors: install $(FLOORS)/.installed ## Test the oldest libraries that pyproject.toml allows
+	$(FLOORS)/bin/pytest -p no:cacheprovider -m "not (browser or node or deploy)" \
+		@tests/packaging/floors.txt $(ARGS)
+
+$(FLOORS)/.installed: pyproject.toml | .venv/.development
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(FLOORS)
+	$(BIN)/uv pip install --quiet --python $(FLOORS) \
+		--resolution lowest-direct --editable . --requirements pyproject.toml --extra s3
+	$(BIN)/uv pip install --quiet --python $(FLOORS) httpx hypothesis pytest-asyncio pytest-timeout
+	@touch $@
 
 test-pods: install ## Play through failovers on a real cluster (ARGS="--context kind-kind")
 	$(BIN)/python -m tests.pods $(ARGS)
