@@ -19,6 +19,8 @@ STATUS_TRAILER = "grpc-status-details-bin"
 LARGEST_INTERNAL_MESSAGE = 64 << 20
 
 _LARGEST_UNCOMPRESSED_REPLY = 1024
+# Given a level and no algorithm, gRPC picks one that the client accepts, and for this level, gzip.
+_GZIP_IF_ACCEPTED = 1
 _MOST_PUBLIC_CALLS_WAITING, _MOST_INTERNAL_CALLS_WAITING = 2_000, 20_000
 _OPTIONS = (
     # Without this, a second server on the port would start, and share its calls.
@@ -47,6 +49,7 @@ class GrpcServer:
             options=(
                 *_OPTIONS,
                 ("grpc.max_allowed_incoming_connections", connections_per_port()),
+                ("grpc.default_compression_level", _GZIP_IF_ACCEPTED if public else 0),
                 ("grpc.max_receive_message_length", max_request_bytes),
                 ("grpc.server.max_pending_requests", most_waiting),
                 ("grpc.server.max_pending_requests_hard_limit", most_waiting),
@@ -58,7 +61,7 @@ class GrpcServer:
         if public:
             names = [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME]
             reflection.enable_server_reflection(names, self._server)
-        self._server.add_generic_rpc_handlers([_Routes(dispatcher, compress=public)])
+        self._server.add_generic_rpc_handlers([_Routes(dispatcher)])
 
     async def start(self, address: Address, credentials: grpc.ServerCredentials | None) -> None:
         await self.set_serving(False)
@@ -82,9 +85,9 @@ class GrpcServer:
 
 
 class _Routes(grpc.GenericRpcHandler):
-    def __init__(self, dispatcher: Dispatcher, compress: bool) -> None:
+    def __init__(self, dispatcher: Dispatcher) -> None:
         self._handlers = {
-            path: _handler(dispatcher, route, compress) for path, route in dispatcher.routes.items()
+            path: _handler(dispatcher, route) for path, route in dispatcher.routes.items()
         }
         self._unknown: Any = grpc.stream_stream_rpc_method_handler(_refuse_unknown)
 
@@ -92,7 +95,7 @@ class _Routes(grpc.GenericRpcHandler):
         return self._handlers.get(handler_call_details.method, self._unknown)
 
 
-def _handler(dispatcher: Dispatcher, route: Route, compress: bool) -> Any:
+def _handler(dispatcher: Dispatcher, route: Route) -> Any:
     method = route.method
 
     async def serve(request: Any, context: _Context) -> bytes | None:
@@ -101,8 +104,8 @@ def _handler(dispatcher: Dispatcher, route: Route, compress: bool) -> Any:
             await dispatcher.run(route, call)
         except ApiError as error:
             await _abort(context, error)
-        if compress and len(call.response or b"") > _LARGEST_UNCOMPRESSED_REPLY:
-            context.set_compression(grpc.Compression.Gzip)
+        if len(call.response or b"") <= _LARGEST_UNCOMPRESSED_REPLY:
+            context.disable_next_message_compression()
         return call.response
 
     kinds: dict[tuple[bool, bool], Callable[[Callable[..., Awaitable[Any]]], Any]] = {
@@ -143,6 +146,7 @@ class _GrpcCall(Call):
         if not self._method.server_streaming:
             self.response = data
             return
+        self._context.disable_next_message_compression()
         try:
             await self._context.write(data)
         except grpc.aio.BaseError:
