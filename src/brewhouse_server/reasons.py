@@ -9,7 +9,7 @@ from grpc import StatusCode as Code
 
 from brewhouse.errors import BrewhouseError
 
-__all__ = ["ApiError", "Code", "CommonReason", "Reason"]
+__all__ = ["ApiError", "Code", "CommonReason", "Reason", "describe"]
 
 _DOMAIN = "brewhouse"
 _CODES = {code.value[0]: code for code in Code}
@@ -51,6 +51,13 @@ class ApiError(BrewhouseError):
             else:
                 detail.Unpack(info)
         return cls(_CODES[status.code], info.reason, status.message, retry_seconds)
+
+
+def describe(failure: BaseException) -> str:
+    """For the operator: a failure with its reason, which redis-py leaves out of a repr."""
+    if isinstance(failure, ApiError) and failure.__cause__:
+        failure = failure.__cause__
+    return str(failure) or type(failure).__name__
 
 
 class Reason(Enum):

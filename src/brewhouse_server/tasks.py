@@ -7,7 +7,7 @@ from typing import Any
 
 import structlog
 
-from brewhouse_server.reasons import ApiError
+from brewhouse_server.reasons import ApiError, describe
 from brewhouse_server.telemetry import metrics
 
 Step = Callable[[], Awaitable[object]]
@@ -44,7 +44,12 @@ async def keep_running(name: str, step: Step, every: float, *, lasting: bool = F
             metrics.LOOP_FAILURES.labels(name).inc()
             # An outage is logged when it starts, not at each attempt.
             if error.reason != last_problem:
-                _log.warning("background work is held up", loop=name, problem=error.message)
+                _log.warning(
+                    "background work is held up",
+                    loop=name,
+                    problem=error.message,
+                    error=describe(error),
+                )
             last_problem = error.reason
         except Exception:
             metrics.LOOP_FAILURES.labels(name).inc()

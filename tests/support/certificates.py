@@ -8,11 +8,12 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
-def self_signed(folder):
+def self_signed(folder, only_name=None):
     """Writes a certificate for localhost, which is its own authority. Returns (cert, key) paths."""
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name.from_rfc4514_string("CN=localhost")
     hosts = [x509.DNSName("localhost"), x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]
+    hosts = [x509.DNSName(only_name)] if only_name else hosts
     now = datetime.now(UTC)
     certificate = (
         x509.CertificateBuilder()

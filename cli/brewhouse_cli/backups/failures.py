@@ -9,8 +9,7 @@ from pathlib import Path
 from redis.exceptions import RedisError
 
 from brewhouse.errors import BrewhouseError
-from brewhouse_server.reasons import ApiError, CommonReason
-from brewhouse_server.store.connections import describe
+from brewhouse_server.reasons import ApiError, CommonReason, describe
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 # Redis takes back a write that did not fit, which leaves a little room.

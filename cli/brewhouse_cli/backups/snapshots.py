@@ -14,7 +14,13 @@ from brewhouse.errors import BrewhouseError
 from brewhouse_cli.backups.scratch import writing_scratch
 from brewhouse_server.settings import Address, RedisSettings
 from brewhouse_server.store.commands import Argument, pack
-from brewhouse_server.store.connections import FAILURES, ask_once, new_connection
+from brewhouse_server.store.connections import (
+    FAILURES,
+    ask_once,
+    certificate_names,
+    new_connection,
+    tls_context,
+)
 
 _SILENCE_SECONDS = 120
 _STREAMED = b"$EOF:"
@@ -75,14 +81,18 @@ def _snapshot(settings: RedisSettings, address: Address) -> Iterator[Iterator[by
 
 
 def _connect(settings: RedisSettings, address: Address) -> socket.socket:
-    connection = socket.create_connection(address, settings.redis_timeout_seconds)
-    if settings.redis_tls:
-        tls = ssl.create_default_context()
-        if settings.redis_ca_file:
-            tls.load_verify_locations(settings.redis_ca_file)
-        connection = tls.wrap_socket(connection, server_hostname=address.host)
-    connection.settimeout(_SILENCE_SECONDS)
-    return connection
+    def to(name: str) -> socket.socket:
+        connection = socket.create_connection(address, settings.redis_timeout_seconds)
+        if settings.redis_tls:
+            connection = tls_context(settings).wrap_socket(connection, server_hostname=name)
+        connection.settimeout(_SILENCE_SECONDS)
+        return connection
+
+    *names, last = certificate_names(settings, address)
+    for name in names:
+        with suppress(ssl.SSLCertVerificationError):
+            return to(name)
+    return to(last)
 
 
 def _hang_up(connection: socket.socket) -> None:

@@ -10,9 +10,10 @@ from brewhouse.errors import BrewhouseError
 from brewhouse_cli.backups.failures import check_room_for_redis, writing_to
 from brewhouse_cli.backups.loading import running
 from brewhouse_cli.backups.saved_settings import SavedSettings, portable_settings, read_rulesets
+from brewhouse_cli.environment import refuse_misspellings
 from brewhouse_cli.stack.data_folder import DataFolder, FolderInUseError
-from brewhouse_cli.stack.secret_files import read_variables
 from brewhouse_cli.stack.services import LocalRedis
+from brewhouse_cli.stack.settings_file import load_settings_file
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.settings import RedisSettings, SettingsError, load_settings
 
@@ -40,7 +41,9 @@ def from_folder(folder: DataFolder, say: Callable[[str], None]) -> Iterator[Sour
             text = ""
             if folder.settings_file.exists():
                 text = folder.settings_file.read_text("utf-8-sig", "surrogateescape")
-                os.environ.update(read_variables(folder.settings_file) | os.environ)
+            load_settings_file(folder.settings_file)
+            # A misspelt recipient would leave the backup in the clear.
+            refuse_misspellings()
             redis = _redis_of(folder, held)
         rulesets = read_rulesets(os.environ, folder.path, say)
         try:

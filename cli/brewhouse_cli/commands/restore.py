@@ -27,6 +27,7 @@ from brewhouse_cli.stack.secret_files import (
     write_privately,
 )
 from brewhouse_cli.stack.services import LocalRedis
+from brewhouse_cli.stack.settings_file import load_settings_file
 from brewhouse_engine.deployment.files import HEARTBEAT
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_server.settings import RedisSettings, SettingsError, load_settings
@@ -145,15 +146,13 @@ def _into_folder(plan: Plan, folder: DataFolder) -> Outcome:
         if plan.backup:
             _keep_secrets(plan.backup, folder.secrets_file)
             _keep_settings(plan.backup, folder.settings_file)
-        if folder.settings_file.exists():
-            os.environ.update(read_variables(folder.settings_file) | os.environ)
+        load_settings_file(folder.settings_file)
         secrets = folder.secrets()
         os.environ.update(secrets)
-        journal = folder.path / "journal"
         # The folder's lock proves that its engines have stopped, so none need be waited for.
-        (journal / HEARTBEAT).unlink(missing_ok=True)
+        (folder.journal / HEARTBEAT).unlink(missing_ok=True)
         given = load_settings(EngineSettings)
-        settings = given.model_copy(update={"journal_url": str(journal)})
+        settings = given.model_copy(update={"journal_url": str(folder.journal)})
         files = [folder.secrets_file, *plan.secrets_files]
         plan = replace(plan, secrets_files=files, other_journal=given.journal_url)
         password = secrets["BREWHOUSE_REDIS_PASSWORD"]

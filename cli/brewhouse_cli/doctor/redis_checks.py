@@ -1,7 +1,7 @@
 """Checks that Redis will keep what it is given."""
 
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from typing import Any
 
 from redis.exceptions import AuthenticationError, ResponseError
@@ -10,7 +10,7 @@ from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.settings import Address, RedisSettings, SettingsError, load_settings
 from brewhouse_server.store import fields
-from brewhouse_server.store.checks import UnfitStoreError, check_server
+from brewhouse_server.store.checks import UnfitStoreError, check_server, check_signals, replicas_in
 from brewhouse_server.store.connections import FAILURES, ask_once, new_connection
 from brewhouse_server.store.slots import FENCE_KEY
 from brewhouse_server.store.topology import TopologyFinder
@@ -34,6 +34,7 @@ async def check_redis() -> AsyncIterator[Finding]:
         try:
             info = await _info(settings, primary)
             check_server(info, settings.redis_mode)
+            await check_signals(settings, primary)
             yield await _persistence(settings, primary, info)
         except UnfitStoreError as error:
             yield fail(str(error))
@@ -42,7 +43,7 @@ async def check_redis() -> AsyncIterator[Finding]:
             yield _unreachable(f"Redis at {primary}", error)
             continue
         yield _memory(primary, info)
-        replicas = list(_replicas(info))
+        replicas = replicas_in(info)
         yield await _replication(settings, primary, len(replicas))
         for replica in replicas:
             yield await _check_replica(settings, replica)
@@ -95,14 +96,6 @@ def _memory(address: Address, info: Info) -> Finding:
     if used <= limit * _NEARLY_FULL:
         return ok(f"{usage}.")
     return (fail if used >= limit else warn)(f"{usage}; raise maxmemory, or archive sooner.")
-
-
-def _replicas(info: Info) -> Iterator[Address]:
-    for name, value in info.items():
-        if re.fullmatch(r"slave\d+", name):
-            replica = dict(part.split("=", 1) for part in value.split(","))
-            if replica["state"] == "online":
-                yield Address(replica["ip"], int(replica["port"]))
 
 
 async def _replication(settings: RedisSettings, address: Address, count: int) -> Finding:

@@ -107,6 +107,7 @@ class LocalRedis(RedisServer):
             "appendonly": "yes",
             "appendfsync": "always",
             "maxmemory-policy": "noeviction",
+            "repl-diskless-sync-delay": "0",
         }
         log_file = folder.logs / "redis.log"
         super().__init__("redis", password, settings, log_file, [lock], written_by(folder))

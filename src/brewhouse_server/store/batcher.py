@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import structlog
 from redis.exceptions import AskError, NoScriptError, RedisError, ResponseError, TryAgainError
 
-from brewhouse_server.reasons import CommonReason
+from brewhouse_server.reasons import CommonReason, describe
 from brewhouse_server.settings import Address, RedisSettings
 from brewhouse_server.store.commands import Argument, Command, Script, pack
 from brewhouse_server.store.connections import new_connection, unavailable
@@ -142,8 +142,7 @@ class Batcher:
         self._abandon(error)
         metrics.REDIS_FAILURES.inc()
         if not self._failing:
-            reason = str(error) or type(error).__name__
-            _log.warning("redis failed", address=str(self._address), error=reason)
+            _log.warning("redis failed", address=str(self._address), error=describe(error))
         self._failing = True
 
     def _abandon(self, cause: Exception | None) -> None:

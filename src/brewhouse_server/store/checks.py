@@ -6,13 +6,15 @@ import structlog
 from redis.exceptions import AuthenticationError, NoPermissionError, ResponseError
 
 from brewhouse.errors import BrewhouseError
-from brewhouse_server.reasons import ApiError
-from brewhouse_server.settings import Address
+from brewhouse_server.reasons import ApiError, describe
+from brewhouse_server.settings import Address, RedisSettings
+from brewhouse_server.store.connections import FAILURES, ask_once, new_connection, unavailable
 from brewhouse_server.store.store import Store
 
 RESTORING_KEY = "restoring"
 """Exists from the start of a restore until it has succeeded."""
 
+_ANY_CHANNEL = "check"
 _OLDEST_REDIS = 7
 _RETRY_SECONDS = 0.2
 
@@ -29,6 +31,10 @@ async def wait_until_fit(store: Store, service: str, data_format: int) -> None:
         try:
             for info in await server_infos(store):
                 check_server(info, store.settings.redis_mode)
+            try:
+                await check_signals(store.settings, (await store.primaries())[0])
+            except FAILURES as failure:
+                raise unavailable(failure) from failure
             if await store.call("EXISTS", RESTORING_KEY):
                 raise UnfitStoreError("A restore has not finished; run `brewhouse restore` again.")
             await _claim_format(store, service, data_format)
@@ -36,16 +42,30 @@ async def wait_until_fit(store: Store, service: str, data_format: int) -> None:
             cause = error.__cause__ or error
             if isinstance(cause, AuthenticationError | NoPermissionError):
                 raise UnfitStoreError(
-                    "Redis refused our credentials; check BREWHOUSE_REDIS_PASSWORD."
+                    f"Redis refused our credentials ({describe(cause).rstrip('.')}); check "
+                    "BREWHOUSE_REDIS_PASSWORD, and the user's ACL."
                 ) from None
-            if repr(cause) != last_cause:
-                _log.warning("waiting for redis", error=repr(cause))
-            last_cause = repr(cause)
+            if describe(cause) != last_cause:
+                _log.warning("waiting for redis", error=describe(cause))
+            last_cause = describe(cause)
             await asyncio.sleep(_RETRY_SECONDS)
         except ResponseError as refusal:
             raise UnfitStoreError(f"Redis refused a command that we need: {refusal}") from None
         else:
             return
+
+
+async def check_signals(settings: RedisSettings, address: Address) -> None:
+    """Redis gives a new user no channels, which would fail a move only after it was stored."""
+    for command in (("PUBLISH", _ANY_CHANNEL, ""), ("SUBSCRIBE", _ANY_CHANNEL)):
+        connection = new_connection(settings, address)
+        try:
+            await ask_once(connection, settings.redis_timeout_seconds, *command)
+        except NoPermissionError as refusal:
+            raise UnfitStoreError(
+                f"Redis's ACL keeps the services from signalling each other ({refusal}); give the "
+                "user `&*` and `+@pubsub`."
+            ) from None
 
 
 async def server_infos(store: Store) -> list[dict[str, str]]:

@@ -1,9 +1,15 @@
 """Opens connections to Redis, with every default chosen on purpose."""
 
 import asyncio
+import ipaddress
+import ssl
+from collections import deque
+from collections.abc import Awaitable, Callable, Mapping
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
-from redis.asyncio.connection import Connection, SSLConnection
+from redis.asyncio.connection import Connection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
@@ -34,8 +40,62 @@ def new_connection(
     }
     if not settings.redis_tls:
         return Connection(**options)
-    authority = str(settings.redis_ca_file) if settings.redis_ca_file else None
-    return SSLConnection(**options, ssl_ca_certs=authority, ssl_check_hostname=True)
+    return _TlsConnection(tls_context(settings), certificate_names(settings, address), **options)
+
+
+def tls_context(settings: RedisSettings) -> ssl.SSLContext:
+    file = settings.redis_ca_file
+    return _trusting(file, file.stat().st_mtime if file else None)
+
+
+@lru_cache(maxsize=1)
+def _trusting(ca_file: Path | None, _changed: float | None) -> ssl.SSLContext:
+    """Loading the system's authorities blocks for a while, so it is done once for each file."""
+    context = ssl.create_default_context()
+    if ca_file:
+        context.load_verify_locations(ca_file)
+    return context
+
+
+def certificate_names(settings: RedisSettings, address: Address) -> list[str]:
+    """A node's certificate must be for one of these.
+
+    A Cluster and the Sentinels announce IP addresses, which few certificates list. Such a node may
+    instead prove a name that the operator gave, as the node that told us of it did.
+    """
+    given = [Address.parse(seed).host for seed in settings.redis_addresses]
+    others = [host for host in given if not _is_ip(host)] if _is_ip(address.host) else []
+    return list(dict.fromkeys([address.host, *others]))
+
+
+def _is_ip(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+class _TlsConnection(Connection):
+    """redis-py's own can check a certificate only against the host that it connects to."""
+
+    def __init__(self, context: ssl.SSLContext, names: list[str], **options: Any) -> None:
+        super().__init__(**options)
+        self._context = context
+        self._names = deque(names)
+
+    def _connection_arguments(self) -> Mapping[str, Any]:
+        tls = {"ssl": self._context, "server_hostname": self._names[0]}
+        return {"host": self.host, "port": self.port, **tls}
+
+    async def _connect(self) -> None:
+        connect: Callable[[], Awaitable[None]] = super()._connect
+        for _ in range(len(self._names) - 1):
+            try:
+                return await connect()
+            except ssl.SSLCertVerificationError:
+                self._names.rotate(-1)
+        return await connect()
 
 
 async def ask(connection: Connection, *command: Argument) -> Any:
@@ -50,13 +110,6 @@ async def ask_once(connection: Connection, seconds: float, *command: Argument) -
             return await ask(connection, *command)
     finally:
         await connection.disconnect(nowait=True)
-
-
-def describe(failure: BaseException) -> str:
-    """A failure with its reason, which redis-py leaves out of a repr, and a timeout never has."""
-    if isinstance(failure, ApiError) and failure.__cause__:
-        failure = failure.__cause__
-    return str(failure) or type(failure).__name__
 
 
 def unavailable(cause: BaseException | None = None) -> ApiError:

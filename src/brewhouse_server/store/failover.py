@@ -13,6 +13,7 @@ from typing import Any
 
 import structlog
 
+from brewhouse_server.reasons import describe
 from brewhouse_server.settings import Address, RedisSettings
 from brewhouse_server.store.commands import Argument, Script, fields
 from brewhouse_server.store.connections import FAILURES, ask, new_connection, unavailable
@@ -141,7 +142,7 @@ class FailoverKeeper:
                 async with asyncio.timeout(_SENTINEL_SECONDS):
                     await action(sentinel)
             except FAILURES as error:
-                trouble = str(error) or type(error).__name__
+                trouble = describe(error)
                 if (sentinel.address, trouble) not in self._troubles:
                     _log.warning("sentinel failed", address=str(sentinel.address), error=trouble)
                 self._troubles.add((sentinel.address, trouble))

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 import structlog
 from redis.asyncio.connection import Connection
 
-from brewhouse_server.reasons import ApiError
+from brewhouse_server.reasons import ApiError, describe
 from brewhouse_server.settings import Address, RedisSettings
 from brewhouse_server.store.connections import FAILURES, new_connection
 from brewhouse_server.tasks import note_step, start_loop, stop_task
@@ -80,7 +80,7 @@ class Signals:
         try:
             await self._converse(new_connection(self._settings, await self._find()))
         except* (ApiError, *FAILURES) as failures:
-            _log.debug("signals interrupted", error=repr(failures.exceptions[0]))
+            _log.debug("signals interrupted", error=describe(failures.exceptions[0]))
 
     async def _converse(self, connection: Connection) -> None:
         try:

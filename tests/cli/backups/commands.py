@@ -11,9 +11,9 @@ SECRETS = {
 }
 
 
-async def brewhouse(*arguments, status=0, **variables):
+async def brewhouse(*arguments, status=0, under=(), **variables):
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "brewhouse_cli", *map(str, arguments)),
+        *(*under, sys.executable, "-m", "brewhouse_cli", *map(str, arguments)),
         env=os.environ | variables,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,

@@ -46,6 +46,6 @@ spec:
               volumeMounts:
                 - {name: tmp, mountPath: /tmp}
           volumes:
-            # Room for a snapshot of Redis, and for the backup that is made of it.
+            # Used only for a Redis Cluster, whose snapshots wait here for their turn.
             - name: tmp
               emptyDir: {sizeLimit: 8Gi}

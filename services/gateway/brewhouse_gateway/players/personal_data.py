@@ -15,7 +15,7 @@ from brewhouse_gateway.players.accounts import Accounts, Edit, account_view
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.redis_files import RedisFiles
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import ApiError
+from brewhouse_server.reasons import ApiError, describe
 from brewhouse_server.store import Store
 from brewhouse_server.store.leases import take_due
 
@@ -100,6 +100,6 @@ class PersonalData:
             await self._accounts.stored.change(account.id, lambda rest: rest.CopyFrom(bare))
             await RedisFiles(self._store).note_erasure()
         except ApiError as error:
-            _log.warning("erasure put off", player_id=account.id, problem=error.message)
+            _log.warning("erasure put off", player_id=account.id, problem=describe(error))
             return False
         return True

@@ -6,6 +6,7 @@ import structlog
 
 from brewhouse.ids import new_id
 from brewhouse_gateway import keys
+from brewhouse_server.reasons import describe
 from brewhouse_server.settings import Address
 from brewhouse_server.store import Argument, Store
 from brewhouse_server.store.checks import replicas_in
@@ -49,7 +50,7 @@ class RedisFiles:
             if (await self._info(node, "persistence"))["aof_enabled"] == "1":
                 await self._ask(node, "BGREWRITEAOF")
         except FAILURES as error:
-            _log.warning("redis did not rewrite its files", node=str(node), error=repr(error))
+            _log.warning("redis did not rewrite its files", node=str(node), error=describe(error))
             return False
         return True
 

@@ -13,7 +13,7 @@ from brewhouse_matchmaking.queue.matching_pass import PassReport, run_pass
 from brewhouse_matchmaking.queue.pools import QUEUES, queue_label
 from brewhouse_matchmaking.queue.tickets import Tickets
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import ApiError
+from brewhouse_server.reasons import ApiError, describe
 from brewhouse_server.store import Store
 
 _log = structlog.get_logger()
@@ -81,7 +81,7 @@ class Matcher:
                 report = await self._pass(pool)
             await self._matches.start_all(report.claimed_game_ids)
         except ApiError as error:
-            _log.warning("matching put off", reason=error.reason)
+            _log.warning("matching put off", reason=error.reason, error=describe(error))
 
     async def _pass(self, pool: str) -> PassReport:
         claimed = []

@@ -15,7 +15,7 @@ from brewhouse_matchmaking.tournaments.effects import Effect, Effects
 from brewhouse_matchmaking.tournaments.organising import next_step
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.clock import Clock
-from brewhouse_server.reasons import ApiError
+from brewhouse_server.reasons import ApiError, describe
 from brewhouse_server.store import Store
 from brewhouse_server.store.leases import take_due
 from brewhouse_server.store.transaction import Transaction, transact
@@ -90,7 +90,7 @@ class TournamentRunner:
             )
         except ApiError as error:
             LOOP_FAILURES.labels(LOOP_NAME).inc()
-            _log.debug("due tournaments unread", problem=error.message)
+            _log.debug("due tournaments unread", problem=describe(error))
             return []
 
     async def _step_if_due(
@@ -110,7 +110,7 @@ class TournamentRunner:
                     renewing.cancel()
         except* ApiError as errors:
             LOOP_FAILURES.labels(LOOP_NAME).inc()
-            problem = str(errors.exceptions[0])
+            problem = describe(errors.exceptions[0])
             _log.warning("tournament held up", tournament_id=tournament_id, problem=problem)
         except* Exception:
             LOOP_FAILURES.labels(LOOP_NAME).inc()
