@@ -1,7 +1,7 @@
 """The end of a link that makes its calls."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
@@ -17,11 +17,9 @@ from brewhouse_server.link import pings
 from brewhouse_server.link.backlog import Backlog
 from brewhouse_server.link.queues import BatchWriter, MessageQueue
 from brewhouse_server.reasons import ApiError, Code, CommonReason
-from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.calls import Call, Metadata
 from brewhouse_server.rpc.grpc_server import STATUS_TRAILER
 from brewhouse_server.telemetry.logging import TRACE_HEADER, current_trace_id
-
-Metadata = Sequence[tuple[str, str | bytes]]
 
 _MOST_UNREAD_BYTES = 4 << 20
 _MOST_UNANSWERED_PINGS = 5

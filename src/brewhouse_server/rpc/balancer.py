@@ -6,8 +6,7 @@ import grpc
 
 from brewhouse.internal.v1.replica_pb2 import GetAddressRequest, GetAddressResponse
 from brewhouse.methods import method_for
-from brewhouse_server.link.client import Metadata
-from brewhouse_server.rpc.calls import Call, Route
+from brewhouse_server.rpc.calls import Call, Metadata, Route
 from brewhouse_server.settings import Address
 
 _GET_ADDRESS = method_for(GetAddressRequest())

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
 
@@ -14,6 +14,8 @@ from brewhouse.methods import Method, methods_of
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.requests import parse_request
 from brewhouse_server.telemetry.logging import TRACE_HEADER, current_game_id, trace_id_from
+
+Metadata = Sequence[tuple[str, str | bytes]]
 
 
 class Call(ABC):

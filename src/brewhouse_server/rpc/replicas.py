@@ -9,8 +9,8 @@ import grpc
 import structlog
 from grpc_health.v1.health_pb2 import HealthCheckResponse
 
-from brewhouse_server.link.client import Metadata
 from brewhouse_server.rpc.balancer import ask_for_a_replica
+from brewhouse_server.rpc.calls import Metadata
 from brewhouse_server.rpc.grpc_server import LARGEST_INTERNAL_MESSAGE
 from brewhouse_server.settings import Address
 from brewhouse_server.tasks import start_loop, stop_task

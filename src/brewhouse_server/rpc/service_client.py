@@ -11,9 +11,9 @@ from google.protobuf.message import Message
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.methods import Method, method_for
 from brewhouse_server.link import PEER_LINK
-from brewhouse_server.link.client import Link, Metadata, OwnCall, away, failure_of
+from brewhouse_server.link.client import Link, OwnCall, away, failure_of
 from brewhouse_server.reasons import ApiError, CommonReason
-from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.calls import Call, Metadata
 from brewhouse_server.rpc.dispatch import Admit
 from brewhouse_server.rpc.replicas import Replicas, is_serving
 from brewhouse_server.rpc.requests import parse_request
