@@ -1,9 +1,10 @@
 """What a service checks of Redis before it starts."""
 
 import asyncio
+from contextlib import suppress
 
 import structlog
-from redis.exceptions import AuthenticationError, NoPermissionError, ResponseError
+from redis.exceptions import AuthenticationError, NoPermissionError, OutOfMemoryError, ResponseError
 
 from brewhouse.errors import BrewhouseError
 from brewhouse_server.reasons import ApiError, describe
@@ -60,7 +61,9 @@ async def check_signals(settings: RedisSettings, address: Address) -> None:
     for command in (("PUBLISH", _ANY_CHANNEL, ""), ("SUBSCRIBE", _ANY_CHANNEL)):
         connection = new_connection(settings, address)
         try:
-            await ask_once(connection, settings.redis_timeout_seconds, *command)
+            # Redis looks at its memory only after the ACL, and a full one must still be served.
+            with suppress(OutOfMemoryError):
+                await ask_once(connection, settings.redis_timeout_seconds, *command)
         except NoPermissionError as refusal:
             raise UnfitStoreError(
                 f"Redis's ACL keeps the services from signalling each other ({refusal}); give the "
