@@ -51,7 +51,10 @@ def fill(rng, message, ids):
         count = rng.choice((1, 1, 2, 3, 30))
         if field.message_type and field.message_type.GetOptions().map_entry:
             key, value = field.message_type.fields
-            place[_value(rng, key, ids, True)] = _value(rng, value, ids, True)
+            if value.message_type:
+                fill(rng, place[_value(rng, key, ids, True)], ids)
+            else:
+                place[_value(rng, key, ids, True)] = _value(rng, value, ids, True)
         elif field.message_type is None:
             values = [_value(rng, field, ids, rng.random() < oddness) for _ in range(count)]
             if field.is_repeated:
