@@ -44,6 +44,9 @@ async def test_two_meet_by_link_a_third_watches_and_all_outlast_a_gateway_restar
     await ada.sees("Bob")
     await ada.click("Start the game")
     assert await ada.game_id() == await bob.game_id()
+    # A game is listed once somebody has moved.
+    await ada.reaches(3)
+    await take_a_turn([ada, bob])
     await cat.open("/")
     await cat.page.get_by_role("link", name="Ada, Bob").click()
     await cat.sees("Watching")

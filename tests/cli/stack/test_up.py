@@ -162,6 +162,7 @@ def test_another_deployments_secret_is_refused_and_not_shown(data, name):
 
 @pytest.mark.slow
 def test_a_tail_of_zeros_is_repaired_when_asked_and_a_copy_is_kept(data, tmp_path):
+    (data / "settings.env").write_text(f"BREWHOUSE_ARCHIVE_URL={tmp_path / 'archive'}\n")
     (tail,) = data.glob("redis/*/*.incr.aof")
     whole = tail.read_bytes()
     tail.write_bytes(damaged := whole + b"*3\r\n$3\r\nSE" + bytes(100_000))
