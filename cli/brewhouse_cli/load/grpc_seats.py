@@ -31,8 +31,8 @@ _FIRST_VERSION = 1
 class _BareTransport(GrpcTransport):
     """Gives out gRPC's own calls, which cost half of what the client's resuming streams do."""
 
-    def start(self, path: str, authorization: str, request: bytes | None = None) -> Any:
-        metadata = (("authorization", authorization),)
+    def start(self, path: str, token: str, request: bytes | None = None) -> Any:
+        metadata = (("authorization", f"Bearer {token}"),) if token else ()
         method: Any = self._channel.unary_stream if request else self._channel.stream_stream
         return method(path)(request, metadata=metadata)
 
@@ -106,7 +106,7 @@ class PlaySeat(_GrpcSeat):
         await self._open(_FIRST_VERSION, secrets.token_bytes(ENTROPY_BYTES))
 
     async def _open(self, after_version: int, entropy: bytes = b"") -> None:
-        self._call = self._transport.start(GAME_SERVICE + "Play", f"Bearer {self._token}")
+        self._call = self._transport.start(GAME_SERVICE + "Play", self._token)
         await self._write(self._first_request(after_version, entropy))
 
     async def _write(self, request: bytes) -> None:
@@ -137,4 +137,4 @@ class UnarySeat(_GrpcSeat):
 
     async def _open(self, after_version: int) -> None:
         path, first_request = GAME_SERVICE + "WatchGame", self._first_request(after_version)
-        self._call = self._transport.start(path, f"Bearer {self._token}", first_request)
+        self._call = self._transport.start(path, self._token, first_request)

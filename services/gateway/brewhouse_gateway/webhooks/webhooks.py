@@ -65,7 +65,8 @@ class Webhooks:
     async def rotate_secret(self, app_id: str, request_id: str) -> None:
         old_until = self._clock() + _OLD_SECRET_MS
         await self._change(app_id, "rotate", request_id, _new_secret(), old_until)
-        await self._journal(app_id)
+        if await self._store.call("EXISTS", keys.webhook(app_id)):
+            await self._journal(app_id)
 
     async def delete(self, app_id: str) -> None:
         while await self._change(app_id, "delete", _BATCH):
