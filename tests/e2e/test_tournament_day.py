@@ -103,7 +103,7 @@ async def test_a_whole_day(start_stack, tmp_path):
             event.calls.get_tournament_round(tournament_id=event.id, round=n) for n in range(1, 5)
         )
         rounds = [reply.round for reply in await asyncio.gather(*asked)]
-        archive = await event.save_archive(tmp_path / "day.zip")
+        archive = await event.save_archive(tmp_path / "day.zip", with_reasons=True)
 
     tables = [[[seat.entrant for seat in t.seats] for t in round_.tables] for round_ in rounds]
     everyone = set(range(1, LATE + 1))
