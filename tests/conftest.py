@@ -4,11 +4,15 @@ import contextlib
 import os
 import signal
 
+import hypothesis
 import pytest
 
 from brewhouse_server.store import Store
 from tests.support.any_redis import any_redis
 from tests.support.stacks import InspectableStack
+
+hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -11,7 +11,7 @@ from brewhouse.record.reader import MAX_RECORD_LINES
 from brewhouse.record.saved_text import MAX_LINE_CHARACTERS
 from tests.game.games import joined, parsed, short_game
 
-FUZZ = settings(max_examples=150, deadline=None, derandomize=True, database=None)
+FUZZ = settings(max_examples=150)
 
 
 @pytest.fixture(scope="module")

@@ -34,7 +34,7 @@ def come_and_go(desk, chance):
         desk.admit_newcomer()
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(events(), st.integers())
 def test_every_event_finishes_and_each_active_player_has_one_seat_or_bye(desk, seed):
     chance, state, byes = random.Random(seed), desk.state, Counter()

@@ -56,14 +56,12 @@ def portable_settings(variables: Mapping[str, str]) -> str:
     )
 
 
-def read_rulesets(
-    variables: Mapping[str, str], folder: Path, say: Callable[[str], None]
-) -> dict[str, bytes]:
+def read_rulesets(variables: Mapping[str, str], say: Callable[[str], None]) -> dict[str, bytes]:
     """One that is missing is no reason to have no backup: Redis has each that a game has used."""
     found = {}
     for path in _ruleset_paths(variables):
         try:
-            found[path] = (folder / path).read_bytes()
+            found[path] = Path(path).read_bytes()
         except OSError as error:
             say(f"The backup lacks the ruleset file {path}: {error.strerror}.")
     return found

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from brewhouse.errors import BrewhouseError
@@ -27,7 +26,7 @@ class Source(NamedTuple):
 
 
 def from_environment(say: Callable[[str], None]) -> Source:
-    settings = SavedSettings(portable_settings(os.environ), read_rulesets(os.environ, Path(), say))
+    settings = SavedSettings(portable_settings(os.environ), read_rulesets(os.environ, say))
     return Source(load_settings(RedisSettings), _secrets(), settings)
 
 
@@ -45,7 +44,7 @@ def from_folder(folder: DataFolder, say: Callable[[str], None]) -> Iterator[Sour
             # A misspelt recipient would leave the backup in the clear.
             refuse_misspellings()
             redis = _redis_of(folder, held)
-        rulesets = read_rulesets(os.environ, folder.path, say)
+        rulesets = read_rulesets(os.environ, say)
         try:
             yield Source(redis, _secrets(), SavedSettings(text, rulesets))
         except ApiError:

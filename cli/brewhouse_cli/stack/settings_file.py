@@ -34,5 +34,9 @@ def _read(file: Path) -> dict[str, str]:
             raise SettingsError(
                 f"{name} in {file} is not a setting; each name starts with BREWHOUSE_ or AWS_."
             )
+        paths = value.split(",") if name.endswith(("_FILE", "_FILES")) else []
+        if not all(Path(path.strip()).is_absolute() for path in paths if path.strip()):
+            # Each command would look for it in the folder that it was run from.
+            raise SettingsError(f"{name} in {file} needs an absolute path, which starts with /.")
         variables[name] = value
     return variables

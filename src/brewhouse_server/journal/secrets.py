@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from brewhouse.ids import derived_id
 from brewhouse_server.journal import keys
 from brewhouse_server.journal.journal import Fact, Journal
-from brewhouse_server.store import Script, Store
+from brewhouse_server.store import Store
+from brewhouse_server.store.transaction import Transaction
 
 SECRETS = "secrets"
 """Takes the place of a service in these facts, whose kind is the variable's name."""
-
-_SET_FIELD = Script.beside(__file__, "set_field.lua")
 
 
 def fingerprint(secret: str) -> str:
@@ -23,4 +22,7 @@ async def note_secrets(store: Store, variable: str, secrets: Iterable[str]) -> N
     if await store.call("HGET", keys.DEPLOYMENT, variable) == in_use:
         return
     if await Journal(store).note(fact):
-        await store.run(_SET_FIELD, (keys.DEPLOYMENT,), (variable, in_use))
+        transaction = Transaction(store)
+        transaction.allow_when_full()
+        transaction.write("HSET", keys.DEPLOYMENT, variable, in_use)
+        await transaction.commit()

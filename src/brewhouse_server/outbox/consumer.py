@@ -7,7 +7,6 @@ from contextlib import suppress
 
 import structlog
 
-from brewhouse_server.clock import system_clock
 from brewhouse_server.outbox.outboxes import Outbox, set_aside_key
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.store import Script, Store, fields
@@ -108,9 +107,8 @@ class Consumer:
         replies = await asyncio.gather(
             *(self._store.run(_TRIM, (s, set_aside_key(s)), arguments) for s in outbox.streams)
         )
-        now = system_clock()
-        oldest = min((int(id_.split(b"-")[0]) for id_, _ in replies if id_), default=now)
-        metrics.OUTBOX_LAG.labels(outbox.name, self._group).set(max(0, now - oldest) / 1000)
+        lag_ms = max(age_ms for age_ms, _ in replies)
+        metrics.OUTBOX_LAG.labels(outbox.name, self._group).set(lag_ms / 1000)
         metrics.OUTBOX_SET_ASIDE.labels(outbox.name).set(sum(count for _, count in replies))
 
     def _on_signal(self, stream: bytes | None) -> None:

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Deletes the messages that every group has finished.
--- Returns the id of one group's oldest unfinished message, or false, and the number set aside.
+-- Returns the age of one group's oldest unfinished message, or 0, and the number set aside.
 local stream, set_aside = KEYS[1], KEYS[2]
 local own_group = ARGV[1]
 local groups = { unpack(ARGV, 2) }
@@ -47,4 +47,7 @@ if redis.call("XLEN", stream) > 0 then
     redis.call("XTRIM", stream, "MAXLEN", 0)
   end
 end
-return { own_oldest, redis.call("XLEN", set_aside) }
+-- Redis's clock dated the message, so a skewed service can't tell its age.
+local time = redis.call("TIME")
+local age_ms = own_oldest and time[1] * 1000 + time[2] / 1000 - own_oldest:match("%d+") or 0
+return { math.max(0, age_ms), redis.call("XLEN", set_aside) }

@@ -95,6 +95,7 @@ def test_a_bad_setting_gets_one_sentence(tmp_path):
         ("BREWHOUSE_JOIN_SECOND=5", "did you mean BREWHOUSE_JOIN_SECONDS?"),
         ("JOIN_SECONDS=5", "settings.env is not a setting"),
         ("BREWHOUSE_JOIN_SECONDS 5", "Line 3 of"),
+        ("BREWHOUSE_RULESET_FILES=/a.toml, b.toml", "needs an absolute path"),
     ],
 )
 def test_what_the_settings_file_gets_wrong_is_refused(tmp_path, line, complaint):

@@ -74,7 +74,7 @@ def test_players_are_preferred_to_bots():
     assert tables([candidate("a", bots_at=0), candidate("b", at=1)], now=1) == ["ab"]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(
     st.lists(
         st.tuples(st.sets(st.integers(2, 4), min_size=1), st.integers(1000, 2000)), max_size=25

@@ -22,7 +22,7 @@ def fewest_repeats(players, sizes, met, may_rest):
     )
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(st.integers(2, 10), st.integers(2, 4), st.integers(2, 7), st.integers())
 def test_it_avoids_every_repeat_that_brute_force_can(players, size, rounds, seed):
     chance = random.Random(seed)
