@@ -57,7 +57,7 @@ $(FLOORS)/.installed: pyproject.toml | .venv/.development
 	$(BIN)/uv pip install --quiet --python $(FLOORS) httpx hypothesis pytest-asyncio pytest-timeout
 	@touch $@
 
-test-pods: install ## Play through failovers on a real cluster (ARGS="--context kind-kind")
+test-pods: install $(DEPLOY_TOOLS)/.installed ## Play through failovers on a real cluster (ARGS="--context kind-kind")
 	$(BIN)/python -m tests.pods $(ARGS)
 
 chaos: install ## Play games through faults, on each shape of Redis (ARGS="--help")
