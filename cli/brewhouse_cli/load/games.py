@@ -113,7 +113,8 @@ class Games:
             async with asyncio.TaskGroup() as tasks:
                 for _ in range(_MOST_AT_ONCE):
                     tasks.create_task(take_pairs())
-        except* BrewhouseError as failures:
+        except ExceptionGroup as failures:
+            # Not `except*`, where Python before 3.11.4 wraps what is raised in a new group.
             raise failures.exceptions[0] from None
 
 
