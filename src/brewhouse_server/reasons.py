@@ -26,6 +26,7 @@ class ApiError(BrewhouseError):
         self.reason = reason
         self.message = message
         self.retry_seconds = retry_seconds
+        self.metadata: dict[str, str] = {}
 
     @property
     def code_number(self) -> int:
@@ -34,7 +35,10 @@ class ApiError(BrewhouseError):
     def status(self) -> Any:
         """As a google.rpc.Status."""
         status = status_pb2.Status(code=self.code_number, message=self.message)
-        status.details.add().Pack(error_details_pb2.ErrorInfo(reason=self.reason, domain=_DOMAIN))
+        info = error_details_pb2.ErrorInfo(
+            reason=self.reason, domain=_DOMAIN, metadata=self.metadata
+        )
+        status.details.add().Pack(info)
         if self.retry_seconds is not None:
             retry = error_details_pb2.RetryInfo(retry_delay=timedelta(seconds=self.retry_seconds))
             status.details.add().Pack(retry)
@@ -50,7 +54,9 @@ class ApiError(BrewhouseError):
                 retry_seconds = retry.retry_delay.ToTimedelta().total_seconds()
             else:
                 detail.Unpack(info)
-        return cls(_CODES[status.code], info.reason, status.message, retry_seconds)
+        error = cls(_CODES[status.code], info.reason, status.message, retry_seconds)
+        error.metadata.update(info.metadata)
+        return error
 
 
 def describe(failure: BaseException) -> str:

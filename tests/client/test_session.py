@@ -70,3 +70,21 @@ async def test_a_receipt_is_kept_though_the_view_is_ahead_of_the_log(ada, game_i
         await session.wait_until(lambda: len(session.entries) == version)
         session.game = Game(id=game_id, version=version + 5)
         assert (await session.keep_receipt()).version == version
+
+
+async def test_a_draft_steps_back_and_forth_and_is_sent_as_it_stands(ada, game_id):
+    async with ada.play(game_id, entropy=bytes(16)) as session:
+        draft = await session.draft(game := await session.next_turn())
+        assert not draft.undo()
+        await draft.add(min({*range(len(game.legal_actions))} - {*draft.preview.final_indexes}))
+        tried = draft.game
+        assert tried.board != game.board
+        assert (draft.undo(), draft.game.board, draft.actions) == (True, game.board, [])
+        assert (draft.redo(), draft.redo(), draft.game) == (True, False, tried)
+        while not draft.final:
+            await draft.add(0)
+        assert session.game.version == game.version
+
+        entries = await session.submit(draft)
+        assert [entry.content.action for entry in entries] == draft.actions
+        assert await session.submit(draft) is None

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+import ssl
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ from brewhouse_cli.stack.child import Child
 from brewhouse_cli.stack.ports import free_port
 from brewhouse_cli.stack.secret_files import read_variables
 from tests.support.certificates import self_signed
+from tests.support.socket_transport import SocketTransport
 from tests.support.stacks import InspectableStack
 from tests.support.tools import ROOT, tool
 from tests.support.waiting import wait_until
@@ -90,7 +92,9 @@ def listens(port):
 
 
 @pytest.mark.parametrize("configure", [nginx, caddy])
-async def test_a_game_is_played_through_the_proxy_over_http_and_grpc(configure, behind, tmp_path):
+async def test_a_game_is_played_through_the_proxy_over_http_grpc_and_the_socket(
+    configure, behind, tmp_path
+):
     port, (certificate, key) = free_port(), self_signed(tmp_path)
     command = configure(tmp_path, port, certificate, key, behind)
     home = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
@@ -110,6 +114,9 @@ async def test_a_game_is_played_through_the_proxy_over_http_and_grpc(configure, 
                 ticket = (await client.matchmaking.create_ticket(player_counts=[2])).ticket
             game_id = await bo.wait_for_match(ticket)
             hers, his = await asyncio.gather(ada.play_out(game_id), bo.play_out(game_id))
+        trust = ssl.create_default_context(cafile=certificate)
+        async with SocketTransport(ada.server, ssl=trust, origin=ada.server) as line:
+            assert await line.unary("/brewhouse.v1.GameService/ListKeys", b"", "")
     finally:
         proxy.kill()
     assert hers.result == his.result

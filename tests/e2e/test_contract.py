@@ -21,10 +21,12 @@ from google.protobuf.message_factory import GetMessageClass
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
+from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
+from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from tests.support.waiting import block_until
 
-ABORTED = 10
+NOT_FOUND, ABORTED = 5, 10
 
 
 class Player:
@@ -87,6 +89,14 @@ def messages_of(channel):
     pool = DescriptorPool(ProtoReflectionDescriptorDatabase(channel))
     methods = pool.FindServiceByName("brewhouse.v1.GameService").methods_by_name
     return lambda name: map(GetMessageClass, (methods[name].input_type, methods[name].output_type))
+
+
+def test_reflection_finds_a_method_by_its_name(channel):
+    symbols = (f"brewhouse.v1.GameService.{name}" for name in ("SubmitActions", "NoSuchMethod"))
+    questions = (ServerReflectionRequest(file_containing_symbol=each) for each in symbols)
+    found, missing = ServerReflectionStub(channel).ServerReflectionInfo(questions)
+    assert b"brewhouse/v1/game.proto" in found.file_descriptor_response.file_descriptor_proto[0]
+    assert missing.error_response.error_code == NOT_FOUND
 
 
 def seat(http, count):

@@ -46,8 +46,10 @@ GameService
     ListRulesets            anyone
     ListScores              anyone      NOT_FOUND
     Play                    player      NOT_FOUND
+    PreviewActions          player      NOT_FOUND
     ResignGame              player      NOT_FOUND
     SubmitAction            player      NOT_FOUND
+    SubmitActions           player      NOT_FOUND
     WatchGame               anyone      NOT_FOUND
 HistoryService
     ListFinishedGames       anyone

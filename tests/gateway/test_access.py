@@ -107,7 +107,7 @@ async def test_every_method_answers_every_credential_as_declared(wire, credentia
             *(wire.send(method, UNREADABLE, each, protocol) for each in credentials.values())
         )
         got = {holder: answer[:2] for holder, answer in zip(credentials, answers, strict=True)}
-        if method.client_streaming and protocol != "grpc":
+        if method.client_streaming and protocol not in ("grpc", "socket"):
             assert set(got.values()) == {("UNIMPLEMENTED", "NEEDS_NATIVE_GRPC")}
         else:
             assert got == {holder: declared_answer(name, holder) for holder in credentials}, name

@@ -12,10 +12,12 @@ import pytest
 from google.protobuf.json_format import MessageToJson, Parse
 
 from brewhouse.client import CallError
+from brewhouse.client.errors import code_numbered
 from brewhouse.methods import method_for, public_methods
+from brewhouse.v1.socket_pb2 import SocketRequest, SocketResponse
 from brewhouse_server.reasons import ApiError
 
-PROTOCOLS = ("grpc", "grpc-web", "json")
+PROTOCOLS = ("grpc", "grpc-web", "json", "socket")
 METHODS = {method.path.removeprefix("/brewhouse.v1."): method for method in public_methods()}
 
 
@@ -79,6 +81,8 @@ class Wire:
         headers = {**(headers or {}), **({"authorization": f"Bearer {token}"} if token else {})}
         if protocol == "grpc":
             return self._native(method, data, headers)
+        if protocol == "socket":
+            return self._over_socket(method, data, headers)
         if protocol == "json" and not method.server_streaming:
             return self._unary_json(method, data, headers)
         kind = "connect+json" if protocol == "json" else "grpc-web+proto"
@@ -94,6 +98,21 @@ class Wire:
             yield _from_status(status) if status else Answer(error.code().name)
         finally:
             call.cancel()
+
+    async def _over_socket(self, method, data, headers):
+        async with self.http.ws_connect("/socket", headers=headers, max_msg_size=0) as socket:
+            opening = SocketRequest(id=1, method=method.path, message=data, end=True)
+            await socket.send_bytes(opening.SerializeToString())
+            frame = SocketResponse()
+            while not frame.end:
+                frame = SocketResponse.FromString(await socket.receive_bytes())
+                if frame.HasField("message"):
+                    yield Answer("OK", body=frame.message)
+        if (error := frame.error).code:
+            retry = error.retry_after_ms / 1000 if error.HasField("retry_after_ms") else None
+            yield Answer(
+                code_numbered(error.code).name, error.reason, error.message.encode(), retry
+            )
 
     async def _unary_json(self, method, data, headers):
         headers = {**headers, "content-type": "application/json"}

@@ -1,5 +1,6 @@
 import doctest
 import re
+from itertools import takewhile
 from pathlib import Path
 from string import Formatter
 
@@ -98,6 +99,8 @@ def test_a_placements_label_says_what_it_costs_and_gives(face, index, pay, label
     position = Position(character=Character.TAMER)
     position.own("j")
     position.put(STONE, position.space(SPRING, 1))
+    position.pool(face)
+    position.stock(berry=1)
     action = actions.Place(face, position.space(SPRING, index), pay)
     assert text.action_label(position.state, action).text == label
 
@@ -107,7 +110,12 @@ def test_arguments_belong_to_no_language():
     position.stock(herb=1, berry=2)
     label = text.action_label(position.state, *position.legal(actions.Brew))
     assert (label.key, label.text) == ("action.brew", "Brew cheap (3 VP): pay 1 Herb and 2 Berries")
-    assert dict(label.arguments) == {"potion": "cheap", "points": "3", "payment": "herb:1,berry:2"}
+    assert dict(label.arguments) == {
+        "potion": "cheap",
+        "points": "3",
+        "payment": "herb:1,berry:2",
+        "bonus": "",
+    }
 
 
 def test_a_turn_reads_as_sentences():
@@ -142,8 +150,8 @@ def test_a_name_is_never_read_as_a_template():
 
 
 def test_changing_a_sentence_does_not_change_the_next_one():
-    ENGLISH.say("action.take", ingredient=HERB).text = "changed"
-    assert ENGLISH.say("action.take", ingredient=HERB).text == "Gather 1 Herb"
+    ENGLISH.say("action.take", ingredient=HERB, bonus="").text = "changed"
+    assert ENGLISH.say("action.take", ingredient=HERB, bonus="").text == "Gather 1 Herb"
 
 
 def test_the_manual_lists_every_form():
@@ -154,3 +162,24 @@ def test_the_manual_lists_every_form():
 def test_the_catalogues_example_runs():
     failed, attempted = doctest.testmod(catalogue)
     assert (failed, attempted) == (0, 1)
+
+
+def test_a_label_names_whatever_creatures_add_to_an_action():
+    kinds = set()
+    for step in (step for game in games(24) for step in game.steps):
+        own = list(takewhile(lambda event: not isinstance(event, events.RoundEnded), step.events))
+        label = text.action_label(step.before, step.action)
+        bonuses = label.arguments["bonus"].split(";")
+        for event in own if step.before.turn_seat is not None else ():
+            match event:
+                case events.PointsGained():
+                    assert f"points={event.points}" in bonuses
+                case events.IngredientTraded() if not isinstance(step.action, actions.Trade):
+                    assert f"ripen={event.give}" in bonuses
+                case events.IngredientsGained() if "scorch" in label.key:
+                    assert f"berry:{event.ingredients.berry}" in bonuses
+                case events.ChoiceOpened() if isinstance(step.action, actions.Place):
+                    named = [*bonuses, *label.arguments.get("effect", "train").split(";")]
+                    assert all(choice.kind in named for choice in (event.choice, *event.queued))
+        kinds |= {re.split("[=:]", bonus)[0] for bonus in bonuses}
+    assert kinds == {"", "points", "ripen", "berry", "scorch", "gather"}

@@ -53,6 +53,9 @@ def play(
     characters: Annotated[
         bool, typer.Option("--characters", help="Deal each seat a Character.")
     ] = False,
+    confirm: Annotated[
+        bool, typer.Option(help="Ask before an action that can't be undone.")
+    ] = True,
 ) -> None:
     """Play in the terminal: against bots, unless you ask for people.
 
@@ -80,13 +83,17 @@ def play(
         return await joining.against_bots(client, settings, bots)
 
     try:
-        asyncio.run(_play(console, server, name.strip(), find_game))
+        asyncio.run(_play(console, server, name.strip(), find_game, confirm))
     except UnicodeEncodeError as error:
         raise not_text(error) from error
 
 
 async def _play(
-    console: Console, server: str | None, name: str, find_game: Callable[[Client], Awaitable[str]]
+    console: Console,
+    server: str | None,
+    name: str,
+    find_game: Callable[[Client], Awaitable[str]],
+    confirm: bool,
 ) -> None:
     async with AsyncExitStack() as exits:
         if server:
@@ -109,5 +116,6 @@ async def _play(
         if server:
             command = ["brewhouse", "play", "--server", client.server, "--game", game_id]
             command += ["--name", name] if name else []
+            command += [] if confirm else ["--no-confirm"]
             way_back = f"You have left. To come back, run: {shlex.join(command)}"
-        await sit(client, console, game_id, way_back)
+        await sit(client, console, game_id, way_back, confirm)

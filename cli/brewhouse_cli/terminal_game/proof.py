@@ -17,6 +17,7 @@ class ProofFiles:
         # Two people at one machine can sit in the same game.
         seat = session.game.your_seat + 1
         self.receipts_file = home() / "games" / f"{name}.seat-{seat}.receipts.jsonl"
+        self.draft_file = home() / "games" / f"{name}.seat-{seat}.draft.json"
         self.record_file = home() / "games" / f"{name}.jsonl"
         self._joining: KeptReceipt | None = None
         # The first receipt of an earlier run has the entropy that the server really took.

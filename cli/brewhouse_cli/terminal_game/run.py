@@ -8,10 +8,12 @@ from rich.console import Console
 
 from brewhouse.client import CallError, Client
 from brewhouse.errors import BrewhouseError
+from brewhouse_cli.terminal_game.drafting import Drafting, LeftError
 from brewhouse_cli.terminal_game.pieces import plain
 from brewhouse_cli.terminal_game.proof import ProofFiles
+from brewhouse_cli.terminal_game.saved_draft import SavedDraft
 from brewhouse_cli.terminal_game.screen import Screen
-from brewhouse_cli.terminal_game.turns import LeftError, Turns
+from brewhouse_cli.terminal_game.turns import Turns
 
 
 async def is_signed_in(client: Client) -> bool:
@@ -28,15 +30,17 @@ async def is_signed_in(client: Client) -> bool:
     return True
 
 
-async def sit(client: Client, console: Console, game_id: str, way_back: str) -> None:
+async def sit(client: Client, console: Console, game_id: str, way_back: str, confirm: bool) -> None:
     """Plays a game. `way_back` is said if the person leaves before its end."""
     async with client.play(game_id, include_text=True) as session:
         screen = await Screen.of(console, client, session.game)
         proof_files = ProofFiles(session)
         await proof_files.keep_receipts()
+        saved_draft = SavedDraft(proof_files.draft_file)
+        drafting = Drafting(session, screen, saved_draft, confirm)
         try:
             with suppress(LeftError):
-                await Turns(session, screen, proof_files.keep_receipts).play()
+                await Turns(session, screen, drafting, proof_files.keep_receipts).play()
         finally:
             game = session.game
             out = bool(game.seats and game.seats[game.your_seat].departure_reason)
@@ -46,6 +50,7 @@ async def sit(client: Client, console: Console, game_id: str, way_back: str) -> 
                 console.print(plain(farewell), soft_wrap=True)
         if not game.HasField("result"):
             return
+        saved_draft.discard()
         screen.show_board(game)
         screen.show_result(game)
         report = await proof_files.keep_record(client)

@@ -4,39 +4,28 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from grpc import StatusCode
-from rich.table import Table
 
-from brewhouse.client import CallError, GameSession
+from brewhouse.client import CallError, Draft, GameSession
 from brewhouse.v1.game_pb2 import PHASE_JOINING, Game
-from brewhouse_cli.terminal_game.keyboard import Keyboard
-from brewhouse_cli.terminal_game.menu import Item, menu_for
-from brewhouse_cli.terminal_game.pieces import sentence
+from brewhouse_cli.terminal_game.drafting import Drafting, time_left
 from brewhouse_cli.terminal_game.screen import Screen
 
-_HELP = """\
-Each turn, place one die. You may also brew one Potion and drink one.
-A die in a Forest takes the space's reward. At the end of a round, whoever has the
-most dice on top in a Forest claims it. Forests, Potions and Creatures score.
-
-  a number  choose from the menu      board   show the table again
-  back      go up one menu            cards   explain the cards in play
-  resign    give up the game          quit    leave without resigning"""
 # On coming back to a game, this many of its latest entries are told again.
 _RECAP_ENTRIES = 5
 
 
-class LeftError(Exception):
-    """The person has left, and the game is not over."""
-
-
 class Turns:
     def __init__(
-        self, session: GameSession, screen: Screen, after_action: Callable[[], Awaitable[object]]
+        self,
+        session: GameSession,
+        screen: Screen,
+        drafting: Drafting,
+        after_action: Callable[[], Awaitable[object]],
     ) -> None:
         self._session = session
         self._screen = screen
+        self._drafting = drafting
         self._after_action = after_action
-        self._keyboard = Keyboard()
         self._told = max(0, session.game.version - _RECAP_ENTRIES)
         self._restarts = session.restarts
         self._drawn_turn = 0
@@ -48,9 +37,15 @@ class Turns:
             self._screen.say("Waiting for the others to join.", "dim")
         while game := await self._next_turn():
             self._present(game)
-            index = await self._choose_unless_overtaken(game)
-            if index is not None:
-                await self._act(game, index)
+            try:
+                if draft := await self._choose_unless_overtaken(game):
+                    await self._session.submit(draft)
+            except CallError as error:
+                # Such as a clock that ran out just now. The next view shows what can still be done.
+                if error.code not in (StatusCode.FAILED_PRECONDITION, StatusCode.ABORTED):
+                    raise
+                self._screen.say(str(error), "red")
+                await self._moved_on_from(game)
             await self._after_action()
 
     async def _next_turn(self) -> Game | None:
@@ -79,6 +74,9 @@ class Turns:
             self._awaited_turn = turn.number
             self._screen.say(f"Waiting for Seat {turn.seat_to_act + 1}.", "dim")
 
+    async def _moved_on_from(self, game: Game) -> None:
+        await self._session.wait_until(lambda: self._session.game.hash != game.hash)
+
     async def _next_change(self) -> None:
         seen = self._progress()
         await self._session.wait_until(lambda: self._progress() != seen)
@@ -92,15 +90,11 @@ class Turns:
         if turn.number != self._drawn_turn or game.board.market.revealed:
             self._drawn_turn = turn.number
             self._screen.show_board(game)
-        clock = ""
-        if game.clocks.deadline_time_ms:
-            left = max(0, game.clocks.deadline_time_ms - game.server_time_ms) // 1000
-            clock = f" {left // 60}:{left % 60:02} left."
-        self._screen.say(game.prompt.text + clock, "bold")
+        self._screen.say(game.prompt.text + time_left(game), "bold")
 
-    async def _choose_unless_overtaken(self, game: Game) -> int | None:
+    async def _choose_unless_overtaken(self, game: Game) -> Draft | None:
         session = self._session
-        choosing = asyncio.ensure_future(self._choose(game))
+        choosing = asyncio.ensure_future(self._drafting.choose(game))
         shown = (self._restarts, game.version)
         overtaken = asyncio.ensure_future(
             session.wait_until(lambda: (session.restarts, session.game.version) != shown)
@@ -115,61 +109,3 @@ class Turns:
             choosing.cancel()
             overtaken.cancel()
             await asyncio.gather(choosing, overtaken, return_exceptions=True)
-
-    async def _choose(self, game: Game) -> int | None:
-        """An index into the legal actions, or None after resigning."""
-        menu = top = menu_for(game)
-        self._keyboard.forget_typing()
-        while True:
-            self._show_menu(menu)
-            other = "help" if menu is top else "back"
-            answer = await self._ask(f"Choose 1 to {len(menu)}, or type {other}")
-            if answer == "resign":
-                if await self._ask("Give up this game? Type yes") in ("y", "yes"):
-                    await self._session.resign()
-                    return None
-            elif answer in ("b", "back"):
-                menu = top
-            elif answer in map(str, range(1, len(menu) + 1)):
-                chosen = menu[int(answer) - 1].leads_to
-                if isinstance(chosen, int):
-                    return chosen
-                menu = chosen
-            else:
-                self._explain(answer, game)
-
-    def _explain(self, answer: str, game: Game) -> None:
-        match answer:
-            case "board":
-                self._screen.show_board(game)
-            case "cards":
-                self._screen.show_cards(game)
-            case "help" | "h" | "?":
-                self._screen.console.print(_HELP)
-            case _:
-                self._screen.say("That is not on the menu.", "red")
-
-    def _show_menu(self, menu: tuple[Item, ...]) -> None:
-        rows = Table.grid(padding=(0, 2))
-        rows.add_column(justify="right", min_width=3, style="bold")
-        for number, item in enumerate(menu, start=1):
-            rows.add_row(str(number), sentence(item.label, self._screen.names))
-        self._screen.console.print(rows)
-
-    async def _ask(self, question: str) -> str:
-        self._screen.console.print(f"{question}: ", end="")
-        answer = await self._keyboard.line()
-        if answer is None or not self._keyboard.echoes:
-            self._screen.console.line()
-        if answer is None or answer.lower() in ("q", "quit", "exit"):
-            raise LeftError
-        return answer.lower()
-
-    async def _act(self, game: Game, index: int) -> None:
-        try:
-            await self._session.act(game, index)
-        except CallError as error:
-            # Such as a clock that ran out just now. The next view shows what can still be done.
-            if error.code is not StatusCode.FAILED_PRECONDITION:
-                raise
-            self._screen.say(str(error), "red")

@@ -105,7 +105,7 @@ def wire(
 
     handlers = (
         CreationHandlers(creator, games, views, settings.sandbox),
-        PlayHandlers(moves, views),
+        PlayHandlers(moves, views, games, access, outages),
         ReadingHandlers(games, logs, access, views, rulesets, public_keys, key, pacer, clock),
         ListHandlers(games, indexes, outages, rulesets, public_keys, key.id, clock),
         StreamHandlers(cache, games, logs, access, outages, moves, subscribers, sync, pacer),

@@ -12,7 +12,7 @@ EXPIRED_GUESTS = Counter("brewhouse_expired_guests", "Idle guests whose accounts
 
 _MOVE_ANSWERS = Histogram(
     "brewhouse_move_answer_seconds",
-    "How long a move waits for its answer, by SubmitAction or on a Play stream.",
+    "How long a move waits for its answer, as a call or on a Play stream.",
     ["code"],
     buckets=LATENCY_BUCKETS,
 )
@@ -30,3 +30,4 @@ WEBHOOK_ATTEMPTS = Counter("brewhouse_webhook_attempts", "Attempts to deliver.",
 REFUSED_CONNECTIONS = Counter(
     "brewhouse_refused_connections", "HTTP connections closed at once, for want of open files."
 )
+OPEN_SOCKETS = Gauge("brewhouse_open_sockets", "WebSockets that are open.")

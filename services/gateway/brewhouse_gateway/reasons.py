@@ -20,7 +20,7 @@ class AdmissionReason(Reason):
     RATE_LIMITED = Code.RESOURCE_EXHAUSTED, _WAIT
     TOO_MANY_STREAMS = Code.RESOURCE_EXHAUSTED, "Close the streams that you no longer read."
     REQUEST_TOO_LARGE = Code.RESOURCE_EXHAUSTED, "Send less. The same request will never pass."
-    NEEDS_NATIVE_GRPC = Code.UNIMPLEMENTED, "Use the gRPC port, or WatchGame and SubmitAction."
+    NEEDS_NATIVE_GRPC = Code.UNIMPLEMENTED, "Use the gRPC port or the socket."
     DEADLINE_PASSED = Code.DEADLINE_EXCEEDED, "Repeat the call unchanged. It may have taken effect."
 
 

@@ -10,8 +10,9 @@ It refreshes tokens, repeats a call with the same request id, and resumes stream
 
 from brewhouse.client.client import Client
 from brewhouse.client.credentials import Credential, CredentialFile
+from brewhouse.client.draft import Draft
 from brewhouse.client.errors import CallError
 from brewhouse.client.session import GameSession
 from brewhouse.client.updates import Update
 
-__all__ = ["CallError", "Client", "Credential", "CredentialFile", "GameSession", "Update"]
+__all__ = ["CallError", "Client", "Credential", "CredentialFile", "Draft", "GameSession", "Update"]

@@ -71,6 +71,8 @@ class _GameService:
     join_game = _unary(game_pb2.JoinGameRequest, game_pb2.JoinGameResponse)
     get_game = _unary(game_pb2.GetGameRequest, game_pb2.GetGameResponse)
     submit_action = _unary(game_pb2.SubmitActionRequest, game_pb2.SubmitActionResponse)
+    preview_actions = _unary(game_pb2.PreviewActionsRequest, game_pb2.PreviewActionsResponse)
+    submit_actions = _unary(game_pb2.SubmitActionsRequest, game_pb2.SubmitActionsResponse)
     resign_game = _unary(game_pb2.ResignGameRequest, game_pb2.ResignGameResponse)
     watch_game = _stream(game_pb2.WatchGameRequest, game_pb2.WatchGameResponse)
     list_entries = _unary(game_pb2.ListEntriesRequest, game_pb2.ListEntriesResponse)

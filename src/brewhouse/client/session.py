@@ -9,6 +9,7 @@ from typing import Self
 
 from grpc import StatusCode
 
+from brewhouse.client.draft import Draft
 from brewhouse.client.errors import CallError, code_numbered
 from brewhouse.client.methods import new_request_id
 from brewhouse.client.services import Services
@@ -57,6 +58,7 @@ class GameSession:
         self.restarts = 0
         """How often the server's log turned out not to be the one followed so far."""
         self._offered_entropy = self.entropy
+        self._services = services
         self._calls = services.game
         self._stream = stream
         self._first_request = first_request
@@ -102,6 +104,29 @@ class GameSession:
                 raise
         await self._look_again()
         return None
+
+    async def draft(self, game: Game) -> Draft:
+        """An empty draft on a view in which this player is to act. ABORTED if that is stale."""
+        return await Draft.begin(self._services, game, self._first_request.include_text)
+
+    async def submit(self, draft: Draft) -> list[Entry] | None:
+        """Makes all the draft's actions, exactly once. None if the game had moved on."""
+        try:
+            reply = await self._calls.submit_actions(
+                game_id=draft.start.id,
+                expected_version=draft.start.version,
+                expected_hash=draft.start.hash,
+                actions=draft.actions,
+                include_text=self._first_request.include_text,
+                include_payload=self._first_request.include_payload,
+            )
+        except CallError as error:
+            if error.code is not StatusCode.ABORTED:
+                raise
+            await self._look_again()
+            return None
+        self._see(reply.game)
+        return list(reply.entries)
 
     async def resign(self) -> None:
         """Gives up the seat."""

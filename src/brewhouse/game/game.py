@@ -99,6 +99,12 @@ class Game:
         other.clocks = self.clocks.copy()
         return other
 
+    def with_state(self, state: rules.State) -> Self:
+        """The same version with another board, on which the same seat is to act."""
+        other = copy.copy(self)
+        other.state, other._legal = state, None
+        return other
+
     def apply(self, payload: bytes) -> None:
         """Folds in the next entry. After an error the game is half changed, so discard it."""
         entry = _parse(payload)

@@ -13,6 +13,8 @@ LINES = Catalogue(
         "game.created": "A game for {seats} seats is made.",
         "game.joined": "{seat:seat} joins.",
         "game.stand_in": "A stand-in moves for {seat:seat}.",
+        "game.declined": "{seat:seat} passes.",
+        "game.turn_ended": "{seat:seat} ends the turn.",
         "game.resigned": "{seat:seat} resigns.",
         "game.out_of_time": "{seat:seat} runs out of time.",
         "game.no_show": "{seat:seat} does not join in time.",
@@ -36,6 +38,7 @@ _DEPARTURES = {
     log_pb2.DEPARTURE_REASON_OUT_OF_TIME: "game.out_of_time",
     log_pb2.DEPARTURE_REASON_NO_SHOW: "game.no_show",
 }
+_ACTIONS_WITH_NO_EVENT = {"decline": "game.declined", "end_turn": "game.turn_ended"}
 _ENDINGS = {
     log_pb2.END_REASON_LAST_SEAT_LEFT: "game.abandoned",
     log_pb2.END_REASON_NO_SHOW: "game.called_off_for_no_show",
@@ -44,7 +47,7 @@ _ENDINGS = {
 
 
 def entry_lines(ruleset: rules.Ruleset, content: EntryContent) -> list[Text]:
-    """What the entry records, in order. It may be nothing, as when a choice is declined."""
+    """What the entry records, in order. There is always something."""
     lines = list(_command_lines(content))
     for event in content.events:
         if (line := event_line(ruleset, wire.decode_event(event))) is not None:
@@ -75,6 +78,8 @@ def _command_lines(content: EntryContent) -> Iterator[Text]:
             yield LINES.say("game.time_added_for_all", seconds=content.add_time.seconds)
         case "mark_restore":
             yield LINES.say("game.restored")
+    if key := _ACTIONS_WITH_NO_EVENT.get(content.action.WhichOneof("kind") or ""):
+        yield LINES.say(key, seat=content.seat)
     for departure in content.departures:
         if key := _DEPARTURES.get(departure.reason):
             yield LINES.say(key, seat=departure.seat)

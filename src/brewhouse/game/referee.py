@@ -82,6 +82,8 @@ class Referee:
 
     def __init__(self, game: Game, seed: bytes) -> None:
         self.game = game
+        self.payloads: list[bytes] = []
+        """Of the entries that it has made."""
         self._seed = seed
         self._chance: FairChance | None = None
         self._entropy: list[bytes] = []
@@ -257,4 +259,5 @@ class Referee:
             entry.result.CopyFrom(result_of(self.game, end, self._seed))
         payload = entry.SerializeToString()
         self.game.finish(entry, payload)
+        self.payloads.append(payload)
         return payload

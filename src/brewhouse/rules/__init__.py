@@ -22,6 +22,7 @@ from brewhouse.rules.control import controller
 from brewhouse.rules.errors import IllegalActionError, RulesetError
 from brewhouse.rules.events import Event
 from brewhouse.rules.evolution import evolve
+from brewhouse.rules.foresight import Outcome, foresee
 from brewhouse.rules.guessing import guess_hidden
 from brewhouse.rules.legal import legal_actions, stand_in
 from brewhouse.rules.loading import builtin_rulesets, load_ruleset
@@ -59,6 +60,7 @@ __all__ = [
     "Ingredient",
     "Ingredients",
     "Manner",
+    "Outcome",
     "Potion",
     "Ruleset",
     "RulesetError",
@@ -73,6 +75,7 @@ __all__ = [
     "decide",
     "events",
     "evolve",
+    "foresee",
     "guess_hidden",
     "legal_actions",
     "load_ruleset",

@@ -36,11 +36,17 @@ def advance(
     Pass `legal` if you already have this state's `legal_actions`. An action that is not among
     them raises `IllegalActionError`, and changes nothing.
     """
+    play = Resolution(state, chance)
+    resolve(play, action, legal)
+    return play.events
+
+
+def resolve(play: Resolution, action: Action, legal: Sequence[Action] | None) -> None:
+    state = play.state
     seat = state.to_act
     if seat is None or action not in (legal_actions(state) if legal is None else legal):
         raise refusal(state, action)
 
-    play = Resolution(state, chance)
     answered = None
     if state.choices:
         answered, *play.queue = state.choices
@@ -48,12 +54,11 @@ def advance(
     _perform(play, seat, action, answered)
 
     if ask_next(play):
-        return play.events
+        return
     if answered is not None and state.turn_seat is None:
         rounds.resume_round_end(play, answered)
     elif isinstance(action, actions.EndTurn) or _nothing_left_to_do(state, seat):
         rounds.end_turn(play, seat)
-    return play.events
 
 
 def _nothing_left_to_do(state: State, seat: Seat) -> bool:

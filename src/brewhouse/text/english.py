@@ -182,4 +182,6 @@ _CARDS = {
     "scoring.tiebreak.ingredients": "Between equal scores, more leftover ingredients wins.",
 }
 
+_LABELS = {key: template + "{bonus:bonus}" for key, template in _LABELS.items()}
+
 ENGLISH = Catalogue(_LABELS | _PROMPTS | _LINES | _CARDS)

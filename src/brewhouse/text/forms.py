@@ -52,6 +52,18 @@ def _effect(value: str) -> str:
     return ", then ".join(phrases)
 
 
+def _bonus(value: str) -> str:
+    def phrase(step: str) -> str:
+        match step.split("="):
+            case ["points", count]:
+                return f"gain {count} VP"
+            case ["ripen", ingredient]:
+                return f"turn 1 {ingredient.title()} into a Berry"
+        return _STEPS.get(step) or f"gain {_ingredients(step)}"
+
+    return value and f". Your Creatures let you {_series([*map(phrase, value.split(';'))])}"
+
+
 def _location(value: str) -> str:
     kind, position, name = value.split(":", 2)
     return name if kind == "creature" else f"{name or 'Village'} space {position}"
@@ -69,6 +81,7 @@ FORMS: dict[str, Callable[[str], str]] = {
     "berries": lambda value: _counted("berry", value),
     "ingredients": _ingredients,
     "effect": _effect,
+    "bonus": _bonus,
     "power": _POWERS.__getitem__,
     "location": _location,
     "source": lambda value: f" ({value})" if value else "",

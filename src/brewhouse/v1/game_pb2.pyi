@@ -5,6 +5,7 @@ Playing, watching and replaying a game."""
 
 from brewhouse.v1 import actions_pb2 as _actions_pb2
 from brewhouse.v1 import board_pb2 as _board_pb2
+from brewhouse.v1 import events_pb2 as _events_pb2
 from brewhouse.v1 import game_setup_pb2 as _game_setup_pb2
 from brewhouse.v1 import log_pb2 as _log_pb2
 from brewhouse.v1 import ruleset_pb2 as _ruleset_pb2
@@ -399,24 +400,36 @@ class GetGameRequest(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     AT_VERSION_FIELD_NUMBER: _builtins.int
     INCLUDE_TEXT_FIELD_NUMBER: _builtins.int
+    AS_SEAT_FIELD_NUMBER: _builtins.int
+    OPEN_HANDS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     at_version: _builtins.int
     """Unset or 0 means the latest. OUT_OF_RANGE past that."""
     include_text: _builtins.bool
     """Adds labels and a prompt to the view."""
+    as_seat: _builtins.int
+    """Gives the view that this seat had, with its hand and its legal actions. FAILED_PRECONDITION
+    until the game is over.
+    """
+    open_hands: _builtins.bool
+    """Gives every seat's hand. FAILED_PRECONDITION until the game is over."""
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
         at_version: _builtins.int = ...,
         include_text: _builtins.bool = ...,
+        as_seat: _builtins.int | None = ...,
+        open_hands: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_as_seat", b"_as_seat", "as_seat", b"as_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_version", b"at_version", "game_id", b"game_id", "include_text", b"include_text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_as_seat", b"_as_seat", "as_seat", b"as_seat", "at_version", b"at_version", "game_id", b"game_id", "include_text", b"include_text", "open_hands", b"open_hands"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__as_seat: _TypeAlias = _typing.Literal["as_seat"]  # noqa: Y015
+    _WhichOneofArgType__as_seat: _TypeAlias = _typing.Literal["_as_seat", b"_as_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__as_seat) -> _WhichOneofReturnType__as_seat | None: ...
 
 Global___GetGameRequest: _TypeAlias = GetGameRequest  # noqa: Y015
 
@@ -523,6 +536,281 @@ class SubmitActionResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SubmitActionResponse: _TypeAlias = SubmitActionResponse  # noqa: Y015
+
+@_typing.final
+class PreviewActionsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    EXPECTED_VERSION_FIELD_NUMBER: _builtins.int
+    EXPECTED_HASH_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    INCLUDE_TEXT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    expected_version: _builtins.int
+    """The version of the view that the draft starts from."""
+    expected_hash: _builtins.bytes
+    """That view's `hash`."""
+    include_text: _builtins.bool
+    """Adds labels and a prompt to the view, and sentences to the effects."""
+    @_builtins.property
+    def actions(self) -> _containers.RepeatedCompositeFieldContainer[_actions_pb2.Action]:
+        """The draft: at most 32, of which only the last may be final. With none, you learn which of the
+        view's legal actions are final.
+        """
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        expected_version: _builtins.int = ...,
+        expected_hash: _builtins.bytes = ...,
+        actions: _abc.Iterable[_actions_pb2.Action] | None = ...,
+        include_text: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "expected_hash", b"expected_hash", "expected_version", b"expected_version", "game_id", b"game_id", "include_text", b"include_text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewActionsRequest: _TypeAlias = PreviewActionsRequest  # noqa: Y015
+
+@_typing.final
+class PreviewActionsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    FINAL_INDEXES_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    FINAL_FIELD_NUMBER: _builtins.int
+    EFFECTS_FIELD_NUMBER: _builtins.int
+    final: _builtins.bool
+    """The last action is final, so `game` is the view from before it."""
+    @_builtins.property
+    def game(self) -> Global___Game:
+        """The view after the actions, with its `legal_actions`. Its `version` and `hash` are still those
+        that the draft starts from.
+        """
+
+    @_builtins.property
+    def final_indexes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The positions in `game.legal_actions` of the actions that are final: they would draw, show
+        something hidden or pass the move, and so can't be undone.
+        """
+
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]:
+        """What the actions would do, in order. Of a final action, only what does not depend on a draw."""
+
+    @_builtins.property
+    def effects(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActionEffect]:
+        """One for each action."""
+
+    def __init__(
+        self,
+        *,
+        game: Global___Game | None = ...,
+        final_indexes: _abc.Iterable[_builtins.int] | None = ...,
+        events: _abc.Iterable[_events_pb2.Event] | None = ...,
+        final: _builtins.bool = ...,
+        effects: _abc.Iterable[Global___ActionEffect] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["effects", b"effects", "events", b"events", "final", b"final", "final_indexes", b"final_indexes", "game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewActionsResponse: _TypeAlias = PreviewActionsResponse  # noqa: Y015
+
+@_typing.final
+class ActionEffect(_message.Message):
+    """What one action of a draft is certain to do."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ScoreChange(_message.Message):
+        """A seat's total, as the caller can count it: with their own Potions, and no other seat's."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        BEFORE_FIELD_NUMBER: _builtins.int
+        AFTER_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        """The seat."""
+        before: _builtins.int
+        """Its total before the action."""
+        after: _builtins.int
+        """Its total after it."""
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int | None = ...,
+            before: _builtins.int = ...,
+            after: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "after", b"after", "before", b"before", "seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+        _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+    @_typing.final
+    class ControlChange(_message.Message):
+        """A Forest that stays in the row, and that another seat, or none, would now claim."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        FOREST_FIELD_NUMBER: _builtins.int
+        BEFORE_FIELD_NUMBER: _builtins.int
+        AFTER_FIELD_NUMBER: _builtins.int
+        forest: _builtins.int
+        """The Forest."""
+        before: _builtins.int
+        """Who controlled it, if anyone."""
+        after: _builtins.int
+        """Who then would, if anyone."""
+        def __init__(
+            self,
+            *,
+            forest: _builtins.int = ...,
+            before: _builtins.int | None = ...,
+            after: _builtins.int | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_before", b"_before", "after", b"after", "before", b"before"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_before", b"_before", "after", b"after", "before", b"before", "forest", b"forest"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
+        _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
+        _WhichOneofReturnType__before: _TypeAlias = _typing.Literal["before"]  # noqa: Y015
+        _WhichOneofArgType__before: _TypeAlias = _typing.Literal["_before", b"_before"]  # noqa: Y015
+        @_typing.overload
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__after) -> _WhichOneofReturnType__after | None: ...
+        @_typing.overload
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__before) -> _WhichOneofReturnType__before | None: ...
+
+    EVENT_COUNT_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    FORESTS_FIELD_NUMBER: _builtins.int
+    DRAWS_FIELD_NUMBER: _builtins.int
+    PASSES_FIELD_NUMBER: _builtins.int
+    event_count: _builtins.int
+    """How many of the preview's `events` are this action's."""
+    draws: _builtins.bool
+    """It rolls a die or turns up a card."""
+    passes: _builtins.bool
+    """It is known to end the turn, or to pass the move. After a draw, it may do so all the same."""
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[_board_pb2.Text]:
+        """With `include_text`: the action and those events, as sentences."""
+
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActionEffect.ScoreChange]:
+        """The scores that change."""
+
+    @_builtins.property
+    def forests(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActionEffect.ControlChange]:
+        """The Forests that change hands. One that is claimed is among the events instead."""
+
+    def __init__(
+        self,
+        *,
+        event_count: _builtins.int = ...,
+        lines: _abc.Iterable[_board_pb2.Text] | None = ...,
+        scores: _abc.Iterable[Global___ActionEffect.ScoreChange] | None = ...,
+        forests: _abc.Iterable[Global___ActionEffect.ControlChange] | None = ...,
+        draws: _builtins.bool = ...,
+        passes: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draws", b"draws", "event_count", b"event_count", "forests", b"forests", "lines", b"lines", "passes", b"passes", "scores", b"scores"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ActionEffect: _TypeAlias = ActionEffect  # noqa: Y015
+
+@_typing.final
+class SubmitActionsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    EXPECTED_VERSION_FIELD_NUMBER: _builtins.int
+    EXPECTED_HASH_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    INCLUDE_TEXT_FIELD_NUMBER: _builtins.int
+    INCLUDE_PAYLOAD_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    expected_version: _builtins.int
+    """The version of the view that the draft starts from."""
+    expected_hash: _builtins.bytes
+    """That view's `hash`."""
+    request_id: _builtins.str
+    """1 to 64 characters, new for each draft. A repeat gets the entries that the first one made."""
+    include_text: _builtins.bool
+    """Adds labels and a prompt to the view, and sentences to the entries."""
+    include_payload: _builtins.bool
+    """Adds the hashed bytes to the entries."""
+    @_builtins.property
+    def actions(self) -> _containers.RepeatedCompositeFieldContainer[_actions_pb2.Action]:
+        """1 to 32, of which only the last may be final."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        expected_version: _builtins.int = ...,
+        expected_hash: _builtins.bytes = ...,
+        request_id: _builtins.str = ...,
+        actions: _abc.Iterable[_actions_pb2.Action] | None = ...,
+        include_text: _builtins.bool = ...,
+        include_payload: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "expected_hash", b"expected_hash", "expected_version", b"expected_version", "game_id", b"game_id", "include_payload", b"include_payload", "include_text", b"include_text", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SubmitActionsRequest: _TypeAlias = SubmitActionsRequest  # noqa: Y015
+
+@_typing.final
+class SubmitActionsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> Global___Game:
+        """The caller's view now."""
+
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Entry]:
+        """One for each action. The first has the request's digest, and the charge to the clock."""
+
+    def __init__(
+        self,
+        *,
+        game: Global___Game | None = ...,
+        entries: _abc.Iterable[_log_pb2.Entry] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SubmitActionsResponse: _TypeAlias = SubmitActionsResponse  # noqa: Y015
 
 @_typing.final
 class ResignGameRequest(_message.Message):

@@ -51,6 +51,16 @@ class GameServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_game__pb2.SubmitActionRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_game__pb2.SubmitActionResponse.FromString,
                 _registered_method=True)
+        self.PreviewActions = channel.unary_unary(
+                '/brewhouse.v1.GameService/PreviewActions',
+                request_serializer=brewhouse_dot_v1_dot_game__pb2.PreviewActionsRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_game__pb2.PreviewActionsResponse.FromString,
+                _registered_method=True)
+        self.SubmitActions = channel.unary_unary(
+                '/brewhouse.v1.GameService/SubmitActions',
+                request_serializer=brewhouse_dot_v1_dot_game__pb2.SubmitActionsRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_game__pb2.SubmitActionsResponse.FromString,
+                _registered_method=True)
         self.ResignGame = channel.unary_unary(
                 '/brewhouse.v1.GameService/ResignGame',
                 request_serializer=brewhouse_dot_v1_dot_game__pb2.ResignGameRequest.SerializeToString,
@@ -145,6 +155,22 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PreviewActions(self, request, context):
+        """What a draft of actions would lead to. It writes nothing and draws nothing, so a player undoes
+        an action by dropping it from the draft. It fails as SubmitActions would.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SubmitActions(self, request, context):
+        """Makes all the actions of a draft, or none. ABORTED if the game has moved on. An error about
+        one action has its position, from 0, as `action_index` in ErrorInfo's metadata.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ResignGame(self, request, context):
         """Gives up the caller's seat. Resigning again changes nothing.
         """
@@ -162,7 +188,7 @@ class GameServiceServicer:
 
     def Play(self, request_iterator, context):
         """WatchGame and SubmitAction on one stream, which is the cheapest way to play. It needs
-        native gRPC. A refused action does not end the stream, nor does closing your side.
+        native gRPC or the socket. A refused action does not end the stream, nor does closing your side.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -258,6 +284,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.SubmitAction,
                     request_deserializer=brewhouse_dot_v1_dot_game__pb2.SubmitActionRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_game__pb2.SubmitActionResponse.SerializeToString,
+            ),
+            'PreviewActions': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewActions,
+                    request_deserializer=brewhouse_dot_v1_dot_game__pb2.PreviewActionsRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_game__pb2.PreviewActionsResponse.SerializeToString,
+            ),
+            'SubmitActions': grpc.unary_unary_rpc_method_handler(
+                    servicer.SubmitActions,
+                    request_deserializer=brewhouse_dot_v1_dot_game__pb2.SubmitActionsRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_game__pb2.SubmitActionsResponse.SerializeToString,
             ),
             'ResignGame': grpc.unary_unary_rpc_method_handler(
                     servicer.ResignGame,
@@ -408,6 +444,60 @@ class GameService:
             '/brewhouse.v1.GameService/SubmitAction',
             brewhouse_dot_v1_dot_game__pb2.SubmitActionRequest.SerializeToString,
             brewhouse_dot_v1_dot_game__pb2.SubmitActionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewActions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.GameService/PreviewActions',
+            brewhouse_dot_v1_dot_game__pb2.PreviewActionsRequest.SerializeToString,
+            brewhouse_dot_v1_dot_game__pb2.PreviewActionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SubmitActions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.GameService/SubmitActions',
+            brewhouse_dot_v1_dot_game__pb2.SubmitActionsRequest.SerializeToString,
+            brewhouse_dot_v1_dot_game__pb2.SubmitActionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

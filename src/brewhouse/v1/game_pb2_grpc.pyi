@@ -43,6 +43,14 @@ class GameServiceStub:
     """The caller's view, now or at an earlier version."""
     SubmitAction: _grpc.UnaryUnaryMultiCallable[_game_pb2.SubmitActionRequest, _game_pb2.SubmitActionResponse]
     """Makes one of the caller's legal actions. ABORTED if the game has moved on."""
+    PreviewActions: _grpc.UnaryUnaryMultiCallable[_game_pb2.PreviewActionsRequest, _game_pb2.PreviewActionsResponse]
+    """What a draft of actions would lead to. It writes nothing and draws nothing, so a player undoes
+    an action by dropping it from the draft. It fails as SubmitActions would.
+    """
+    SubmitActions: _grpc.UnaryUnaryMultiCallable[_game_pb2.SubmitActionsRequest, _game_pb2.SubmitActionsResponse]
+    """Makes all the actions of a draft, or none. ABORTED if the game has moved on. An error about
+    one action has its position, from 0, as `action_index` in ErrorInfo's metadata.
+    """
     ResignGame: _grpc.UnaryUnaryMultiCallable[_game_pb2.ResignGameRequest, _game_pb2.ResignGameResponse]
     """Gives up the caller's seat. Resigning again changes nothing."""
     WatchGame: _grpc.UnaryStreamMultiCallable[_game_pb2.WatchGameRequest, _game_pb2.WatchGameResponse]
@@ -51,7 +59,7 @@ class GameServiceStub:
     """
     Play: _grpc.StreamStreamMultiCallable[_game_pb2.PlayRequest, _game_pb2.PlayResponse]
     """WatchGame and SubmitAction on one stream, which is the cheapest way to play. It needs
-    native gRPC. A refused action does not end the stream, nor does closing your side.
+    native gRPC or the socket. A refused action does not end the stream, nor does closing your side.
     """
     ListEntries: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListEntriesRequest, _game_pb2.ListEntriesResponse]
     """A game's log, oldest first."""
@@ -95,6 +103,14 @@ class GameServiceAsyncStub(GameServiceStub):
     """The caller's view, now or at an earlier version."""
     SubmitAction: _aio.UnaryUnaryMultiCallable[_game_pb2.SubmitActionRequest, _game_pb2.SubmitActionResponse]  # type: ignore[assignment]
     """Makes one of the caller's legal actions. ABORTED if the game has moved on."""
+    PreviewActions: _aio.UnaryUnaryMultiCallable[_game_pb2.PreviewActionsRequest, _game_pb2.PreviewActionsResponse]  # type: ignore[assignment]
+    """What a draft of actions would lead to. It writes nothing and draws nothing, so a player undoes
+    an action by dropping it from the draft. It fails as SubmitActions would.
+    """
+    SubmitActions: _aio.UnaryUnaryMultiCallable[_game_pb2.SubmitActionsRequest, _game_pb2.SubmitActionsResponse]  # type: ignore[assignment]
+    """Makes all the actions of a draft, or none. ABORTED if the game has moved on. An error about
+    one action has its position, from 0, as `action_index` in ErrorInfo's metadata.
+    """
     ResignGame: _aio.UnaryUnaryMultiCallable[_game_pb2.ResignGameRequest, _game_pb2.ResignGameResponse]  # type: ignore[assignment]
     """Gives up the caller's seat. Resigning again changes nothing."""
     WatchGame: _aio.UnaryStreamMultiCallable[_game_pb2.WatchGameRequest, _game_pb2.WatchGameResponse]  # type: ignore[assignment]
@@ -103,7 +119,7 @@ class GameServiceAsyncStub(GameServiceStub):
     """
     Play: _aio.StreamStreamMultiCallable[_game_pb2.PlayRequest, _game_pb2.PlayResponse]  # type: ignore[assignment]
     """WatchGame and SubmitAction on one stream, which is the cheapest way to play. It needs
-    native gRPC. A refused action does not end the stream, nor does closing your side.
+    native gRPC or the socket. A refused action does not end the stream, nor does closing your side.
     """
     ListEntries: _aio.UnaryUnaryMultiCallable[_game_pb2.ListEntriesRequest, _game_pb2.ListEntriesResponse]  # type: ignore[assignment]
     """A game's log, oldest first."""
@@ -164,6 +180,26 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         """Makes one of the caller's legal actions. ABORTED if the game has moved on."""
 
     @_abc_1.abstractmethod
+    def PreviewActions(
+        self,
+        request: _game_pb2.PreviewActionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.PreviewActionsResponse, _abc.Awaitable[_game_pb2.PreviewActionsResponse]]:
+        """What a draft of actions would lead to. It writes nothing and draws nothing, so a player undoes
+        an action by dropping it from the draft. It fails as SubmitActions would.
+        """
+
+    @_abc_1.abstractmethod
+    def SubmitActions(
+        self,
+        request: _game_pb2.SubmitActionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.SubmitActionsResponse, _abc.Awaitable[_game_pb2.SubmitActionsResponse]]:
+        """Makes all the actions of a draft, or none. ABORTED if the game has moved on. An error about
+        one action has its position, from 0, as `action_index` in ErrorInfo's metadata.
+        """
+
+    @_abc_1.abstractmethod
     def ResignGame(
         self,
         request: _game_pb2.ResignGameRequest,
@@ -188,7 +224,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_game_pb2.PlayResponse], _abc.AsyncIterator[_game_pb2.PlayResponse]]:
         """WatchGame and SubmitAction on one stream, which is the cheapest way to play. It needs
-        native gRPC. A refused action does not end the stream, nor does closing your side.
+        native gRPC or the socket. A refused action does not end the stream, nor does closing your side.
         """
 
     @_abc_1.abstractmethod

@@ -16,7 +16,14 @@ Admit = Callable[[Method, Call], Awaitable[None]]
 
 MOVES = frozenset(
     f"/brewhouse.v1.GameService/{name}"
-    for name in ("JoinGame", "SubmitAction", "ResignGame", "Play")
+    for name in (
+        "JoinGame",
+        "SubmitAction",
+        "PreviewActions",
+        "SubmitActions",
+        "ResignGame",
+        "Play",
+    )
 )
 """The paths of the calls that a player's clock waits for. They go first, and are shed last."""
 

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import grpc
+from google.protobuf import descriptor_pool
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
@@ -60,7 +61,8 @@ class GrpcServer:
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         if public:
             names = [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME]
-            reflection.enable_server_reflection(names, self._server)
+            pool: Any = _PoolWithMethods()
+            reflection.enable_server_reflection(names, self._server, pool)
         self._server.add_generic_rpc_handlers([_Routes(dispatcher)])
 
     async def start(self, address: Address, credentials: grpc.ServerCredentials | None) -> None:
@@ -82,6 +84,20 @@ class GrpcServer:
     async def stop(self, grace_seconds: float) -> None:
         self._dispatcher.drain()
         await self._server.stop(grace_seconds)
+
+
+class _PoolWithMethods:
+    """Reflection must find a method's file by its name, and protobuf's own pool does not."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(descriptor_pool.Default(), name)
+
+    def FindFileContainingSymbol(self, symbol: str) -> Any:  # noqa: N802
+        pool = descriptor_pool.Default()
+        try:
+            return pool.FindFileContainingSymbol(symbol)
+        except KeyError:
+            return pool.FindMethodByName(symbol).containing_service.file
 
 
 class _Routes(grpc.GenericRpcHandler):

@@ -12,6 +12,7 @@ import pytest
 from brewhouse.record import read_receipts, verify
 from brewhouse.v1.log_pb2 import DEPARTURE_REASON_RESIGNED
 from brewhouse_cli.connection import connect
+from brewhouse_cli.terminal_game.menu import menu_for
 from tests.support.rewinding import Rewinder
 
 BREWHOUSE = [sys.executable, "-m", "brewhouse_cli"]
@@ -152,3 +153,32 @@ def test_the_demo_plays_a_game_and_verifies_it():
     output = run("demo")
     assert "Round 4 begins" in output
     assert "\nSOUND: game" in output
+
+
+async def test_a_wrong_choice_is_undone_and_a_draft_outlasts_leaving(stack):
+    options = ["play", "--server", stack.http_url]
+    await asyncio.to_thread(run, *options, typed="quit\n")
+    async with connect(stack.http_url, signed_in=True) as client:
+        game_id = (await client.game.create_sandbox_game(seed=b"undo")).game.id
+        async with client.play(game_id, entropy=bytes(16), include_text=True) as session:
+            draft = await session.draft(game := await session.next_turn())
+
+        def keys_for(final):
+            return next(
+                f"{number}\n{inner}\n"
+                for number, item in enumerate(menu_for(game), 1)
+                if not isinstance(item.leads_to, int)
+                for inner, leaf in enumerate(item.leads_to, 1)
+                if (leaf.leads_to in draft.preview.final_indexes) == final
+            )
+
+        async def play(typed, *flags):
+            output = await asyncio.to_thread(run, *options, "--game", game_id, *flags, typed=typed)
+            return output, (await client.game.get_game(game_id=game_id)).game.version > game.version
+
+        output, sent = await play(f"{keys_for(True)}undo\n{keys_for(False)}undo\nredo\nquit\n")
+        assert (output.count("This can't be undone."), sent) == (1, False)
+        output, sent = await play("undo\nquit\n")
+        assert (output.count("Not sent yet"), sent) == (1, False)
+        output, sent = await play(f"{keys_for(True)}quit\n", "--no-confirm")
+        assert ("Not sent yet" in output, "can't be undone" in output, sent) == (False, False, True)

@@ -90,8 +90,8 @@ class DueGames:
             used = partition.log(game_id), partition.deadlines
             await self._store.run(_RESCHEDULE, used, (game_id, game.version, due_ms))
 
-    def _call_off_if_idle(self, referee: Referee, at: EntryTime) -> bytes | None:
+    def _call_off_if_idle(self, referee: Referee, at: EntryTime) -> None:
         game = referee.game
-        if game.result or game.deadline_time_ms or server_is_to_move(game):
-            return None
-        return referee.call_off(at) if at.time_ms >= game.time_ms + self._idle_ms else None
+        resting = not (game.result or game.deadline_time_ms or server_is_to_move(game))
+        if resting and at.time_ms >= game.time_ms + self._idle_ms:
+            referee.call_off(at)

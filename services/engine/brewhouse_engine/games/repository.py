@@ -28,8 +28,8 @@ from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_server.reasons import ApiError
 
-Command = Callable[[Referee, EntryTime], bytes | None]
-"""Returns the next entry's payload, or None if there is nothing to do. It may be asked again."""
+Command = Callable[[Referee, EntryTime], object]
+"""Has the referee make its entries, if any. All are written, or none. It may be run again."""
 
 _MOST_ATTEMPTS = 12
 _HITS, _MISSES = map(metrics.CACHE_LOOKUPS.labels, ("hit", "miss"))
@@ -39,8 +39,8 @@ _log = structlog.get_logger()
 
 class Change(NamedTuple):
     game: Game
-    entry: StoredEntry | None
-    """None if the command had nothing to do."""
+    entries: Sequence[StoredEntry]
+    """Empty if the command had nothing to do."""
 
 
 class GameListener:
@@ -102,7 +102,7 @@ class GameRepository:
     async def create(self, game: Game, payload: bytes) -> bool:
         """False if the game is there already, or its seed is not."""
         plan = self._planner.for_creation(game)
-        return await self._append(game.id, 1, GENESIS, payload, plan) is not None
+        return bool(await self._append(game.id, 1, GENESIS, [payload], plan))
 
     async def change(
         self,
@@ -129,7 +129,7 @@ class GameRepository:
         payload = call_off_broken(version, now_ms, await self._logs.seed(game_id) or b"")
         result = EntryContent.FromString(payload).result
         plan = self._planner.for_unreadable(game_id, entries[0].payload, version, now_ms, result)
-        if not await self._append(game_id, version, last.hash, payload, plan):
+        if not await self._append(game_id, version, last.hash, [payload], plan):
             raise GameReason.GAME_BUSY.error("The game has just changed; try again.")
         for listener in self.listeners:
             listener.doubted(game_id)
@@ -150,45 +150,56 @@ class GameRepository:
         referee = Referee(game := before.copy(), seed)
         overdue = timeout_first and referee.is_overdue(at)
         try:
-            payload = (_time_out if overdue else command)(referee, at)
+            (_time_out if overdue else command)(referee, at)
         except RefusedError as refusal:
             if await self._catch_up(cached) is not before:
                 return None
             raise refusal_error(refusal) from None
-        if payload is None:
-            return Change(before, None) if await self._catch_up(cached) is before else None
+        if not referee.payloads:
+            return Change(before, ()) if await self._catch_up(cached) is before else None
 
         plan = self._planner.for_change(before, game)
-        if not (entry := await self._append(game.id, game.version, before.hash, payload, plan)):
+        entries = await self._append(
+            game.id, before.version + 1, before.hash, referee.payloads, plan
+        )
+        if not entries:
             await self._catch_up(cached)
             return None
         _HITS.inc()
-        self._publish(cached, game, (entry,), EntryTime(game.time_ms))
+        self._publish(cached, game, entries, EntryTime(game.time_ms))
         for listener in self.listeners:
             listener.appended(game)
         if game.result:
             await self._note_end(game.id, [seat.player_id for seat in game.seats])
-        return None if overdue else Change(game, entry)
+        return None if overdue else Change(game, entries)
 
     async def _append(
-        self, game_id: str, version: int, previous_hash: bytes, payload: bytes, plan: AppendPlan
-    ) -> StoredEntry | None:
-        """None if another entry got there first."""
-        head, seal = chain_hash(previous_hash, payload), b""
+        self,
+        game_id: str,
+        first_version: int,
+        previous_hash: bytes,
+        payloads: Sequence[bytes],
+        plan: AppendPlan,
+    ) -> list[StoredEntry]:
+        """Empty if another entry got there first."""
+        entries, head = [], previous_hash
+        for version, payload in enumerate(payloads, first_version):
+            head = chain_hash(head, payload)
+            entries.append(StoredEntry(version, payload, head))
         if plan.milestone is Milestone.ENDED:
             if not plan.news:
                 raise ValueError("Nobody would hear of this ending.")
             seal = self._key.seal(game_id, version, head).SerializeToString()
-        entry = StoredEntry(version, payload, head, seal)
+            entries[-1] = StoredEntry(version, payload, head, seal)
         try:
-            if not await self._logs.append(game_id, previous_hash, entry, plan):
-                return None
+            if not await self._logs.append(game_id, previous_hash, entries, plan):
+                return []
         except BaseException:
             for listener in self.listeners:
                 listener.doubted(game_id)
             raise
         self._facts.played = True
-        return entry
+        return entries
 
     def _publish(
         self, cached: CachedGame, game: Game, entries: Sequence[StoredEntry], at: EntryTime
@@ -275,6 +286,6 @@ class GameRepository:
             await self._indexes.unseat(filter(None, player_ids), game_id)
 
 
-def _time_out(referee: Referee, at: EntryTime) -> bytes:
+def _time_out(referee: Referee, at: EntryTime) -> None:
     metrics.DEADLINE_LATENESS.observe((at.time_ms - deadline(referee.game, at)) / 1000)
-    return referee.time_out(at)
+    referee.time_out(at)

@@ -56,9 +56,12 @@ class Views:
         at: EntryTime,
         view_cache: ViewCache | None = None,
         last: "Views | None" = None,
+        *,
+        open_hands: bool = False,
     ) -> None:
         """`last` is what the callers of `changes` have."""
         self._game = game
+        self._open_hands = open_hands or game.result is not None
         self._view_cache = view_cache = view_cache or ViewCache()
         self._board = board = view_cache.board.parts(game.state) if game.state.round else ()
         self._outline_version = game.outline_version
@@ -87,7 +90,7 @@ class Views:
 
     def _own(self, seat: int | None, with_text: bool) -> bytes:
         game, own = self._game, b""
-        if game.result and self._board:
+        if self._open_hands and self._board:
             own = b"".join(
                 [self._view_cache.hand(game.state, one) for one in range(len(game.seats))]
             )

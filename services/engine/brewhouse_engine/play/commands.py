@@ -9,44 +9,41 @@ from brewhouse_engine.games.repository import Command
 
 
 def join(seat: int, entropy: bytes, seed_commitment: bytes) -> Command:
-    def command(referee: Referee, at: EntryTime) -> bytes | None:
-        if referee.game.seats[seat].joined:
-            return None
-        return referee.join(seat, entropy, seed_commitment, at)
+    def command(referee: Referee, at: EntryTime) -> None:
+        if not referee.game.seats[seat].joined:
+            referee.join(seat, entropy, seed_commitment, at)
 
     return command
 
 
 def resign(seat: int) -> Command:
-    def command(referee: Referee, at: EntryTime) -> bytes | None:
-        game = referee.game
-        return (
-            None if game.result or game.seats[seat].departure_version else referee.resign(seat, at)
-        )
+    def command(referee: Referee, at: EntryTime) -> None:
+        if not (referee.game.result or referee.game.seats[seat].departure_version):
+            referee.resign(seat, at)
 
     return command
 
 
-def call_off(referee: Referee, at: EntryTime) -> bytes | None:
-    return None if referee.game.result else referee.call_off(at)
+def call_off(referee: Referee, at: EntryTime) -> None:
+    if not referee.game.result:
+        referee.call_off(at)
 
 
-def pause(referee: Referee, at: EntryTime) -> bytes | None:
-    return None if referee.game.result or referee.game.paused else referee.pause(at)
+def pause(referee: Referee, at: EntryTime) -> None:
+    if not (referee.game.result or referee.game.paused):
+        referee.pause(at)
 
 
-def resume(referee: Referee, at: EntryTime) -> bytes | None:
-    return None if referee.game.result or not referee.game.paused else referee.resume(at)
+def resume(referee: Referee, at: EntryTime) -> None:
+    if referee.game.paused and not referee.game.result:
+        referee.resume(at)
 
 
 def add_time(added_time: AddTime, digest: bytes) -> Command:
-    def command(referee: Referee, at: EntryTime) -> bytes | None:
-        game = referee.game
-        if game.result or digest in game.added_time_digests:
-            return None
-        return referee.add_time(
-            added_time.seat if added_time.HasField("seat") else None, added_time.seconds, at, digest
-        )
+    def command(referee: Referee, at: EntryTime) -> None:
+        if not (referee.game.result or digest in referee.game.added_time_digests):
+            seat = added_time.seat if added_time.HasField("seat") else None
+            referee.add_time(seat, added_time.seconds, at, digest)
 
     return command
 
@@ -54,10 +51,9 @@ def add_time(added_time: AddTime, digest: bytes) -> Command:
 def server_move(chosen_in: Game, action: rules.Action) -> Command:
     """A bot's or a stand-in's. The game may have moved on while it thought."""
 
-    def command(referee: Referee, at: EntryTime) -> bytes | None:
+    def command(referee: Referee, at: EntryTime) -> None:
         seat = referee.game.seat_to_act
-        if seat is None or referee.game.hash != chosen_in.hash:
-            return None
-        return referee.act(seat, action, at)
+        if seat is not None and referee.game.hash == chosen_in.hash:
+            referee.act(seat, action, at)
 
     return command

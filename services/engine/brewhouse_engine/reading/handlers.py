@@ -20,6 +20,7 @@ from brewhouse_engine.storage.game_logs import GameLogs
 from brewhouse_engine.storage.public_keys import PublicKeys
 from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.pages import page_number, page_size, page_token
 
@@ -41,10 +42,16 @@ class ReadingHandlers:
     async def get_game(self, request: game_pb2.GetGameRequest, call: Call) -> bytes:
         cached = await self.games.read(request.game_id)
         seat = await self.access.seat_or_spectator(cached, call.caller)
-        if _version(request.at_version, cached.game) == cached.game.version:
-            return await self.views.response(cached.game, seat, request.include_text)
+        latest, unveiled = cached.game, request.open_hands or request.HasField("as_seat")
+        if unveiled and not latest.result:
+            raise GameReason.GAME_NOT_OVER.error("Hands stay hidden until the game is over.")
+        if request.HasField("as_seat") and (seat := request.as_seat) >= len(latest.seats):
+            raise CommonReason.BAD_REQUEST.error(f"The game has no seat {seat}.")
+        if _version(request.at_version, latest) == latest.version:
+            return await self.views.response(latest, seat, request.include_text)
         earlier = await self.games.read_at(request.game_id, request.at_version)
-        view = Views(earlier, EntryTime(self.clock())).whole(seat, request.include_text)
+        views = Views(earlier, EntryTime(self.clock()), open_hands=request.open_hands)
+        view = views.whole(seat, request.include_text)
         return field(game_pb2.GetGameResponse.GAME_FIELD_NUMBER, view)
 
     async def list_entries(self, request: game_pb2.ListEntriesRequest, call: Call) -> bytes:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
@@ -87,15 +87,17 @@ class GameLogs:
         return seed
 
     async def append(
-        self, game_id: str, previous_hash: bytes, entry: StoredEntry, plan: AppendPlan
+        self, game_id: str, previous_hash: bytes, entries: Sequence[StoredEntry], plan: AppendPlan
     ) -> bool:
         """False if the log's head is not `previous_hash`, because another entry got there first."""
         part = keys.partition_of(game_id)
         used = [part.log(game_id), part.deadlines, part.followers(game_id)]
         arguments: list[Argument] = [
-            *(game_id, entry.version, previous_hash, entry.payload, entry.hash),
-            *(plan.due_time_ms, self._engine_id, keys.SIGNAL_PREFIX),
+            *(game_id, entries[0].version, previous_hash),
+            *(plan.due_time_ms, self._engine_id, keys.SIGNAL_PREFIX, len(entries)),
         ]
+        for entry in entries:
+            arguments += entry.payload, entry.hash
         if plan.news or plan.milestone:
             used.append(part.outbox)
             arguments += plan.news, ENGINE_OUTBOX.channel
@@ -107,7 +109,7 @@ class GameLogs:
                 part.finished,
                 part.archived,
             )
-            arguments += plan.milestone.value, plan.time_ms, entry.seal
+            arguments += plan.milestone.value, plan.time_ms, entries[-1].seal
         started = time.perf_counter()
         appended = await self._store.run(_APPEND, used, arguments)
         metrics.APPEND_DURATION.observe(time.perf_counter() - started)

@@ -119,4 +119,4 @@ class StreamHandlers:
         views = Views(game, at if game is move.game else EntryTime(game.time_ms))
         view = field(GAME, views.whole(options.seat, options.with_text))
         mark = PlayResponse(repeated_request_id=request_id).SerializeToString()
-        return options.entry_message(move.entry, game) + view + mark
+        return options.entry_message(move.entries[0], game) + view + mark

@@ -41,7 +41,7 @@ class AdmittedCall(Call):
             return request
         received = await self._call.receive()
         if received is not None:
-            check_size(self.method, received)
+            check_size(self.method, len(received))
             if not self._paid:
                 await self._charge()
             elif "game_id" in self.method.request_type.DESCRIPTOR.fields_by_name:

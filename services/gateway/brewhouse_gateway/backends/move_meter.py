@@ -9,7 +9,12 @@ from typing import Any
 from google.protobuf.message import DecodeError
 
 from brewhouse.game.chain import request_digest
-from brewhouse.v1.game_pb2 import PlayRequest, PlayResponse, SubmitActionRequest
+from brewhouse.v1.game_pb2 import (
+    PlayRequest,
+    PlayResponse,
+    SubmitActionRequest,
+    SubmitActionsRequest,
+)
 from brewhouse_gateway import metrics
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.rpc.calls import Call, Handler, Route
@@ -19,7 +24,11 @@ _CODES = {code.value[0]: code for code in Code}
 
 def metered(route: Route) -> Route:
     """It goes outside admission, since a move that fails there has failed too."""
-    meters = {SubmitActionRequest: _meter_call, PlayRequest: _meter_stream}
+    meters = {
+        SubmitActionRequest: _meter_call,
+        SubmitActionsRequest: _meter_call,
+        PlayRequest: _meter_stream,
+    }
     meter = meters.get(route.method.request_type)
     return Route(route.method, partial(meter, route.handler)) if meter else route
 

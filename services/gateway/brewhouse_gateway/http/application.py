@@ -1,4 +1,4 @@
-"""Sends each HTTP request to the API, to the readiness check or to the web client's files."""
+"""Sends each HTTP request to the API, the socket, the readiness check or the web client's files."""
 
 import re
 from collections.abc import Awaitable, Callable, Collection
@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from brewhouse_gateway.http import grpc_web_text
 from brewhouse_gateway.http.connect import ConnectApplication
 from brewhouse_gateway.http.errors import REASON_HEADER
+from brewhouse_gateway.http.socket import SocketApplication
 from brewhouse_gateway.http.static_files import WEB_FOLDER, text_response, web_files
 from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_server.reasons import ApiError, CommonReason
@@ -42,6 +43,7 @@ class Application:
     ) -> None:
         self._routes = dispatcher.routes
         self._connect: Any = ConnectApplication(dispatcher)
+        self._socket = SocketApplication(dispatcher, origins)
         self._files = web_files(WEB_FOLDER)
         self._problems = problems
         self._serve: ASGIApp = self._route
@@ -62,7 +64,10 @@ class Application:
                 message["headers"] = [*message["headers"], (b"x-content-type-options", b"nosniff")]
             await send(message)
 
-        await self._serve(scope, receive, send_unsniffable)
+        if scope["type"] == "websocket":
+            await self._socket(scope, receive, send)
+        else:
+            await self._serve(scope, receive, send_unsniffable)
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
         verb, path = scope["method"], scope["path"]

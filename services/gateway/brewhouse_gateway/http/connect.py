@@ -61,7 +61,7 @@ class _HttpCall(Call):
         if self.request is not None:
             return None
         data, is_json = self._body
-        check_size(self._method, data)
+        check_size(self._method, len(data))
         self.request = from_json(self._method.request_type, data) if is_json else data
         return self.request
 
@@ -102,7 +102,7 @@ def _endpoint(dispatcher: Dispatcher, route: Route) -> Endpoint[Any, Any]:
     async def stream(body: _Body, context: _Context) -> AsyncIterator[bytes]:
         if method.client_streaming:
             raise AdmissionReason.NEEDS_NATIVE_GRPC.error(
-                f"{method.descriptor.name} needs native gRPC."
+                f"{method.descriptor.name} needs native gRPC, or the socket."
             )
         call = _HttpCall(method, body, context)
         context.response_headers["x-accel-buffering"] = "no"

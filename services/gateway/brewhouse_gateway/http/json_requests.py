@@ -1,6 +1,7 @@
 """Turns a request's JSON into protobuf's bytes."""
 
 import json
+from typing import Any
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
@@ -13,22 +14,34 @@ _LONGEST_EXPLANATION = 300
 
 
 def from_json(kind: type[Message], text: bytes) -> bytes:
-    """Takes either spelling of a name, and refuses a field or an enum value that is unknown."""
+    return from_document(kind, read_object(text))
+
+
+def read_object(text: bytes | str) -> dict[str, Any]:
     try:
         document = json.loads(text) if text.strip() else {}
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:
         raise _refusal("The request is not JSON", error) from None
-    if not isinstance(document, dict):
-        raise CommonReason.BAD_REQUEST.error("The request must be a JSON object.")
+    return _as_object(document)
+
+
+def from_document(kind: type[Message], document: object) -> bytes:
+    """Takes either spelling of a name, and refuses a field or an enum value that is unknown."""
     _check_depth(document)
     try:
-        request = json_format.ParseDict(document, kind())
+        request = json_format.ParseDict(_as_object(document), kind())
     # The parser lets the errors of some wrong types and values through as they are.
     except (json_format.ParseError, ValueError, TypeError, OverflowError, SystemError) as error:
         raise _refusal(f"That is not a {kind.DESCRIPTOR.name}", _innermost(error)) from None
     return request.SerializeToString()
+
+
+def _as_object(document: object) -> dict[str, Any]:
+    if not isinstance(document, dict):
+        raise CommonReason.BAD_REQUEST.error("The request must be a JSON object.")
+    return document
 
 
 def _check_depth(document: object) -> None:

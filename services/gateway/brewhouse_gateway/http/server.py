@@ -17,7 +17,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from brewhouse_gateway import metrics
 from brewhouse_gateway.http.application import Application
-from brewhouse_gateway.limits.sizes import LARGEST_HEAD
+from brewhouse_gateway.limits.sizes import LARGEST_HEAD, LARGEST_REQUEST
 from brewhouse_gateway.settings import GatewaySettings
 from brewhouse_server.open_files import connections_per_port
 from brewhouse_server.settings import Address, ListenError
@@ -128,7 +128,10 @@ class HttpServer:
             uvicorn.Config(
                 application,
                 interface="asgi3",
-                ws="none",
+                ws="websockets-sansio",
+                ws_max_size=LARGEST_REQUEST + LARGEST_HEAD,
+                # A move's frames are small, and each socket would keep a compressor.
+                ws_per_message_deflate=False,
                 lifespan="off",
                 log_config=None,
                 access_log=False,

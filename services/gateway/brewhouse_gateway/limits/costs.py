@@ -26,6 +26,7 @@ _COSTS = {
     "ListScores": 30,
     "ListTables": 5,
     "ListTournaments": 5,
+    "PreviewActions": 3,
 }
 
 

@@ -13,9 +13,9 @@ _LARGEST_USUAL_REQUEST = 64 << 10
 _UPLOADS = frozenset({"/brewhouse.v1.TournamentService/ImportRoster"})
 
 
-def check_size(method: Method, request: bytes) -> None:
+def check_size(method: Method, size: int) -> None:
     largest = LARGEST_REQUEST if method.path in _UPLOADS else _LARGEST_USUAL_REQUEST
-    if len(request) > largest:
+    if size > largest:
         raise AdmissionReason.REQUEST_TOO_LARGE.error(
             f"A {method.descriptor.name} request can have at most {largest >> 10} KiB."
         )
