@@ -14,7 +14,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
 .PHONY: test-floors bench soak test-pods
-.PHONY: chaos protos api-check api-release settings-doc monitoring image-check
+.PHONY: chaos protos api-check api-release conversations settings-doc monitoring image-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -93,15 +93,22 @@ protos: .venv/.development ## Regenerate the code for protos/, and the API's ref
 	$(BIN)/python scripts/generate_client_stubs.py
 	$(BIN)/python scripts/generate_api_docs.py
 	$(BIN)/python scripts/generate_error_docs.py
+	$(BIN)/python scripts/generate_openapi.py
+	$(BIN)/python scripts/generate_text.py
 
 api-check: .venv/.development ## Check that the released API holds, and its reference is current
 	$(BIN)/buf breaking --against $(RELEASED_API)
 	$(BIN)/python scripts/generate_client_stubs.py --check
 	$(BIN)/python scripts/generate_api_docs.py --check
 	$(BIN)/python scripts/generate_error_docs.py --check
+	$(BIN)/python scripts/generate_openapi.py --check
+	$(BIN)/python scripts/generate_text.py --check
 
 api-release: api-check ## Record the public API as released, so that all of it must keep working
 	$(BIN)/buf build --path protos/brewhouse/v1 --exclude-source-info -o $(RELEASED_API)
+
+conversations: install ## Record sdk/conversations again, from a real server
+	$(BIN)/python -m tests.sdk.record_conversations $(ARGS)
 
 settings-doc: .venv/.runtime ## Regenerate docs/settings.md
 	$(BIN)/python scripts/generate_settings_doc.py

@@ -4,6 +4,10 @@ modules:
 lint:
   use:
     - STANDARD
+  ignore:
+    - protos/google
 breaking:
   use:
     - FILE
+  ignore:
+    - protos/google

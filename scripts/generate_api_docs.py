@@ -43,6 +43,14 @@ def compile_protos() -> list[File]:
         return sorted(pb.FileDescriptorSet.FromString(out.read()).file, key=lambda file: file.name)
 
 
+def comments_of(file: File) -> dict[Place, str]:
+    return {
+        tuple(location.path): " ".join(location.leading_comments.split())
+        for location in file.source_code_info.location
+        if location.leading_comments
+    }
+
+
 def link(type_name: str) -> str:
     if not type_name.startswith(PACKAGE):
         return f"`{type_name[1:]}`"
@@ -75,11 +83,7 @@ def type_of(field: pb.FieldDescriptorProto, owner: Message) -> str:
 class FilePage:
     def __init__(self, file: File) -> None:
         self._file = file
-        self._comments = {
-            tuple(location.path): " ".join(location.leading_comments.split())
-            for location in file.source_code_info.location
-            if location.leading_comments
-        }
+        self._comments = comments_of(file)
 
     def services(self) -> Iterator[str]:
         for index, service in enumerate(self._file.service):

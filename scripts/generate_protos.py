@@ -9,7 +9,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROTOS = ROOT / "protos"
-INTERNAL = PROTOS / "brewhouse" / "internal"
+# A second copy of google.rpc would clash with the one in googleapis-common-protos.
+OURS = PROTOS / "brewhouse"
+INTERNAL = OURS / "internal"
 SOURCE = ROOT / "src"
 
 
@@ -36,10 +38,10 @@ def _protoc(protos: list[Path], *outputs: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("protos", nargs="*", type=Path, help="default: every file in protos/")
+    parser.add_argument("protos", nargs="*", type=Path, help="default: all of protos/brewhouse")
     parser.add_argument("--check", action="store_true")
     arguments = parser.parse_args()
-    protos = [proto.resolve() for proto in arguments.protos] or sorted(PROTOS.rglob("*.proto"))
+    protos = [proto.resolve() for proto in arguments.protos] or sorted(OURS.rglob("*.proto"))
 
     with tempfile.TemporaryDirectory() as folder:
         generate(protos, Path(folder))

@@ -4,7 +4,7 @@ managed:
   enabled: true
 inputs:
   - directory: .
-    paths: [protos/brewhouse/v1]
+    paths: [protos/brewhouse/v1, protos/google/rpc]
 plugins:
   - protoc_builtin: java
     out: kotlin

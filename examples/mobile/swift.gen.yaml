@@ -2,7 +2,7 @@
 version: v2
 inputs:
   - directory: .
-    paths: [protos/brewhouse/v1]
+    paths: [protos/brewhouse/v1, protos/google/rpc]
 plugins:
   - local: protoc-gen-swift
     out: swift

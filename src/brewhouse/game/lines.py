@@ -3,35 +3,10 @@
 from collections.abc import Iterator
 
 from brewhouse import rules, wire
-from brewhouse.text import Catalogue, event_line
+from brewhouse.text import ENGLISH, event_line
 from brewhouse.v1 import log_pb2
 from brewhouse.v1.board_pb2 import Text
 from brewhouse.v1.log_pb2 import EntryContent, Result
-
-LINES = Catalogue(
-    {
-        "game.created": "A game for {seats} seats is made.",
-        "game.joined": "{seat:seat} joins.",
-        "game.stand_in": "A stand-in moves for {seat:seat}.",
-        "game.declined": "{seat:seat} passes.",
-        "game.turn_ended": "{seat:seat} ends the turn.",
-        "game.resigned": "{seat:seat} resigns.",
-        "game.out_of_time": "{seat:seat} runs out of time.",
-        "game.no_show": "{seat:seat} does not join in time.",
-        "game.paused": "The clocks are stopped.",
-        "game.resumed": "The clocks start again.",
-        "game.time_added": "{seat:seat} is given {seconds} s more.",
-        "game.time_added_for_all": "Every seat is given {seconds} s more.",
-        "game.time_credited": "The service was down for {seconds} s, which is not charged.",
-        "game.restored": "The game is restored from a backup, and goes on unrated.",
-        "game.called_off": "The game is called off.",
-        "game.called_off_for_no_show": "The game is called off, since a seat stayed empty.",
-        "game.abandoned": "The game ends early, since too few players are left.",
-        "game.won": "{seat:seat} wins with {score} VP.",
-        "game.shared_win": "{seat:seat} shares the win with {score} VP.",
-        "game.placed": "{seat:seat} takes place {rank} with {score} VP.",
-    }
-)
 
 _DEPARTURES = {
     log_pb2.DEPARTURE_REASON_RESIGNED: "game.resigned",
@@ -59,41 +34,41 @@ def entry_lines(ruleset: rules.Ruleset, content: EntryContent) -> list[Text]:
 
 def _command_lines(content: EntryContent) -> Iterator[Text]:
     if seconds := content.credited_ms // 1000:
-        yield LINES.say("game.time_credited", seconds=seconds)
+        yield ENGLISH.say("game.time_credited", seconds=seconds)
     match content.WhichOneof("command"):
         case "action" if content.actor == log_pb2.ACTOR_STAND_IN:
-            yield LINES.say("game.stand_in", seat=content.seat)
+            yield ENGLISH.say("game.stand_in", seat=content.seat)
         case "create":
-            yield LINES.say("game.created", seats=len(content.create.occupants))
+            yield ENGLISH.say("game.created", seats=len(content.create.occupants))
         case "join":
-            yield LINES.say("game.joined", seat=content.seat)
+            yield ENGLISH.say("game.joined", seat=content.seat)
         case "pause":
-            yield LINES.say("game.paused")
+            yield ENGLISH.say("game.paused")
         case "resume":
-            yield LINES.say("game.resumed")
+            yield ENGLISH.say("game.resumed")
         case "add_time" if content.add_time.HasField("seat"):
             added_time = content.add_time
-            yield LINES.say("game.time_added", seat=added_time.seat, seconds=added_time.seconds)
+            yield ENGLISH.say("game.time_added", seat=added_time.seat, seconds=added_time.seconds)
         case "add_time":
-            yield LINES.say("game.time_added_for_all", seconds=content.add_time.seconds)
+            yield ENGLISH.say("game.time_added_for_all", seconds=content.add_time.seconds)
         case "mark_restore":
-            yield LINES.say("game.restored")
+            yield ENGLISH.say("game.restored")
     if key := _ACTIONS_WITH_NO_EVENT.get(content.action.WhichOneof("kind") or ""):
-        yield LINES.say(key, seat=content.seat)
+        yield ENGLISH.say(key, seat=content.seat)
     for departure in content.departures:
         if key := _DEPARTURES.get(departure.reason):
-            yield LINES.say(key, seat=departure.seat)
+            yield ENGLISH.say(key, seat=departure.seat)
 
 
 def _result_lines(result: Result) -> Iterator[Text]:
     if key := _ENDINGS.get(result.reason):
-        yield LINES.say(key)
+        yield ENGLISH.say(key)
     winners = sum(standing.rank == 1 for standing in result.standings)
     for standing in result.standings:
         seat, score = standing.seat, standing.score
         if standing.rank > 1:
-            yield LINES.say("game.placed", seat=seat, rank=standing.rank, score=score)
+            yield ENGLISH.say("game.placed", seat=seat, rank=standing.rank, score=score)
         else:
-            yield LINES.say(
+            yield ENGLISH.say(
                 "game.won" if winners == 1 else "game.shared_win", seat=seat, score=score
             )

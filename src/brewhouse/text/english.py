@@ -1,49 +1,55 @@
-"""The game's sentences. Clients translate by key, so a key keeps its meaning and arguments."""
+"""Every sentence that the server sends as a `Text`.
+
+Clients translate by key, so a key keeps its meaning and arguments. After a change, run
+`make protos` to renew sdk/text/en.json.
+"""
 
 from brewhouse.text.catalogue import Catalogue
 
 _LABELS = {
-    "action.place": "Place {face} on {space:location}: {effect:effect}",
-    "action.place.forced": "Force {face} onto {space:location}: pay 1 {pay:title}, no reward",
-    "action.place.covered": "Place {face} on top of {space:location}: {effect:effect}",
+    "action.place": "Place {face:word} on {space:location}: {effect:effect}",
+    "action.place.forced": "Force {face:word} onto {space:location}: pay 1 {pay:title}, no reward",
+    "action.place.covered": "Place {face:word} on top of {space:location}: {effect:effect}",
     "action.place.replaced": (
-        "Place {face} on {space:location}: take back your {returned}, then {effect:effect}"
+        "Place {face:word} on {space:location}: take back your {returned:word}, then {effect:effect}"
     ),
-    "action.place.climbed": "Climb {face} on top of {space:location}: pay 1 {pay:title}, no reward",
+    "action.place.climbed": "Climb {face:word} on top of {space:location}: pay 1 {pay:title}, no reward",
     "action.place.tamed": (
-        "Place {face} on {space:location}: pay 1 {pay:title} to train a Creature instead"
+        "Place {face:word} on {space:location}: pay 1 {pay:title} to train a Creature instead"
     ),
     "action.place.tamed_replaced": (
-        "Place {face} on {space:location}: take back your {returned}, "
+        "Place {face:word} on {space:location}: take back your {returned:word}, "
         "and pay 1 {pay:title} to train a Creature instead"
     ),
     "action.brew": "Brew {potion} ({points} VP): pay {payment:ingredients}",
     "action.drink": "Drink {potion}: {power:power}",
-    "action.turn_die": "Turn {face} to {to_face}",
+    "action.turn_die": "Turn {face:word} to {to_face:word}",
     "action.end_turn": "End your turn",
     "action.decline": "Pass",
     "action.take": "Gather 1 {ingredient:title}",
     "action.take.berries": "Take {berries:berries} instead of training",
-    "action.train": "Train {creature} ({season})",
+    "action.train": "Train {creature} ({season:word})",
     "action.release": "Release {creature}: it loses its power, and still scores",
     "action.reserve": "Reserve {potion} ({points} VP, costs {cost:ingredients})",
     "action.trade": "Trade 1 {give:title} for 1 {take:title}",
     "action.scorch": "Scorch {space:location}",
     "action.scorch_forest": "Scorch {forest}: {count} of its spaces",
-    "action.move": "Move {seat:seat}'s {face} from {from_space:location} to {to_space:location}",
+    "action.move": "Move {seat:seat}'s {face:word} from {from_space:location} to {to_space:location}",
     "action.swap": (
-        "Swap {seat:seat}'s {face} on {space:location} "
+        "Swap {seat:seat}'s {face:word} on {space:location} "
         "with {other_seat:seat}'s on {other_space:location}"
     ),
     "action.reroll": "Reroll {faces:list}",
-    "action.set_aside": "Set aside {seat:seat}'s {face} from {space:location}",
-    "action.set_aside.element": "Set aside the {face} from {space:location}",
-    "action.take_back": "Take back your {face} from {space:location}",
+    "action.set_aside": "Set aside {seat:seat}'s {face:word} from {space:location}",
+    "action.set_aside.element": "Set aside the {face:word} from {space:location}",
+    "action.take_back": "Take back your {face:word} from {space:location}",
     "action.claim": "Claim {forest} ({points} VP): pay {berries:berries}",
     "action.buy_points": "Gain {points} VP: pay {payment:ingredients}",
 }
 
 _PROMPTS = {
+    "prompt.joining": "Waiting for the players to join.",
+    "prompt.ended": "The game is over.",
     "prompt.undealt": "The game has not been dealt yet.",
     "prompt.over": "The game is over.",
     "prompt.place": "{seat:seat} must place a die.",
@@ -75,35 +81,35 @@ _LINES = {
     "event.forest_dealt": "{forest} joins the row of Forests.",
     "event.potion_dealt": "{potion} comes to the market.",
     "event.potion_revealed": "{potion} is revealed from the deck.",
-    "event.die_placed": "{seat:seat} places {face} on {space:location}{source:source}.",
+    "event.die_placed": "{seat:seat} places {face:word} on {space:location}{source:source}.",
     "event.die_placed.forced": (
-        "{seat:seat} pays 1 {pay:title} to force {face} onto {space:location}{source:source}."
+        "{seat:seat} pays 1 {pay:title} to force {face:word} onto {space:location}{source:source}."
     ),
     "event.die_placed.covered": (
-        "{seat:seat} places {face} on top of {space:location}{source:source}."
+        "{seat:seat} places {face:word} on top of {space:location}{source:source}."
     ),
     "event.die_placed.replaced": (
-        "{seat:seat} places {face} in its stead on {space:location}{source:source}."
+        "{seat:seat} places {face:word} in its stead on {space:location}{source:source}."
     ),
     "event.die_placed.climbed": (
-        "{seat:seat} pays 1 {pay:title} to put {face} on top of {space:location}{source:source}."
+        "{seat:seat} pays 1 {pay:title} to put {face:word} on top of {space:location}{source:source}."
     ),
     "event.die_placed.tamed": (
-        "{seat:seat} places {face} on {space:location}{source:source}, "
+        "{seat:seat} places {face:word} on {space:location}{source:source}, "
         "and pays 1 {pay:title} to train there."
     ),
     "event.die_moved": (
-        "{seat:seat} moves a {face} from {from_space:location} "
+        "{seat:seat} moves a {face:word} from {from_space:location} "
         "to {to_space:location}{source:source}."
     ),
     "event.dice_swapped": (
-        "{seat:seat} swaps the {face} dice on {space:location} "
+        "{seat:seat} swaps the {face:word} dice on {space:location} "
         "and {other_space:location}{source:source}."
     ),
-    "event.die_turned": "{seat:seat} turns {face} to {to_face}{source:source}.",
-    "event.die_returned": "{seat:seat} takes back a {face} from {space:location}{source:source}.",
+    "event.die_turned": "{seat:seat} turns {face:word} to {to_face:word}{source:source}.",
+    "event.die_returned": "{seat:seat} takes back a {face:word} from {space:location}{source:source}.",
     "event.die_set_aside": (
-        "{seat:seat} sets aside a {face} die from {space:location}{source:source}."
+        "{seat:seat} sets aside a {face:word} die from {space:location}{source:source}."
     ),
     "event.space_scorched": "{seat:seat} scorches {space:location}{source:source}.",
     "event.ingredients_gained": "{seat:seat} gains {ingredients:ingredients}{source:source}.",
@@ -129,12 +135,35 @@ _LINES = {
     "event.game_ended": "The game ends.",
 }
 
+_COMMANDS_AND_RESULTS = {
+    "game.created": "A game for {seats} seats is made.",
+    "game.joined": "{seat:seat} joins.",
+    "game.stand_in": "A stand-in moves for {seat:seat}.",
+    "game.declined": "{seat:seat} passes.",
+    "game.turn_ended": "{seat:seat} ends the turn.",
+    "game.resigned": "{seat:seat} resigns.",
+    "game.out_of_time": "{seat:seat} runs out of time.",
+    "game.no_show": "{seat:seat} does not join in time.",
+    "game.paused": "The clocks are stopped.",
+    "game.resumed": "The clocks start again.",
+    "game.time_added": "{seat:seat} is given {seconds} s more.",
+    "game.time_added_for_all": "Every seat is given {seconds} s more.",
+    "game.time_credited": "The service was down for {seconds} s, which is not charged.",
+    "game.restored": "The game is restored from a backup, and goes on unrated.",
+    "game.called_off": "The game is called off.",
+    "game.called_off_for_no_show": "The game is called off, since a seat stayed empty.",
+    "game.abandoned": "The game ends early, since too few players are left.",
+    "game.won": "{seat:seat} wins with {score} VP.",
+    "game.shared_win": "{seat:seat} shares the win with {score} VP.",
+    "game.placed": "{seat:seat} takes place {rank} with {score} VP.",
+}
+
 _CARDS = {
     "space": "Place a die here to {effect:effect}.",
     "potion": "Drink it to {power:power}.",
     "creature.kinship": (
         "At the end of each round, gain {berries:berries} for each of your active "
-        "{season} Creatures."
+        "{season:word} Creatures."
     ),
     "creature.solitude": "Whenever you may train, you may take {berries:berries} instead.",
     "creature.embers": "The first time that you scorch in a turn, gain {berries:berries}.",
@@ -144,15 +173,15 @@ _CARDS = {
     "creature.den.forage": "Place a Forage die here to {effect:effect}.",
     "creature.den.element": "Place an Element die here to {effect:effect}.",
     "creature.wildfire": (
-        "When you place in a {season} Forest, you may scorch one space in any Forest."
+        "When you place in a {season:word} Forest, you may scorch one space in any Forest."
     ),
     "creature.bonfire": "When you place in the Village, you may scorch one space in any Forest.",
     "creature.gust": "In your turn, you may turn any water or fire dice in your pool to wind.",
     "creature.harvest": (
-        "When you gather from an ingredient space in a {season} Forest, gather {extra} more."
+        "When you gather from an ingredient space in a {season:word} Forest, gather {extra} more."
     ),
     "creature.errand": "When you place in the Village, gather an ingredient of your choice.",
-    "creature.homecoming": "When you claim a {season} Forest, gain {points} VP.",
+    "creature.homecoming": "When you claim a {season:word} Forest, gain {points} VP.",
     "creature.taster": "When you brew, gain {points} VP.",
     "creature.mentor": "When you train another Creature, gain {points} VP.",
     "creature.feast": "At the end of each round, you may pay {offers:berry_offers}.",
@@ -184,4 +213,4 @@ _CARDS = {
 
 _LABELS = {key: template + "{bonus:bonus}" for key, template in _LABELS.items()}
 
-ENGLISH = Catalogue(_LABELS | _PROMPTS | _LINES | _CARDS)
+ENGLISH = Catalogue(_LABELS | _PROMPTS | _LINES | _COMMANDS_AND_RESULTS | _CARDS)

@@ -1,90 +1,92 @@
-"""Puts each form of argument into English. docs/text.md lists the forms."""
+"""Puts each form of argument into words. docs/text.md lists the forms."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-_STEPS = {
-    "clear_elements": "set aside every Element die in the Forests",
-    "gather": "gather an ingredient of your choice",
-    "train": "train a Creature",
-    "reserve": "reserve a Potion",
-    "trade": "trade an ingredient for another",
-    "scorch": "scorch a space",
-    "scorch_forest": "scorch the empty spaces of a Forest",
-    "move": "move a placed Forage die",
-}
-_POWERS = {
-    "move": "move a placed Forage die to an empty Forest space",
-    "change": "turn a die in your pool to another face",
-    "swap": "swap two placed Forage dice that show the same symbol",
-    "reroll": "roll any of the dice in your pool again",
-    "dispel": "set aside a placed Element die",
-    "banish": "set aside any placed die",
-    "return": "take back one of your placed Forage dice",
-    "haste": "place an extra die at once",
-}
+from brewhouse.text.phrases import PHRASES
+
+
+def _phrase(key: str, /, **values: object) -> str:
+    return PHRASES[key].format(**values)
+
+
+def _word(value: str) -> str:
+    return PHRASES.get(f"word.{value}", value)
+
+
+def _title(value: str) -> str:
+    return PHRASES.get(f"title.{value}", value.title())
 
 
 def _series(items: Sequence[str]) -> str:
     *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+    if not others:
+        return last
+    return _phrase("list", others=_phrase("list.separator").join(others), last=last)
 
 
 def _counted(ingredient: str, count: str) -> str:
-    plural = "Berries" if ingredient == "berry" else f"{ingredient.title()}s"
-    return f"{count} {ingredient.title() if count == '1' else plural}"
+    return _phrase(f"ingredients.{ingredient}.{'one' if count == '1' else 'other'}", count=count)
 
 
 def _ingredients(value: str) -> str:
     if not value:
-        return "nothing"
+        return _phrase("ingredients.none")
     return _series([_counted(*item.split(":")) for item in value.split(",")])
+
+
+def _step(step: str, form: str) -> str:
+    if ":" in step:
+        return _phrase(f"{form}.ingredients", ingredients=_ingredients(step))
+    return _phrase(f"effect.{step}")
 
 
 def _effect(value: str) -> str:
     if not value:
-        return "do nothing"
+        return _phrase("effect.none")
     phrases = []
     for step, repeats in groupby(value.split(";")):
-        times = len(list(repeats))
-        phrase = _STEPS.get(step) or f"gather {_ingredients(step)}"
-        phrases.append(phrase if times == 1 else f"{phrase}, up to {times} times")
-    return ", then ".join(phrases)
+        once, times = _step(step, "effect"), len(list(repeats))
+        phrases.append(once if times == 1 else _phrase("effect.repeated", step=once, times=times))
+    return _phrase("effect.separator").join(phrases)
 
 
 def _bonus(value: str) -> str:
     def phrase(step: str) -> str:
         match step.split("="):
             case ["points", count]:
-                return f"gain {count} VP"
+                return _phrase("bonus.points", points=count)
             case ["ripen", ingredient]:
-                return f"turn 1 {ingredient.title()} into a Berry"
-        return _STEPS.get(step) or f"gain {_ingredients(step)}"
+                return _phrase("bonus.ripen", ingredient=_title(ingredient))
+        return _step(step, "bonus")
 
-    return value and f". Your Creatures let you {_series([*map(phrase, value.split(';'))])}"
+    return value and _phrase("bonus", steps=_series([*map(phrase, value.split(";"))]))
 
 
 def _location(value: str) -> str:
     kind, position, name = value.split(":", 2)
-    return name if kind == "creature" else f"{name or 'Village'} space {position}"
+    return _phrase(f"location.{kind}", name=name, position=position)
 
 
-def _offers(value: str, what: Callable[[str], str]) -> str:
+def _offers(value: str, price: Callable[[str], str]) -> str:
     offers = (offer.split(":") for offer in value.split(","))
-    return ", or ".join(f"{what(count)} for {points} VP" for count, points in offers)
+    return _phrase("offers.separator").join(
+        _phrase("offers", price=price(count), points=points) for count, points in offers
+    )
 
 
 FORMS: dict[str, Callable[[str], str]] = {
-    "seat": lambda value: f"Seat {int(value) + 1}",
-    "title": str.title,
-    "list": lambda value: _series(value.split(",")),
+    "seat": lambda value: _phrase("seat", number=int(value) + 1),
+    "word": _word,
+    "title": _title,
+    "list": lambda value: _series([*map(_word, value.split(","))]),
     "berries": lambda value: _counted("berry", value),
     "ingredients": _ingredients,
     "effect": _effect,
     "bonus": _bonus,
-    "power": _POWERS.__getitem__,
+    "power": lambda value: _phrase(f"power.{value}"),
     "location": _location,
-    "source": lambda value: f" ({value})" if value else "",
+    "source": lambda value: value and _phrase("source", name=value),
     "berry_offers": lambda value: _offers(value, lambda count: _counted("berry", count)),
-    "set_offers": lambda value: _offers(value, lambda count: f"{count} of one ingredient"),
+    "set_offers": lambda value: _offers(value, lambda count: _phrase("offers.set", count=count)),
 }

@@ -21,10 +21,6 @@ from brewhouse.v1.log_pb2 import Entry
 from brewhouse.wire.framing import field
 from brewhouse_engine.storage.entries import StoredEntry
 
-PROMPTS = text.Catalogue(
-    {"prompt.joining": "Waiting for the players to join.", "prompt.ended": "The game is over."}
-)
-
 _PARTIAL = View(partial=True).SerializeToString()
 _NO_HAND = (None, None, b"")
 
@@ -207,4 +203,4 @@ def _seats(game: Game) -> list[game_pb2.GameSeat]:
 def _prompt(game: Game) -> Text:
     if game.phase == game_pb2.PHASE_PLAYING:
         return text.prompt(game.state)
-    return PROMPTS.say("prompt.ended" if game.result else "prompt.joining")
+    return text.ENGLISH.say("prompt.ended" if game.result else "prompt.joining")
