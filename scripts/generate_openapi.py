@@ -27,8 +27,8 @@ Streams are not among the paths, since OpenAPI 3.1 can't describe their framing.
 among the schemas. POST to the same kind of path with `content-type: application/connect+json`. The
 request, and each message of the reply, is then a byte of flags, a length of four bytes (big-endian)
 and that many bytes of JSON. The status is always 200. The last message has the flag 2, and holds
-`{"error": ConnectError}` if the stream failed. `Play` is two-way, and needs gRPC or the WebSocket of
-docs/socket.md, which carries the other streams too.
+`{"error": ConnectError}` if the stream failed. `Play` is two-way, and needs gRPC or the WebSocket
+of docs/socket.md, which carries the other streams too.
 
 The streams are:
 """

@@ -11,9 +11,12 @@ _LABELS = {
     "action.place.forced": "Force {face:word} onto {space:location}: pay 1 {pay:title}, no reward",
     "action.place.covered": "Place {face:word} on top of {space:location}: {effect:effect}",
     "action.place.replaced": (
-        "Place {face:word} on {space:location}: take back your {returned:word}, then {effect:effect}"
+        "Place {face:word} on {space:location}: take back your {returned:word}, "
+        "then {effect:effect}"
     ),
-    "action.place.climbed": "Climb {face:word} on top of {space:location}: pay 1 {pay:title}, no reward",
+    "action.place.climbed": (
+        "Climb {face:word} on top of {space:location}: pay 1 {pay:title}, no reward"
+    ),
     "action.place.tamed": (
         "Place {face:word} on {space:location}: pay 1 {pay:title} to train a Creature instead"
     ),
@@ -34,7 +37,9 @@ _LABELS = {
     "action.trade": "Trade 1 {give:title} for 1 {take:title}",
     "action.scorch": "Scorch {space:location}",
     "action.scorch_forest": "Scorch {forest}: {count} of its spaces",
-    "action.move": "Move {seat:seat}'s {face:word} from {from_space:location} to {to_space:location}",
+    "action.move": (
+        "Move {seat:seat}'s {face:word} from {from_space:location} to {to_space:location}"
+    ),
     "action.swap": (
         "Swap {seat:seat}'s {face:word} on {space:location} "
         "with {other_seat:seat}'s on {other_space:location}"
@@ -92,7 +97,8 @@ _LINES = {
         "{seat:seat} places {face:word} in its stead on {space:location}{source:source}."
     ),
     "event.die_placed.climbed": (
-        "{seat:seat} pays 1 {pay:title} to put {face:word} on top of {space:location}{source:source}."
+        "{seat:seat} pays 1 {pay:title} to put {face:word} "
+        "on top of {space:location}{source:source}."
     ),
     "event.die_placed.tamed": (
         "{seat:seat} places {face:word} on {space:location}{source:source}, "
@@ -107,7 +113,9 @@ _LINES = {
         "and {other_space:location}{source:source}."
     ),
     "event.die_turned": "{seat:seat} turns {face:word} to {to_face:word}{source:source}.",
-    "event.die_returned": "{seat:seat} takes back a {face:word} from {space:location}{source:source}.",
+    "event.die_returned": (
+        "{seat:seat} takes back a {face:word} from {space:location}{source:source}."
+    ),
     "event.die_set_aside": (
         "{seat:seat} sets aside a {face:word} die from {space:location}{source:source}."
     ),
