@@ -10,6 +10,7 @@ from brewhouse.v1.player_pb2 import RefreshTokenRequest
 from brewhouse.v1.socket_pb2 import SocketRequest
 from brewhouse_gateway.auth.stream_revoker import StreamRevoker
 from brewhouse_gateway.http import socket
+from brewhouse_server.rpc.dispatch import Dispatcher
 from tests.gateway.stage import private_game, token
 from tests.gateway.wire import refused
 from tests.support.socket_transport import SocketTransport
@@ -146,3 +147,34 @@ async def test_a_client_that_asks_and_never_reads_is_hung_up_on(stack, wire, cas
     await wait_until(lambda: not metric(gateway, "brewhouse_open_sockets"))
     asking.cancel()
     await asyncio.gather(asking, return_exceptions=True)
+
+
+async def test_a_token_is_bounded_as_a_header_is(wire):
+    async with wire.http.ws_connect("/socket") as line:
+        await line.send_json(
+            {"id": 1, "method": LIST_KEYS, "authorization": "Bearer " + "a" * 20_000}
+        )
+        closing = await line.receive()
+    assert (closing.data, closing.extra) == (1008, "REQUEST_TOO_LARGE")
+
+
+async def test_a_client_that_leaves_before_its_refusal_is_no_failure():
+    events = iter(
+        [
+            {"type": "websocket.connect"},
+            {"type": "websocket.receive", "text": '{"id": 1, "method": "/no.Such/Method"}'},
+            {"type": "websocket.disconnect"},
+        ]
+    )
+
+    async def receive():
+        return next(events)
+
+    async def send(event):
+        if event["type"] == "websocket.send":
+            raise ConnectionResetError
+
+    scope = {"path": socket.PATH, "headers": [], "client": ("127.0.0.1", 1)}
+    application = socket.SocketApplication(Dispatcher([]), ())
+    outcome = await asyncio.gather(application(scope, receive, send), return_exceptions=True)
+    assert (outcome, list(events)) == ([None], [])

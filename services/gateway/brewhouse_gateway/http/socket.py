@@ -17,7 +17,7 @@ from brewhouse_gateway.http.socket_frames import (
     request_bytes,
     response_frame,
 )
-from brewhouse_gateway.limits.sizes import check_size
+from brewhouse_gateway.limits.sizes import LARGEST_HEAD, check_size
 from brewhouse_gateway.reasons import AdmissionReason
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
@@ -108,8 +108,8 @@ class _Socket:
             kind = "bytes" if isinstance(frame, bytes) else "text"
             await self._send({"type": "websocket.send", kind: frame})
         except (OSError, RuntimeError):
-            # The socket has closed, and the event that says so is on its way to `serve`.
-            raise asyncio.CancelledError from None
+            # The socket has closed. `serve` is about to hear so, and then cancels every call.
+            await asyncio.sleep(0)
         finally:
             self._unsent_bytes -= len(frame)
 
@@ -118,6 +118,9 @@ class _Socket:
         frame = read_frame(data)
         head = frame.head
         if head.HasField("authorization"):
+            # It is read again for every later call, however small that call's frame.
+            if len(head.authorization) > LARGEST_HEAD:
+                raise AdmissionReason.REQUEST_TOO_LARGE.error("`authorization` is too long.")
             self._authorization = head.authorization
             for call in self._calls.values() if head.authorization else ():
                 call.own_headers[NEWER_AUTHORIZATION] = head.authorization
@@ -222,7 +225,7 @@ class _SocketCall(Call):
         body, size = await self._requests.get()
         if self.route.method.server_streaming:
             self.size -= size
-        if self.is_json:
+        if not isinstance(body, bytes):
             check_size(self.route.method, size)
         return None if body is None else request_bytes(self.route.method, body)
 
