@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from brewhouse import rules, wire
+from brewhouse import rules, text, wire
 from brewhouse.game.clocks import EntryTime
 from brewhouse.game.referee import Referee, open_game
 from brewhouse.record import verify
@@ -235,3 +235,16 @@ async def test_only_a_finished_game_is_shown_from_another_seat_or_with_open_hand
     with refused("BAD_REQUEST"):
         await node.view(game_id, as_seat=2)
     assert all(entry.lines for entry in await node.entries(game_id, include_text=True))
+
+
+async def test_a_position_is_labelled_once_however_often_it_is_read(node, monkeypatch):
+    labelled, label = [], text.action_label
+    monkeypatch.setattr(text, "action_label", lambda *both: labelled.append(1) or label(*both))
+    player, game, draft = await long_draft(node, await node.deal())
+    first = await node.view(game.id, player, include_text=True)
+    assert await node.view(game.id, player, include_text=True) == first
+    assert len(labelled) == len(first.action_labels) == len(game.legal_actions)
+
+    tried = (await ask_preview(node, game, player, draft[:1], include_text=True)).game
+    assert tried.action_labels != first.action_labels
+    assert await node.view(game.id, player, include_text=True) == first

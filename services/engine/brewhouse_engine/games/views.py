@@ -4,7 +4,6 @@ Views are serialized piece by piece, since protobuf messages can be joined as by
 callers share is encoded once, and the rest is added for the seats that may see it.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress
 from operator import ne
@@ -26,11 +25,12 @@ _NO_HAND = (None, None, b"")
 
 
 class ViewCache:
-    """Remembers one game's board and hands from one view to the next."""
+    """Remembers one game's board, hands and labels from one view to the next."""
 
     def __init__(self) -> None:
         self.board = wire.BoardEncoder()
         self._hands: dict[int, tuple[object, object, bytes]] = {}
+        self._labels = b"", b""
 
     def hand(self, state: State, seat: int) -> bytes:
         """As a field of a view."""
@@ -41,6 +41,13 @@ class ViewCache:
             encoded = field(View.HANDS_FIELD_NUMBER, message)
             self._hands[seat] = holdings.hand, holdings.drunk, encoded
         return encoded
+
+    def labels(self, game: Game) -> bytes:
+        """Of the legal actions, as fields of a view. They cost ten times what the rest does."""
+        if self._labels[0] != game.hash:
+            labels = [text.action_label(game.state, action) for action in game.legal_actions()]
+            self._labels = game.hash, View(action_labels=labels).SerializeToString()
+        return self._labels[1]
 
 
 class Views:
@@ -92,13 +99,12 @@ class Views:
             )
         elif seat is not None and self._board:
             own = self._view_cache.hand(game.state, seat)
-        actions: Sequence[Action] = ()
         if awaits_move(game, seat):
-            actions = game.legal_actions()
-            own += b"".join(map(_offer, actions))
+            own += b"".join(map(_offer, game.legal_actions()))
+            if with_text:
+                own += self._view_cache.labels(game)
         if with_text:
-            labels = [text.action_label(game.state, action) for action in actions]
-            own += View(action_labels=labels, prompt=_prompt(game)).SerializeToString()
+            own += View(prompt=_prompt(game)).SerializeToString()
         return own
 
 
