@@ -3,6 +3,7 @@ import random
 import pytest
 
 from brewhouse.client import CallError
+from brewhouse.client import draft as draft_module
 from brewhouse.v1.actions_pb2 import Action
 from brewhouse.v1.game_pb2 import Game
 
@@ -87,4 +88,18 @@ async def test_a_draft_steps_back_and_forth_and_is_sent_as_it_stands(ada, game_i
 
         entries = await session.submit(draft)
         assert [entry.content.action for entry in entries] == draft.actions
+        assert await session.submit(draft) == entries
+        assert draft.undo()
         assert await session.submit(draft) is None
+
+
+async def test_a_drafts_clock_runs_on_through_an_undo(ada, game_id, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(draft_module, "monotonic", lambda: now[0])
+    async with ada.play(game_id, entropy=bytes(16)) as session:
+        draft = await session.draft(await session.next_turn())
+        await draft.add(0)
+        before = draft.seconds_left
+        now[0] += 5
+        draft.undo()
+        assert draft.seconds_left == pytest.approx(before - 5)

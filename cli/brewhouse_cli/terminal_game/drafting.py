@@ -1,8 +1,11 @@
 """Asks a person what to do, an action at a time, until they send their draft."""
 
+import asyncio
+
 from rich.table import Table
 
 from brewhouse.client import Draft, GameSession
+from brewhouse.v1.actions_pb2 import Action
 from brewhouse.v1.game_pb2 import ActionEffect, Game
 from brewhouse_cli.terminal_game.keyboard import Keyboard
 from brewhouse_cli.terminal_game.menu import Item, menu_for
@@ -10,6 +13,7 @@ from brewhouse_cli.terminal_game.pieces import sentence
 from brewhouse_cli.terminal_game.saved_draft import SavedDraft
 from brewhouse_cli.terminal_game.screen import Screen
 
+_SLOW_SECONDS = 2
 _HELP = """\
 Each turn, place one die. You may also brew one Potion and drink one.
 A die in a Forest takes the space's reward. At the end of a round, whoever has the
@@ -40,15 +44,26 @@ class Drafting:
         """A draft to send, or None after resigning."""
         draft = await self._session.draft(game)
         for action in self._saved.actions_for(game):
-            await draft.add(action)
-            self._tell(draft.preview.effects[-1], "Not sent yet")
+            if action not in draft.game.legal_actions or draft.final:
+                break
+            await self._add(draft, action)
         while not draft.final or not await self._is_meant(draft):
             if not await self._step(draft):
                 return None
             if not draft.final:
                 self._saved.save(draft)
-                self._screen.say(draft.game.prompt.text + time_left(draft.game), "bold")
         return draft
+
+    async def _add(self, draft: Draft, action: Action | int) -> None:
+        patience = asyncio.get_running_loop().call_later(
+            _SLOW_SECONDS, self._screen.say, "Waiting for the server. Your draft is kept.", "dim"
+        )
+        try:
+            await draft.add(action)
+        finally:
+            patience.cancel()
+        if not draft.final:
+            self._tell(draft.preview.effects[-1], "Not sent yet")
 
     async def _is_meant(self, draft: Draft) -> bool:
         """Asks about a final action, and undoes one that is not."""
@@ -65,6 +80,7 @@ class Drafting:
 
     async def _step(self, draft: Draft) -> bool:
         """Takes the draft one action on or back. False after resigning."""
+        self._screen.say(draft.game.prompt.text + _time_left(draft), "bold")
         menu = top = menu_for(draft.game)
         self._keyboard.forget_typing()
         while True:
@@ -85,9 +101,7 @@ class Drafting:
                 case _ if answer in map(str, range(1, len(menu) + 1)):
                     chosen = menu[int(answer) - 1].leads_to
                     if isinstance(chosen, int):
-                        await draft.add(chosen)
-                        if not draft.final:
-                            self._tell(draft.preview.effects[-1], "Not sent yet")
+                        await self._add(draft, chosen)
                         return True
                     menu = chosen
                 case _:
@@ -138,9 +152,9 @@ class Drafting:
         return answer.lower()
 
 
-def time_left(game: Game) -> str:
+def _time_left(draft: Draft) -> str:
     """To follow a prompt."""
-    if not game.clocks.deadline_time_ms:
+    if draft.seconds_left is None:
         return ""
-    left = max(0, game.clocks.deadline_time_ms - game.server_time_ms) // 1000
-    return f" {left // 60}:{left % 60:02} left."
+    minutes, seconds = divmod(int(draft.seconds_left), 60)
+    return f" {minutes}:{seconds:02} left."

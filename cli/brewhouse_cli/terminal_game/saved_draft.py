@@ -1,5 +1,6 @@
 """Keeps a draft on disk, so that it is still there after leaving and coming back."""
 
+import hashlib
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -19,17 +20,17 @@ class SavedDraft:
         self._file = file
 
     def actions_for(self, game: Game) -> list[Action]:
-        """None if they were chosen at another point of the game."""
+        """Empty if they were chosen in another position."""
         with suppress(OSError, ValueError, LookupError, TypeError, ParseError):
             saved = json.loads(self._file.read_bytes())
-            if (saved["formatVersion"], saved["hash"]) == (_FORMAT_VERSION, game.hash.hex()):
+            if (saved["formatVersion"], saved["position"]) == (_FORMAT_VERSION, _position(game)):
                 return [ParseDict(action, Action()) for action in saved["actions"]]
         return []
 
     def save(self, draft: Draft) -> None:
         saved = {
             "formatVersion": _FORMAT_VERSION,
-            "hash": draft.start.hash.hex(),
+            "position": _position(draft.start),
             "actions": list(map(MessageToDict, draft.actions)),
         }
         # A full disk must not cost the player their turn.
@@ -38,3 +39,9 @@ class SavedDraft:
 
     def discard(self) -> None:
         self._file.unlink(missing_ok=True)
+
+
+def _position(game: Game) -> str:
+    """Unlike the view's hash, it outlasts a pause, added time or another seat's resigning."""
+    pieces = Game(board=game.board, hands=game.hands)
+    return hashlib.sha256(pieces.SerializeToString(deterministic=True)).hexdigest()

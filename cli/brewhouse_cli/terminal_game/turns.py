@@ -7,7 +7,7 @@ from grpc import StatusCode
 
 from brewhouse.client import CallError, Draft, GameSession
 from brewhouse.v1.game_pb2 import PHASE_JOINING, Game
-from brewhouse_cli.terminal_game.drafting import Drafting, time_left
+from brewhouse_cli.terminal_game.drafting import Drafting
 from brewhouse_cli.terminal_game.screen import Screen
 
 # On coming back to a game, this many of its latest entries are told again.
@@ -90,7 +90,6 @@ class Turns:
         if turn.number != self._drawn_turn or game.board.market.revealed:
             self._drawn_turn = turn.number
             self._screen.show_board(game)
-        self._screen.say(game.prompt.text + time_left(game), "bold")
 
     async def _choose_unless_overtaken(self, game: Game) -> Draft | None:
         session = self._session

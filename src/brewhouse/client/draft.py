@@ -1,7 +1,9 @@
 """Actions that a player has chosen and not yet sent, and so can still undo."""
 
+from time import monotonic
 from typing import Self
 
+from brewhouse.client.methods import new_request_id
 from brewhouse.client.services import Services
 from brewhouse.v1.actions_pb2 import Action
 from brewhouse.v1.game_pb2 import Game, PreviewActionsResponse
@@ -21,6 +23,8 @@ class Draft:
         self._previews: list[PreviewActionsResponse] = []
         """After none of the actions, after the first, and so on."""
         self._length = 0
+        self._id = new_request_id()
+        self._deadline: float | None = None
 
     @classmethod
     async def begin(cls, services: Services, start: Game, include_text: bool) -> Self:
@@ -47,6 +51,16 @@ class Draft:
         """Whether nothing can be added: the last action must be sent, or undone."""
         return self.preview.final or self._length == _MOST_ACTIONS
 
+    @property
+    def request_id(self) -> str:
+        """The same until the actions change, so that sending them again gets the first answer."""
+        return f"{self._id}-{self._length}"
+
+    @property
+    def seconds_left(self) -> float | None:
+        """On the player's clock, which runs while they draft. None in an untimed game."""
+        return None if self._deadline is None else max(0, self._deadline - monotonic())
+
     async def add(self, action: Action | int) -> None:
         """Adds one of `game.legal_actions`, given as itself or by its index.
 
@@ -58,7 +72,7 @@ class Draft:
         ]
         earlier = self._previews[: len(actions)]
         self._previews = [*earlier, await self._preview_of(actions)]
-        self._actions, self._length = actions, len(actions)
+        self._actions, self._length, self._id = actions, len(actions), new_request_id()
 
     def undo(self) -> bool:
         """Steps back, with no call. False if there is nothing to undo."""
@@ -74,10 +88,13 @@ class Draft:
         return possible
 
     async def _preview_of(self, actions: list[Action]) -> PreviewActionsResponse:
-        return await self._calls.preview_actions(
+        preview = await self._calls.preview_actions(
             game_id=self.start.id,
             expected_version=self.start.version,
             expected_hash=self.start.hash,
             actions=actions,
             include_text=self._include_text,
         )
+        if deadline_time_ms := preview.game.clocks.deadline_time_ms:
+            self._deadline = monotonic() + (deadline_time_ms - preview.game.server_time_ms) / 1000
+        return preview

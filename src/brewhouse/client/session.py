@@ -116,6 +116,7 @@ class GameSession:
                 game_id=draft.start.id,
                 expected_version=draft.start.version,
                 expected_hash=draft.start.hash,
+                request_id=draft.request_id,
                 actions=draft.actions,
                 include_text=self._first_request.include_text,
                 include_payload=self._first_request.include_payload,

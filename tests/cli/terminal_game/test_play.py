@@ -6,9 +6,11 @@ import shlex
 import signal
 import subprocess
 import sys
+from itertools import cycle
 
 import pytest
 
+from brewhouse.client import Draft
 from brewhouse.record import read_receipts, verify
 from brewhouse.v1.log_pb2 import DEPARTURE_REASON_RESIGNED
 from brewhouse_cli.connection import connect
@@ -39,6 +41,19 @@ async def start(*arguments):
 
 async def read_until(process, words):
     return (await process.stdout.readuntil(words.encode())).decode()
+
+
+def keys_for(draft, final):
+    """What to type for the first action that is final, or that is not."""
+
+    def ways(menu):
+        for number, item in enumerate(menu, 1):
+            if not isinstance(item.leads_to, int):
+                yield from (f"{number}\n{rest}" for rest in ways(item.leads_to))
+            elif (item.leads_to in draft.preview.final_indexes) == final:
+                yield f"{number}\n"
+
+    return next(ways(menu_for(draft.game)))
 
 
 def test_a_game_is_left_resumed_and_finished_and_its_receipts_hold(stack, home):
@@ -163,22 +178,65 @@ async def test_a_wrong_choice_is_undone_and_a_draft_outlasts_leaving(stack):
         async with client.play(game_id, entropy=bytes(16), include_text=True) as session:
             draft = await session.draft(game := await session.next_turn())
 
-        def keys_for(final):
-            return next(
-                f"{number}\n{inner}\n"
-                for number, item in enumerate(menu_for(game), 1)
-                if not isinstance(item.leads_to, int)
-                for inner, leaf in enumerate(item.leads_to, 1)
-                if (leaf.leads_to in draft.preview.final_indexes) == final
-            )
+        final, undoable = keys_for(draft, final=True), keys_for(draft, final=False)
 
         async def play(typed, *flags):
             output = await asyncio.to_thread(run, *options, "--game", game_id, *flags, typed=typed)
             return output, (await client.game.get_game(game_id=game_id)).game.version > game.version
 
-        output, sent = await play(f"{keys_for(True)}undo\n{keys_for(False)}undo\nredo\nquit\n")
+        output, sent = await play(f"{final}undo\n{undoable}undo\nredo\nquit\n")
         assert (output.count("This can't be undone."), sent) == (1, False)
         output, sent = await play("undo\nquit\n")
         assert (output.count("Not sent yet"), sent) == (1, False)
-        output, sent = await play(f"{keys_for(True)}quit\n", "--no-confirm")
+        output, sent = await play(f"{final}quit\n", "--no-confirm")
         assert ("Not sent yet" in output, "can't be undone" in output, sent) == (False, False, True)
+
+
+async def test_a_draft_outlasts_another_seats_resigning(stack, new_guest):
+    await asyncio.to_thread(run, "play", "--server", stack.http_url, typed="quit\n")
+    async with connect(stack.http_url, signed_in=True) as ada:
+        players = [ada, await new_guest(), await new_guest()]
+        table = (await ada.table.create_table(seat_count=3, start_when_full=True)).table
+        for guest in players[1:]:
+            await guest.table.join_table(invite_code=table.invite_code)
+        game_id = [reply async for reply in ada.table.watch_table(table_id=table.id)][
+            -1
+        ].table.game_id
+        for player in players:
+            await player.game.join_game(game_id=game_id, entropy=bytes(16))
+        for player in cycle(players):
+            game = (await player.game.get_game(game_id=game_id, include_text=True)).game
+            if game.legal_actions:
+                draft = await Draft.begin(player, game, include_text=True)
+                if player is ada and len(draft.preview.final_indexes) < len(game.legal_actions):
+                    break
+                await player.game.submit_action(
+                    game_id=game_id, expected_version=game.version, action_index=0
+                )
+
+    playing = await start("play", "--server", stack.http_url, "--game", game_id)
+    playing.stdin.write(keys_for(draft, final=False).encode())
+    await read_until(playing, "or type undo or help")
+    await players[1].game.resign_game(game_id=game_id)
+    await read_until(playing, "resigns.")
+    output, _ = await playing.communicate(b"quit\n")
+    assert b"Not sent yet" in output
+
+
+@pytest.mark.slow
+async def test_a_choice_made_while_the_server_is_away_waits_for_it(start_stack):
+    stack = start_stack()
+    await asyncio.to_thread(run, "play", "--server", stack.http_url, typed="quit\n")
+    async with connect(stack.http_url, signed_in=True) as client:
+        game_id = (await client.game.create_sandbox_game(seed=b"undo")).game.id
+        async with client.play(game_id, entropy=bytes(16), include_text=True) as session:
+            draft = await session.draft(await session.next_turn())
+    playing = await start("play", "--server", stack.http_url, "--game", game_id)
+    await read_until(playing, "or type help")
+
+    stack.gateways[0].kill()
+    playing.stdin.write(keys_for(draft, final=False).encode())
+    await read_until(playing, "Waiting for the server.")
+    stack.gateways[0].start()
+    assert "Not sent yet" in await read_until(playing, "or type undo or help")
+    await playing.communicate(b"quit\n")
