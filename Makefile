@@ -13,7 +13,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
-.PHONY: test-floors bench soak test-pods
+.PHONY: sdk test-floors bench soak test-pods
 .PHONY: chaos protos api-check api-release conversations settings-doc monitoring image-check
 
 help: ## List the targets
@@ -109,6 +109,11 @@ api-release: api-check ## Record the public API as released, so that all of it m
 
 conversations: install ## Record sdk/conversations again, from a real server
 	$(BIN)/python -m tests.sdk.record_conversations $(ARGS)
+
+sdk: ## Rebuild the web client's copy of the SDK, after a change to it or to protos/
+	@scripts/require.sh npm "nodejs npm" node
+	cd sdk/typescript && npm install --ignore-scripts --loglevel error && npm run build && \
+		npm run bundle -- ../../web/brewhouse_web/vendor/brewhouse.js
 
 settings-doc: .venv/.runtime ## Regenerate docs/settings.md
 	$(BIN)/python scripts/generate_settings_doc.py

@@ -1,0 +1,9 @@
+version: v2
+inputs:
+  - directory: ../../protos
+    paths: [../../protos/brewhouse/v1]
+  - directory: protos
+plugins:
+  - local: protoc-gen-es
+    out: src/gen
+    opt: [target=ts, import_extension=js]

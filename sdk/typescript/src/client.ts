@@ -1,0 +1,94 @@
+import { Caller, type CallerOptions, type CallOptions } from "./calls/caller.js";
+import type { Connection } from "./calls/connection.js";
+import type { ServerTime } from "./calls/server-time.js";
+import { type Services, servicesOf } from "./calls/services.js";
+import { findGame, type TicketRequest } from "./game/queue.js";
+import { Rulesets } from "./game/rulesets.js";
+import { GameSession, type PlayOptions, type SessionParts } from "./game/session.js";
+import type { Ruleset, WatchNoticesResponse } from "./gen/api.js";
+import { type NoticeOptions, unreadNotices } from "./notices.js";
+import { platformRandomBytes, type RandomBytes } from "./random.js";
+import { Receipts } from "./saved/receipts.js";
+import { Saved } from "./saved/saved.js";
+import { type Locks, SignIns } from "./saved/sign-ins.js";
+import type { KeyValueStorage } from "./saved/storage.js";
+import { type TransportOptions, Transports } from "./transport/transports.js";
+
+export interface ClientOptions extends TransportOptions, CallerOptions {
+  /** Where sign-ins, receipts and drafts are kept. */
+  storage: KeyValueStorage;
+  /** Starts each key. The default is "brewhouse.", and each server needs one of its own. */
+  storagePrefix?: string;
+  /** Hears when the storage fails. What it refused is kept in memory. */
+  onStorageError?: (error: unknown) => void;
+  /** Keeps programs that share the storage from refreshing at once: `navigator.locks`. */
+  locks?: Locks;
+  /** The default is `crypto.getRandomValues`. */
+  randomBytes?: RandomBytes;
+}
+
+export interface Client extends Services {}
+
+/** Every service of one server, as in `client.game.getGame({ gameId })`, and what builds on them. */
+export class Client {
+  readonly signIns: SignIns;
+  readonly receipts: Receipts;
+  readonly connection: Connection;
+  readonly serverTime: ServerTime;
+  readonly #parts: SessionParts;
+  readonly #rulesets: Rulesets;
+
+  /** Reads who is signed in. It doesn't connect until a call needs to. */
+  static async open(options: ClientOptions): Promise<Client> {
+    const client = new Client(options);
+    await client.signIns.reload();
+    return client;
+  }
+
+  private constructor(options: ClientOptions) {
+    const { storage, storagePrefix = "brewhouse.", randomBytes = platformRandomBytes() } = options;
+    if (!storage) throw new TypeError("Pass `storage`, such as localStorage or memoryStorage().");
+    const saved = new Saved(storage, storagePrefix, options.onStorageError);
+    this.signIns = new SignIns(saved, options.locks);
+    this.receipts = new Receipts(saved, randomBytes);
+    const caller = new Caller(new Transports(options), this.signIns, options);
+    this.connection = caller.connection;
+    this.serverTime = caller.serverTime;
+    Object.assign(this, servicesOf(caller, randomBytes));
+    this.#parts = { caller, calls: this.game, saved, receipts: this.receipts, randomBytes };
+    this.#rulesets = new Rulesets(this.game, saved);
+  }
+
+  /**
+   * Waits in the queue, and gives the game's id. The signal leaves the queue, but a game that was
+   * found first is still given, since its players are waiting.
+   */
+  findGame(request: TicketRequest, options: { signal?: AbortSignal } = {}): Promise<string> {
+    return findGame(this.matchmaking, request, options.signal);
+  }
+
+  /** Follows a game, and takes the player's seat if they have one. */
+  play(gameId: string, options: PlayOptions = {}): Promise<GameSession> {
+    return GameSession.open(this.#parts, gameId, options);
+  }
+
+  /** The cards that a game's ids stand for, by its `rulesetHash`. */
+  ruleset(hash: Uint8Array, options?: CallOptions): Promise<Ruleset> {
+    return this.#rulesets.get(hash, options);
+  }
+
+  /** Each `notice` that this device has yet to read, or a `gap` where some may have been lost. */
+  notices(options: NoticeOptions = {}): AsyncGenerator<WatchNoticesResponse, void> {
+    return unreadNotices(this.notice, this.#parts.saved, this.signIns, options);
+  }
+
+  /** Tries everything again now, on a new connection. Call it when the network has changed. */
+  reconnect(): void {
+    this.#parts.caller.reconnect();
+  }
+
+  /** Ends every call, stream and session for good, so that a program can exit. */
+  close(): void {
+    this.#parts.caller.close();
+  }
+}
