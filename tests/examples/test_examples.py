@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from tests.examples.conftest import RELEASES
+
 # `make test` needs only Python and Redis, so what needs more runs with the Node tests.
 needs_tools = pytest.mark.node
 
@@ -39,7 +41,9 @@ async def test_the_curl_script(stack, root):
 
 @needs_tools
 @pytest.mark.timeout(600)
-async def test_the_typescript_client(stack, root, tmp_path):
+@pytest.mark.parametrize("root", RELEASES, ids=lambda release: release.name, indirect=True)
+async def test_a_released_typescript_client(stack, root, tmp_path):
+    """Today's is on the SDK, and is run with its tests."""
     folder = tmp_path / "examples/typescript"
     leave_out = shutil.ignore_patterns("node_modules", "gen")
     shutil.copytree(root / "examples/typescript", folder, ignore=leave_out)

@@ -5,7 +5,16 @@ import type { Board, Game, Tournament, TournamentChanges } from "./gen/api.js";
 export function mergeGame(old: Game | undefined, next: Game): Game {
   if (!next.partial || !old) return next;
   const { version, hash, legalActions, hands, clocks, serverTimeMs, actionLabels, prompt } = next;
-  const replaced = { version, hash, legalActions, hands, clocks, serverTimeMs, actionLabels, prompt };
+  const replaced = {
+    version,
+    hash,
+    legalActions,
+    hands,
+    clocks,
+    serverTimeMs,
+    actionLabels,
+    prompt,
+  };
   return { ...old, ...replaced, board: mergeBoard(old.board, next.board) };
 }
 

@@ -91,7 +91,13 @@ export class Caller {
         const step = this.#beginStep(effort);
         try {
           const [transport, headers] = await this.#prepare(effort, step.signal);
-          const { message } = await transport.unary(method, step.signal, timeoutMs, headers, request);
+          const { message } = await transport.unary(
+            method,
+            step.signal,
+            timeoutMs,
+            headers,
+            request,
+          );
           this.#heard(effort, message, "idle");
           await this.#authorizer.note(method, request, message, effort.signIn);
           return message;
@@ -224,7 +230,9 @@ export class Caller {
   async #keepStreamsSignedIn(): Promise<void> {
     const { current } = this.signIns;
     const due = current && current.renewTimeMs <= Date.now();
-    const { authorization } = this.#authorizer.headers(due ? await this.#authorizer.fresh() : current);
+    const { authorization } = this.#authorizer.headers(
+      due ? await this.#authorizer.fresh() : current,
+    );
     if (authorization) this.transports.socket?.authorize(authorization);
   }
 }

@@ -23,7 +23,10 @@ type Unary<I extends DescMessage, O extends DescMessage> = (
 
 interface Paged<I extends DescMessage, O extends DescMessage> {
   /** Each page of the list, to the last. */
-  pages(request?: MessageInitShape<I>, options?: CallOptions): AsyncGenerator<MessageShape<O>, void>;
+  pages(
+    request?: MessageInitShape<I>,
+    options?: CallOptions,
+  ): AsyncGenerator<MessageShape<O>, void>;
 }
 
 /** A stream, heartbeats included. It resumes where it broke, and its views are whole. */
@@ -40,13 +43,17 @@ type Method<M> =
       : never;
 
 type Service<S extends DescService> = {
-  readonly [Name in keyof S["method"] as S["method"][Name] extends { methodKind: "bidi_streaming" }
-    ? never
-    : Name]: Method<S["method"][Name]>;
+  readonly [
+    Name in keyof S["method"] as S["method"][Name] extends { methodKind: "bidi_streaming" }
+      ? never
+      : Name
+  ]: Method<S["method"][Name]>;
 };
 
 /** `game` for GameService, `gameAdmin` for GameAdminService, and so on. */
-export type Services = { readonly [Name in keyof typeof SERVICES]: Service<(typeof SERVICES)[Name]> };
+export type Services = {
+  readonly [Name in keyof typeof SERVICES]: Service<(typeof SERVICES)[Name]>;
+};
 
 export function servicesOf(caller: Caller, randomBytes: RandomBytes): Services {
   const functionsOf = (service: DescService) =>

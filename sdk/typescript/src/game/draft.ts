@@ -12,7 +12,7 @@ import type { SavedDraft } from "../saved/drafts.js";
 
 /**
  * Only a "ready" draft can be changed. The three before it wait for the server, through any outage,
- * and the last two are for good: "dropped" is a draft that the game has moved on from.
+ * and the last two are for good: "dropped" is one whose game moved on, or whose session closed.
  */
 export type DraftState = "loading" | "previewing" | "sending" | "ready" | "sent" | "dropped";
 
@@ -150,7 +150,8 @@ export class Draft {
     const answered = await this.#ask("loading", async () => {
       const previews = [await preview([])];
       try {
-        for (const length of actions.keys()) previews.push(await preview(actions.slice(0, length + 1)));
+        for (const length of actions.keys())
+          previews.push(await preview(actions.slice(0, length + 1)));
       } catch (error) {
         // Only damaged storage can hold an action that isn't legal here.
         if (!hasCode(error, Code.InvalidArgument)) throw error;
@@ -170,6 +171,11 @@ export class Draft {
     if (!this.isOver) void this.#context.saved.discardUpTo(this.start.version);
     this.#state = state;
     this.#pending = undefined;
+  }
+
+  /** @internal Its session has closed. It stays saved, for the next one. */
+  abandon(): void {
+    if (!this.isOver) this.#state = "dropped";
   }
 
   #send(requestId: string): Promise<boolean> {
@@ -192,7 +198,6 @@ export class Draft {
       await work();
       return true;
     } catch (error) {
-      // A session that has closed leaves the draft saved, for the next one.
       if (this.isOver || hasCode(error, Code.Canceled)) return false;
       if (hasCode(error, Code.Aborted)) {
         this.end("dropped");

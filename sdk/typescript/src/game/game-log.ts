@@ -52,7 +52,8 @@ export class GameLog implements Resumption<WatchGameRequest, WatchGameResponse> 
   }
 
   take(response: WatchGameResponse): WatchGameResponse {
-    if (response.game) response.game = this.#streamView = mergeGame(this.#streamView, response.game);
+    if (response.game)
+      response.game = this.#streamView = mergeGame(this.#streamView, response.game);
     return response;
   }
 

@@ -21,7 +21,8 @@ export async function findGame(
   // This isn't cut short by the signal, since a ticket that we never hear of can't be withdrawn.
   let ticket = (await calls.createTicket(request)).ticket!;
   const ticketId = ticket.id;
-  for await (const news of calls.watchTicket({ ticketId }, { signal })) ticket = news.ticket ?? ticket;
+  for await (const news of calls.watchTicket({ ticketId }, { signal }))
+    ticket = news.ticket ?? ticket;
   if (ticket.state === TicketState.WAITING) ticket = await withdraw(calls, ticketId);
   if (ticket.gameId) return ticket.gameId;
   if (signal?.aborted) throw cancelled();

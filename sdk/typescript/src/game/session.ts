@@ -132,6 +132,7 @@ export class GameSession extends Observable {
     }
     this.#life.abort();
     this.#ended = true;
+    this.#draft?.abandon();
     this.#draft = undefined;
     this.changed();
     if (this.#failure) throw this.#failure;

@@ -37,7 +37,10 @@ export class Receipts {
       seedCommitment: base64Encode(seedCommitment),
     };
     await this.#keep(id, (kept) => ({ sent: (sent = kept.sent ?? sent) }));
-    return { entropy: base64Decode(sent.entropy), seedCommitment: base64Decode(sent.seedCommitment) };
+    return {
+      entropy: base64Decode(sent.entropy),
+      seedCommitment: base64Decode(sent.seedCommitment),
+    };
   }
 
   /** @internal Whether this device began to join a game, and never heard the answer. */
@@ -63,7 +66,10 @@ export class Receipts {
   }
 
   #keep(gameId: string, more: (kept: Kept) => Kept): Promise<unknown> {
-    return this.saved.update<Kept>(`receipts.${gameId}`, (kept = {}) => ({ ...kept, ...more(kept) }));
+    return this.saved.update<Kept>(`receipts.${gameId}`, (kept = {}) => ({
+      ...kept,
+      ...more(kept),
+    }));
   }
 }
 

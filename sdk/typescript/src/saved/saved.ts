@@ -61,7 +61,8 @@ export class Saved {
     const key = this.prefix + name;
     try {
       if (value === undefined) await this.storage.removeItem(key);
-      else await this.storage.setItem(key, JSON.stringify({ formatVersion: FORMAT_VERSION, value }));
+      else
+        await this.storage.setItem(key, JSON.stringify({ formatVersion: FORMAT_VERSION, value }));
       return true;
     } catch (error) {
       this.onError(error);

@@ -70,7 +70,8 @@ export class SocketConnection {
       return;
     }
     // The server remembers a token, so it is left out while it stays the same.
-    const authorization = head.authorization === this.#authorization ? undefined : head.authorization;
+    const authorization =
+      head.authorization === this.#authorization ? undefined : head.authorization;
     this.#authorization = authorization ?? this.#authorization;
     this.socket.send(encodeFrame({ ...head, authorization }, body, this.json));
   }

@@ -74,7 +74,7 @@ export class SocketTransport implements Transport {
     const { connection, call } = this.#open(method, encode(first.value), signal, timeoutMs, header);
 
     async function sendTheRest() {
-      for (let next; !(next = await requests.next()).done; ) {
+      for (let next; !(next = await requests.next()).done;) {
         if (!call.isOpen) return void (await requests.return?.());
         connection.send({ id: call.id }, encode(next.value));
       }
@@ -83,7 +83,7 @@ export class SocketTransport implements Transport {
 
     async function* responses() {
       try {
-        for (let body; (body = await call.next()) !== undefined; ) {
+        for (let body; (body = await call.next()) !== undefined;) {
           yield decodeBody(method.output, body);
         }
       } finally {
