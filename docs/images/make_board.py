@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from tests.support.stacks import InspectableStack
 from tests.web.games import play_until, sandbox_game
-from tests.web.visitor import Visitor, chromium
+from tests.web.visitor import DESKTOP, Visitor, chromium
 
 PICTURE = Path(__file__).with_name("board.png")
 
@@ -36,9 +36,10 @@ async def main():
     async with InspectableStack() as stack, stack.client() as client, chromium() as browser:
         await client.sign_in_as_guest("Hazel")
         game_id = await game_with_every_season(client)
-        visitor = await Visitor.arrive(browser, stack.http_url, client=client)
+        visitor = await Visitor.arrive(browser, stack.http_url, client=client, screen=DESKTOP)
         await visitor.open(f"/game/{game_id}")
-        await visitor.page.locator(".held:enabled").first.click()
+        await visitor.may_act()
+        await visitor.page.locator(".held.usable").first.click()
         await visitor.sees("Hazel")
         await visitor.page.mouse.move(0, 0)
         shot = Image.open(BytesIO(await visitor.page.screenshot())).convert("RGB")

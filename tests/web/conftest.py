@@ -24,15 +24,15 @@ async def visit(browser, request):
     """`await visit()` gives a Visitor, whose console must be clean when the test ends."""
     visitors = []
 
-    async def arrive(stack=None, **options):
-        server = (stack or request.getfixturevalue("stack")).http_url
+    async def arrive(server=None, **options):
+        server = server or request.getfixturevalue("stack").http_url
         visitors.append(await Visitor.arrive(browser, server, **options))
         return visitors[-1]
 
     yield arrive
     for visitor in visitors:
         assert visitor.errors == []
-        assert visitor.hosts == {visitor.server.removeprefix("http://")}
+        assert visitor.hosts == {visitor.server.split("/")[2]}
 
 
 @pytest.fixture(scope="session")

@@ -48,3 +48,13 @@ async def play_until(client, game_id, reached, chance):
     while (game := await next_turn(client, game_id)).legal_actions and not reached(game):
         await submit(client, game, sensible(game, chance))
     return game
+
+
+async def entries_of(client, game_id):
+    return (await client.game.list_entries(game_id=game_id)).entries
+
+
+async def preview(client, game, *actions):
+    return await client.game.preview_actions(
+        game_id=game.id, expected_version=game.version, actions=actions, include_text=True
+    )

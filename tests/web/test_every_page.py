@@ -9,7 +9,7 @@ NAME = "<img src=x onerror=alert(1)><b>Seat 2</b> &amp; $& Ada"
 # What to click on a page to bring up more of it.
 DEEPER = {
     "lobby": [".way"],
-    "board": [".held:enabled", ".shelf .card"],
+    "board": [".held.usable", ".space.lit:has(.final)", ".seat .total"],
     "tournament": [".pairing button"],
 }
 AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
@@ -37,7 +37,7 @@ async def test_a_name_is_text_nothing_overflows_and_axe_finds_nothing_serious(
             for selector in [None, *DEEPER.get(title, [])]:
                 if selector:
                     await page.locator(selector).first.click()
-                    await page.locator("dialog[open], .space.lit").first.wait_for()
+                    await page.locator("dialog[open], .space.lit, [data-confirm]").first.wait_for()
                 faults += [f"{title}, {scheme}: {fault}" for fault in await page.evaluate(AXE)]
             if await page.evaluate(SIDEWAYS):
                 faults.append(f"{title} is wider than {screen['width']} pixels")
@@ -47,19 +47,28 @@ async def test_a_name_is_text_nothing_overflows_and_axe_finds_nothing_serious(
 
 
 async def test_axe_finds_nothing_serious_on_the_way_in_and_does_see_a_fault(visit, axe_source):
-    visitor = await visit(screen=PHONE)
+    visitor = await visit()
     page = visitor.page
     await page.add_init_script(axe_source)
 
-    for path, sign in (("/join/ABCDEF", "A seat is waiting"), ("/tournaments", "Get my id")):
+    async def check():
+        for scheme in ("dark", "light"):
+            await page.emulate_media(color_scheme=scheme)
+            assert await page.evaluate(AXE) == []
+
+    for path, sign in (
+        ("/join/ABCDEF", "A seat is waiting"),
+        ("/tournaments", "Get my id"),
+        ("/replay/unknown", "This game is private"),
+    ):
         await visitor.open(path)
         await visitor.sees(sign)
-        assert await page.evaluate(AXE) == []
+        await check()
     await visitor.open("/")
     await visitor.click("Find players")
     await visitor.click("Join the queue")
     await visitor.sees("Looking for players")
-    assert await page.evaluate(AXE) == []
+    await check()
     await visitor.click("Leave the queue")
     await visitor.sees("My games")
 

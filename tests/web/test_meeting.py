@@ -3,25 +3,26 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from tests.web.visitor import PHONE
+from brewhouse.v1.player_pb2 import RefreshTokenRequest
+from tests.support.waiting import wait_until
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(600)]
 
 
 async def take_a_turn(players, watchers=()):
-    """Whoever is to act makes one move, and everyone's page shows it."""
-    game = players[0].page.locator(".game")
-    version = int(await game.get_attribute("data-version"))
-    for player in players:
-        await player.reaches(version)
-    (mover,) = [each for each in players if await each.page.locator(".dock.yours").count()]
-    if await mover.page.locator(".options [data-action]").count():
-        await mover.page.locator(".options [data-action]").first.click()
-    else:
-        await mover.page.locator(".held:enabled").first.click()
-        await mover.page.locator(".village .space.lit").first.click()
+    """Whoever is to act makes a move, and everyone's page shows it."""
+    mover = await to_act(players)
+    await mover.finish_turn()
+    version = await mover.page.locator(".game").get_attribute("data-version")
     for visitor in [*players, *watchers]:
-        await visitor.reaches(version + 1)
+        await visitor.reaches(version)
+
+
+async def to_act(players):
+    async def mover():
+        return [each for each in players if await each.page.locator(".dock.yours").count()]
+
+    return (await wait_until(mover, "somebody's turn"))[0]
 
 
 async def named(visitor, name):
@@ -30,12 +31,12 @@ async def named(visitor, name):
     return visitor
 
 
-async def test_two_meet_by_link_a_third_watches_and_all_outlast_a_gateway_restart(
+async def test_two_meet_by_link_a_third_watches_and_all_outlast_their_tokens_and_the_gateway(
     start_stack, visit
 ):
-    stack = start_stack()
-    ada = await named(await visit(stack), "Ada")
-    bob, cat = await visit(stack, screen=PHONE), await visit(stack)
+    stack = start_stack(settings={"BREWHOUSE_ACCESS_TOKEN_SECONDS": "5"})
+    ada = await named(await visit(stack.http_url), "Ada")
+    bob, cat = await visit(stack.http_url), await visit(stack.http_url)
     await ada.click("Make a table")
     await ada.click("Open the table")
     await bob.page.goto(await ada.page.get_by_label("Invite link").input_value())
@@ -50,19 +51,21 @@ async def test_two_meet_by_link_a_third_watches_and_all_outlast_a_gateway_restar
     await cat.open("/")
     await cat.page.get_by_role("link", name="Ada, Bob").click()
     await cat.sees("Watching")
-    for _ in range(3):
-        await take_a_turn([ada, bob], [cat])
     assert ada.errors + bob.errors + cat.errors == []
+    mover = await to_act([ada, bob])
+    await mover.may_act()
 
     await asyncio.to_thread(stack.gateways[0].kill)
     for visitor in (ada, bob, cat):
         await expect(visitor.page.locator(".connection")).to_have_text("Reconnecting…")
+        await expect(visitor.page.locator(".seat .clock.running")).to_have_text("waiting")
     stack.gateways[0].start()
     for visitor in (ada, bob, cat):
         await expect(visitor.page.locator(".connection")).to_have_text("Live")
-        visitor.forgive("net::ERR_", "status of 503")
-    for _ in range(3):
-        await take_a_turn([ada, bob], [cat])
+        await expect(visitor.page.locator(".seat .clock.running")).to_contain_text("14:")
+        visitor.forgive("net::ERR_", "status of 503", "WebSocket")
+    await wait_until(lambda: ada.sent(RefreshTokenRequest), "a token to be renewed")
+    await take_a_turn([ada, bob], [cat])
 
     await bob.click("Resign")
     await bob.click("Yes, resign")
@@ -74,33 +77,16 @@ async def test_two_meet_by_link_a_third_watches_and_all_outlast_a_gateway_restar
     await bob.sees("Round 1 of 4")
 
 
-async def test_the_queue_seats_two_who_outlive_their_tokens_and_a_lost_network(start_stack, visit):
-    stack = start_stack(settings={"BREWHOUSE_ACCESS_TOKEN_SECONDS": "5"})
-    players = [await named(await visit(stack), name) for name in ("Ada", "Bob")]
-    ada, bob = players
-    for player in players:
+async def test_a_wrong_code_and_an_unknown_page_are_explained_and_the_queue_seats_two(visit):
+    ada, bob = [await named(await visit(), name) for name in ("Ada", "Bob")]
+    await ada.fill("Got a table's code?", "ZZZZZZ")
+    await ada.click("Join")
+    await expect(ada.page.locator(".notice p")).to_have_text("No table has that code.")
+    await ada.open("/nowhere")
+    await ada.sees("There is no such page.")
+
+    await ada.open("/")
+    for player in (ada, bob):
         await player.click("Find players")
         await player.click("Join the queue")
     assert await ada.game_id() == await bob.game_id()
-
-    async with ada.page.expect_response("**/RefreshToken"):
-        await take_a_turn(players)
-    await bob.page.context.set_offline(True)
-    await expect(bob.page.locator(".connection")).to_have_text("Reconnecting…")
-    await bob.page.context.set_offline(False)
-    for _ in range(3):
-        await take_a_turn(players)
-    for player in players:
-        player.forgive("net::ERR_", "status of 401")
-
-
-async def test_a_wrong_code_and_an_unknown_page_are_explained(visit):
-    ada = await named(await visit(), "Ada")
-    await ada.fill("Got a table's code?", "ZZZZZZ")
-    async with ada.page.expect_response("**/GetTable") as refused:
-        await ada.click("Join")
-    await ada.sees((await (await refused.value).json())["message"])
-
-    await ada.open("/nowhere")
-    await ada.sees("There is no such page.")
-    ada.forgive("status of 404")

@@ -1,17 +1,23 @@
 """The browser discards no sign-in, since a guest's is the only key to the account."""
 
 import pytest
+from google.protobuf.json_format import MessageToDict
+from playwright.async_api import expect
 
+from brewhouse.record.receipts import read_receipts
 from tests.tournament.event import Event
+from tests.web.games import sandbox_game
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(600)]
 
 
 @pytest.fixture
 async def ada(visit):
-    visitor = await visit()
+    visitor = await visit(socket=False)
     await visitor.open("/how-to-play")
-    await visitor.page.evaluate('import("./js/api/players.js").then((it) => it.signInAs("Ada"))')
+    await visitor.page.evaluate(
+        'import("./js/players/sign-in.js").then((it) => it.signInAs("Ada"))'
+    )
     return visitor
 
 
@@ -24,8 +30,8 @@ async def switch_to(visitor, name):
 async def name_on_the_server(visitor):
     return await visitor.page.evaluate(
         """async () => {
-            const { call } = await import("./js/api/calls.js");
-            return (await call("PlayerService/GetAccount")).account.player.displayName;
+            const { myAccount } = await import("./js/players/sign-in.js");
+            return (await myAccount()).player.displayName;
         }"""
     )
 
@@ -49,8 +55,8 @@ async def test_a_guest_outlasts_another_server_at_the_same_address(ada):
         if "authorization" not in route.request.headers and "Refresh" not in route.request.url:
             await route.continue_()
             return
-        error = {"code": "unauthenticated", "details": [{"debug": {"reason": "TOKEN_INVALID"}}]}
-        await route.fulfill(status=401, json=error)
+        reason = {"brewhouse-reason": "TOKEN_INVALID"}
+        await route.fulfill(status=401, json={"code": "unauthenticated"}, headers=reason)
 
     await ada.page.route("**/brewhouse.v1.*/*", not_known_here)
     await ada.open("/")
@@ -62,13 +68,27 @@ async def test_a_guest_outlasts_another_server_at_the_same_address(ada):
     ada.forgive("status of 401", "status of 400")
 
 
-async def test_the_one_displaced_guest_of_the_first_release_is_still_offered(ada):
-    await ada.page.evaluate(
-        """() => {
-            const session = localStorage["brewhouse.session"];
-            localStorage.clear();
-            localStorage["brewhouse.former-session"] = session;
-        }"""
-    )
-    await switch_to(ada, "Ada")
-    assert await name_on_the_server(ada) == "Ada"
+async def test_what_the_first_release_stored_still_works(visit, new_guest, tmp_path):
+    client = await new_guest("Ada")
+    game_id = await sandbox_game(client, "stored")
+    await client.game.resign_game(game_id=game_id)
+    receipt = (await client.game.get_receipt(game_id=game_id)).receipt
+    session = {
+        "player": {"id": client.player_id, "displayName": "Ada"},
+        "accessToken": "long expired",
+        "refreshToken": client.credential.refresh_token,
+        "renewTimeMs": 0,
+    }
+    stored = {
+        "former-session": session,
+        "theme": "dark",
+        f"receipts.{game_id}": {"latest": MessageToDict(receipt)},
+    }
+    ada = await visit(stored=stored)
+
+    await ada.open(f"/replay/{game_id}")
+    await ada.click("Switch to Ada")
+    (kept,) = read_receipts(await ada.download("Download my receipts", tmp_path))
+
+    assert kept.receipt == receipt
+    await expect(ada.page.locator("html")).to_have_attribute("data-theme", "dark")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.web.visitor import PHONE
+from tests.web.visitor import DESKTOP
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(600)]
 
@@ -22,7 +22,7 @@ async def upload(organiser, text):
 async def test_an_event_runs_from_a_roster_to_final_standings(
     visit, new_guest, make_admin, tmp_path
 ):
-    olive = await visit(client=await make_admin(await new_guest("Olive")))
+    olive = await visit(client=await make_admin(await new_guest("Olive")), screen=DESKTOP)
     await olive.open("/tournaments")
     await olive.click("New tournament")
     await olive.page.get_by_label("Name", exact=True).fill("Harvest Cup")
@@ -34,12 +34,11 @@ async def test_an_event_runs_from_a_roster_to_final_standings(
     await olive.click("Upload a roster")
     await upload(olive, "name\nAda\nAda\n")
     await expect(olive.page.get_by_role("alert")).to_contain_text("3")
-    olive.forgive("status of 4")
     await upload(olive, "name,rating\nAda,1600\n")
     link = await olive.page.locator(".slips small").inner_text()
     await olive.click("Close")
 
-    ada, bob = await visit(screen=PHONE), await visit()
+    ada, bob = await visit(), await visit()
     await ada.page.goto(link)
     await ada.click("Enter")
     await ada.sees("You are checked in")

@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from tests.support.waiting import wait_until
 from tests.web.games import play_until, sandbox_game
+from tests.web.visitor import MAY_ACT
 
 
 def _crowded(game):
@@ -61,7 +62,7 @@ async def set_the_stage(host, guest, name):
         "lobby": ("/", "[aria-label=Leaderboard] li"),
         "table": (f"/table/{table.id}", ".code"),
         "joining": (f"/game/{joining}", ".notice count-down"),
-        "board": (f"/game/{crowded}", ".dock.yours"),
+        "board": (f"/game/{crowded}", MAY_ACT),
         "result": (f"/game/{finished}", ".result"),
         "replay": (f"/replay/{finished}/70", ".chart"),
         "tournaments": ("/tournaments", ".list"),

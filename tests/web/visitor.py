@@ -4,14 +4,18 @@ import json
 import shutil
 import time
 from contextlib import asynccontextmanager
+from urllib.parse import urljoin
 
 from playwright.async_api import async_playwright, expect
 
 from brewhouse.v1.pieces_pb2 import Face
+from brewhouse.v1.socket_pb2 import SocketRequest
 
 DESKTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 60_000
+MAY_ACT = '.dock.yours[aria-busy="false"]'
+_OFFERS = ["[data-confirm]", ".options [data-action]", ".space.lit:not(.costly)", ".held.usable"]
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -34,21 +38,46 @@ class Visitor:
         self.server = server
         self.errors = []
         self.hosts = set()
+        self.frames = []
+        """What the page has sent on its sockets."""
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.errors.append(str(error.stack)))
         page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         page.on("request", lambda request: self.hosts.add(request.url.split("/")[2]))
+        page.on("websocket", lambda socket: socket.on("framesent", self._keep_frame))
+
+    def _keep_frame(self, data):
+        self.frames.append(SocketRequest.FromString(data))
+
+    def sent(self, kind):
+        """The requests of this class that went over a socket."""
+        method = f"/{kind.__name__.removesuffix('Request')}"
+        return [kind.FromString(one.message) for one in self.frames if one.method.endswith(method)]
 
     @classmethod
-    async def arrive(cls, browser, server, *, screen=DESKTOP, client=None, **options):
-        """A fresh browser profile, signed in as `client` is if one is given."""
-        saved = [_saved_session(client.credential)] if client else []
+    async def arrive(
+        cls, browser, server, *, screen=PHONE, client=None, stored=None, socket=True, **options
+    ):
+        """A fresh browser profile, signed in as `client` is, or else with the `stored` values.
+
+        With no `socket`, each call is a request that a test can route.
+        """
+        values = {"session": _session(client.credential)} if client else stored or {}
+        saved = [
+            {"name": f"brewhouse.{name}", "value": json.dumps({"formatVersion": 1, "value": value})}
+            for name, value in values.items()
+        ]
         context = await browser.new_context(
             viewport=screen,
             has_touch=screen is PHONE,
-            storage_state={"cookies": [], "origins": [{"origin": server, "localStorage": saved}]},
+            storage_state={
+                "cookies": [],
+                "origins": [{"origin": urljoin(server, "/"), "localStorage": saved}],
+            },
             **{"reduced_motion": "reduce", **options},
         )
+        if not socket:
+            await context.add_init_script("delete window.WebSocket")
         return cls(await context.new_page(), server)
 
     def forgive(self, *kinds):
@@ -84,19 +113,31 @@ class Visitor:
     async def reaches(self, version):
         await self.page.locator(f'.game[data-version="{version}"]').wait_for()
 
-    async def make(self, game, index):
-        """Makes one of the view's legal actions with the clicks that a player would use."""
+    async def may_act(self):
+        await self.page.locator(MAY_ACT).wait_for()
+
+    async def choose(self, game, index):
+        """Starts a draft with one of the legal actions, by the clicks that a player would use."""
         await self.reaches(game.version)
+        await self.may_act()
         for selector in _clicks(game, game.legal_actions[index]):
             await self.page.locator(selector).first.click()
-        # A click on a space settles the move, unless it has a price or could mean several.
-        unmoved = f'body:has(.game[data-version="{game.version}"])'
-        option = self.page.locator(f'{unmoved} [data-action="{index}"]')
-        moved_on = self.page.locator(f'.game:not([data-version="{game.version}"])')
-        await option.or_(moved_on).first.wait_for()
-        if await option.count():
+        # A click on a space settles the action, unless it could mean several.
+        option = self.page.locator(f'[data-action="{index}"]')
+        if not await self.page.locator(".unsent-steps, .dock[aria-busy=true]").count():
             await option.click()
-        await moved_on.wait_for()
+
+    async def finish_turn(self):
+        """Clicks whatever is on offer, until the move has been sent."""
+        game = self.page.locator(".game")
+        version = await game.get_attribute("data-version")
+        moved_on = self.page.locator(f'.game:not([data-version="{version}"])')
+        while True:
+            await self.page.locator(MAY_ACT).or_(moved_on).first.wait_for()
+            if await moved_on.count():
+                return
+            offered = [each for each in map(self.page.locator, _OFFERS) if await each.count()]
+            await offered[0].first.click()
 
 
 def _clicks(game, action):
@@ -135,14 +176,10 @@ def _clicks(game, action):
     return []
 
 
-def _saved_session(credential):
-    session = {
+def _session(credential):
+    return {
         "player": {"id": credential.player_id, "displayName": ""},
         "accessToken": credential.access_token,
         "refreshToken": credential.refresh_token,
         "renewTimeMs": (time.time() + 600) * 1000,
-    }
-    return {
-        "name": "brewhouse.session",
-        "value": json.dumps({"formatVersion": 1, "value": session}),
     }

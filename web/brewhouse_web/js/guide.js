@@ -1,11 +1,13 @@
 // How to play: enough for a first game.
-import { listRulesets, loadRuleset } from "./api/rulesets.js";
+import { Face } from "../vendor/brewhouse.js";
 import { creatureFace, potionFace } from "./board/cards.js";
-import { die, icon } from "./board/pieces.js";
+import { die } from "./board/pieces.js";
+import { listRulesets, loadRuleset } from "./board/rulesets.js";
 import { reward, symbol } from "./board/space.js";
+import { icon } from "./shell/art.js";
 import { html, setTitle } from "./shell/screen.js";
 
-const face = (name, seat) => die({ face: `FACE_${name}`, seat });
+const face = (name, seat) => die({ face: Face[name], seat });
 
 const lesson = (picture, title, body) => html`
   <section class="lesson">
@@ -37,7 +39,7 @@ export const guideView = (ruleset) => html`
       `,
     )}
     ${lesson(
-      [face("LEAF", 0), icon("next"), sampleSpace({ faces: ["FACE_LEAF"], gives: { herb: 1 } })],
+      [face("LEAF", 0), icon("next"), sampleSpace({ faces: [Face.LEAF], gives: { herb: 1 } })],
       "Match a symbol, take the reward",
       html`
         <p>
@@ -100,14 +102,36 @@ export const guideView = (ruleset) => html`
       html`
         <p>
           You keep the powers of up to ${ruleset.creatureLimit} Creatures. One that you release
-          still scores. Click any card or space to read what it does.
+          still scores.
+        </p>
+      `,
+    )}
+    ${lesson(
+      icon("crown"),
+      "Characters, if the table wants them",
+      html`
+        <p>Each seat is then dealt a Character: an ability of its own, which it keeps all game.</p>
+        ${ruleset.characters.map(({ name, text }) => html`<p><b>${name}.</b> ${text.text}</p>`)}
+      `,
+    )}
+    ${lesson(
+      [icon("undo"), icon("lock")],
+      "Try a move, and undo it",
+      html`
+        <p>
+          Nobody sees your steps until you take a <b>final</b> one, which shows a ${icon("lock")}
+          lock: it rolls a die, turns up a card or ends your turn. Tap anything on the board to read
+          what it is.
         </p>
       `,
     )}
     ${lesson(
       icon("points"),
       "The final score",
-      ruleset.scoring.map(({ text }) => html`<p>${text}</p>`),
+      html`
+        ${ruleset.scoring.map(({ text }) => html`<p>${text}</p>`)}
+        <p>A <b>VP token</b> is 1 VP that you can't lose. Some Creatures give them.</p>
+      `,
     )}
   </div>
 `;

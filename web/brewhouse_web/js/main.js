@@ -4,8 +4,10 @@ import { lobbyPage } from "./lobby/lobby-page.js";
 import { queuePage } from "./lobby/queue-page.js";
 import { invitationPage, tablePage } from "./lobby/table-page.js";
 import { gamePage } from "./play/game-page.js";
+import { problemView } from "./problems.js";
 import { replayPage } from "./replay/replay-page.js";
-import { frame, problemView } from "./shell/frame.js";
+import { loadArt } from "./shell/art.js";
+import { frame } from "./shell/frame.js";
 import { drawNow, redraw, setScreen } from "./shell/screen.js";
 import { closeSheet } from "./shell/sheet.js";
 import { tournamentPage } from "./tournament/tournament-page.js";
@@ -18,13 +20,14 @@ const ROUTES = [
   [/^\/join\/([^/]+)$/, invitationPage],
   [/^\/table\/([\w-]+)$/, tablePage],
   [/^\/game\/([\w-]+)$/, gamePage],
-  [/^\/replay\/([\w-]+)(?:\/(\d+))?$/, replayPage],
+  [/^\/replay\/([\w-]+)(?:\/(\d+)(?:\/seat\/([1-4]))?)?$/, replayPage],
   [/^\/tournaments$/, tournamentsPage],
   [/^\/enter\/([\w-]+)$/, tournamentsPage],
   [/^\/tournament\/([\w-]+)(\/projector)?$/, tournamentPage],
   [/^\/how-to-play$/, guidePage],
 ];
 
+const art = loadArt();
 let leaving = new AbortController();
 
 async function showPage() {
@@ -37,7 +40,7 @@ async function showPage() {
     /** Replaces the page with the reason why it can't go on. */
     fail(error) {
       if (signal.aborted) return;
-      view = () => problemView(error.message);
+      view = () => problemView(error);
       redraw();
     },
   };
@@ -52,7 +55,7 @@ async function showPage() {
   const [pattern, page] = ROUTES.find(([each]) => each.test(path)) ?? [];
   try {
     if (!page) throw new Error("There is no such page.");
-    const drawPage = await page(visit, ...pattern.exec(path).slice(1));
+    const [drawPage] = await Promise.all([page(visit, ...pattern.exec(path).slice(1)), art]);
     view ??= drawPage;
     redraw();
   } catch (error) {
@@ -69,6 +72,11 @@ function dropRepeatedClick(event) {
 }
 
 addEventListener("click", dropRepeatedClick, { capture: true });
+// So would a key that is held down.
+addEventListener(
+  "keydown",
+  (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+);
 addEventListener("hashchange", () => {
   showPage();
   document.querySelector("main").focus({ preventScroll: true });

@@ -8,10 +8,16 @@ const GAIN = /^event\.(ingredients|points)_gained/;
 const LINES_THAT_FIT = 3;
 const SUBJECT = /^Seat \d /;
 
-const notable = (line) => !ROUTINE.test(line.key);
+/** The lines but for those of a kind, unless that would leave nothing to tell. */
+function without(kind, lines) {
+  const rest = lines.filter((line) => !kind.test(line.key));
+  return rest.length ? rest : lines;
+}
+
+const notable = (entry) => without(ROUTINE, entry.lines);
 
 /** Joins sentences about one seat, so that its name is said once. */
-function condensed(lines) {
+export function condensed(lines) {
   const runs = [];
   for (const line of lines) {
     const subject = SUBJECT.exec(line.text)?.[0];
@@ -24,22 +30,20 @@ function condensed(lines) {
   return runs;
 }
 
-function entriesView(scene, entries, wanted) {
+function entriesView(scene, told) {
   const item = (lines) => {
     const turnsRound = lines.some((line) => line.key.startsWith("event.round_"));
     const sentences = condensed(lines).map((line) => html`<p>${scene.say(line)}</p>`);
     return html`<li class=${turnsRound ? "milestone" : ""}>${sentences}</li>`;
   };
-  const told = entries
-    .map(({ lines = [] }) => lines.filter(wanted))
-    .filter((lines) => lines.length);
   return html`<ol class="log">
     ${told.toReversed().map(item)}
   </ol>`;
 }
 
 function showWholeLog(scene) {
-  openSheet("The whole log, newest first", () => entriesView(scene, scene.entries, Boolean));
+  const told = scene.entries.map((entry) => entry.lines);
+  openSheet("The whole log, newest first", () => entriesView(scene, told));
 }
 
 export function logView(scene) {
@@ -50,7 +54,7 @@ export function logView(scene) {
         <button class="small" @click=${() => showWholeLog(scene)}>Show all</button>
       </header>
       <div class="scroller" tabindex="0" role="group" aria-label="Latest moves, newest first">
-        ${entriesView(scene, scene.entries.slice(-ENTRIES_SHOWN), notable)}
+        ${entriesView(scene, scene.entries.slice(-ENTRIES_SHOWN).map(notable))}
       </div>
     </section>
   `;
@@ -59,13 +63,10 @@ export function logView(scene) {
 /** The latest seat's doings, or how the round has just begun. */
 export function lastMoveView(scene) {
   const latest = scene.recent.at(-1)?.content.seat;
-  const lines = scene.recent
-    .filter((entry) => entry.content.seat === latest)
-    .flatMap((entry) => entry.lines ?? [])
-    .filter(notable);
+  const lines = scene.recent.filter((entry) => entry.content.seat === latest).flatMap(notable);
   const start = lines.findLastIndex((line) => /^event\.(round_started|game_ended)/.test(line.key));
   const told = lines.slice(Math.max(start, 0));
-  const brief = told.length > LINES_THAT_FIT ? told.filter((line) => !GAIN.test(line.key)) : told;
+  const brief = told.length > LINES_THAT_FIT ? without(GAIN, told) : told;
   const sentences = condensed(brief).map((line) => [scene.say(line), " "]);
   return html`<button
     class="last-move"

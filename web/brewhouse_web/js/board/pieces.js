@@ -1,11 +1,22 @@
 // Dice, tokens and the other small things on the table.
+import { Face, Season } from "../../vendor/brewhouse.js";
+import { icon } from "../shell/art.js";
 import { html, nothing } from "../shell/screen.js";
 import { capitalised, counted, word } from "../shell/words.js";
 
 export const INGREDIENTS = ["herb", "shroom", "crystal", "berry"];
 
-export const icon = (name) =>
-  html`<svg class="icon" aria-hidden="true"><use href="art/pieces.svg#${name}"></use></svg>`;
+export const faceWord = (face) => word(Face, face);
+
+export const seasonWord = (season) => word(Season, season);
+
+/** Marks an offer that can't be undone. */
+export const finalMark = (offer) =>
+  offer?.final
+    ? html`<span class="final" role="img" aria-label="Final" title="This can't be undone"
+        >${icon("lock")}</span
+      >`
+    : nothing;
 
 export const emblem = (seat) =>
   html`<span class="emblem seat-${seat}">${icon(`seat-${seat}`)}</span>`;
@@ -14,19 +25,21 @@ export const pointsBadge = (points) =>
   html`<span class="points" role="img" aria-label="${points} VP">${points}<small>VP</small></span>`;
 
 export const seasonTag = (season) =>
-  html`<span class="season">${icon(word(season))}<span>${capitalised(word(season))}</span></span>`;
+  html`<span class="season"
+    >${icon(seasonWord(season))}<span>${capitalised(seasonWord(season))}</span></span
+  >`;
 
 export function die({ face, seat }) {
-  const colour = seat === undefined ? `element ${word(face)}` : `seat-${seat}`;
+  const colour = seat === undefined ? `element ${faceWord(face)}` : `seat-${seat}`;
   return html`<span class="die ${colour}"
-    >${icon(word(face))}${seat === undefined ? nothing : emblem(seat)}</span
+    >${icon(faceWord(face))}${seat === undefined ? nothing : emblem(seat)}</span
   >`;
 }
 
 export const dieWords = ({ face, seat }, names) =>
-  seat === undefined ? word(face) : `${names[seat]}'s ${word(face)}`;
+  seat === undefined ? faceWord(face) : `${names[seat]}'s ${faceWord(face)}`;
 
-const amountWords = (kind, count) =>
+export const amountWords = (kind, count) =>
   counted(count, capitalised(kind), kind === "berry" ? "Berries" : undefined);
 
 export function amount(kind, count, words = amountWords(kind, count)) {

@@ -1,23 +1,26 @@
 // The Forests and the Village.
+import { Choice_Kind } from "../../vendor/brewhouse.js";
+import { icon } from "../shell/art.js";
 import { html, nothing } from "../shell/screen.js";
 import { openSheet } from "../shell/sheet.js";
-import { counted, word } from "../shell/words.js";
-import { amount, die, dieWords, icon, pointsBadge, seasonTag } from "./pieces.js";
+import { counted } from "../shell/words.js";
+import { aboutSupply, explained } from "./explanations.js";
+import { amount, die, dieWords, pointsBadge, seasonTag, seasonWord } from "./pieces.js";
 import { spaceDetails, spaceView } from "./space.js";
 
 const CAPTIONS = {
-  KIND_GATHER: "pick an ingredient",
-  KIND_TRAIN: "train a Creature",
-  KIND_RESERVE: "reserve a Potion",
-  KIND_TRADE: "trade ingredients",
-  KIND_SCORCH: "scorch a space",
-  KIND_SCORCH_FOREST: "scorch a Forest",
-  KIND_MOVE: "move a die",
+  [Choice_Kind.GATHER]: "pick an ingredient",
+  [Choice_Kind.TRAIN]: "train a Creature",
+  [Choice_Kind.RESERVE]: "reserve a Potion",
+  [Choice_Kind.TRADE]: "trade ingredients",
+  [Choice_Kind.SCORCH]: "scorch a space",
+  [Choice_Kind.SCORCH_FOREST]: "scorch a Forest",
+  [Choice_Kind.MOVE]: "move a die",
 };
 
 export const landscape = (card) => html`
   <span class="landscape view-${card.id % 4}"
-    >${card.seasons.map((season) => html`<span class=${word(season)}></span>`)}</span
+    >${card.seasons.map((season) => html`<span class=${seasonWord(season)}></span>`)}</span
   >
 `;
 
@@ -34,13 +37,16 @@ function forestView(scene, slot) {
   if (!slot.forest) return html`<div class="forest gone">This Forest has left the row.</div>`;
   const card = scene.ruleset.forest(slot.forest);
   const held = slot.controller !== undefined;
-  const about = `Worth ${card.points} VP to whoever controls it when the round ends.`;
+  const explain = () => {
+    const seasons = card.seasons.map(seasonWord).join(" or ");
+    const words = html`Worth ${card.points} VP to whoever leads it when the round ends, and a home
+    for a ${seasons} Creature. To lead, have more top dice here than any rival, and more than the
+    Element dice. ${held ? scene.who(slot.controller) : "Nobody"} leads it now.`;
+    explainPlace(scene, card.name, words, card.spaces);
+  };
   return html`
     <section class="forest ${held ? `led seat-${slot.controller}` : ""}" aria-label=${card.name}>
-      <button
-        class="forest-face"
-        @click=${() => explainPlace(scene, card.name, about, card.spaces)}
-      >
+      <button class="forest-face" @click=${explain}>
         ${landscape(card)}
         <span class="forest-name">${card.name}</span>
         <span class="seasons">${card.seasons.map(seasonTag)}</span>
@@ -49,9 +55,9 @@ function forestView(scene, slot) {
       <div class="spaces">
         ${card.spaces.map((space, index) => spaceView(scene, space, `${card.name} space ${index + 1}`))}
       </div>
-      <p class="control">
+      <button class="plain control" tabindex="-1" @click=${explain}>
         ${held ? html`${icon("crown")}${scene.who(slot.controller)}<span>leads</span>` : "Nobody leads"}
-      </p>
+      </button>
     </section>
   `;
 }
@@ -69,24 +75,22 @@ function caption(space) {
   return steps.join(", ");
 }
 
-function supplyView({ board: { supply = {}, turn }, names }) {
-  const { scorchTokens = 0 } = supply;
-  // The dice from claimed Forests are set aside too, which is no news.
-  const setAside = (!turn.roundOver && supply.setAside) || [];
+function supplyView({ board: { supply }, names }) {
+  const { scorchTokens, setAside } = supply;
   const aside = setAside.map((each) => dieWords(each, names)).join(", ");
-  return html`
-    <span class="supply">
-      ${aside && html`<span class="dice" role="img" aria-label="Set aside: ${aside}">Set aside ${setAside.map(die)}</span>`}
-      ${amount("scorch", scorchTokens, `${counted(scorchTokens, "scorch token")} left`)}
-    </span>
+  const content = html`
+    ${aside && html`<span class="dice" role="img" aria-label="Set aside: ${aside}">Set aside ${setAside.map(die)}</span>`}
+    ${amount("scorch", scorchTokens, `${counted(scorchTokens, "scorch token")} left`)}
   `;
+  return explained(() => aboutSupply(supply), content, "supply");
 }
 
 export function villageView(scene) {
-  const night = scene.board.village?.night;
+  const night = scene.board.village.night;
   const spaces = night ? scene.ruleset.nightSpaces : scene.ruleset.daySpaces;
   const title = `The Village by ${night ? "Night" : "Day"}`;
-  const about = "Dice here win no Forest, but there is always room for one.";
+  const about =
+    "Dice here win no Forest, but there is always room for one. Day and Night take turns, round by round.";
   return html`
     <section class="village ${night ? "night" : "day"}" aria-label="Village">
       <header>
@@ -100,7 +104,7 @@ export function villageView(scene) {
           (space, index) => html`
             <div class="stall">
               ${spaceView(scene, space, `Village space ${index + 1}`)}
-              <p>${caption(space)}${space.faces ? nothing : html`<small>any die</small>`}</p>
+              <p>${caption(space)}${space.faces.length ? nothing : html`<small>any die</small>`}</p>
             </div>
           `,
         )}

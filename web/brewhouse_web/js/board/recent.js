@@ -9,11 +9,8 @@ const SPACE_FIELDS = {
   spaceScorched: ["space"],
 };
 
-/** The name of the field that is set in an action or an event. */
-export const kindOf = (message) => Object.keys(message)[0];
-
 export const hasEvent = (entry, kind) =>
-  entry.content.events?.some((event) => kind in event) ?? false;
+  entry.content.events.some((event) => event.kind.case === kind);
 
 /** The entries since `seat` last acted, if others have; or else the latest seat's run of them. */
 export function recentEntries(entries, seat) {
@@ -22,12 +19,11 @@ export function recentEntries(entries, seat) {
   return entries.slice(entries.findLastIndex((entry) => since(entry.content.seat)) + 1);
 }
 
-export function touchedSpaces(entries) {
+export function touchedSpaces(events) {
   const spaces = new Set();
-  for (const event of entries.flatMap((entry) => entry.content.events ?? [])) {
-    const kind = kindOf(event);
-    if (kind === "roundStarted") spaces.clear();
-    for (const field of SPACE_FIELDS[kind] ?? []) spaces.add(event[kind][field]);
+  for (const { kind } of events) {
+    if (kind.case === "roundStarted") spaces.clear();
+    for (const field of SPACE_FIELDS[kind.case] ?? []) spaces.add(kind.value[field]);
   }
   return spaces;
 }

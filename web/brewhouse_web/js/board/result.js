@@ -1,20 +1,15 @@
 // How a game ended, with the score by source.
+import { EndReason } from "../../vendor/brewhouse.js";
+import { icon } from "../shell/art.js";
 import { html, nothing } from "../shell/screen.js";
 import { namedList, ordinal } from "../shell/words.js";
-import { icon } from "./pieces.js";
+import { aboutScore, aboutSource, explained, SOURCES } from "./explanations.js";
 import { DEPARTURES } from "./seats.js";
 
-const SOURCES = [
-  ["forests", "Forests", "forest"],
-  ["potions", "Potions", "reserve"],
-  ["creatures", "Creatures", "train"],
-  ["tokens", "VP tokens", "points"],
-  ["ingredients", "Leftovers", "gather"],
-];
 const ENDINGS = {
-  END_REASON_LAST_SEAT_LEFT: "The game ended early, since too few players were left.",
-  END_REASON_NO_SHOW: "A player did not take their seat.",
-  END_REASON_CALLED_OFF: "A judge or an admin ended it.",
+  [EndReason.LAST_SEAT_LEFT]: "The game ended early, since too few players were left.",
+  [EndReason.NO_SHOW]: "A player did not take their seat.",
+  [EndReason.CALLED_OFF]: "A judge or an admin ended it.",
 };
 
 function headline({ game, names }, standings) {
@@ -26,15 +21,16 @@ function headline({ game, names }, standings) {
 }
 
 function scoreTable(scene, standings) {
-  const head = ({ seat, rank, departureReason }) => html`
-    <th scope="col">
+  const head = ({ seat, rank, departureReason }) => {
+    const content = html`
       <span class="rank">${rank === 1 ? icon("crown") : nothing}${ordinal(rank)}</span>
       ${scene.who(seat)} <small>${DEPARTURES[departureReason]}</small>
-    </th>
-  `;
+    `;
+    return html`<th scope="col">${explained(() => aboutScore(scene, seat), content)}</th>`;
+  };
   const row = ([source, words, picture]) => html`
     <tr>
-      <th scope="row">${icon(picture)} ${words}</th>
+      <th scope="row">${explained(() => aboutSource(source), html`${icon(picture)} ${words}`)}</th>
       ${standings.map((standing) => html`<td>${standing.scoreBySource?.[source] ?? 0}</td>`)}
     </tr>
   `;
@@ -60,11 +56,11 @@ function scoreTable(scene, standings) {
 }
 
 export function resultView(scene, buttons = nothing) {
-  const { standings = [], reason } = scene.game.result;
+  const { standings, reason } = scene.game.result;
   return html`
     <section class="result" aria-labelledby="result">
       <header>
-        <h2 id="result">${headline(scene, standings)}</h2>
+        <h2 id="result" tabindex="-1">${headline(scene, standings)}</h2>
         ${ENDINGS[reason] && html`<p>${ENDINGS[reason]}</p>`}
         <div class="row">${buttons}</div>
       </header>

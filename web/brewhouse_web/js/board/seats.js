@@ -1,28 +1,45 @@
 // What each seat has, and its clock.
+import { DepartureReason } from "../../vendor/brewhouse.js";
+import { icon } from "../shell/art.js";
 import { countDown } from "../shell/count-down.js";
 import { classes, html, nothing } from "../shell/screen.js";
 import { openSheet } from "../shell/sheet.js";
-import { counted, duration, word } from "../shell/words.js";
+import { counted, duration, named } from "../shell/words.js";
 import { bottle, cardButton, portrait } from "./cards.js";
-import { amount, die, icon, stock } from "./pieces.js";
+import {
+  aboutCharacter,
+  aboutClock,
+  aboutDice,
+  aboutIngredients,
+  aboutScore,
+  aboutSeat,
+  aboutSource,
+  explained,
+} from "./explanations.js";
+import { amount, die, faceWord, seasonWord, stock } from "./pieces.js";
 import { spaceView } from "./space.js";
 
 export const DEPARTURES = {
-  DEPARTURE_REASON_RESIGNED: "resigned",
-  DEPARTURE_REASON_OUT_OF_TIME: "out of time",
-  DEPARTURE_REASON_NO_SHOW: "did not join",
+  [DepartureReason.RESIGNED]: "resigned",
+  [DepartureReason.OUT_OF_TIME]: "out of time",
+  [DepartureReason.NO_SHOW]: "did not join",
 };
 
 const isToAct = ({ game, board }, seat) => !game.result && board.turn.seatToAct === seat;
 
 export function clockView(scene, seat) {
   const { timeLeftMs, paused } = scene.game.clocks ?? {};
-  if (!timeLeftMs || !scene.game.seats[seat].playerId) return nothing;
+  if (!timeLeftMs?.length || !scene.game.seats[seat].playerId) return nothing;
   const running = scene.deadlineMs && isToAct(scene, seat);
-  const time = running ? countDown(scene.deadlineMs) : duration(Number(timeLeftMs[seat]));
-  return html`<span class="clock ${running ? "running" : ""}"
-    >${paused ? icon("pause") : nothing}${time}</span
-  >`;
+  const time = running
+    ? countDown(scene.deadlineMs, scene.waiting)
+    : duration(Number(timeLeftMs[seat]));
+  const content = [paused ? icon("pause") : nothing, time];
+  return explained(() => aboutClock(scene), content, classes({ clock: true, running }));
+}
+
+export function stockView({ ingredients }) {
+  return explained(() => aboutIngredients(ingredients), stock(ingredients));
 }
 
 function scoreView(scene, seat) {
@@ -34,33 +51,33 @@ function scoreView(scene, seat) {
 }
 
 function status(scene, seat) {
-  const { playerId, departureReason } = scene.game.seats[seat];
+  const { departureReason } = scene.game.seats[seat];
   if (departureReason) return DEPARTURES[departureReason];
   if (seat === scene.game.yourSeat) return "you";
-  return playerId && scene.connected && !scene.connected.includes(seat) ? "away" : "";
+  return scene.isAway(seat) ? "away" : "";
 }
 
-function chip(scene, type, id, note = "") {
+/** Chips for the cards that lie in one `place`, which is named on them unless it is the usual one. */
+function chips(scene, type, ids, place) {
   const art = type === "potion" ? bottle : portrait;
-  const content = (card) =>
-    html`${art(card)}<span>${card.name}</span>${note && html`<small>${note}</small>`}`;
-  return cardButton(scene, type, id, `chip ${note}`, content);
+  const note = ["hand", "active"].includes(place) ? nothing : html`<small>${place}</small>`;
+  const content = (card) => html`${art(card)}<span>${card.name}</span>${note}`;
+  const look = classes({ chip: true, [place]: note !== nothing });
+  return ids?.map((id) => cardButton(scene, { type, id, place, look }, content));
 }
 
-function textChip(picture, name, note, words) {
-  const explain = () => openSheet(name, () => html`<p>${words}</p>`);
-  return html`<button class="chip" title=${words} @click=${explain}>
+const textChip = (about, picture, name, note) => html`
+  <button class="chip" aria-haspopup="dialog" @click=${about}>
     ${picture}<span>${name}</span><small>${note}</small>
-  </button>`;
+  </button>
+`;
+
+function forestChip({ name, seasons, points }) {
+  const pictures = seasons.map(seasonWord).map(icon);
+  return textChip(() => aboutSource("forests"), pictures, name, `${points} VP`);
 }
 
-function forestChip(card) {
-  const seasons = card.seasons.map(word);
-  const words = `A claimed ${seasons.join(" and ")} Forest, worth ${card.points} VP.`;
-  return textChip(seasons.map(icon), card.name, `${card.points} VP`, words);
-}
-
-function densView(scene, { creatures = [], released = [] }) {
+function densView(scene, { creatures, released }) {
   const inUse = (card) => creatures.includes(card.id) || scene.stacks.has(card.space.id);
   const dens = [...creatures, ...released]
     .map(scene.ruleset.creature)
@@ -74,64 +91,71 @@ function densView(scene, { creatures = [], released = [] }) {
   return html`<div class="dens">${dens.map(den)}</div>`;
 }
 
-/** The cards that no longer ask for a decision, folded away until they are wanted. */
-function keepsakesView(scene, holdings, hand) {
-  const { forests = [], released = [], handSize = 0, drunkCount = 0, creatures = [] } = holdings;
-  const tally = [
-    amount("forest", forests.length, `${counted(forests.length, "Forest")} claimed`),
-    amount(
+/** How many cards a seat has. It opens those that no longer ask for a decision. */
+function tallyView(scene, holdings, seat) {
+  const { forests, released, handSize, drunkCount, creatures } = holdings;
+  const counts = [
+    ["forest", forests.length, `${counted(forests.length, "Forest")} claimed`],
+    [
       "reserve",
       handSize + drunkCount,
       `${counted(handSize, "Potion")} in hand, ${drunkCount} drunk`,
-    ),
-    amount(
+    ],
+    [
       "train",
       creatures.length + released.length,
-      counted(creatures.length + released.length, "Creature"),
-    ),
+      `${counted(creatures.length, "Creature")} at work, ${released.length} released`,
+    ],
   ];
-  return html`
-    <details>
-      <summary>${stock(holdings.ingredients)}<span class="stock tally">${tally}</span></summary>
-      <p class="quiet">
-        ${counted(handSize, "Potion")} in hand, ${drunkCount} drunk, ${holdings.score?.tokens ?? 0}
-        VP in tokens.
-      </p>
-      <div class="chips">
-        ${forests.map((id) => forestChip(scene.ruleset.forest(id)))}
-        ${hand?.drunk?.map((id) => chip(scene, "potion", id, "drunk"))}
-        ${released.map((id) => chip(scene, "creature", id, "released"))}
-      </div>
-    </details>
+  const details = () => html`
+    ${counts.map(([picture, , words]) => html`<p>${icon(picture)} ${words}</p>`)}
+    <div class="chips">
+      ${forests.map(scene.ruleset.forest).map(forestChip)}
+      ${chips(scene, "potion", scene.hand(seat)?.drunk, "drunk")}
+      ${chips(scene, "creature", released, "released")}
+    </div>
   `;
+  const about = () => openSheet(html`Cards of ${named(scene.names[seat])}`, details);
+  return explained(
+    about,
+    counts.map((count) => amount(...count)),
+    "stock tally",
+  );
+}
+
+function poolView(scene, { pool }, seat) {
+  const faces = pool.map((each) => faceWord(each.face)).join(", ") || "none";
+  const content = html`
+    <span class="dice" role="img" aria-label="Dice left: ${faces}"
+      >${pool.length ? pool.map(die) : "No dice left"}</span
+    >
+    ${isToAct(scene, seat) ? html`<span class="tag bright">to move</span>` : nothing}
+  `;
+  return explained(() => aboutDice(pool), content, "pool");
 }
 
 function seatView(scene, holdings, seat) {
-  const { pool = [], creatures = [], reserved = [] } = holdings;
+  const { creatures, reserved, score } = holdings;
   const hand = scene.hand(seat);
-  const character = holdings.character && scene.ruleset.character(holdings.character);
+  const character = scene.ruleset.character(holdings.character);
   const note = status(scene, seat);
-  const flags = classes({ acting: isToAct(scene, seat), mine: seat === scene.game.yourSeat });
-  const faces = pool.map((each) => word(each.face)).join(", ") || "none";
+  const about = () => aboutSeat(scene, seat);
+  const flags = classes({ acting: isToAct(scene, seat), open: hand });
   return html`
     <section class="seat seat-${seat} ${flags}" aria-label="Seat ${seat + 1}">
       <header>
-        <h2>${scene.who(seat)}</h2>
-        ${note && html`<span class="tag">${note}</span>`} ${clockView(scene, seat)}
-        ${scoreView(scene, seat)}
+        <h2>${explained(about, scene.who(seat))}</h2>
+        ${note && explained(about, note, "tag")} ${clockView(scene, seat)}
+        ${explained(() => aboutScore(scene, seat), scoreView(scene, seat), "total")}
       </header>
-      <div class="pool">
-        <span class="dice" role="img" aria-label="Dice left: ${faces}"
-          >${pool.length ? pool.map(die) : "No dice left"}</span
-        >
-        ${isToAct(scene, seat) ? html`<span class="tag bright">to move</span>` : nothing}
-      </div>
-      ${keepsakesView(scene, holdings, hand)}
+      ${poolView(scene, holdings, seat)}
+      <div class="holdings">${stockView(holdings)}${tallyView(scene, holdings, seat)}</div>
       <div class="chips">
-        ${character ? textChip(icon("crown"), character.name, "", character.text.text) : nothing}
-        ${creatures.map((id) => chip(scene, "creature", id))}
-        ${hand?.potions?.map((id) => chip(scene, "potion", id))}
-        ${reserved.map((id) => chip(scene, "potion", id, "reserved"))}
+        ${character && textChip(() => aboutCharacter(scene, seat, character), icon("crown"), character.name, "Character")}
+        ${score.tokens ? textChip(() => aboutSource("tokens"), icon("points"), "VP tokens", score.tokens) : nothing}
+        ${chips(scene, "creature", creatures, "active")}
+        ${chips(scene, "potion", hand?.potions, "hand")}
+        ${chips(scene, "potion", reserved, "reserved")}
       </div>
       ${densView(scene, holdings)}
     </section>
@@ -146,12 +170,12 @@ export const seatsView = (scene) =>
 /** The scores in one line, for a screen on which the seats are far down the page. */
 export const scoreStrip = (scene) => html`
   <div class="score-strip">
-    ${scene.board.seats.map(
-      (_, seat) => html`
-        <span class="seat-${seat} ${isToAct(scene, seat) ? "acting" : ""}"
-          >${scene.who(seat)}${scoreView(scene, seat)}</span
-        >
-      `,
+    ${scene.board.seats.map((_, seat) =>
+      explained(
+        () => aboutScore(scene, seat),
+        [scene.who(seat), scoreView(scene, seat)],
+        classes({ [`seat-${seat}`]: true, acting: isToAct(scene, seat) }),
+      ),
     )}
   </div>
 `;

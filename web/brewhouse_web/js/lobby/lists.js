@@ -1,7 +1,8 @@
 // The lobby's lists of games, tables and players.
-import { playerName, seatNames } from "../api/players.js";
-import { me } from "../api/session.js";
-import { icon } from "../board/pieces.js";
+import { TicketState } from "../../vendor/brewhouse.js";
+import { playerName, seatNames } from "../players/names.js";
+import { me } from "../players/sign-in.js";
+import { icon } from "../shell/art.js";
 import { html, nothing } from "../shell/screen.js";
 import { counted, dateOf, named, namedList, ordinal } from "../shell/words.js";
 import { settingsWords } from "./settings.js";
@@ -45,7 +46,7 @@ const tableRow = (table, tag) =>
     tag,
   );
 
-function finishedRow({ gameId, occupants, result, endTimeMs, ratingChanges = [] }) {
+function finishedRow({ gameId, occupants, result, endTimeMs, ratingChanges }) {
   const mine = ({ playerId }) => playerId === me()?.id;
   const { rank = 0, score = 0 } = result.standings.find(mine) ?? {};
   const change = ratingChanges.find(mine);
@@ -83,7 +84,7 @@ export function listsView({
   ticket,
 }) {
   const notIn = (mine) => (each) => !mine.some(({ id }) => id === each.id);
-  const waiting = ticket?.state === "TICKET_STATE_WAITING";
+  const waiting = ticket?.state === TicketState.WAITING;
   const mine = [
     ...(waiting
       ? [linkRow("#/queue", "In the queue", settingsWords(ticket.settings), "Waiting")]

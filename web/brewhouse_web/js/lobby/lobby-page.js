@@ -1,13 +1,12 @@
 // The front page.
-import { call } from "../api/calls.js";
-import { signInAs } from "../api/players.js";
-import { listRulesets } from "../api/rulesets.js";
-import { accessToken, me, otherSessions, switchTo } from "../api/session.js";
+import { Choice_Kind, Code, Season } from "../../vendor/brewhouse.js";
 import { bottle, portrait } from "../board/cards.js";
+import { listRulesets } from "../board/rulesets.js";
+import { client, until } from "../client.js";
+import { me, signInAs, switchButtons } from "../players/sign-in.js";
 import { doing, submitting, textField } from "../shell/forms.js";
-import { goTo, html, nothing, redraw } from "../shell/screen.js";
+import { goTo, html, redraw } from "../shell/screen.js";
 import { toastError } from "../shell/toast.js";
-import { named } from "../shell/words.js";
 import { listsView } from "./lists.js";
 import { nameField } from "./settings.js";
 import { askForBots, askForQueue, askForTable, playBotNow } from "./starting.js";
@@ -17,33 +16,33 @@ const ROWS = 8;
 
 // Each list's call, its request, and the field of the reply that holds it.
 const PUBLIC_LISTS = {
-  live: ["GameService/ListLiveGames", { limit: ROWS }, "games"],
-  tables: ["TableService/ListTables", { pageSize: ROWS }, "tables"],
-  leaders: ["RatingService/ListLeaderboard", { pageSize: ROWS, includeProvisional: true }, "rows"],
+  live: [client.game.listLiveGames, { limit: ROWS }, "games"],
+  tables: [client.table.listTables, { pageSize: ROWS }, "tables"],
+  leaders: [client.rating.listLeaderboard, { pageSize: ROWS, includeProvisional: true }, "rows"],
 };
 const MY_LISTS = {
-  myGames: ["GameService/ListMyGames", {}, "games"],
-  myTables: ["TableService/ListMyTables", {}, "tables"],
-  finished: ["HistoryService/ListPlayerGames", { pageSize: ROWS }, "games"],
-  ticket: ["MatchmakingService/GetMyTicket", {}, "ticket"],
+  myGames: [client.game.listMyGames, {}, "games"],
+  myTables: [client.table.listMyTables, {}, "tables"],
+  finished: [client.history.listPlayerGames, { pageSize: ROWS }, "games"],
+  ticket: [client.matchmaking.getMyTicket, {}, "ticket"],
 };
 
 async function keepFresh(lists, signal) {
   const closedToUs = new Set();
-  const refresh = async ([name, [method, request, field]]) => {
+  const refresh = async ([name, [call, request, field]]) => {
     if (closedToUs.has(name)) return;
     try {
-      lists[name] = (await call(method, request, signal))[field];
+      lists[name] = (await call(request, until(signal)))[field];
       redraw();
     } catch (error) {
       // A device that came in with an entry code may not ask for some of them.
-      if (error.code === "permission_denied") closedToUs.add(name);
-      else if (error.code !== "unauthenticated") toastError(error);
+      if (error.code === Code.PermissionDenied) closedToUs.add(name);
+      else if (me() || name in PUBLIC_LISTS) toastError(error);
     }
   };
   while (!signal.aborted) {
     if (!document.hidden) {
-      const signedIn = await accessToken().catch(me);
+      const signedIn = await client.signIns.reload();
       await Promise.all(
         Object.entries({ ...PUBLIC_LISTS, ...(signedIn && MY_LISTS) }).map(refresh),
       );
@@ -58,17 +57,6 @@ const asPlayer = (task) =>
     await signInAs(document.querySelector(".hero [name=name]").value);
     await task(control);
   });
-
-function switchButton(session) {
-  const switchBack = () => {
-    switchTo(session);
-    location.reload();
-  };
-  const where = session.tournamentId ? "(entry code)" : nothing;
-  return html`<button class="small" @click=${switchBack}>
-    Switch to ${named(session.player.displayName)} ${where}
-  </button>`;
-}
 
 function heroView() {
   const rename = (event) => me() && signInAs(event.target.value).then(redraw, toastError);
@@ -85,7 +73,7 @@ function heroView() {
         </form>
         <p class="aside">
           New here? <a href="#/how-to-play">Learn it in two minutes.</a>
-          ${otherSessions().map(switchButton)}
+          ${switchButtons()}
         </p>
       </div>
     </section>
@@ -108,9 +96,9 @@ export function lobbyPage({ signal }) {
     ${heroView()}
     <div class="page">
       <div class="ways">
-        ${way(portrait({ name: "fox", season: "SEASON_FALL" }), "Find players", "Casual or rated games", askForQueue)}
-        ${way(bottle({ points: 4, power: "KIND_SWAP" }), "Make a table", "Invite friends by link or code", askForTable)}
-        ${way(portrait({ name: "owl", season: "SEASON_WINTER" }), "Choose your bots", "Up to three, from easy to hard", askForBots)}
+        ${way(portrait({ name: "fox", season: Season.FALL }), "Find players", "Casual or rated games", askForQueue)}
+        ${way(bottle({ points: 4, power: Choice_Kind.SWAP }), "Make a table", "Invite friends by link or code", askForTable)}
+        ${way(portrait({ name: "owl", season: Season.WINTER }), "Choose your bots", "Up to three, from easy to hard", askForBots)}
         <form class="way joined" @submit=${joinByCode}>
           ${textField("Got a table's code?", "code")}<button>Join</button>
         </form>

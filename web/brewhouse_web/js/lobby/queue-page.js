@@ -1,5 +1,6 @@
 // Waiting in the queue.
-import { call, follow } from "../api/calls.js";
+import { TicketState } from "../../vendor/brewhouse.js";
+import { client, follow, until } from "../client.js";
 import { doing } from "../shell/forms.js";
 import { noticeView } from "../shell/frame.js";
 import { goTo, html, setTitle } from "../shell/screen.js";
@@ -7,28 +8,28 @@ import { settingsWords } from "./settings.js";
 
 const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 const ENDINGS = {
-  TICKET_STATE_CANCELLED: "You have left the queue.",
-  TICKET_STATE_REPLACED: "You have queued again somewhere else.",
-  TICKET_STATE_EXPIRED: "You were away for a while, and lost your place in the queue.",
+  [TicketState.CANCELLED]: "You have left the queue.",
+  [TicketState.REPLACED]: "You have queued again somewhere else.",
+  [TicketState.EXPIRED]: "You were away for a while, and lost your place in the queue.",
 };
 
 export async function queuePage(visit) {
-  const { ticket } = await call("MatchmakingService/GetMyTicket", {}, visit.signal);
+  const { ticket } = await client.matchmaking.getMyTicket({}, until(visit.signal));
   if (!ticket) throw new Error("You are not in the queue.");
   const request = { ticketId: ticket.id };
   let leaving = false;
   const hear = ({ ticket: { state, gameId } }) => {
     if (gameId) goTo(`/game/${gameId}`, { replace: true });
-    else if (state !== "TICKET_STATE_WAITING" && !leaving) {
+    else if (state !== TicketState.WAITING && !leaving) {
       visit.fail(new Error(ENDINGS[state] ?? "The server can no longer make such a game."));
     }
   };
   const leave = doing(async () => {
     leaving = true;
-    await call("MatchmakingService/CancelTicket", request, visit.signal);
+    await client.matchmaking.cancelTicket(request, until(visit.signal));
     goTo("/", { replace: true });
   });
-  follow("MatchmakingService/WatchTicket", () => request, hear, visit.signal).catch(visit.fail);
+  follow(client.matchmaking.watchTicket(request, until(visit.signal)), hear).catch(visit.fail);
   setTitle("In the queue");
   return () => html`
     <div class="waiting">

@@ -1,22 +1,28 @@
 // The choices that are made before a game: its form fields, and its settings in words.
-import { BOTS } from "../api/players.js";
-import { me } from "../api/session.js";
+import { BOTS } from "../players/names.js";
+import { me } from "../players/sign-in.js";
 import { checkField, selectField, textField } from "../shell/forms.js";
 import { html } from "../shell/screen.js";
 import { capitalised, counted } from "../shell/words.js";
 
 const CLOCKS = {
-  relaxed: ["30 min, +30 s a turn", { live: { bankSeconds: 1800, incrementSeconds: 30 } }],
-  usual: ["15 min, +15 s a turn", { live: { bankSeconds: 900, incrementSeconds: 15 } }],
-  quick: ["5 min, +5 s a turn", { live: { bankSeconds: 300, incrementSeconds: 5 } }],
-  daily: ["1 day a turn", { correspondence: { daysPerTurn: 1 } }],
-  none: ["No clock (a private game)", { untimed: {} }],
+  relaxed: [
+    "30 min, +30 s a turn",
+    { case: "live", value: { bankSeconds: 1800, incrementSeconds: 30 } },
+  ],
+  usual: [
+    "15 min, +15 s a turn",
+    { case: "live", value: { bankSeconds: 900, incrementSeconds: 15 } },
+  ],
+  quick: ["5 min, +5 s a turn", { case: "live", value: { bankSeconds: 300, incrementSeconds: 5 } }],
+  daily: ["1 day a turn", { case: "correspondence", value: { daysPerTurn: 1 } }],
+  none: ["No clock (a private game)", { case: "untimed", value: {} }],
 };
 
 export const SEAT_COUNTS = [2, 3, 4].map((count) => [count, `${count} players`]);
 
 export const BOT_CHOICES = Object.entries(BOTS).map(([level, { skill }]) => [
-  level,
+  Number(level),
   capitalised(skill),
 ]);
 
@@ -51,23 +57,23 @@ export function settingsFields(rulesets, { clock = "usual", publicOnly = false }
 export const settingsFrom = (values) => ({
   ruleset: values.ruleset,
   characters: Boolean(values.characters),
-  timeControl: CLOCKS[values.clock][1],
+  timeControl: { kind: CLOCKS[values.clock][1] },
   rated: Boolean(values.rated),
   private: Boolean(values.private) || values.clock === "none",
 });
 
-function clockWords({ live, correspondence } = {}) {
-  if (correspondence) return `${counted(correspondence.daysPerTurn, "day")} a turn`;
-  if (!live) return "no clock";
-  const { bankSeconds, incrementSeconds } = live;
+function clockWords({ case: kind, value } = {}) {
+  if (kind === "correspondence") return `${counted(value.daysPerTurn, "day")} a turn`;
+  if (kind !== "live") return "no clock";
+  const { bankSeconds, incrementSeconds } = value;
   const bank = bankSeconds % 60 ? `${bankSeconds} s` : `${bankSeconds / 60} min`;
   return incrementSeconds ? `${bank} +${incrementSeconds} s` : bank;
 }
 
 export function settingsWords(settings = {}) {
   const parts = [
-    capitalised(settings.ruleset ?? "standard"),
-    clockWords(settings.timeControl),
+    capitalised(settings.ruleset || "standard"),
+    clockWords(settings.timeControl?.kind),
     settings.characters && "Characters",
     settings.rated && "rated",
     settings.private && "private",

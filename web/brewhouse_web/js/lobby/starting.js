@@ -1,6 +1,6 @@
 // The ways to start a game from the lobby.
-import { newRequestId } from "../api/bytes.js";
-import { call } from "../api/calls.js";
+import { BotLevel } from "../../vendor/brewhouse.js";
+import { client } from "../client.js";
 import { ask, checkField, selectField } from "../shell/forms.js";
 import { goTo, html } from "../shell/screen.js";
 import { BOT_CHOICES, SEAT_COUNTS, settingsFields, settingsFrom } from "./settings.js";
@@ -9,16 +9,16 @@ import { enterTable } from "./table-page.js";
 const BOT_FILL_SECONDS = 30;
 
 async function playBots(opponents, values) {
-  const request = { requestId: newRequestId(), opponents, settings: settingsFrom(values) };
-  goTo(`/game/${(await call("TableService/CreateBotGame", request)).gameId}`);
+  const request = { opponents, settings: settingsFrom(values) };
+  goTo(`/game/${(await client.table.createBotGame(request)).gameId}`);
 }
 
-export const playBotNow = () => playBots(["BOT_LEVEL_HEURISTIC"], { clock: "relaxed" });
+export const playBotNow = () => playBots([BotLevel.HEURISTIC], { clock: "relaxed" });
 
 export function askForBots(rulesets) {
   const fields = () => html`
     <div class="pair">
-      ${selectField("Skill", "level", BOT_CHOICES, "BOT_LEVEL_HEURISTIC")}
+      ${selectField("Skill", "level", BOT_CHOICES, BotLevel.HEURISTIC)}
       ${selectField(
         "How many",
         "count",
@@ -28,7 +28,7 @@ export function askForBots(rulesets) {
     ${settingsFields(rulesets, { clock: "relaxed" })}
   `;
   ask("Choose your bots", fields, "Start the game", (values) =>
-    playBots(Array(Number(values.count)).fill(values.level), values),
+    playBots(Array(Number(values.count)).fill(Number(values.level)), values),
   );
 }
 
@@ -39,8 +39,7 @@ export function askForQueue(rulesets) {
     ${checkField(`Let bots fill in after ${BOT_FILL_SECONDS} seconds`, "bots")}
   `;
   ask("Find players", fields, "Join the queue", async (values) => {
-    await call("MatchmakingService/CreateTicket", {
-      requestId: newRequestId(),
+    await client.matchmaking.createTicket({
       playerCounts: values.sizes.split(",").map(Number),
       settings: settingsFrom(values),
       botFill: values.bots && { afterSeconds: BOT_FILL_SECONDS },
@@ -57,10 +56,9 @@ export function askForTable(rulesets) {
   `;
   ask("Make a table", fields, "Open the table", async (values) => {
     const request = {
-      requestId: newRequestId(),
       seatCount: Number(values.seats),
       settings: settingsFrom(values),
     };
-    enterTable((await call("TableService/CreateTable", request)).table);
+    enterTable((await client.table.createTable(request)).table);
   });
 }

@@ -1,9 +1,9 @@
 // A table before its game, and the invitation that leads to it.
-import { newRequestId } from "../api/bytes.js";
-import { call, follow } from "../api/calls.js";
-import { seatNames, signInAs } from "../api/players.js";
-import { accessToken, me } from "../api/session.js";
+import { BotLevel, TableState } from "../../vendor/brewhouse.js";
 import { emblem } from "../board/pieces.js";
+import { client, follow, until } from "../client.js";
+import { seatNames } from "../players/names.js";
+import { me, myAccount, signInAs } from "../players/sign-in.js";
 import { checkField, copyField, doing, selectField, submitting } from "../shell/forms.js";
 import { noticeView } from "../shell/frame.js";
 import { goTo, html, linkTo, nothing, redraw, setTitle } from "../shell/screen.js";
@@ -15,7 +15,7 @@ export function enterTable(table, options) {
 }
 
 const seatOfMine = (table) =>
-  table.seats?.find((seat) => seat.playerId && seat.playerId === me()?.id);
+  table.seats.find((seat) => seat.playerId && seat.playerId === me()?.id);
 
 /** Asks a newcomer for a name, since only players may look at a table. */
 function nameFirst(then) {
@@ -37,25 +37,25 @@ function nameFirst(then) {
 export async function invitationPage({ signal }, code) {
   const join = async () => {
     const inviteCode = decodeURIComponent(code);
-    const { table } = await call("TableService/GetTable", { inviteCode }, signal);
+    const { table } = await client.table.getTable({ inviteCode }, until(signal));
     // Joining again would undo an answer on Characters.
     const joined = seatOfMine(table)
       ? { table }
-      : await call("TableService/JoinTable", { inviteCode }, signal);
+      : await client.table.joinTable({ inviteCode }, until(signal));
     enterTable(joined.table, { replace: true });
   };
-  return (await accessToken()) ? join() : nameFirst(join);
+  return (await myAccount(until(signal))) ? join() : nameFirst(join);
 }
 
 export async function tablePage(visit, tableId) {
   const { signal } = visit;
-  const act = (method, more) => call(`TableService/${method}`, { tableId, ...more }, signal);
+  const act = (method, more) => client.table[method]({ tableId, ...more }, until(signal));
   let table = null;
   const hear = (news) => {
     const wasSeated = table && seatOfMine(table);
     ({ table } = news);
     if (table.gameId) enterTable(table, { replace: true });
-    else if (table.state === "TABLE_STATE_CLOSED") {
+    else if (table.state === TableState.CLOSED) {
       visit.fail(
         new Error(table.rematchOfGameId ? "The rematch is off." : "This table has closed."),
       );
@@ -64,11 +64,13 @@ export async function tablePage(visit, tableId) {
     redraw();
   };
   const watch = () => {
-    follow("TableService/WatchTable", () => ({ tableId }), hear, signal).catch(visit.fail);
+    follow(client.table.watchTable({ tableId }, { signal }), hear).catch(visit.fail);
   };
   setTitle("Table");
-  const askName = (await accessToken()) ? watch() : nameFirst(() => act("JoinTable").then(watch));
-  return () => (table?.seats ? tableView(table, act) : askName?.());
+  const askName = (await myAccount(until(signal)))
+    ? watch()
+    : nameFirst(() => act("joinTable").then(watch));
+  return () => (table?.seats.length ? tableView(table, act) : askName?.());
 }
 
 function seatRow(table, act, number) {
@@ -82,19 +84,19 @@ function seatRow(table, act, number) {
     <li>
       ${emblem(number)}<span><b>${named(seatNames(table.seats)[number])}</b></span>
       ${tag && html`<span class="tag">${tag}</span>`}
-      ${removable ? html`<button class="small" @click=${doing(() => act("RemoveFromTable", { seatId: seat.id }))}>Remove</button>` : nothing}
+      ${removable ? html`<button class="small" @click=${doing(() => act("removeFromTable", { seatId: seat.id }))}>Remove</button>` : nothing}
     </li>
   `;
 }
 
 function hostControls(table, act) {
-  const seatBot = submitting(({ level }) => act("SeatBot", { level, requestId: newRequestId() }));
+  const seatBot = submitting(({ level }) => act("seatBot", { level: Number(level) }));
   const roomForBot = table.seats.length < table.seatCount && !table.settings.rated;
   return html`
     ${
       roomForBot
         ? html` <form class="joined" @submit=${seatBot}>
-            ${selectField("Fill a seat with a bot", "level", BOT_CHOICES, "BOT_LEVEL_HEURISTIC")}<button>
+            ${selectField("Fill a seat with a bot", "level", BOT_CHOICES, BotLevel.HEURISTIC)}<button>
               Add
             </button>
           </form>`
@@ -103,7 +105,7 @@ function hostControls(table, act) {
     <button
       class="primary large"
       ?disabled=${table.seats.length < 2}
-      @click=${doing(() => act("StartTable"))}
+      @click=${doing(() => act("startTable"))}
     >
       Start the game
     </button>
@@ -113,18 +115,18 @@ function hostControls(table, act) {
 function controls(table, act) {
   const mine = seatOfMine(table);
   if (!mine)
-    return html`<button class="primary large" @click=${doing(() => act("JoinTable"))}>
+    return html`<button class="primary large" @click=${doing(() => act("joinTable"))}>
       Take a seat
     </button>`;
   if (mine.awaited) {
-    const accept = doing(() => call("TableService/Rematch", { gameId: table.rematchOfGameId }));
+    const accept = doing(() => client.table.rematch({ gameId: table.rematchOfGameId }));
     return html`<button class="primary large" @click=${accept}>Accept the rematch</button>`;
   }
   if (table.rematchOfGameId)
     return html`<p class="quiet">It starts when everyone has accepted.</p>`;
   if (table.hostPlayerId === mine.playerId) return hostControls(table, act);
   const answer = doing((form) =>
-    act("JoinTable", { agreeToCharacters: form.elements.agree.checked }),
+    act("joinTable", { agreeToCharacters: form.elements.agree.checked }),
   );
   return html`
     ${table.settings.characters ? html`<form @change=${answer}>${checkField("I agree to play with Characters", "agree", mine.agreesToCharacters)}</form>` : nothing}
@@ -135,7 +137,7 @@ function controls(table, act) {
 function tableView(table, act) {
   const { inviteCode } = table;
   const leave = doing(async () => {
-    await act("LeaveTable");
+    await act("leaveTable");
     goTo("/", { replace: true });
   });
   return noticeView(

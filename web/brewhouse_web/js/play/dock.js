@@ -1,10 +1,14 @@
 // The player's tray: what is being asked, their dice, and the answers that aren't on the board.
+import { Ingredient } from "../../vendor/brewhouse.js";
 import { cardDetails, creatureFace, potionFace } from "../board/cards.js";
-import { die, icon, stock, tokens } from "../board/pieces.js";
-import { clockView } from "../board/seats.js";
-import { html, nothing } from "../shell/screen.js";
+import { aboutDice } from "../board/explanations.js";
+import { die, faceWord, finalMark, tokens } from "../board/pieces.js";
+import { clockView, stockView } from "../board/seats.js";
+import { icon } from "../shell/art.js";
+import { classes, html, nothing } from "../shell/screen.js";
 import { openSheet } from "../shell/sheet.js";
 import { capitalised, ordinal, word } from "../shell/words.js";
+import { questionView, undoView, unsentView } from "./draft-view.js";
 
 const YOU = { has: "You have", chooses: "Choose", must: "You must", may: "You may" };
 const FIRST_CLICKS = {
@@ -23,34 +27,41 @@ const SECOND_CLICKS = {
   swap: "Now pick the die to swap it with.",
 };
 
-function promptView(scene) {
+function promptView(scene, turn) {
   const { game, moves } = scene;
+  if (turn?.busy && scene.waiting) return html`<b>Waiting for the server…</b>`;
+  if (turn?.sending) return html`<b>Sending your move…</b>`;
   if (!moves.offers.length) return html`<b>${scene.say(game.prompt)}</b>`;
   const asked = game.prompt.text.replace(/^Seat \d (\w+)/, (_, verb) => YOU[verb] ?? `You ${verb}`);
   const hints = moves.picks.length ? SECOND_CLICKS : FIRST_CLICKS;
   const hint = moves.offers.map((offer) => hints[offer.kind]).find(Boolean);
   const choosing = moves.picks.length && !moves.aiming;
-  const priced = moves.heldDie && moves.through().some((offer) => offer.action.place?.pay);
+  const priced = moves.heldDie && moves.through().some((offer) => offer.fields.pay);
   const advice = priced ? "Pick a glowing space, or pay for a dashed one." : hint;
-  return html`<b>${asked}</b> <span>${choosing ? "Choose below, or go back." : advice}</span>`;
+  const inSight = moves.picks.length ? moves.through() : moves.ready;
+  const key = inSight.some((offer) => offer.final) ? html`${icon("lock")} means no undo.` : nothing;
+  return html`<b>${asked}</b>
+    <span>${choosing ? "Choose below, or go back." : advice} ${key}</span>`;
 }
 
 function poolView({ game, board, moves }) {
-  const button = (each) => html`
-    <button
-      class="held"
-      data-face=${word(each.face)}
-      data-die=${each.id}
-      aria-label="${capitalised(word(each.face))} die"
-      aria-pressed=${moves.heldDie === each.id || moves.marked.has(each.id)}
-      ?disabled=${!moves.canHold(each)}
-      @click=${() => moves.hold(each)}
-    >
-      ${die(each)}<small>${word(each.face)}</small>
-    </button>
-  `;
+  const button = (each) => {
+    const [face, usable] = [faceWord(each.face), moves.canHold(each)];
+    return html`
+      <button
+        class=${classes({ held: true, usable })}
+        data-face=${face}
+        data-die=${each.id}
+        aria-label="${capitalised(face)} die"
+        aria-pressed=${usable ? moves.heldDie === each.id || moves.marked.has(each.id) : nothing}
+        @click=${() => (usable ? moves.hold(each) : aboutDice([each]))}
+      >
+        ${die(each)}<small>${face}</small>
+      </button>
+    `;
+  };
   return html`<div class="hand" role="group" aria-label="Your dice">
-    ${board.seats[game.yourSeat].pool?.map(button)}
+    ${board.seats[game.yourSeat].pool.map(button)}
   </div>`;
 }
 
@@ -64,34 +75,35 @@ function depthNote({ stacks }, { die: first, otherDie }) {
   return notes.length ? ` (${notes.join("; ")})` : "";
 }
 
-function optionPicture({ kind, action }) {
-  const { ingredient, give, take, toFace, pay, payment } = action[kind];
-  if (give) return [icon(word(give)), icon("next"), icon(word(take))];
-  const single = ingredient ?? toFace ?? pay;
-  return single ? icon(word(single)) : tokens(payment);
+function optionPicture({ ingredient, give, take, toFace, pay, payment }) {
+  const token = (kind) => icon(word(Ingredient, kind));
+  if (give) return [token(give), icon("next"), token(take)];
+  if (toFace) return icon(faceWord(toFace));
+  return ingredient || pay ? token(ingredient || pay) : tokens(payment);
 }
 
 function optionView(scene, offer) {
-  const { kind, action, label, index } = offer;
-  const { creature, potion } = action[kind];
+  const { kind, fields, label, index } = offer;
+  const { creature, potion } = fields;
   const make = () => scene.moves.make(offer);
   if (creature || potion) {
     const face = creature
       ? creatureFace(scene.ruleset.creature(creature))
       : potionFace(scene.ruleset.potion(potion));
     return html`<button class="card wide" data-action=${index} @click=${make}>
-      ${face}<span class="verb">${capitalised(kind)}</span>
+      ${face}<span class="verb">${capitalised(kind)}${finalMark(offer)}</span>
     </button>`;
   }
   return html`
     <button class=${kind === "endTurn" ? "primary" : "option"} data-action=${index} @click=${make}>
-      ${optionPicture(offer)}<span>${scene.say(label)}${depthNote(scene, action[kind])}</span>
+      ${optionPicture(fields)}<span>${scene.say(label)}${depthNote(scene, fields)}</span>
+      ${finalMark(offer)}
     </button>
   `;
 }
 
 function potionsButton(scene, kind) {
-  const ids = [...new Set(scene.moves.ofKind(kind).map((offer) => offer.action[kind].potion))];
+  const ids = [...new Set(scene.moves.ofKind(kind).map((offer) => offer.fields.potion))];
   if (!ids.length) return nothing;
   const open = () =>
     openSheet(`${capitalised(kind)} a Potion`, () =>
@@ -102,32 +114,44 @@ function potionsButton(scene, kind) {
   </button>`;
 }
 
-export function dockView(scene, sending) {
-  const { game, board, moves } = scene;
-  if (game.yourSeat === undefined) {
+function purseView(scene, turn) {
+  const seat = scene.game.yourSeat;
+  return html`<div class="purse">
+    ${stockView(scene.board.seats[seat])}${clockView(scene, seat)}${turn && undoView(turn)}
+  </div>`;
+}
+
+function choicesView(scene, turn) {
+  const { moves } = scene;
+  const options = [...moves.ready, moves.reroll].filter(Boolean);
+  const many = options.some((offer) => offer.kind !== "endTurn");
+  // A die in hand is put back by clicking it, so it needs no button.
+  const midway = moves.picks.length > (moves.heldDie ? 1 : 0) && !moves.frozen;
+  return html`
+    <p class="prompt" aria-live="polite">${promptView(scene, turn)}</p>
+    ${poolView(scene)} ${purseView(scene, turn)}
+    <div class="options ${many ? "many" : ""}">
+      ${potionsButton(scene, "brew")}${potionsButton(scene, "drink")}${options.map((offer) => optionView(scene, offer))}
+      ${midway ? html`<button data-back @click=${() => moves.back()}>Back</button>` : nothing}
+    </div>
+  `;
+}
+
+/** There is a `turn` while the player is to act. */
+export function dockView(scene, turn) {
+  if (scene.game.yourSeat === undefined) {
     return html`<section class="dock" aria-label="Play">
       <p class="prompt"><span class="tag">Watching</span> ${promptView(scene)}</p>
     </section>`;
   }
-  const options = [...moves.ready, moves.reroll].filter(Boolean);
-  const many = options.some((offer) => offer.kind !== "endTurn");
-  // A die in hand is put back by clicking it, so it needs no button.
-  const midway = moves.picks.length > (moves.heldDie ? 1 : 0);
   return html`
     <section
-      class="dock ${moves.offers.length ? "yours" : ""}"
+      class="dock ${turn ? "yours" : ""}"
       aria-label="Your move"
-      aria-busy=${sending}
+      aria-busy=${Boolean(turn?.busy)}
     >
-      <p class="prompt" aria-live="polite">${promptView(scene)}</p>
-      ${poolView(scene)}
-      <div class="purse">
-        ${stock(board.seats[game.yourSeat].ingredients)}${clockView(scene, game.yourSeat)}
-      </div>
-      <div class="options ${many ? "many" : ""}">
-        ${potionsButton(scene, "brew")}${potionsButton(scene, "drink")}${options.map((offer) => optionView(scene, offer))}
-        ${midway ? html`<button data-back @click=${() => moves.back()}>Back</button>` : nothing}
-      </div>
+      ${turn && unsentView(scene, turn)}
+      ${turn?.asking ? [questionView(turn), purseView(scene, turn)] : choicesView(scene, turn)}
     </section>
   `;
 }

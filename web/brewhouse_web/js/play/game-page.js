@@ -1,57 +1,75 @@
 // Playing or watching one game.
-import { call, follow } from "../api/calls.js";
-import { learnEntrantNames } from "../api/players.js";
-import { joinGame, joinIsUnanswered, keepLatestReceipt } from "../api/receipts.js";
-import { loadRuleset } from "../api/rulesets.js";
 import { boardView } from "../board/board.js";
 import { hasEvent } from "../board/recent.js";
 import { resultView } from "../board/result.js";
+import { loadRuleset } from "../board/rulesets.js";
 import { Scene } from "../board/scene.js";
+import { client, follow, until } from "../client.js";
 import { guideView } from "../guide.js";
 import { enterTable } from "../lobby/table-page.js";
-import { countDown } from "../shell/count-down.js";
+import { learnEntrantNames } from "../players/names.js";
+import { countDown, LOW_MS } from "../shell/count-down.js";
 import { ask, doing } from "../shell/forms.js";
-import { noticeView, waitingView } from "../shell/frame.js";
-import { drawNow, html, nothing, prefersStillness, setTitle } from "../shell/screen.js";
-import { closeSheet, openSheet, sheetIsOpen } from "../shell/sheet.js";
+import { noticeView } from "../shell/frame.js";
+import { drawNow, html, nothing, redraw, setTitle } from "../shell/screen.js";
+import { openSheet, sheetIsOpen } from "../shell/sheet.js";
 import { clearToast, toast, toastError } from "../shell/toast.js";
 import { dockView } from "./dock.js";
-import { LiveGame } from "./live-game.js";
+import { askingSwitch } from "./draft-view.js";
 import { Moves } from "./moves.js";
+import { focusNextClick, scrollToNextClick } from "./next-click.js";
+import { Pacing } from "./pacing.js";
+import { Turn } from "./turn.js";
 
 const ROUND_NEWS = /^event\.(round_|forest_claimed|forest_discarded)/;
+const LOW_IN_A_SLOW_GAME_MS = 3_600_000;
 
 export async function gamePage(visit, gameId) {
   const { signal } = visit;
-  const { game } = await call("GameService/GetGame", { gameId }, signal);
-  if (game.tournamentId) learnEntrantNames(game.tournamentId, signal).catch(toastError);
-  const seat = game.seats[game.yourSeat];
-  if (seat && !seat.departureReason && !game.result && (!seat.joined || joinIsUnanswered(gameId))) {
-    await joinGame(game, signal).catch(toastError);
-  }
-  const page = new GamePage(gameId, await loadRuleset(game.rulesetHash, signal), signal);
-  page.live.watch().catch(visit.fail);
-  addEventListener("keydown", (event) => page.onKey(event), { signal });
-  addEventListener("pointerdown", () => (page.byKeyboard = false), { signal });
+  const closing = new AbortController();
+  let session;
+  // A game that is over is left to fetch its last receipt.
+  signal.addEventListener("abort", () => session?.game.result || closing.abort());
+  const options = { includeText: true, includePresence: true, signal: closing.signal };
+  session = await client.play(gameId, options);
+  session.done.catch(visit.fail);
+  const { tournamentId, rulesetHash } = session.game;
+  if (tournamentId) learnEntrantNames(tournamentId, signal).catch(toastError);
+  const ruleset = await loadRuleset(rulesetHash, signal);
+  signal.throwIfAborted();
+  const page = new GamePage(session, ruleset, signal);
   return () => page.view();
 }
 
 class GamePage {
-  byKeyboard = false;
-  #moves = null;
+  #pacing;
+  /** There is one while the player is to act, and the board on show has caught up. */
+  #turn = null;
+  #byKeyboard = false;
+  #lowTimer;
   #rematchOffer = null;
 
-  constructor(gameId, ruleset, signal) {
-    this.gameId = gameId;
-    this.ruleset = ruleset;
-    this.signal = signal;
-    this.live = new LiveGame(gameId, signal, (before) => this.#onView(before));
+  constructor(session, ruleset, signal) {
+    Object.assign(this, { session, ruleset, signal, gameId: session.game.id });
+    this.#pacing = new Pacing(session, signal, (before) => this.#onView(before));
+    const unsubscribe = session.subscribe(() => {
+      this.#pacing.hear(session);
+      this.#update();
+    });
+    signal.addEventListener("abort", unsubscribe);
+    signal.addEventListener("abort", () => this.#onLeaving());
+    addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    addEventListener("pointerdown", () => (this.#byKeyboard = false), { signal });
+    this.#onView(session.game);
+  }
+
+  get #game() {
+    return this.#pacing.shown.game;
   }
 
   view() {
-    const { game } = this.live;
-    if (!game) return waitingView("Setting the table…");
     const scene = this.#scene();
+    const { game } = scene;
     const result = game.result ? resultView(scene, this.#endButtons()) : nothing;
     if (!game.board) {
       return game.result
@@ -61,59 +79,104 @@ class GamePage {
           </div>`
         : joiningView(scene);
     }
-    const dock = game.result ? nothing : dockView(scene, this.live.sending);
-    return boardView(scene, { above: result, aside: this.#toolsView(), dock });
-  }
-
-  onKey(event) {
-    this.byKeyboard = true;
-    if (event.key === "Escape" && !sheetIsOpen()) this.#moves?.back();
+    const dock = game.result ? nothing : dockView(scene, this.#turn);
+    return html`
+      ${this.#turn && html`<button class="skip" @click=${focusNextClick}>Skip to your move</button>`}
+      ${boardView(scene, { above: result, aside: this.#toolsView(), dock })}
+    `;
   }
 
   #scene() {
-    const { game, entries, deadlineMs, connected } = this.live;
-    const scene = new Scene(game, this.ruleset, entries, this.#moves);
-    return Object.assign(scene, { deadlineMs, connected: game.result ? null : connected });
+    const { game, entries } = this.#pacing.shown;
+    const draft = this.#turn?.draft;
+    const deadline = game.clocks?.deadlineTimeMs;
+    return new Scene(draft?.game ?? game, this.ruleset, entries, {
+      moves: this.#turn?.moves ?? Moves.none(game),
+      unsentEvents: draft?.preview?.events,
+      connected: game.result ? undefined : this.session.connectedSeats,
+      deadlineMs: deadline ? client.serverTime.toLocal(deadline) : undefined,
+      timeIsLow: this.#msUntilLow() <= 0,
+      waiting: client.connection.state === "reconnecting",
+    });
+  }
+
+  #msUntilLow() {
+    const live = this.#game.settings.timeControl.kind.case === "live";
+    const leftMs = (this.session.deadlineMs ?? Infinity) - Date.now();
+    return leftMs - (live ? LOW_MS : LOW_IN_A_SLOW_GAME_MS);
+  }
+
+  #update() {
+    this.#turn?.update();
+    const draft = this.#pacing.caughtUp ? this.session.draft : undefined;
+    if (draft !== this.#turn?.draft) {
+      this.#turn = draft ? new Turn(draft, this.signal, () => this.#leadOn()) : null;
+      this.#turn?.update();
+    }
+    clearTimeout(this.#lowTimer);
+    const waitMs = this.#msUntilLow();
+    if (draft && waitMs > 0 && waitMs < Infinity) {
+      this.#lowTimer = setTimeout(() => this.#update(), waitMs);
+    }
+    const turnTitle = this.#turn?.unsent ? "Move not sent" : "Your move";
+    setTitle(this.#game.result ? "Game over" : this.#turn ? turnTitle : "Game");
+    redraw();
   }
 
   #onView(before) {
-    const { game, entries } = this.live;
-    const submit = (offer) => this.#submit(offer, game.version);
-    this.#moves = new Moves(game, submit, () => {
-      clearToast();
-      this.#guideToNextClick();
-    });
-    setTitle(game.result ? "Game over" : game.legalActions ? "Your move" : "Game");
-
-    const news = entries.slice(before?.version ?? entries.length);
-    const roundTurned = news.some((entry) => hasEvent(entry, "roundStarted"));
+    const { game, entries } = this.#pacing.shown;
+    const roundTurned = entries.slice(before.version).some((one) => hasEvent(one, "roundStarted"));
+    this.#update();
     if (roundTurned && before.board) this.#announceRound();
-    if (game.yourSeat !== undefined && (roundTurned || game.result)) {
-      keepLatestReceipt(this.gameId).catch(toastError);
-    }
     if (game.result) this.#onEnd();
-    else if (game.legalActions) this.#guideToNextClick();
+  }
+
+  #onKey(event) {
+    this.#byKeyboard = true;
+    if (!this.#turn || sheetIsOpen()) return;
+    const { draft, moves, asking } = this.#turn;
+    const shortcut = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+    if (shortcut === "y" || (shortcut === "z" && event.shiftKey)) draft.redo();
+    else if (shortcut === "z" || (event.key === "Escape" && asking)) draft.undo();
+    else if (event.key === "Escape") moves.back();
+    else return;
+    event.preventDefault();
+  }
+
+  #onLeaving() {
+    clearTimeout(this.#lowTimer);
+    if (this.#turn?.unsent) {
+      toast(html`Your move has not been sent. <a href="#/game/${this.gameId}">Go back to it</a>`);
+    }
+  }
+
+  #leadOn() {
+    if (this.#turn?.moves.picks.length) clearToast();
+    drawNow();
+    if (sheetIsOpen()) return;
+    // Dice are marked for a reroll one after another, so the focus stays among them.
+    if (this.#byKeyboard && !this.#turn?.moves.marked.size) focusNextClick();
+    else scrollToNextClick();
   }
 
   #onEnd() {
-    const { game } = this.live;
+    const { gameId, signal } = this;
+    const { yourSeat, tournamentId } = this.#game;
     clearToast();
     scrollTo(0, 0);
-    if (game.yourSeat === undefined || game.tournamentId) return;
-    let afterCursor = "";
-    const hear = ({ notice, cursor }) => {
-      afterCursor = cursor;
-      if (notice?.rematchOffer?.gameId === this.gameId) this.#rematchOffer = notice.rematchOffer;
+    this.#leadOn();
+    if (yourSeat === undefined || tournamentId) return;
+    const hear = ({ notice }) => {
+      const { case: kind, value } = notice?.kind ?? {};
+      if (kind === "rematchOffer" && value.gameId === gameId) this.#rematchOffer = value;
     };
-    follow("NoticeService/WatchNotices", () => ({ afterCursor }), hear, this.signal).catch(
-      toastError,
-    );
+    follow(client.notice.watchNotices({}, { signal }), hear).catch(toastError);
   }
 
   #announceRound() {
     const scene = this.#scene();
     const start = scene.entries.findLastIndex((entry) => hasEvent(entry, "roundEnded"));
-    const lines = scene.entries.slice(start).flatMap((entry) => entry.lines ?? []);
+    const lines = scene.entries.slice(start).flatMap((entry) => entry.lines);
     toast(
       lines
         .filter((line) => ROUND_NEWS.test(line.key))
@@ -121,43 +184,11 @@ class GamePage {
     );
   }
 
-  async #submit(offer, version) {
-    closeSheet();
-    clearToast();
-    // A sheet can stay open while the game moves on.
-    if (version !== this.live.game.version)
-      return toast("The game has moved on. Choose again.", "refusal");
-    return this.live.submit(offer.action).catch((error) => {
-      this.#moves.back();
-      toastError(error);
-    });
-  }
-
-  /** Brings what can be clicked next into sight, and under the keyboard's focus. */
-  #guideToNextClick() {
-    drawNow();
-    if (sheetIsOpen()) return;
-    const lit = [...document.querySelectorAll(".space.lit:not(.costly)")];
-    if (this.byKeyboard && !this.#moves.marked.size) {
-      const next = [".space.lit", ".options.many button", ".held:enabled", ".options button"];
-      (lit[0] ?? next.map((selector) => document.querySelector(selector)).find(Boolean))?.focus();
-      return;
-    }
-    const floor = document.querySelector(".dock")?.getBoundingClientRect().top;
-    const inSight = (space) => {
-      const { top, bottom } = space.getBoundingClientRect();
-      return top >= 0 && bottom <= floor;
-    };
-    if (lit.length && !lit.some(inSight)) {
-      lit[0].scrollIntoView({ block: "center", behavior: prefersStillness() ? "auto" : "smooth" });
-    }
-  }
-
   #endButtons() {
     const { gameId, signal } = this;
-    const { yourSeat, tournamentId, board } = this.live.game;
+    const { yourSeat, tournamentId, board } = this.#game;
     const rematch = doing(async () =>
-      enterTable((await call("TableService/Rematch", { gameId }, signal)).table),
+      enterTable((await client.table.rematch({ gameId }, until(signal))).table),
     );
     const words = this.#rematchOffer ? "Accept the rematch" : "Rematch";
     return html`
@@ -169,15 +200,14 @@ class GamePage {
   }
 
   #toolsView() {
-    const { gameId } = this;
-    const { seats, yourSeat, result, tournamentId, restored } = this.live.game;
+    const { seats, yourSeat, result, tournamentId, restored } = this.#game;
     const playing = !result && seats[yourSeat] && !seats[yourSeat].departureReason;
     const resign = () =>
       ask(
         "Resign this game?",
         () => html`<p>You will be placed behind everyone who stays.</p>`,
         "Yes, resign",
-        () => call("GameService/ResignGame", { gameId }),
+        () => this.session.resign(),
       );
     return html`
       <div class="row tools">
@@ -189,7 +219,8 @@ class GamePage {
         </button>
         ${tournamentId && html`<a class="button small" href="#/tournament/${tournamentId}">Tournament</a>`}
         ${playing ? html`<button class="small" @click=${resign}>Resign</button>` : nothing}
-        ${restored && html`<span class="tag">Restored from a backup</span>`}
+        ${restored ? html`<span class="tag">Restored from a backup</span>` : nothing}
+        ${playing ? askingSwitch() : nothing}
       </div>
     `;
   }
@@ -206,7 +237,7 @@ function joiningView(scene) {
       <ul class="list">
         ${scene.game.seats.map(row)}
       </ul>
-      ${scene.deadlineMs ? html`<p class="quiet">Joining closes in ${countDown(scene.deadlineMs)}.</p>` : nothing}
+      ${scene.deadlineMs ? html`<p class="quiet">Time left to join: ${countDown(scene.deadlineMs, scene.waiting)}</p>` : nothing}
     `,
   );
 }

@@ -1,6 +1,5 @@
 // Turns clicks into one of the legal actions. It knows where each kind of action points on the
 // board, and nothing about what is allowed: that is whatever the server has listed.
-import { kindOf } from "../board/recent.js";
 import { stacksBySpace } from "../board/scene.js";
 
 const CARD_TYPES = {
@@ -47,18 +46,27 @@ export class Moves {
   heldDie = 0;
   /** The ids of the pool dice that are marked for a reroll. */
   marked = new Set();
+  /** Set once an action has been chosen. Clicks then change nothing, so what shows is what goes. */
+  frozen = false;
+  #choose;
+  #changed;
 
-  /** `submit(offer)` sends an action, and `changed()` follows every other click. */
-  constructor(game, submit, changed) {
+  /** `choose(offer)` follows the click that settles an action, and `changed()` every other. */
+  constructor(game, finalIndexes, choose, changed) {
     const stacks = [...stacksBySpace(game.board)];
     const spaceOf = new Map(stacks.flatMap(([space, dice]) => dice.map((die) => [die.id, space])));
-    this.offers = (game.legalActions ?? []).map((action, index) => {
-      const kind = kindOf(action);
-      const paths = pathsOf(kind, action[kind], spaceOf);
-      return { action, index, kind, paths, label: game.actionLabels[index] };
+    this.offers = game.legalActions.map((action, index) => {
+      const { case: kind, value: fields = {} } = action.kind;
+      const [label, final] = [game.actionLabels[index], finalIndexes.includes(index)];
+      return { action, index, kind, fields, label, final, paths: pathsOf(kind, fields, spaceOf) };
     });
-    this.make = submit;
-    this.changed = changed;
+    this.#choose = choose;
+    this.#changed = changed;
+  }
+
+  /** For a view in which there is nothing to choose. */
+  static none(game) {
+    return new Moves({ ...game, legalActions: [] }, []);
   }
 
   /** Whether the next click belongs on a space. */
@@ -76,7 +84,7 @@ export class Moves {
   get reroll() {
     const { marked } = this;
     const same = (dice) => dice.length === marked.size && dice.every((id) => marked.has(id));
-    return this.ofKind("reroll").find((offer) => same(offer.action.reroll.dice));
+    return this.ofKind("reroll").find((offer) => same(offer.fields.dice));
   }
 
   ofKind(kind) {
@@ -85,7 +93,7 @@ export class Moves {
 
   onCard(type, id) {
     return this.offers.filter(
-      ({ kind, action }) => CARD_TYPES[kind] === type && action[kind][type] === id,
+      ({ kind, fields }) => CARD_TYPES[kind] === type && fields[type] === id,
     );
   }
 
@@ -94,41 +102,56 @@ export class Moves {
     return this.#along([...this.picks, ...targets]);
   }
 
+  /** The offer that a click on this target would make, with no more to choose. */
+  settledBy(target) {
+    const [offer, another] = this.through(target);
+    const complete = offer?.paths.some((path) => path.length === this.picks.length + 1);
+    return complete && !another ? offer : undefined;
+  }
+
   hasPicked(target) {
     return this.picks.includes(target);
   }
 
   canHold(die) {
-    const rerolls = this.ofKind("reroll").some((offer) =>
-      offer.action.reroll.dice.includes(die.id),
-    );
+    const rerolls = this.ofKind("reroll").some((offer) => offer.fields.dice.includes(die.id));
     return rerolls || this.#along([`face:${die.face}`]).length > 0;
   }
 
   hold(die) {
+    if (this.frozen) return;
     if (this.ofKind("reroll").length) {
       if (!this.marked.delete(die.id)) this.marked.add(die.id);
     } else {
       this.heldDie = this.heldDie === die.id ? 0 : die.id;
       this.picks = this.heldDie ? [`face:${die.face}`] : [];
     }
-    this.changed();
+    this.#changed();
   }
 
-  /** Makes the move if this click settles it. One with a price waits to be confirmed. */
   pick(target) {
-    const offers = this.through(target);
-    if (!offers.length) return this.back();
+    if (this.frozen) return;
+    if (!this.through(target).length) return this.back();
+    const settled = this.settledBy(target);
     this.picks.push(target);
-    const [only] = this.ready;
-    if (only && offers.length === 1 && !only.action.place?.pay) return this.make(only);
-    return this.changed();
+    return settled ? this.make(settled) : this.#changed();
+  }
+
+  make(offer) {
+    if (this.frozen) return;
+    this.freeze();
+    this.#choose(offer);
+  }
+
+  freeze() {
+    this.frozen = true;
   }
 
   back() {
+    if (this.frozen || !this.picks.length) return;
     this.picks.pop();
     if (!this.picks.length) this.heldDie = 0;
-    this.changed();
+    this.#changed();
   }
 
   #along(picks, test = () => true) {

@@ -8,11 +8,8 @@ const POINTS_PER_RULE = 20;
 /** `steps` come from ListScores, and `entries` are the whole log. */
 export function chartView(scene, steps, entries) {
   const [first, last] = [steps[0].version, entries.length];
-  const total = (step, seat) => step.scores[seat].total ?? 0;
-  const highest = Math.max(
-    1,
-    ...steps.flatMap((step) => step.scores.map((score) => score.total ?? 0)),
-  );
+  const total = (step, seat) => step.scores[seat].total;
+  const highest = Math.max(1, ...steps.flatMap((step) => step.scores.map((score) => score.total)));
   const rules = Math.ceil(highest / POINTS_PER_RULE);
   const x = (version) => LEFT + ((version - first) / Math.max(1, last - first)) * (RIGHT - LEFT);
   const y = (points) => BOTTOM - (points / (rules * POINTS_PER_RULE)) * (BOTTOM - TOP);
@@ -30,7 +27,7 @@ export function chartView(scene, steps, entries) {
     const path = steps.map((step) => `H${x(step.version)}V${y(total(step, seat))}`).join("");
     return svg`<g class="seat-${seat}">
       <path class="line" d="M${LEFT} ${BOTTOM}${path}H${RIGHT}" />
-      <use href="art/pieces.svg#seat-${seat}" x=${nowX - 6} y=${y(total(now, seat)) - 6} width="12" height="12" />
+      <use href="#art-seat-${seat}" x=${nowX - 6} y=${y(total(now, seat)) - 6} width="12" height="12" />
     </g>`;
   };
   return html`

@@ -1,5 +1,5 @@
 // Moves through a game's versions. The server supplies the board at each.
-import { call } from "../api/calls.js";
+import { client, until } from "../client.js";
 import { redraw } from "../shell/screen.js";
 import { toastError } from "../shell/toast.js";
 
@@ -11,14 +11,23 @@ export class Playback {
   game = null;
   /** The version that has been asked for, which `game` catches up with. */
   wanted = 0;
+  /** The seat whose view it is. With none, a finished game shows every hand. */
+  seat;
   #views = new Map();
   #loading = false;
   #timer = null;
   #addressTimer = null;
 
-  constructor(gameId, first, last, signal) {
-    Object.assign(this, { gameId, first, last, signal });
+  constructor({ id: gameId, version: last, result }, first, seat, signal) {
+    Object.assign(this, { gameId, first, last, signal, over: Boolean(result) });
+    if (this.over) this.seat = seat;
     signal.addEventListener("abort", () => this.pause());
+  }
+
+  /** The page's address for what has been asked for. */
+  get path() {
+    const seat = this.seat === undefined ? "" : `/seat/${this.seat + 1}`;
+    return `/replay/${this.gameId}/${this.wanted}${seat}`;
   }
 
   get playing() {
@@ -32,8 +41,8 @@ export class Playback {
     if (this.#loading) return;
     this.#loading = true;
     try {
-      while (this.game?.version !== this.wanted) {
-        this.game = await this.#view(this.wanted);
+      while (this.game !== this.#views.get(this.path)) {
+        this.game = await this.#view();
         redraw();
       }
       this.#updateAddress();
@@ -45,6 +54,11 @@ export class Playback {
   jump(version) {
     this.pause();
     this.show(version).catch(toastError);
+  }
+
+  lookFrom(seat) {
+    this.seat = seat;
+    this.show(this.wanted).catch(toastError);
   }
 
   play() {
@@ -66,20 +80,17 @@ export class Playback {
   // Browsers refuse to change the address as often as a slider moves.
   #updateAddress() {
     clearTimeout(this.#addressTimer);
-    const address = `#/replay/${this.gameId}/${this.wanted}`;
+    const address = `#${this.path}`;
     const update = () => this.signal.aborted || history.replaceState(null, "", address);
     this.#addressTimer = setTimeout(update, ADDRESS_DELAY_MS);
   }
 
-  async #view(atVersion) {
-    if (!this.#views.has(atVersion)) {
-      const { game } = await call(
-        "GameService/GetGame",
-        { gameId: this.gameId, atVersion },
-        this.signal,
-      );
-      this.#views.set(atVersion, game);
+  async #view() {
+    const { gameId, wanted: atVersion, seat: asSeat, over, path } = this;
+    if (!this.#views.has(path)) {
+      const request = { gameId, atVersion, asSeat, openHands: over && asSeat === undefined };
+      this.#views.set(path, (await client.game.getGame(request, until(this.signal))).game);
     }
-    return this.#views.get(atVersion);
+    return this.#views.get(path);
   }
 }

@@ -1,14 +1,13 @@
 // Stepping through a game, and taking its proof home.
-import { call, follow, listAll } from "../api/calls.js";
-import { learnEntrantNames } from "../api/players.js";
-import { receiptsFile } from "../api/receipts.js";
-import { loadRuleset } from "../api/rulesets.js";
 import { boardView } from "../board/board.js";
-import { icon } from "../board/pieces.js";
 import { hasEvent } from "../board/recent.js";
 import { resultView } from "../board/result.js";
+import { loadRuleset } from "../board/rulesets.js";
 import { Scene } from "../board/scene.js";
-import { copyField, doing, download } from "../shell/forms.js";
+import { client, until } from "../client.js";
+import { learnEntrantNames } from "../players/names.js";
+import { icon } from "../shell/art.js";
+import { copyField, doing, download, selectField } from "../shell/forms.js";
 import { html, linkTo, nothing, setTitle } from "../shell/screen.js";
 import { toastError } from "../shell/toast.js";
 import { chartView } from "./chart.js";
@@ -17,40 +16,59 @@ import { Playback } from "./playback.js";
 const JSON_LINES = "application/jsonl";
 const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export async function replayPage({ signal }, gameId, version) {
-  const { game } = await call("GameService/GetGame", { gameId }, signal);
+async function wholeLog(gameId, signal) {
+  const entries = [];
+  const pages = client.game.listEntries.pages({ gameId, includeText: true }, until(signal));
+  for await (const page of pages) entries.push(...page.entries);
+  return entries;
+}
+
+export async function replayPage({ signal }, gameId, version, seatNumber) {
+  const { game } = await client.game.getGame({ gameId }, until(signal));
   if (game.tournamentId) learnEntrantNames(game.tournamentId, signal).catch(toastError);
   if (!game.board) throw new Error("This game has no moves to replay.");
   const [ruleset, entries, { steps }] = await Promise.all([
     loadRuleset(game.rulesetHash, signal),
-    listAll("GameService/ListEntries", { gameId, includeText: true }, "entries", signal),
-    game.result ? call("GameService/ListScores", { gameId }, signal) : {},
+    wholeLog(gameId, signal),
+    game.result ? client.game.listScores({ gameId }, until(signal)) : {},
   ]);
+  const receipts = await client.receipts.file(gameId);
   const deal = entries.find((entry) => hasEvent(entry, "roundStarted")).version;
-  const playback = new Playback(gameId, deal, game.version, signal);
+  const seat = seatNumber <= game.seats.length ? seatNumber - 1 : undefined;
+  const playback = new Playback(game, deal, seat, signal);
   await playback.show(Number(version ?? deal));
   setTitle("Replay");
 
   const onKey = ({ key, target, altKey }) => {
-    if (key in KEY_STEPS && !altKey && !target.closest("input, dialog"))
+    if (key in KEY_STEPS && !altKey && !target.closest("input, select, dialog"))
       playback.jump(playback.wanted + KEY_STEPS[key]);
   };
   addEventListener("keydown", onKey, { signal });
 
   return () => {
-    const scene = new Scene(playback.game, ruleset, entries.slice(0, playback.game.version));
+    // Looking from a seat doesn't make it ours.
+    const view = { ...playback.game, yourSeat: game.yourSeat };
+    const scene = new Scene(view, ruleset, entries.slice(0, view.version));
     return boardView(scene, {
       above: scene.game.result ? resultView(scene) : nothing,
       aside: [
         steps ? chartView(scene, steps, entries) : nothing,
-        proofView(game, playback, signal),
+        proofView(game, playback, receipts, signal),
       ],
-      dock: controlsView(playback),
+      dock: controlsView(scene, playback),
     });
   };
 }
 
-function controlsView(playback) {
+function seatPicker({ names }, playback) {
+  const choices = [["", "All hands open"], ...names.entries()];
+  const look = ({ target: { value } }) => playback.lookFrom(value ? Number(value) : undefined);
+  return html`<div class="seen-by" @change=${look}>
+    ${selectField("Seen by", "seat", choices, playback.seat ?? "")}
+  </div>`;
+}
+
+function controlsView(scene, playback) {
   const { first, last, wanted, playing } = playback;
   const button = (name, words, step) => html`
     <button class="round" data-repeats aria-label=${words} @click=${() => playback.jump(step())}>
@@ -81,28 +99,23 @@ function controlsView(playback) {
         @input=${(event) => playback.jump(Number(event.target.value))}
       />
       <span class="position">${wanted} / ${last}</span>
+      ${playback.over ? seatPicker(scene, playback) : nothing}
     </section>
   `;
 }
 
 async function saveRecord(gameId, signal) {
   let record = "";
-  // An export can't be resumed, so each attempt starts it again.
-  const request = () => {
-    record = "";
-    return { gameId };
-  };
-  await follow("GameService/ExportGame", request, ({ lines }) => (record += lines), signal);
+  for await (const { lines } of client.game.exportGame({ gameId }, { signal })) record += lines;
   if (!signal.aborted) download(`${gameId}.jsonl`, record, JSON_LINES);
 }
 
-function proofView({ id, result }, playback, signal) {
-  const receipts = receiptsFile(id);
+function proofView({ id, result }, playback, receipts, signal) {
   const saveReceipts = () => download(`${id}.receipts.jsonl`, receipts, JSON_LINES);
   const command = `brewhouse verify ${id}.jsonl${receipts && ` --receipt ${id}.receipts.jsonl`}`;
   return html`
     <section class="panel stack tight" aria-label="Share and check">
-      ${copyField("Link to this move", linkTo(`/replay/${id}/${playback.wanted}`))}
+      ${copyField("Link to this move", linkTo(playback.path))}
       <div class="row">
         ${result ? html`<button class="small" @click=${doing(() => saveRecord(id, signal))}>Download the record</button>` : html`<a class="button small" href="#/game/${id}">Go to the live game</a>`}
         ${receipts && html`<button class="small" @click=${saveReceipts}>Download my receipts</button>`}

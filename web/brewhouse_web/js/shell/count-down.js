@@ -3,7 +3,7 @@ import { html } from "./screen.js";
 import { duration } from "./words.js";
 
 const TICK_MS = 250;
-const LOW_MS = 30_000;
+export const LOW_MS = 30_000;
 
 class CountDown extends HTMLElement {
   #untilMs = 0;
@@ -22,15 +22,17 @@ class CountDown extends HTMLElement {
     clearInterval(this.#timer);
   }
 
+  // Only the server can say that time is up, since it may yet give back an outage.
   #tick() {
     const leftMs = this.#untilMs - Date.now();
-    if (this.textContent !== duration(leftMs)) this.textContent = duration(leftMs);
-    this.toggleAttribute("data-low", leftMs < LOW_MS);
+    const words = leftMs > 0 ? duration(leftMs) : "waiting";
+    if (this.textContent !== words) this.textContent = words;
+    this.toggleAttribute("data-low", leftMs > 0 && leftMs < LOW_MS);
   }
 }
 
 customElements.define("count-down", CountDown);
 
-/** Counts down to a time on this device's clock. */
-export const countDown = (untilMs) =>
-  html`<count-down role="timer" .untilMs=${untilMs}></count-down>`;
+/** Counts down to a time on this device's clock, unless the page is `waiting` for the server. */
+export const countDown = (untilMs, waiting = false) =>
+  html`<count-down role="timer" .untilMs=${waiting ? 0 : untilMs}></count-down>`;

@@ -1,7 +1,7 @@
 // What is around every page.
-import { connectionState } from "../api/calls.js";
-import { load, save } from "../api/saved.js";
-import { icon } from "../board/pieces.js";
+import { client } from "../client.js";
+import { cauldron, icon } from "./art.js";
+import { theme } from "./preferences.js";
 import { html, nothing } from "./screen.js";
 import { sheetIsOpen, sheetView } from "./sheet.js";
 import { toastView } from "./toast.js";
@@ -14,13 +14,13 @@ const LINKS = [
 ];
 
 const root = document.documentElement;
-root.dataset.theme = load("theme") ?? "";
+root.dataset.theme = theme.get();
 
 function switchTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const other = (root.dataset.theme || system) === "dark" ? "light" : "dark";
   root.dataset.theme = other === system ? "" : other;
-  save("theme", root.dataset.theme);
+  theme.set(root.dataset.theme);
 }
 
 const link = ([href, words]) => html`
@@ -28,12 +28,10 @@ const link = ([href, words]) => html`
 `;
 
 export function frame(page) {
-  const connection = connectionState();
+  const connection = client.connection.state;
   return html`
     <header class="top">
-      <a class="brand" href="#/" aria-label="Brewhouse"
-        ><img src="art/cauldron.svg" alt="" /><span>Brewhouse</span></a
-      >
+      <a class="brand" href="#/" aria-label="Brewhouse">${cauldron}<b>Brewhouse</b></a>
       <nav aria-label="Pages">${LINKS.map(link)}</nav>
       <span class="connection ${connection}" role="status">${CONNECTION_WORDS[connection]}</span>
       <button class="round" aria-label="Switch between light and dark" @click=${switchTheme}>
@@ -48,7 +46,7 @@ export function frame(page) {
 /** A page that is one short message. */
 export const noticeView = (title, body) => html`
   <section class="notice panel">
-    <img src="art/cauldron.svg" alt="" />
+    ${cauldron}
     <h1>${title}</h1>
     ${body}
   </section>
@@ -56,14 +54,7 @@ export const noticeView = (title, body) => html`
 
 export const waitingView = (words) => html`
   <div class="notice waiting">
-    <img src="art/cauldron.svg" alt="" />
+    ${cauldron}
     <p>${words}</p>
   </div>
 `;
-
-export const problemView = (message) =>
-  noticeView(
-    "This path leads nowhere",
-    html`<p>${message}</p>
-      <a class="button primary" href="#/">Back to the lobby</a>`,
-  );

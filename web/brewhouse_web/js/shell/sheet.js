@@ -1,5 +1,5 @@
 // The one dialog: a card's explanation, a form or a question.
-import { icon } from "../board/pieces.js";
+import { icon } from "./art.js";
 import { drawNow, html, redraw } from "./screen.js";
 import { clearToast, toastView } from "./toast.js";
 

@@ -1,4 +1,5 @@
 // A passing message, such as a refusal.
+import { Code } from "../../vendor/brewhouse.js";
 import { html, redraw } from "./screen.js";
 
 const SHOWN_MS = 7000;
@@ -19,7 +20,7 @@ export function clearToast() {
 }
 
 export function toastError(error) {
-  if (error.name !== "AbortError") toast(error.message, "refusal");
+  if (error.code !== Code.Canceled) toast(error.message, "refusal");
 }
 
 export const toastView = () => html`

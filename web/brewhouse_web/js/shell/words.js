@@ -4,8 +4,8 @@ import { html } from "./screen.js";
 const ORDINAL_ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 
-/** The last word of an enum's name: "FACE_LEAF" gives "leaf". */
-export const word = (name = "") => name.split("_").at(-1).toLowerCase();
+/** An enum value's name: `word(Face, Face.LEAF)` gives "leaf". One that is new to us gives "". */
+export const word = (names, value) => names[value]?.toLowerCase() ?? "";
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -1,10 +1,13 @@
 // A tournament's format and progress, in words.
+import { EntrantStatus, TournamentFormat, TournamentPhase } from "../../vendor/brewhouse.js";
 import { capitalised, counted, word } from "../shell/words.js";
 
-export const phaseOf = (tournament) => word(tournament.phase);
+export const phaseOf = (tournament) => word(TournamentPhase, tournament.phase);
 
-export function formatWords({ settings, playerCount = 0 }) {
-  const format = word(settings.format);
+export const statusOf = (entrant) => word(EntrantStatus, entrant?.status);
+
+export function formatWords({ settings, playerCount }) {
+  const format = word(TournamentFormat, settings.format);
   const parts = [
     capitalised(format),
     format !== "knockout" && counted(settings.rounds, "round"),
@@ -23,6 +26,6 @@ export function progressWords(tournament) {
   return `Round ${tournament.roundNumber}${tournament.paused ? ", paused" : ""}`;
 }
 
-export const entrantName = ({ name }) => name ?? "A former player";
+export const entrantName = ({ name }) => name || "A former player";
 
-export const pointsWords = (points = 0) => String(Math.round(points * 100) / 100);
+export const pointsWords = (points) => String(Math.round(points * 100) / 100);

@@ -1,10 +1,9 @@
 // A player's own part in a tournament: registering, checking in and finding their table.
-import { signInAs } from "../api/players.js";
-import { me } from "../api/session.js";
+import { me, signInAs } from "../players/sign-in.js";
 import { ask, doing, submitting, textField } from "../shell/forms.js";
 import { html, nothing } from "../shell/screen.js";
-import { named, word } from "../shell/words.js";
-import { entrantName, phaseOf } from "./describe.js";
+import { named } from "../shell/words.js";
+import { entrantName, phaseOf, statusOf } from "./describe.js";
 import { entryCodeForm } from "./tournaments-page.js";
 
 const OUT_OF_THE_FIELD = {
@@ -19,7 +18,7 @@ function joiningView(desk) {
   const register = submitting(async ({ name }) => {
     const wasSignedIn = me();
     if (!wasSignedIn) await signInAs(name);
-    await desk.act("RegisterForTournament", { name }).finally(() => wasSignedIn || desk.watch());
+    await desk.act("registerForTournament", { name }).finally(() => wasSignedIn || desk.watch());
   });
   return html`
     <form class="joined" @submit=${register}>
@@ -34,7 +33,7 @@ function joiningView(desk) {
 }
 
 function whereYouStand(tournament, entrant, table) {
-  const status = word(entrant.status);
+  const status = statusOf(entrant);
   if (status in OUT_OF_THE_FIELD) return OUT_OF_THE_FIELD[status];
   if (phaseOf(tournament) === "registration") {
     return entrant.checkedIn
@@ -52,7 +51,7 @@ export function entryView(desk) {
   if (phase !== "registration" && phase !== "running") return nothing;
   const { yourGameId } = tournament;
   const { yourLine: entrant, yourTable: table } = desk.outline;
-  const status = word(entrant?.status);
+  const status = statusOf(entrant);
   if (!entrant || (status === "dropped" && phase === "registration")) {
     return tournament.youJudge && phase === "running"
       ? nothing
@@ -64,7 +63,7 @@ export function entryView(desk) {
       "Withdraw?",
       () => html`<p>Once it has started, only a judge can bring you back.</p>`,
       "Yes, withdraw",
-      () => desk.act("WithdrawFromTournament"),
+      () => desk.act("withdrawFromTournament"),
     );
   return html`
     <section class="panel entry ${yourGameId ? "called" : ""}" aria-label="Your part">
@@ -73,7 +72,7 @@ export function entryView(desk) {
       </p>
       <div class="row">
         ${yourGameId && html`<a class="button primary large" href="#/game/${yourGameId}">Go to my table</a>`}
-        ${inField && phase === "registration" && !entrant.checkedIn ? html`<button class="primary" @click=${doing(() => desk.act("CheckIn"))}>Check in</button>` : nothing}
+        ${inField && phase === "registration" && !entrant.checkedIn ? html`<button class="primary" @click=${doing(() => desk.act("checkIn"))}>Check in</button>` : nothing}
         ${inField ? html`<button @click=${withdraw}>Withdraw</button>` : nothing}
       </div>
     </section>

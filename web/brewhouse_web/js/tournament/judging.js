@@ -1,6 +1,5 @@
 // The organiser's and the judges' controls.
-import { newRequestId, toBase64 } from "../api/bytes.js";
-import { me } from "../api/session.js";
+import { me } from "../players/sign-in.js";
 import { ask, doing, textField } from "../shell/forms.js";
 import { html, nothing } from "../shell/screen.js";
 import { showCodes } from "./codes.js";
@@ -22,9 +21,9 @@ function askForRoster(desk) {
   `;
   ask("Upload a roster", fields, "Enter these players", async ({ file, encoding }) => {
     if (file.size > LARGEST_ROSTER_BYTES) throw new Error("A roster can be at most 1 MiB.");
-    const bytes = toBase64(new Uint8Array(await file.arrayBuffer()));
-    const request = { requestId: newRequestId(), file: bytes, encoding: encoding.trim() };
-    const reply = await desk.act("ImportRoster", request);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const request = { file: bytes, encoding: encoding.trim() };
+    const reply = await desk.act("importRoster", request);
     return () => showCodes(reply.codes, reply.encoding);
   });
 }
@@ -40,15 +39,12 @@ function playersButton(desk, title, method, current = []) {
 
 function runningControls(desk) {
   const pause = desk.tournament.paused
-    ? rulingButton(desk, "Resume", effect("The clocks start again."), () => ({ resume: {} }))
-    : rulingButton(desk, "Pause", effect("Every clock stops, and the next round waits."), () => ({
-        pause: {},
-      }));
+    ? rulingButton(desk, "resume", "Resume", effect("The clocks start again."))
+    : rulingButton(desk, "pause", "Pause", effect("Every clock stops, and the next round waits."));
+  const newcomer = () => ({ newcomer: {} });
   return [
     pause,
-    rulingButton(desk, "Admit a latecomer", textField("Name", "name"), () => ({
-      admit: { newcomer: {} },
-    })),
+    rulingButton(desk, "admit", "Admit a latecomer", textField("Name", "name"), newcomer),
   ];
 }
 
@@ -56,9 +52,9 @@ export function judgingView(desk) {
   const { tournament } = desk;
   const phase = phaseOf(tournament);
   if (!tournament.youJudge || (phase !== "registration" && phase !== "running")) return nothing;
-  const round = (tournament.roundNumber ?? 0) + 1;
+  const round = tournament.roundNumber + 1;
   const unfinished = desk.outline.unfinishedTableCount > 0;
-  const listCodes = doing(async () => showCodes((await desk.act("ListEntryCodes")).codes));
+  const listCodes = doing(async () => showCodes((await desk.act("listEntryCodes")).codes));
   return html`
     <section class="panel" aria-labelledby="judging">
       <header><h2 id="judging">Judge's desk</h2></header>
@@ -66,15 +62,15 @@ export function judgingView(desk) {
         <button
           class="primary"
           ?disabled=${unfinished}
-          @click=${doing(() => desk.act("StartRound", { round }))}
+          @click=${doing(() => desk.act("startRound", { round }))}
         >
           Start round ${round}
         </button>
         ${phase === "running" ? runningControls(desk) : html`<button @click=${() => askForRoster(desk)}>Upload a roster</button>`}
         <button @click=${listCodes}>Entry codes</button>
-        ${playersButton(desk, "Invite players", "InviteToTournament")}
-        ${tournament.organiserId === me()?.id ? playersButton(desk, "Name judges", "NameJudges", tournament.judgeIds) : nothing}
-        ${rulingButton(desk, "Cancel the event", effect("This ends the event for good, and calls off its games."), () => ({ cancel: {} }))}
+        ${playersButton(desk, "Invite players", "inviteToTournament")}
+        ${tournament.organiserId === me()?.id ? playersButton(desk, "Name judges", "nameJudges", tournament.judgeIds) : nothing}
+        ${rulingButton(desk, "cancel", "Cancel the event", effect("This ends the event for good, and calls off its games."))}
       </div>
     </section>
   `;

@@ -1,8 +1,8 @@
 // The pairings and the standings.
-import { icon } from "../board/pieces.js";
+import { icon } from "../shell/art.js";
 import { html, nothing } from "../shell/screen.js";
-import { named, namedList, ordinal, word } from "../shell/words.js";
-import { entrantName, phaseOf, pointsWords } from "./describe.js";
+import { named, namedList, ordinal } from "../shell/words.js";
+import { entrantName, phaseOf, pointsWords, statusOf } from "./describe.js";
 
 function tableState({ finished, ruled, needsRuling }) {
   if (needsRuling) return "needs a judge";
@@ -14,7 +14,7 @@ function tableView(table, tournament, controls) {
     <li class=${seat.entrant === tournament.yourEntrant ? "mine" : ""}>
       <span>${named(entrantName(seat))}</span>
       ${seat.forfeited ? html`<small>forfeit</small>` : nothing}
-      ${seat.rank ? html`<small>${seat.score ?? 0} VP</small><b>${seat.rank === 1 ? icon("crown") : nothing}${ordinal(seat.rank)}</b>` : nothing}
+      ${seat.rank ? html`<small>${seat.score} VP</small><b>${seat.rank === 1 ? icon("crown") : nothing}${ordinal(seat.rank)}</b>` : nothing}
     </li>
   `;
   const [page, words] = table.finished ? ["replay", "Replay"] : ["game", "Watch"];
@@ -36,20 +36,18 @@ function tableView(table, tournament, controls) {
 }
 
 export const pairingsView = (round, tournament, controls) => html`
-  <div class="pairings">
-    ${round.tables?.map((table) => tableView(table, tournament, controls))}
-  </div>
-  ${round.byes && html`<p class="byes">Sitting this round out: ${namedList(round.byes.map(entrantName))}</p>`}
+  <div class="pairings">${round.tables.map((table) => tableView(table, tournament, controls))}</div>
+  ${round.byes.length ? html`<p class="byes">Sitting this round out: ${namedList(round.byes.map(entrantName))}</p>` : nothing}
 `;
 
 function entrantNote(entrant, started) {
-  const status = word(entrant.status);
+  const status = statusOf(entrant);
   if (status !== "playing") return status === "waiting" ? "waiting list" : status;
   return !started && entrant.checkedIn ? "checked in" : "";
 }
 
 export function standingsView(tournament, controls, offset = 0) {
-  const { entrants = [], yourEntrant } = tournament;
+  const { entrants, yourEntrant } = tournament;
   if (tournament.entrantsHidden)
     return html`<p class="empty">Only this tournament's entrants and judges see its players.</p>`;
   if (!entrants.length) return html`<p class="empty">Nobody has entered yet.</p>`;
@@ -63,7 +61,7 @@ export function standingsView(tournament, controls, offset = 0) {
       <tr class=${entrant.number === yourEntrant ? "mine" : ""}>
         <td>
           <span class="place ${started ? `rank-${entrant.rank}` : ""}"
-            >${started ? (entrant.rank ?? "–") : offset + index + 1}</span
+            >${started ? entrant.rank || "–" : offset + index + 1}</span
           >
         </td>
         <th scope="row">

@@ -1,6 +1,5 @@
 // One tournament, live: for a player, for a judge, and for a projector.
-import { fromBase64 } from "../api/bytes.js";
-import { call, follow } from "../api/calls.js";
+import { client, follow, until } from "../client.js";
 import { settingsWords } from "../lobby/settings.js";
 import { countDown } from "../shell/count-down.js";
 import { doing, download } from "../shell/forms.js";
@@ -15,9 +14,6 @@ import { entrantRulings, tableRulings } from "./rulings.js";
 
 const PAGE_TURN_MS = 8000;
 const FIRST_PAGE = { entrantOffset: 0, entrantLimit: 50, tableOffset: 0, tableLimit: 24 };
-
-/** A copy of `list` with the items that a message's `changes` give by index. */
-const changed = (list = [], items = {}) => Object.assign([...list], items);
 
 /** The latest view of a tournament, and the calls that change it. */
 class Desk {
@@ -41,28 +37,21 @@ class Desk {
     const { tournamentId } = this;
     this.#stream?.abort();
     this.#stream = new AbortController();
-    const hear = (news) => this.#hear(news);
-    follow(
-      "TournamentService/WatchTournament",
-      () => ({ tournamentId, page: this.page, changesOnly: true }),
-      hear,
-      this.#stream.signal,
-    ).catch(this.visit.fail);
+    const request = { tournamentId, page: this.page, changesOnly: true };
+    const stream = client.tournament.watchTournament(request, { signal: this.#stream.signal });
+    follow(stream, (news) => this.#hear(news)).catch(this.visit.fail);
   }
 
   async act(method, more) {
-    const reply = await call(
-      `TournamentService/${method}`,
-      { tournamentId: this.tournamentId, ...more },
-      this.visit.signal,
-    );
+    const request = { tournamentId: this.tournamentId, ...more };
+    const reply = await client.tournament[method](request, until(this.visit.signal));
     if (reply.record && this.earlierRound) await this.showRound(this.earlierRound.number);
     return reply;
   }
 
   async showRound(round) {
     const latest = round === this.tournament.roundNumber;
-    this.earlierRound = latest ? null : (await this.act("GetTournamentRound", { round })).round;
+    this.earlierRound = latest ? null : (await this.act("getTournamentRound", { round })).round;
   }
 
   turnTo(offsets) {
@@ -70,17 +59,12 @@ class Desk {
     this.watch();
   }
 
-  #hear({ tournament, outline = {}, changes }) {
+  #hear({ tournament, outline = {} }) {
     if (!tournament) return;
-    if (changes) {
-      const { entrants, round } = this.tournament;
-      tournament.entrants = changed(entrants, changes.entrants);
-      tournament.round = round && { ...round, tables: changed(round.tables, changes.tables) };
-    }
     this.tournament = tournament;
     this.outline = outline;
     // A knockout's next round may have no tables as far on as this page.
-    if (this.page?.tableOffset && !tournament.round?.tables?.length) this.turnTo({ tableOffset: 0 });
+    if (this.page?.tableOffset && !tournament.round?.tables.length) this.turnTo({ tableOffset: 0 });
     setTitle(tournament.yourGameId ? "Your table is ready" : tournament.name);
   }
 }
@@ -105,7 +89,7 @@ function bannerView(tournament, buttons) {
       </div>
       <div class="row">
         <span class="tag bright">${progressWords(tournament)}</span>
-        ${nextRoundTimeMs && html`<span class="tag bright">Next round in ${countDown(Number(nextRoundTimeMs))}</span>`}
+        ${nextRoundTimeMs ? html`<span class="tag bright">Next round: ${countDown(client.serverTime.toLocal(nextRoundTimeMs))}</span>` : nothing}
         ${buttons}
       </div>
     </header>
@@ -172,20 +156,16 @@ function roundView(desk) {
 function recordsView(desk) {
   const saveCsv = (file) =>
     doing(async () =>
-      download(
-        `${file}.csv`,
-        fromBase64((await desk.act("ExportTournamentCsv"))[file]),
-        "text/csv",
-      ),
+      download(`${file}.csv`, (await desk.act("exportTournamentCsv"))[file], "text/csv"),
     );
   const showRulings = doing(async () => {
-    const { rulings } = await desk.act("ListRulings");
+    const { rulings } = await desk.act("listRulings");
     const row = ({ summary, reason, timeMs }) =>
       html`<li>
         <span><b>${summary}</b><small>${dateOf(timeMs)} ${reason && named(reason)}</small></span>
       </li>`;
     openSheet("Rulings", () =>
-      rulings
+      rulings.length
         ? html`<ul class="list">
             ${rulings.map(row)}
           </ul>`

@@ -1,11 +1,10 @@
 // The list of tournaments, entry codes, and making a new one.
-import { newRequestId } from "../api/bytes.js";
-import { call } from "../api/calls.js";
-import { signInAs } from "../api/players.js";
-import { listRulesets } from "../api/rulesets.js";
-import { accessToken, displaceSession, me } from "../api/session.js";
+import { Role, TournamentFormat } from "../../vendor/brewhouse.js";
+import { listRulesets } from "../board/rulesets.js";
+import { client, until } from "../client.js";
 import { linkRow } from "../lobby/lists.js";
 import { nameField, SEAT_COUNTS, settingsFields, settingsFrom } from "../lobby/settings.js";
+import { me, myAccount, signInAs } from "../players/sign-in.js";
 import {
   ask,
   checkField,
@@ -20,20 +19,16 @@ import { goTo, html, nothing, setTitle } from "../shell/screen.js";
 import { named } from "../shell/words.js";
 import { formatWords, phaseOf, progressWords } from "./describe.js";
 
-const ORGANISING_ROLES = ["ROLE_ORGANISER", "ROLE_ADMIN"];
+const ORGANISING_ROLES = [Role.ORGANISER, Role.ADMIN];
 const FORMATS = [
-  ["TOURNAMENT_FORMAT_SWISS", "Swiss"],
-  ["TOURNAMENT_FORMAT_LEAGUE", "League"],
-  ["TOURNAMENT_FORMAT_KNOCKOUT", "Knockout"],
+  [TournamentFormat.SWISS, "Swiss"],
+  [TournamentFormat.LEAGUE, "League"],
+  [TournamentFormat.KNOCKOUT, "Knockout"],
 ];
 
 export function entryCodeForm(code = "") {
   const enter = submitting(async ({ entryCode }) => {
-    const signIn = await call("PlayerService/SignInWithEntryCode", {
-      entryCode,
-      requestId: newRequestId(),
-    });
-    displaceSession(signIn);
+    const signIn = await client.player.signInWithEntryCode({ entryCode });
     const path = `/tournament/${signIn.tournamentId}`;
     // The page's stream belongs to whoever opened it.
     if (location.hash === `#${path}`) location.reload();
@@ -47,9 +42,10 @@ export function entryCodeForm(code = "") {
 }
 
 async function create(values) {
-  const knockout = values.format === "TOURNAMENT_FORMAT_KNOCKOUT";
+  const format = Number(values.format);
+  const knockout = format === TournamentFormat.KNOCKOUT;
   const settings = {
-    format: values.format,
+    format,
     tableSize: Number(values.tableSize),
     ...(!knockout && { rounds: Number(values.rounds), topCut: Number(values.topCut) }),
     breakSeconds: Number(values.breakMinutes) * 60,
@@ -60,8 +56,8 @@ async function create(values) {
     cardboard: Boolean(values.cardboard),
     game: settingsFrom(values),
   };
-  const request = { requestId: newRequestId(), name: values.name, settings };
-  goTo(`/tournament/${(await call("TournamentService/CreateTournament", request)).tournament.id}`);
+  const request = { name: values.name, settings };
+  goTo(`/tournament/${(await client.tournament.createTournament(request)).tournament.id}`);
 }
 
 function askToCreate(rulesets) {
@@ -112,14 +108,12 @@ export async function tournamentsPage({ signal }, code) {
   const tournaments = [];
   let pageToken;
   const loadMore = async () => {
-    const page = await call("TournamentService/ListTournaments", { pageToken }, signal);
-    tournaments.push(...(page.tournaments ?? []));
+    const page = await client.tournament.listTournaments({ pageToken }, until(signal));
+    tournaments.push(...page.tournaments);
     pageToken = page.nextPageToken;
   };
   await loadMore();
-  const { account } = (await accessToken())
-    ? await call("PlayerService/GetAccount", {}, signal)
-    : {};
+  const account = await myAccount(until(signal));
   const row = (each) =>
     linkRow(
       `#/tournament/${each.id}`,
