@@ -69,7 +69,8 @@ def test_a_games_own_sentences_come_in_order():
     record = golden("eventful")
     ruleset = ruleset_of(record)
     lines = [line for entry in record.entries for line in entry_lines(ruleset, entry.content)]
-    own = [line for line in lines if line.key.startswith("game.") and line.key != "game.stand_in"]
+    moves = ("game.stand_in", "game.declined", "game.turn_ended")
+    own = [line for line in lines if line.key.startswith("game.") and line.key not in moves]
     assert [line.text for line in own[:5]] == [
         "A game for 4 seats is made.",
         "Seat 3 joins.",

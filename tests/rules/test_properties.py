@@ -43,9 +43,7 @@ def steps(count=72):
 def assert_conserved(state):
     seats, ruleset = state.seats, state.ruleset
     dice = [*state.aside, *state.placed_dice(), *(die for seat in seats for die in seat.pool)]
-    every_die = range(1, 6 * len(seats) + 1)
-    # The dice on a Forest leave the table with it.
-    assert sorted(dice) == [die for die in every_die if die in dice or state.row == state.dealt]
+    assert sorted(dice) == list(range(1, 6 * len(seats) + 1))
 
     potions = [*state.potion_deck, *state.market, *filter(None, [state.revealed])]
     potions += [card for seat in seats for card in seat.hand + seat.drunk + seat.reserved]

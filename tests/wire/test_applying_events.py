@@ -40,7 +40,7 @@ class Dice:
                 self.aside.append(fact.die)
             case "forest_claimed" | "forest_discarded":
                 for space in self.ruleset.forests[fact.forest].space_ids:
-                    self.stacks.pop(space, None)
+                    self.aside += self.stacks.pop(space, [])
 
     def assert_on(self, board):
         def ids(dice):

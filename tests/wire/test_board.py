@@ -66,9 +66,7 @@ def test_every_die_is_on_the_board_once():
         places = [board.village, *board.forests, *board.seats]
         dice = [die for place in places for stack in place.stacks for die in stack.dice]
         dice += [*board.supply.set_aside, *(die for seat in board.seats for die in seat.pool)]
-        ids = sorted(die.id for die in dice)
-        # The dice on a Forest leave the table with it.
-        assert ids == sorted(state.faces if state.row == state.dealt else set(ids))
+        assert sorted(die.id for die in dice) == sorted(state.faces)
 
 
 def test_the_board_says_who_acts_and_who_controls_each_forest():

@@ -261,7 +261,7 @@ def _remove_forest(state: State, forest: ForestId) -> None:
     spaces = state.ruleset.forests[forest].space_ids
     state.scorched = state.scorched.difference(spaces)
     for space in spaces:
-        state.stacks.pop(space, None)
+        state.aside += state.stacks.pop(space, ())
 
 
 def _reset_turn(state: State) -> None:

@@ -268,7 +268,9 @@ class Board(_message.Message):
         """How many Forests have yet to be dealt."""
         @_builtins.property
         def set_aside(self) -> _containers.RepeatedCompositeFieldContainer[Global___Board.Die]:
-            """The dice that a DieSetAside has put out of play until the next round."""
+            """The dice that are out until the next round: those of a DieSetAside, and those that were on a
+            Forest when it was claimed or discarded.
+            """
 
         def __init__(
             self,

@@ -485,7 +485,7 @@ class Event(_message.Message):
 
     @_typing.final
     class DieSetAside(_message.Message):
-        """A placed die left play until the next round."""
+        """A placed die went to the end of `Board.Supply.set_aside`, until the next round."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -861,7 +861,9 @@ class Event(_message.Message):
 
     @_typing.final
     class ForestClaimed(_message.Message):
-        """A Forest went from the row to a seat. The dice and scorch tokens on it left the table."""
+        """A Forest went from the row to a seat. Its scorch tokens went to the supply. Its dice were set
+        aside, space by space and from the bottom up, with no DieSetAside of their own.
+        """
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -893,7 +895,7 @@ class Event(_message.Message):
 
     @_typing.final
     class ForestDiscarded(_message.Message):
-        """An unclaimed Forest left the game. The dice and scorch tokens on it left the table."""
+        """An unclaimed Forest left the game. Its scorch tokens and dice went as in ForestClaimed."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
