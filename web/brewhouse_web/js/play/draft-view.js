@@ -41,9 +41,8 @@ function changesView(scene, effects) {
 
 function warning(scene, turn) {
   if (!navigator.onLine) return "You are offline, and your clock may still be running.";
-  if (scene.timeIsLow && !scene.waiting && turn.unsent)
-    return "Time is running out, and your move is not sent!";
-  return null;
+  if (!scene.timeIsLow || !turn.unsent) return null;
+  return `Time ${scene.waiting ? "may be" : "is"} running out, and your move is not sent!`;
 }
 
 export function unsentView(scene, turn) {
