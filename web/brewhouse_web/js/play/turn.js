@@ -1,6 +1,7 @@
 // The player's draft as the page offers it: the moves that can follow, and when it is sent.
 import { ActionSchema, equals } from "../../vendor/brewhouse.js";
 import { askBeforeFinal } from "../shell/preferences.js";
+import { drawNow } from "../shell/screen.js";
 import { closeSheet } from "../shell/sheet.js";
 import { clearToast, toast, toastError } from "../shell/toast.js";
 import { Moves } from "./moves.js";
@@ -84,7 +85,9 @@ export class Turn {
   async #choose({ action }) {
     closeSheet();
     clearToast();
-    const added = await this.draft.add(action).catch(toastError);
-    if (added && this.draft.final && !askBeforeFinal.get()) await this.send();
+    const adding = this.draft.add(action).catch(toastError);
+    // At once, so that the click is never seen to have done nothing.
+    drawNow();
+    if ((await adding) && this.draft.final && !askBeforeFinal.get()) await this.send();
   }
 }
