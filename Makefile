@@ -113,7 +113,7 @@ conversations: install ## Record sdk/conversations again, from a real server
 sdk: ## Rebuild the web client's copy of the SDK, after a change to it or to protos/
 	@scripts/require.sh npm "nodejs npm" node
 	cd sdk/typescript && npm install --ignore-scripts --loglevel error && npm run build && \
-		npm run bundle -- ../../web/brewhouse_web/vendor/brewhouse.js
+		npm run bundle -- ../../web/brewhouse_web/vendor
 
 settings-doc: .venv/.runtime ## Regenerate docs/settings.md
 	$(BIN)/python scripts/generate_settings_doc.py

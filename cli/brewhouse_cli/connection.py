@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Annotated, TypeVar
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import typer
 from grpc import StatusCode
@@ -30,7 +30,7 @@ _RETRY_SECONDS = 20
 
 
 def home() -> Path:
-    """The folder for what the command line keeps: sign-ins and receipts."""
+    """The folder for what the command line keeps: sign-ins, keys and receipts."""
     if chosen := os.environ.get("BREWHOUSE_HOME"):
         return Path(chosen)
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "brewhouse"
@@ -42,6 +42,19 @@ def credential_file(server: str, profile: str = "") -> CredentialFile:
     if profile:
         name += "." + hashlib.sha256(os.fsencode(profile)).hexdigest()[:16]
     return CredentialFile(home() / "credentials" / f"{name}.json")
+
+
+def games_folder() -> Path:
+    return home() / "games"
+
+
+def key_file(server: str) -> Path:
+    return home() / "keys" / f"{quote(server_url(server), safe='')}.json"
+
+
+def key_files() -> dict[str, Path]:
+    """By server."""
+    return {unquote(file.stem): file for file in sorted((home() / "keys").glob("*.json"))}
 
 
 @asynccontextmanager
@@ -66,7 +79,12 @@ async def connect(
         raise BrewhouseError(f"You aren't signed in to {url}. Run {login}.")
     await _reach(url)
     async with Client(
-        url, credential=credential, credential_file=file, retry_seconds=retry_seconds
+        url,
+        credential=credential,
+        credential_file=file,
+        retry_seconds=retry_seconds,
+        proof_folder=games_folder(),
+        key_file=key_file(url),
     ) as client:
         try:
             yield client

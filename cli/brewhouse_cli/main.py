@@ -21,6 +21,7 @@ _COMMANDS = (
     "simulate",
     "export",
     "verify",
+    "audit",
     "replay",
     "tournament",
     "login",

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from brewhouse.record import read_records, verify_record
+from brewhouse.record import Chance, read_records, verify_record
 from brewhouse.v1.log_pb2 import END_REASON_SCORED, EndReason
 
 _UNNOTICED_MS = 2_500
@@ -37,6 +37,8 @@ class Ledger:
         requests = {(action.seat, action.request_digest) for action in actions}
         self.lost_entries += len(lost)
 
+        if report.sound and report.chance is not Chance.PROVEN and not lost:
+            self._fault(game_id, "left its players with no proof of its dice")
         if lost:
             self._fault(game_id, f"lost {len(lost)} entries that were seen, from {min(lost)[0]}")
         if len(requests) < len(actions):

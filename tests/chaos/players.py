@@ -67,6 +67,8 @@ class Players:
                     ledger.acknowledged[game_id] += 1
                 await asyncio.sleep(0 if self.hurry else self._think_seconds)
         ledger.note(game_id, session.entries)
-        ledger.receipts[game_id] += session.receipts
+        ledger.receipts[game_id] += session.proof.receipts
+        if session.made_elsewhere:
+            ledger.problems.append(f"A player of game {game_id} disowned {session.made_elsewhere}.")
         if session.restarts:
             ledger.problems.append(f"Game {game_id} was rewound under a player.")

@@ -5,8 +5,9 @@ import random
 from functools import cache
 
 from brewhouse import rules
-from brewhouse.game.chain import GENESIS, chain_hash, commit_to, request_digest
+from brewhouse.game.chain import GENESIS, chain_hash, commit_to, pledge_of, request_digest
 from brewhouse.game.clocks import EntryTime
+from brewhouse.game.game import Game
 from brewhouse.game.referee import Referee, open_game
 from brewhouse.game.signing import SigningKey
 from brewhouse.record.writer import record_lines
@@ -22,6 +23,12 @@ JOIN_MS = 60_000
 BANK_MS = 900_000
 INCREMENT_MS = 15_000
 LIVE = {"live": {"bank_seconds": BANK_MS // 1000, "increment_seconds": INCREMENT_MS // 1000}}
+
+
+def successor_of(key, private=bytes(range(2, 34))):
+    successor = SigningKey(private)
+    successor.public.endorsement.CopyFrom(key.endorse(successor.public))
+    return successor
 
 
 def entropy_of(seat):
@@ -42,10 +49,11 @@ class ScriptedGame:
         characters=False,
         seed=SEED,
         referee=Referee,
+        cards=None,
         **create,
     ):
-        self.ruleset = rules.builtin_rulesets()[ruleset]
-        self.now = START_MS
+        self.ruleset = cards or rules.builtin_rulesets()[ruleset]
+        self.now, self.seed = START_MS, seed
         self.random = random.Random(seed)
         fields = {
             "game_id": GAME_ID,
@@ -70,6 +78,9 @@ class ScriptedGame:
         self.payloads.append(getattr(self.referee, command)(*arguments, at, **options))
         self.now = at.time_ms
         return log_pb2.EntryContent.FromString(self.payloads[-1])
+
+    def pledge(self, seat, **timing):
+        return self.do("pledge", seat, pledge_of(self.game.id, seat, entropy_of(seat)), **timing)
 
     def join(self, seat, **timing):
         return self.do("join", seat, entropy_of(seat), self.game.create.seed_commitment, **timing)
@@ -102,6 +113,15 @@ class ScriptedGame:
 
     def finish(self):
         return self.deal().play_until(lambda: self.game.result, after=700)
+
+    def back_to(self, version):
+        """Forgets every later entry, as a server with an old copy of its data does."""
+        del self.payloads[version:]
+        self.game = Game(self.payloads[0], self.ruleset)
+        for payload in self.payloads[1:]:
+            self.game.apply(payload)
+        self.referee, self.now = Referee(self.game, self.seed), self.game.time_ms
+        return self
 
     def contents(self):
         return [log_pb2.EntryContent.FromString(payload) for payload in self.payloads]

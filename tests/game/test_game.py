@@ -60,7 +60,7 @@ def test_an_unknown_event_or_command_is_unknown_and_not_broken():
 @pytest.mark.parametrize("field", ["format_version", "rules_version"])
 def test_a_later_version_is_unknown(field):
     first = short_game().contents()[0]
-    setattr(first.create, field, 2)
+    setattr(first.create, field, 99)
     with pytest.raises(UnknownLogError):
         Game(first.SerializeToString(), short_game().ruleset)
 

@@ -1,3 +1,4 @@
+from brewhouse.game import signing
 from brewhouse.game.signing import receipt_is_signed, seal_is_signed, tournament_is_signed
 from brewhouse.v1.log_pb2 import PublicKey, Receipt
 from tests.game.games import KEY, OTHER_KEY
@@ -36,3 +37,19 @@ def test_the_library_gives_the_published_signatures():
     head = (VECTORS["id"], VECTORS["version"], bytes.fromhex(VECTORS["chain"][-1]["hash"]))
     made = [KEY.seal(*head), KEY.receipt(*head).signature, KEY.sign_tournament(*head)]
     assert [each.value.hex() for each in made] == list(VECTORS["signatures"].values())
+
+
+def test_every_point_of_small_order_is_known_by_the_curves_own_equation():
+    p = 2**255 - 19
+    d = -121665 * pow(121666, -1, p)
+
+    def doubled(y):
+        x_squared = (y * y - 1) * pow(d * y * y + 1, -1, p)
+        return (y * y + x_squared) * pow(1 - d * x_squared * y * y, -1, p) % p
+
+    # Five values of y make up the eight points, and some can be spelt in a second way.
+    assert len(signing._SMALL_ORDER_YS) == 5
+    for y in signing._SMALL_ORDER_YS:
+        assert doubled(doubled(doubled(y))) == 1
+        for spelling in {y, y + 2**255, y + p if y < 19 else y}:
+            assert signing.has_small_order(signing.public_key(spelling.to_bytes(32, "little")))

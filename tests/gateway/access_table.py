@@ -46,6 +46,7 @@ GameService
     ListRulesets            anyone
     ListScores              anyone      NOT_FOUND
     Play                    player      NOT_FOUND
+    PledgeEntropy           player      NOT_FOUND
     PreviewActions          player      NOT_FOUND
     ResignGame              player      NOT_FOUND
     SubmitAction            player      NOT_FOUND

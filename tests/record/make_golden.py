@@ -31,6 +31,18 @@ def eventful_game(kind=ScriptedGame):
     return script.finish()
 
 
+def _pledged_game():
+    """Two pledge, of whom one never joins."""
+    script = ScriptedGame("ppp", play_on=True)
+    script.pledge(0, after=1_000)
+    script.pledge(2, after=1_000)
+    script.join(1, after=JOIN_MS - 3_000)
+    script.join(0, after=10_000)
+    script.do("time_out", after=5_000)
+    script.finish_turn().do("call_off")
+    return script
+
+
 class _KeenGame(ScriptedGame):
     """Random play seldom affords a claim or empties the Potion deck, so these seats try to."""
 
@@ -69,6 +81,7 @@ GAMES = {
     "tabletop-3": partial(_whole, "tabletop", 3, False, 0),
     "tabletop-4": partial(_whole, "tabletop", 4, True, 0),
     "eventful": eventful_game,
+    "pledged": _pledged_game,
     "resigned": partial(_ended_by, "resign", 1, control={"correspondence": {"days_per_turn": 3}}),
     "called-off": partial(_ended_by, "call_off", control={"untimed": {}}),
 }

@@ -80,7 +80,7 @@ def test_a_record_is_given_before_the_rest_of_the_file_is_read(record):
         (b"[" * 100_000, "a list"),
         (b"x" * (MAX_LINE_CHARACTERS + 1), "a line of over"),
         (gzip.compress(b"\n" * 10_000_000), "limit"),
-        (b'{"format": "brewhouse-record", "formatVersion": 2}', "upgrade"),
+        (b'{"format": "brewhouse-record", "formatVersion": 99}', "upgrade"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -58,6 +58,8 @@ def test_the_vectors_for_hashes_and_signatures():
 def test_the_vectors_for_draws():
     seed, entropy = bytes.fromhex(VECTORS["seed"]), [*map(bytes.fromhex, VECTORS["entropy"])]
     assert sha256(seed).hexdigest() == VECTORS["commitment"]
+    pledged = frame(b"brewhouse/pledge/1") + frame(VECTORS["id"].encode()) + (2).to_bytes(4)
+    assert sha256(pledged + entropy[2]).hexdigest() == VECTORS["pledgeOfSeat2"]
     for vector in VECTORS["draws"]:
         drawn, attempt = draw(seed, entropy, vector["label"], vector["n"])
         assert drawn == vector["draw"]

@@ -2,7 +2,7 @@ import pytest
 
 from brewhouse.game.chain import commit_to
 from brewhouse.game.referee import call_off_broken
-from brewhouse.record import KeptReceipt, NotARecordError, Verdict, verify
+from brewhouse.record import Chance, KeptReceipt, NotARecordError, Verdict, verify
 from brewhouse.record.writer import record_lines
 from tests.game.games import (
     KEY,
@@ -28,35 +28,30 @@ def test_a_record_alone_proves_neither_the_key_nor_the_history_nor_the_rolls():
     report = verify(script.record())
     assert (report.sound, report.result, report.key) == (True, script.game.result, KEY.public)
     assert (report.version, report.hash) == (script.game.version, script.game.hash)
-    for words in ("key is the server's", "that the players saw", "chose no roll", "told nobody"):
+    for words in ("key is the server's", "that the players saw", "nobody chose", "told nobody"):
         assert says(report.unproven, words)
 
 
-def test_a_key_and_the_last_joiners_receipts_leave_only_the_secrecy_of_the_seed_unproven():
+def test_a_key_and_a_players_receipts_leave_only_the_secrecy_of_the_seed_unproven():
     script = short_game()
     receipts = [
         KeptReceipt(script.receipt(3), entropy_of(1), commit_to(SEED)),
+        script.receipt(2),
         script.receipt(script.game.version),
     ]
     report = verify(script.record(), keys=[KEY.public], receipts=receipts)
-    assert says(report.proven, "could choose no roll.")
+    assert report.chance is Chance.PROVEN
+    assert says(report.proven, "Nobody chose the dice or the cards. On your word")
     assert report.unproven == ["That the operator told nobody the seed. No record can show that."]
 
 
-def test_an_earlier_joiner_is_told_what_a_later_one_could_have_done():
-    report = verify(short_game().record(), receipts=[short_game().receipt(2)])
-    assert says(report.proven, "provided that version 2 holds")
-    assert says(report.unproven, "joined after you")
-    assert says(report.unproven, "after version 2")
-
-
-def test_a_join_that_named_no_commitment_proves_nothing_about_rolls():
-    script = ScriptedGame()
-    script.do("join", 0, entropy_of(0), b"")
-    script.deal().do("resign", 0)
-    report = verify(script.record(), receipts=[script.receipt(2)])
-    assert says(report.unproven, "names no commitment")
-    assert not says(report.proven, "no roll")
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_order_of_joins_lifts_no_warning(seat):
+    kept = KeptReceipt(short_game().receipt(2 + seat), entropy_of(seat), commit_to(SEED))
+    report = verify(short_game().record(), receipts=[kept])
+    assert says(report.proven, "the seed was fixed before")
+    assert says(report.unproven, "no other player picked their entropy")
+    assert says(report.unproven, f"after version {2 + seat}")
 
 
 def test_a_sandbox_game_a_restore_and_credit_are_owned_up_to():
@@ -64,14 +59,16 @@ def test_a_sandbox_game_a_restore_and_credit_are_owned_up_to():
     script.do("mark_restore", after=2_500)
     script.do("resign", 0)
     report = verify(script.record(), receipts=[script.receipt(3)])
-    assert not says(report.proven, "no roll")
+    assert not says(report.proven, "chose")
     for words in ("sandbox", "backup", "2.5 s"):
         assert says(report.unproven, words)
 
 
-def test_entropy_kept_without_the_commitment_proves_the_rolls_only_on_condition():
-    kept = KeptReceipt(short_game().receipt(3), entropy_of(1))
-    assert says(verify(short_game().record(), receipts=[kept]).proven, "provided that")
+@pytest.mark.parametrize("sent", [(), (entropy_of(1),)])
+def test_a_receipt_without_the_entropy_and_the_commitment_says_nothing_of_chance(sent):
+    script = short_game()
+    report = verify(script.record(), receipts=[KeptReceipt(script.receipt(3), *sent)])
+    assert not says(report.proven, "fixed before")
 
 
 def test_a_receipt_for_a_move_that_a_restore_lost_fails_and_says_why():

@@ -57,7 +57,7 @@ async def restore(talk, server):
         await talk.move()
         await talk.catch_up(stream)
     await talk.cut(stream)
-    await server.go_back()
+    await server.go_back(marked=False)
     await talk.look()
     assert (await talk.hear(await talk.watch()))["error"]["reason"] == "AHEAD_OF_LOG"
     talk.forget()

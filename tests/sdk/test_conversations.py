@@ -1,9 +1,11 @@
 """The Python client passes sdk/conversations, whose README has the format."""
 
 import asyncio
+import copy
 import json
 from itertools import pairwise
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from google.protobuf.json_format import MessageToDict, ParseDict
@@ -11,8 +13,11 @@ from grpc import StatusCode
 
 from brewhouse.client import CallError, Client, Credential, GameSession, updates
 from brewhouse.client.errors import code_numbered
+from brewhouse.client.fairness.seat import CheckedSeat
+from brewhouse.client.updates import GameStream
 from brewhouse.methods import public_methods
 from brewhouse.v1.actions_pb2 import Action
+from brewhouse.v1.game_pb2 import PlayRequest
 
 FILES = sorted((Path(__file__).parents[2] / "sdk/conversations").glob("*.json"))
 METHODS = {method.path: method for method in public_methods()}
@@ -85,6 +90,13 @@ class Player:
                 assert await session.submit(self.draft)
 
 
+def unchecked_seat():
+    """The conversations are about merging and resuming, and have no payloads to check."""
+    seat = mock.create_autospec(CheckedSeat, instance=True)
+    seat.is_taken, seat.alarm = True, None
+    return seat
+
+
 async def settle():
     """Nothing here waits for a socket, so a few turns of the loop finish all that can be done."""
     for _ in range(10):
@@ -105,7 +117,11 @@ async def replay(file):
     client = Client("http://127.0.0.1", credential=credential)
     await client.close()
     client._caller.transport = server = ScriptedServer(start)
-    async with client.play(start["game"]["id"], include_text=start["includeText"]) as session:
+    options = PlayRequest(
+        game_id=start["game"]["id"], include_text=start["includeText"], changes_only=True
+    )
+    stream = GameStream(client._caller, copy.copy(options))
+    async with GameSession(client, stream, options, unchecked_seat()) as session:
         player = Player(session)
         for number, step in enumerate(conversation["steps"]):
             match step:

@@ -3,8 +3,13 @@
 import zipfile
 
 from brewhouse.game.chain import GENESIS, chain_hash
+from brewhouse.game.referee import Referee, open_game
+from brewhouse.record import read_records
+from brewhouse.record.rerun import _command
+from brewhouse.rules import ruleset_from_content
 from brewhouse.tournament.archive import STREAM_FILE, open_archive, stream_text
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
+from tests.game.games import signed_record
 
 
 def repacked(path, change):
@@ -41,3 +46,17 @@ def swap_first_and_last(event):
     first, last = placings[0], placings[-1]
     first.rank, last.rank = last.rank, first.rank
     first.score += 1
+
+
+def on_other_terms(data, change, cards=None):
+    """A game's record, played again with the same commands after `change` has edited its making."""
+    [record] = read_records(data)
+    first, *rest = [entry.content for entry in record.entries]
+    change(first.create)
+    game, payload = open_game(
+        first.create, cards or ruleset_from_content(record.ruleset_content), first.time_ms
+    )
+    referee = Referee(game, record.seed)
+    for content in rest:
+        _command(referee, content)
+    return signed_record(game.state.ruleset, [payload, *referee.payloads])

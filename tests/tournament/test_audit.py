@@ -10,8 +10,9 @@ from brewhouse.tournament.archive import STREAM_FILE
 from brewhouse.tournament.audit import audit_archive
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
 from tests.cli.audit.conftest import brewhouse  # noqa: F401
+from tests.fairness.vectors import rigged_cards
 from tests.tournament.event import Event
-from tests.tournament.forgery import repacked, rewritten, swap_first_and_last
+from tests.tournament.forgery import on_other_terms, repacked, rewritten, swap_first_and_last
 
 FORGER = SigningKey(bytes(32))
 
@@ -169,3 +170,25 @@ def test_what_this_release_cannot_judge_is_no_record(archive):
     archive.write_bytes(archive.read_bytes()[:-30])
     with pytest.raises(NotARecordError, match="not a whole zip"):
         audit_archive(archive)
+
+
+def less_time(create):
+    create.join_deadline_time_ms -= 1000
+
+
+@pytest.mark.parametrize(
+    ("change", "cards", "problem"),
+    [
+        (lambda create: None, None, ""),
+        (lambda create: None, rigged_cards(), "with other cards"),
+        (less_time, None, "time to join"),
+        (lambda create: setattr(create, "no_show_policy", 1), None, "stayed away"),
+    ],
+)
+def test_every_table_must_play_on_the_same_terms(archive, change, cards, problem):
+    def replace_one(files):
+        name = games(files)[-1]
+        files[name] = on_other_terms(files[name], change, cards)
+
+    findings = audit_archive(repacked(archive, replace_one))
+    assert (findings.verdict == "unsound", problem in findings.problem) == (bool(problem), True)

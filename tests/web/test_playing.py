@@ -91,6 +91,9 @@ async def test_a_whole_game_is_played_by_keyboard_alone_and_its_proof_taken_home
     assert receipts[-1].receipt.version == report.version
 
     await page.go_back()
+    await ada.click("Check this game")
+    await ada.sees("This game passes the check: nobody chose its dice or its cards.")
+    await page.keyboard.press("Escape")
     await ada.click("Rematch")
     await ada.sees("Round 1 of 4")
     assert await ada.game_id() != game_id

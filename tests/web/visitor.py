@@ -124,7 +124,8 @@ class Visitor:
             await self.page.locator(selector).first.click()
         # A click on a space settles the action, unless it could mean several.
         option = self.page.locator(f'[data-action="{index}"]')
-        if not await self.page.locator(".unsent-steps, .dock[aria-busy=true]").count():
+        moved_on = f'.game:not([data-version="{game.version}"])'
+        if not await self.page.locator(f".unsent-steps, .dock[aria-busy=true], {moved_on}").count():
             await option.click()
 
     async def finish_turn(self):

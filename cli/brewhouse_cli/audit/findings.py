@@ -5,6 +5,7 @@ from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
+from brewhouse.game.built_in import RELEASED_HASHES
 from brewhouse.record import Report, Verdict
 from brewhouse.record.differences import shortened
 from brewhouse.terminal import printable
@@ -16,6 +17,7 @@ VERDICT_WORDS: dict[str, str] = {
     Verdict.UNSOUND: "not sound",
     Verdict.UNREADABLE: "unreadable",
     Verdict.UNKNOWN_KEY: "unknown key",
+    Verdict.UNMATCHED_RECEIPTS: "unmatched receipts",
 }
 
 _ENDINGS = {
@@ -31,9 +33,9 @@ _DEPARTURES = {
 }
 
 
-def describe(report: Report) -> list[str]:
+def describe(report: Report, whose_key: str = "whose owner is unknown") -> list[str]:
     """The verdict on the first line, then its details. Every line is safe to print."""
-    lines = [_headline(report), *(f"  {line}" for line in _outcome(report))]
+    lines = [_headline(report, whose_key), *(f"  {line}" for line in outcome(report))]
     for heading, claims in (("Proven", report.proven), ("Not proven", report.unproven)):
         if claims:
             lines += [f"  {heading}:", *(f"    - {claim}" for claim in claims)]
@@ -51,16 +53,23 @@ def as_json(report: Report) -> dict[str, Any]:
         "problem": report.problem,
         "key": report.key and MessageToDict(report.key),
         "result": report.result and MessageToDict(report.result),
+        "ruleset": report.ruleset_name,
+        "notTheBuiltIn": report.not_the_built_in,
+        "chance": report.chance if report.sound else None,
         "proven": report.proven,
         "unproven": report.unproven,
     }
     return {name: value for name, value in fields.items() if value}
 
 
-def _headline(report: Report) -> str:
+def _headline(report: Report, whose_key: str) -> str:
     game = f"game {shortened(report.game_id)}" if report.game_id else "the record"
-    if report.verdict is Verdict.SOUND:
-        return f"SOUND: {game}, {report.version} entries."
+    if report.key:
+        restored = " It was restored, chance unproven." * report.restored
+        return (
+            f"SOUND: {game}, {report.version} entries. Its cards are {cards_of(report)}. "
+            f"It is signed by key {report.key.id}, {whose_key}.{restored}"
+        )
     if report.verdict is Verdict.UNFINISHED:
         return f"UNFINISHED: {game} has no end here, and no fault up to version {report.version}."
     where = f" at version {report.bad_version}" if report.bad_version else ""
@@ -70,7 +79,14 @@ def _headline(report: Report) -> str:
     return f"{VERDICT_WORDS[report.verdict].upper()}: {game} {finding}. {report.problem}"
 
 
-def _outcome(report: Report) -> list[str]:
+def cards_of(report: Report) -> str:
+    if report.not_the_built_in:
+        return f"not the built-in {report.not_the_built_in}, though they go by that name"
+    kind = "the built-in" if report.ruleset_name in RELEASED_HASHES else "a host's own,"
+    return f"{kind} {shortened(report.ruleset_name)}"
+
+
+def outcome(report: Report) -> list[str]:
     if report.result is None:
         return []
     standings = [

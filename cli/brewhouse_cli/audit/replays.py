@@ -13,6 +13,7 @@ from brewhouse.record import Record, Verdict, read_records, verify_record
 from brewhouse.record.verifier import ruleset_of
 from brewhouse.v1.board_pb2 import Board, Hand, Text
 from brewhouse.v1.game_setup_pb2 import BotLevel
+from brewhouse.v1.log_pb2 import Entry
 from brewhouse.v1.ruleset_pb2 import Ruleset
 
 
@@ -22,6 +23,7 @@ class Replay:
     names: list[str]
     lines: list[Sequence[Text]]
     """For each entry up to the version that was asked for."""
+    times_ms: list[int]
     ruleset: Ruleset
     board: Board | None
     """None before the deal."""
@@ -33,7 +35,7 @@ class Replay:
 
 def from_record(path: Path, game_id: str | None, at: int | None) -> Replay:
     """Only entries that verify are replayed, so a forged record can't show a forged board."""
-    record = _choose(path, game_id)
+    record = choose_record(path, game_id)
     report = verify_record(record)
     where = f" at version {report.bad_version}" if report.bad_version else ""
     finding = "is not sound" if report.verdict is Verdict.UNSOUND else "can't be checked"
@@ -49,8 +51,9 @@ def from_record(path: Path, game_id: str | None, at: int | None) -> Replay:
     shown = range(len(game.seats) if state.round and report.result else 0)
     return Replay(
         game_id=game.id,
-        names=[_name(seat.player_id, seat.bot_level) for seat in game.seats],
+        names=[seat_name(seat.player_id, seat.bot_level) for seat in game.seats],
         lines=[entry_lines(ruleset, entry.content) for entry in entries],
+        times_ms=[entry.content.time_ms for entry in entries],
         ruleset=wire.encode_ruleset(ruleset),
         board=wire.encode_board(state) if state.round else None,
         hands=[wire.encode_hand(state, seat) for seat in shown],
@@ -61,16 +64,18 @@ def from_record(path: Path, game_id: str | None, at: int | None) -> Replay:
 async def from_server(client: Client, game_id: str, at: int | None) -> Replay:
     """The game as the signed-in player, or a spectator, may see it."""
     game = (await client.game.get_game(game_id=game_id, at_version=at or 0)).game
-    lines: list[Sequence[Text]] = []
+    entries: list[Entry] = []
     async for page in client.game.list_entries.pages(game_id=game_id, include_text=True):
-        lines += [entry.lines for entry in page.entries]
+        entries += page.entries
+    del entries[game.version :]
     player_ids = [seat.player_id for seat in game.seats if seat.player_id]
     players = (await client.player.batch_get_players(player_ids=player_ids)).players
     names = {player.id: player.display_name for player in players}
     return Replay(
         game_id=game.id,
-        names=[names.get(s.player_id) or _name(s.player_id, s.bot_level) for s in game.seats],
-        lines=lines[: game.version],
+        names=[names.get(s.player_id) or seat_name(s.player_id, s.bot_level) for s in game.seats],
+        lines=[entry.lines for entry in entries],
+        times_ms=[entry.content.time_ms for entry in entries],
         ruleset=(await client.game.get_ruleset(hash=game.ruleset_hash)).ruleset,
         board=game.board if game.HasField("board") else None,
         hands=game.hands,
@@ -78,7 +83,7 @@ async def from_server(client: Client, game_id: str, at: int | None) -> Replay:
     )
 
 
-def _choose(path: Path, game_id: str | None) -> Record:
+def choose_record(path: Path, game_id: str | None) -> Record:
     records = (record for record in read_records(path) if game_id in (None, record.game_id))
     if (record := next(records, None)) is None:
         raise BrewhouseError(f"{path} has no record of game {game_id}.")
@@ -87,7 +92,7 @@ def _choose(path: Path, game_id: str | None) -> Record:
     return record
 
 
-def _name(player_id: str, bot_level: BotLevel.ValueType) -> str:
+def seat_name(player_id: str, bot_level: BotLevel.ValueType) -> str:
     """A log holds no names."""
     if player_id:
         return f"Player {player_id[:8]}"

@@ -9,6 +9,7 @@ import typer
 from brewhouse.client import Client
 from brewhouse.terminal import printable
 from brewhouse_cli.audit.exporting import Export, Format
+from brewhouse_cli.audit.links import NamedGame, named_game
 from brewhouse_cli.audit.lost_games import report_lost, set_aside
 from brewhouse_cli.audit.output import writing
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
@@ -19,7 +20,8 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def export(
     game_ids: Annotated[
-        list[str] | None, typer.Argument(metavar="GAME_ID", help="Finished games.")
+        list[str] | None,
+        typer.Argument(metavar="GAME_ID", help="Finished games, by id or by link."),
     ] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Every finished public game, oldest first.")
@@ -48,6 +50,11 @@ def export(
     """Save games as records to verify, or as a CSV of results."""
     if [bool(game_ids), everything, latest is not None].count(True) != 1:
         raise typer.BadParameter("Give exactly one of: game ids, --all, or --latest N.")
+    named = [named_game(text, server) or NamedGame(server, text) for text in game_ids or ()]
+    server, *others = {game.server for game in named} or [server]
+    if others:
+        raise typer.BadParameter("Those games are on several servers. Export them one at a time.")
+    game_ids = [game.game_id for game in named]
     named_csv = output is not None and output.name.lower().endswith((".csv", ".csv.gz"))
     chosen = form or (Format.CSV if named_csv else Format.JSONL)
 

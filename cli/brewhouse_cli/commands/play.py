@@ -12,10 +12,17 @@ from rich.console import Console
 
 from brewhouse.client import Client
 from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings
-from brewhouse_cli.connection import SERVER_OPTION, connect, credential_file, not_text, resume
+from brewhouse_cli.connection import (
+    SERVER_OPTION,
+    connect,
+    credential_file,
+    games_folder,
+    not_text,
+    resume,
+)
 from brewhouse_cli.stack.supervisor import Stack
 from brewhouse_cli.terminal_game import joining
-from brewhouse_cli.terminal_game.run import is_signed_in, sit
+from brewhouse_cli.terminal_game.run import Preferences, is_signed_in, sit
 from brewhouse_cli.terminal_game.screen import new_console
 
 app = typer.Typer(add_completion=False)
@@ -67,6 +74,8 @@ def play(
         raise typer.BadParameter("Say with --server where that game is.")
     console = new_console()
     settings = GameSettings(ruleset=ruleset, characters=characters)
+    chose = not (join or game or next_game)
+    preferences = Preferences(confirm, settings if chose else None, players if chose else None)
 
     async def find_game(client: Client) -> str:
         if game:
@@ -83,7 +92,7 @@ def play(
         return await joining.against_bots(client, settings, bots)
 
     try:
-        asyncio.run(_play(console, server, name.strip(), find_game, confirm))
+        asyncio.run(_play(console, server, name.strip(), find_game, preferences))
     except UnicodeEncodeError as error:
         raise not_text(error) from error
 
@@ -93,7 +102,7 @@ async def _play(
     server: str | None,
     name: str,
     find_game: Callable[[Client], Awaitable[str]],
-    confirm: bool,
+    preferences: Preferences,
 ) -> None:
     async with AsyncExitStack() as exits:
         if server:
@@ -107,7 +116,9 @@ async def _play(
             with console.status("Starting a temporary server"):
                 stack = await exits.enter_async_context(Stack())
             console.print(f"A temporary server is at {stack.http_url}.")
-            client = await exits.enter_async_context(Client(stack.http_url))
+            client = await exits.enter_async_context(
+                Client(stack.http_url, proof_folder=games_folder())
+            )
             signed_in = False
         if not signed_in:
             await client.sign_in_as_guest(name)
@@ -116,6 +127,6 @@ async def _play(
         if server:
             command = ["brewhouse", "play", "--server", client.server, "--game", game_id]
             command += ["--name", name] if name else []
-            command += [] if confirm else ["--no-confirm"]
+            command += [] if preferences.confirm else ["--no-confirm"]
             way_back = f"You have left. To come back, run: {shlex.join(command)}"
-        await sit(client, console, game_id, way_back, confirm)
+        await sit(client, console, game_id, way_back, preferences)

@@ -8,10 +8,11 @@ import typer
 from rich.console import Console
 
 from brewhouse.errors import BrewhouseError
-from brewhouse.ids import is_id
 from brewhouse.record import NotARecordError
 from brewhouse.terminal import printable
+from brewhouse_cli.audit.links import named_game
 from brewhouse_cli.audit.replays import Replay, from_record, from_server
+from brewhouse_cli.audit.timeline import duration, moment
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 from brewhouse_cli.terminal_game import render_board
 
@@ -21,7 +22,7 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def replay(
     source: Annotated[
-        str, typer.Argument(metavar="GAME_ID|FILE", help="A game on the server, or a record.")
+        str, typer.Argument(metavar="GAME_ID|FILE", help="A game's id, its link, or a record.")
     ],
     at: Annotated[
         int | None,
@@ -35,8 +36,8 @@ def replay(
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
     """Print a game as sentences, and draw its board at any version."""
-    if is_id(source) and not os.path.lexists(source):
-        shown = run(server, lambda client: from_server(client, source, at))
+    if (named := named_game(source, server)) and not os.path.lexists(source):
+        shown = run(named.server, lambda client: from_server(client, named.game_id, at))
     else:
         try:
             shown = from_record(Path(source), game, at)
@@ -57,9 +58,13 @@ def replay(
 def _print_log(shown: Replay) -> None:
     print()
     width = len(str(len(shown.lines)))
-    for version, lines in enumerate(shown.lines, 1):
-        for index, line in enumerate(lines):
-            print(f"{'' if index else version:>{width}}  {printable(line.text)}")
+    print(f"It was made at {moment(shown.times_ms[0])}. Times count from then.")
+    widest = len(duration(shown.times_ms[-1] - shown.times_ms[0]))
+    for version, (lines, time_ms) in enumerate(zip(shown.lines, shown.times_ms, strict=True), 1):
+        start = f"{version:>{width}}  {duration(time_ms - shown.times_ms[0]):>{widest}}"
+        for line in lines:
+            print(f"{start}  {printable(line.text)}")
+            start = " " * len(start)
 
 
 def _draw_board(shown: Replay) -> None:

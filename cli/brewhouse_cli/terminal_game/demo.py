@@ -60,11 +60,7 @@ async def _play(bot: Client, game_id: str, ruleset: Ruleset) -> list[KeptReceipt
     async with bot.play(game_id) as session:
         while game := await session.next_turn():
             await session.act(game, max(game.legal_actions, key=appeal))
-    joining, latest = session.receipts
-    return [
-        KeptReceipt(joining, session.entropy, session.game.seed_commitment),
-        KeptReceipt(latest),
-    ]
+    return session.proof.receipts
 
 
 async def _watch(spectator: Client, screen: Screen, game_id: str) -> None:

@@ -32,13 +32,18 @@ class LeftError(Exception):
 
 class Drafting:
     def __init__(
-        self, session: GameSession, screen: Screen, saved: SavedDraft, confirm: bool
+        self,
+        session: GameSession,
+        screen: Screen,
+        keyboard: Keyboard,
+        saved: SavedDraft,
+        confirm: bool,
     ) -> None:
         self._session = session
         self._screen = screen
         self._saved = saved
         self._confirm = confirm
-        self._keyboard = Keyboard()
+        self._keyboard = keyboard
 
     async def choose(self, game: Game) -> Draft | None:
         """A draft to send, or None after resigning."""

@@ -1,7 +1,6 @@
 """A person's side of a game: show what happened, ask what to do, and do it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 
 from grpc import StatusCode
 
@@ -12,6 +11,7 @@ from brewhouse_cli.terminal_game.screen import Screen
 
 # On coming back to a game, this many of its latest entries are told again.
 _RECAP_ENTRIES = 5
+_RESTORED = "The server has gone back to a backup. This game now counts for nothing."
 
 
 class Turns:
@@ -20,20 +20,23 @@ class Turns:
         session: GameSession,
         screen: Screen,
         drafting: Drafting,
-        after_action: Callable[[], Awaitable[object]],
     ) -> None:
         self._session = session
         self._screen = screen
         self._drafting = drafting
-        self._after_action = after_action
         self._told = max(0, session.game.version - _RECAP_ENTRIES)
+        self._flagged = 0
         self._restarts = session.restarts
         self._drawn_turn = 0
         self._awaited_turn = 0
 
     async def play(self) -> None:
         """Until the game is over, or the person has no more part in it."""
-        if self._session.game.phase == PHASE_JOINING:
+        if self._session.game.restored:
+            self._screen.say(_RESTORED)
+        if self._session.is_pledged_elsewhere:
+            self._screen.say("You began to join on another device, and only that one can go on.")
+        elif self._session.game.phase == PHASE_JOINING:
             self._screen.say("Waiting for the others to join.", "dim")
         while game := await self._next_turn():
             self._present(game)
@@ -46,7 +49,7 @@ class Turns:
                     raise
                 self._screen.say(str(error), "red")
                 await self._moved_on_from(game)
-            await self._after_action()
+            await self._session.keep_receipt()
 
     async def _next_turn(self) -> Game | None:
         """Tells the others' moves as they come, until this person is to act."""
@@ -54,11 +57,18 @@ class Turns:
         while True:
             if session.restarts != self._restarts:
                 self._restarts = session.restarts
-                self._screen.say("The server has gone back to a backup. Here is the game again.")
-                self._told = self._drawn_turn = 0
+                self._told = self._drawn_turn = self._flagged = 0
+                await session.wait_until(lambda: session.game.version > 0)
+                self._screen.say(_RESTORED)
             if len(session.entries) > self._told:
                 self._screen.tell(session.entries[self._told :])
                 self._told = len(session.entries)
+            if versions := session.made_elsewhere[self._flagged :]:
+                self._flagged += len(versions)
+                which = ", ".join(map(str, versions))
+                self._screen.say(
+                    f"In your name, but made on another device: version {which}.", "bold"
+                )
             game = session.game
             if game.version and len(session.entries) >= game.version:
                 if game.HasField("result") or game.seats[game.your_seat].departure_reason:

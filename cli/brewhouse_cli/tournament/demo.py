@@ -13,6 +13,7 @@ from brewhouse.tournament.state import Phase
 from brewhouse.v1.tournament_log_pb2 import Ruling, TournamentSettings
 from brewhouse.v1.tournament_pb2 import ImportRosterRequest
 from brewhouse.v1.tournament_view_pb2 import EntryCode, Tournament
+from brewhouse_cli.audit.trust import Trust
 from brewhouse_cli.stack.supervisor import Stack
 from brewhouse_cli.tournament.archiving import download_archive
 from brewhouse_cli.tournament.display import code_lines, round_lines, show
@@ -114,4 +115,4 @@ async def _views(client: Client, tournament_id: str) -> AsyncGenerator[Tournamen
 
 def _verified(path: Path, data: bytes) -> ArchiveReport:
     path.write_bytes(data)
-    return verify_archive(path)
+    return verify_archive(path, Trust([]))

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from google.protobuf.json_format import MessageToDict
 
-from brewhouse.record import KeptReceipt, Verdict
+from brewhouse.record import KeptReceipt, Report, Verdict
 from brewhouse.terminal import printable
 from brewhouse.tournament import views
-from brewhouse.tournament.audit import Findings, audit_archive
+from brewhouse.tournament.audit import Findings, audit_archive, signature_of
 from brewhouse.tournament.rulings import ruling_record
-from brewhouse.v1.log_pb2 import PublicKey
-from brewhouse_cli.audit.findings import VERDICT_WORDS
+from brewhouse_cli.audit.findings import VERDICT_WORDS, cards_of
+from brewhouse_cli.audit.trust import Trust
 from brewhouse_cli.tournament.display import progress, ruling_lines, standings_lines
 
 
@@ -23,12 +23,12 @@ class ArchiveReport(NamedTuple):
     """The verdict and then its details, all safe to print."""
     game_ids: list[str]
     """The games that were checked."""
+    games: list[Report]
 
 
-def verify_archive(
-    path: Path, keys: Sequence[PublicKey] = (), receipts: Sequence[KeptReceipt] = ()
-) -> ArchiveReport:
+def verify_archive(path: Path, trust: Trust, receipts: Sequence[KeptReceipt] = ()) -> ArchiveReport:
     """Raises `NotARecordError` if the file is no archive that this release reads."""
+    keys, whose = trust.for_signature(*signature_of(path))
     findings = audit_archive(path, keys=keys, receipts=receipts)
     state, texts = findings.state, findings.texts
     verdict = findings.verdict
@@ -36,7 +36,8 @@ def verify_archive(
         finding = "is wrong" if verdict is Verdict.UNSOUND else "can't be checked"
         line = f"{VERDICT_WORDS[verdict].upper()}: the tournament's archive {finding}."
         fields: dict[str, Any] = {"verdict": verdict, "problem": findings.problem}
-        return ArchiveReport(fields, [printable(f"{line} {findings.problem}")], list(state.games()))
+        said = [printable(f"{line} {findings.problem}")]
+        return ArchiveReport(fields, said, list(state.games()), [])
 
     tournament = views.with_standings(state, texts)
     rulings = [ruling_record(state, event, texts, with_reason=True) for event in state.rulings]
@@ -68,10 +69,14 @@ def verify_archive(
     }
     counts = f"rounds: {len(state.rounds)}, games: {len(findings.games)}, rulings: {len(rulings)}"
     lines = [f"{verdict.name}: {tournament.name} ({state.id}), {progress(tournament)}; {counts}."]
+    if findings.games and findings.games[0].sound:
+        lines[0] += f" Its cards are {cards_of(findings.games[0])}."
+    lines[0] += f" It is signed by key {findings.key.id}, {whose}."
     for heading, body in sections.items():
         if body:
             lines += [f"  {heading}:", *(f"    {line}" for line in body)]
-    return ArchiveReport(fields, list(map(printable, lines)), [g.game_id for g in findings.games])
+    game_ids = [game.game_id for game in findings.games]
+    return ArchiveReport(fields, list(map(printable, lines)), game_ids, findings.games)
 
 
 def _claims(findings: Findings, *, pinned: bool) -> tuple[list[str], list[str]]:
@@ -83,7 +88,7 @@ def _claims(findings: Findings, *, pinned: bool) -> tuple[list[str], list[str]]:
     ]
     unproven = [
         "That the server drew the pairing seed at random, or that no ruling came later.",
-        "That the server chose no roll. For that, each player adds their receipts with --receipt.",
+        "That nobody chose the dice. For that, a player verifies their game with their receipts.",
     ]
     counted = [game for game in findings.games if game.game_id in findings.state.counted]
     unproven += (
@@ -91,8 +96,6 @@ def _claims(findings: Findings, *, pinned: bool) -> tuple[list[str], list[str]]:
         for game in counted
         if game.restored
     )
-    if len({game.create.ruleset_hash for game in counted if game.create}) > 1:
-        unproven.append("That all played with the same cards: the games name different ones.")
     if not pinned:
         unproven.append("That the key is the server's. Pin it with --key.")
         others = {game.key.id for game in findings.games if game.key and game.key != key}

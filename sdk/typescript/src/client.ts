@@ -2,12 +2,17 @@ import { Caller, type CallerOptions, type CallOptions } from "./calls/caller.js"
 import type { Connection } from "./calls/connection.js";
 import type { ServerTime } from "./calls/server-time.js";
 import { type Services, servicesOf } from "./calls/services.js";
+import { cancelled } from "./errors.js";
+import { Keyring } from "./fairness/keyring.js";
 import { findGame, type TicketRequest } from "./game/queue.js";
 import { Rulesets } from "./game/rulesets.js";
 import { GameSession, type PlayOptions, type SessionParts } from "./game/session.js";
-import type { Ruleset, WatchNoticesResponse } from "./gen/api.js";
+import type { PublicKey, Ruleset, WatchNoticesResponse } from "./gen/api.js";
 import { type NoticeOptions, unreadNotices } from "./notices.js";
 import { platformRandomBytes, type RandomBytes } from "./random.js";
+import { readReceipts, readRecords } from "./record/files.js";
+import type { Report } from "./record/report.js";
+import { verifyRecords } from "./record/verifier.js";
 import { Receipts } from "./saved/receipts.js";
 import { Saved } from "./saved/saved.js";
 import { type Locks, SignIns } from "./saved/sign-ins.js";
@@ -41,7 +46,7 @@ export class Client {
   /** Reads who is signed in. It doesn't connect until a call needs to. */
   static async open(options: ClientOptions): Promise<Client> {
     const client = new Client(options);
-    await client.signIns.reload();
+    await Promise.all([client.signIns.reload(), client.receipts.changeAlarms()]);
     return client;
   }
 
@@ -50,12 +55,14 @@ export class Client {
     if (!storage) throw new TypeError("Pass `storage`, such as localStorage or memoryStorage().");
     const saved = new Saved(storage, storagePrefix, options.onStorageError);
     this.signIns = new SignIns(saved, options.locks);
-    this.receipts = new Receipts(saved, randomBytes);
+    this.receipts = new Receipts(saved);
     const caller = new Caller(new Transports(options), this.signIns, options);
     this.connection = caller.connection;
     this.serverTime = caller.serverTime;
     Object.assign(this, servicesOf(caller, randomBytes));
-    this.#parts = { caller, calls: this.game, saved, receipts: this.receipts, randomBytes };
+    const { game: calls, receipts, signIns } = this;
+    const keyring = new Keyring(calls, saved);
+    this.#parts = { caller, calls, saved, receipts, keyring, signIns, randomBytes };
     this.#rulesets = new Rulesets(this.game, saved);
   }
 
@@ -70,6 +77,32 @@ export class Client {
   /** Follows a game, and takes the player's seat if they have one. */
   play(gameId: string, options: PlayOptions = {}): Promise<GameSession> {
     return GameSession.open(this.#parts, gameId, options);
+  }
+
+  /** A finished game's record, for `brewhouse verify`. */
+  async record(gameId: string, options: { signal?: AbortSignal } = {}): Promise<string> {
+    let record = "";
+    for await (const { lines } of this.game.exportGame({ gameId }, options)) {
+      // A stream that dropped is opened again, and starts from the top.
+      record = lines.startsWith('{"format"') ? lines : record + lines;
+    }
+    if (options.signal?.aborted) throw cancelled();
+    return record;
+  }
+
+  /** The server's keys that this device trusts. */
+  keptKeys(): Promise<PublicKey[]> {
+    return this.#parts.keyring.kept();
+  }
+
+  /** Checks a finished game's record against the keys and receipts that this device has kept. */
+  async check(gameId: string, options: { signal?: AbortSignal } = {}) {
+    const [keys, receipts] = await Promise.all([this.keptKeys(), this.receipts.file(gameId)]);
+    const record = await this.record(gameId, options);
+    const [first] = readRecords(record);
+    const evidence = { keys, receipts: receipts ? readReceipts(receipts) : [] };
+    const report: Report = verifyRecords([{ ...first!, gameId }], evidence)[0]!;
+    return { report, record, receipts, keys };
   }
 
   /** The cards that a game's ids stand for, by its `rulesetHash`. */

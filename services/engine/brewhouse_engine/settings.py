@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import re
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
@@ -29,10 +30,19 @@ def _check_key(key: SecretStr) -> SecretStr:
     return key
 
 
+def _check_key_ids(key_ids: list[str]) -> list[str]:
+    if not all(re.fullmatch("[0-9a-f]{16}", key_id) for key_id in key_ids):
+        raise ValueError("each must be a key's id from ListKeys: 16 hexadecimal digits")
+    return key_ids
+
+
 class EngineSettings(ServiceSettings):
     signing_key: Annotated[SecretStr, AfterValidator(_check_key)] = Field(
         description="The Ed25519 key for receipts and seals: 32 bytes in base64. "
         "To rotate it, change it; the old key stays published, and is refused from then on."
+    )
+    revoked_keys: Annotated[CommaList, AfterValidator(_check_key_ids)] = Field(
+        default=[], description="The ids of earlier signing keys that may have been stolen."
     )
     ruleset_files: CommaList = Field(
         default=[],

@@ -74,13 +74,15 @@ class Wiring:
 def wire(
     settings: EngineSettings, store: Store, offered: dict[str, Ruleset], clock: Clock
 ) -> Wiring:
-    engine_id, key, links = new_id(), SigningKey(key_bytes(settings.signing_key)), Links(clock)
+    private_key = key_bytes(settings.signing_key)
+    engine_id, key, links = new_id(), SigningKey(private_key), Links(clock)
     idle_ms = settings.idle_game_days * _DAY_MS
 
     def is_reachable() -> bool:
         return links.caller_is_serving
 
-    rulesets, indexes, public_keys = Rulesets(store, offered), Indexes(store), PublicKeys(store)
+    rulesets, indexes = Rulesets(store, offered), Indexes(store)
+    public_keys = PublicKeys(store, settings.revoked_keys)
     archive = ArchiveFiles(settings.archive_url) if settings.archive_url else None
     archived = ArchivedGames(archive, rulesets)
     logs = GameLogs(store, engine_id, archived.entries)
@@ -110,7 +112,7 @@ def wire(
         ListHandlers(games, indexes, outages, rulesets, public_keys, key.id, clock),
         StreamHandlers(cache, games, logs, access, outages, moves, subscribers, sync, pacer),
         AdminHandlers(games, logs, indexes, rulesets, clock),
-        RulingHandlers(games, indexes, key),
+        RulingHandlers(games, indexes, key, public_keys),
     )
     return Wiring(
         _routes(links, handlers),
@@ -124,7 +126,9 @@ def wire(
         bots,
         bot_pool,
         Gauges(store, indexes),
-        Membership(store, ownership, facts, public_keys, key, settings.service_token),
+        Membership(
+            store, ownership, facts, public_keys, private_key, settings.service_token, clock
+        ),
         archiver,
         GameRestorer(games, logs, indexes, rulesets, public_keys, archive, archived),
     )

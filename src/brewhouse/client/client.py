@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import AsyncGenerator, Callable
+from pathlib import Path
 from typing import Protocol, Self
 from urllib.parse import urlsplit
 
@@ -10,6 +11,10 @@ from grpc import StatusCode
 from brewhouse.client.caller import Caller
 from brewhouse.client.credentials import Credential, CredentialFile
 from brewhouse.client.errors import CallError
+from brewhouse.client.fairness.keyring import Keyring
+from brewhouse.client.fairness.proof import Proofs
+from brewhouse.client.fairness.questions import Ask, say_no
+from brewhouse.client.fairness.seat import CheckedSeat, Wishes
 from brewhouse.client.over_grpc import GrpcTransport
 from brewhouse.client.over_http import HttpTransport
 from brewhouse.client.services import Services
@@ -19,6 +24,8 @@ from brewhouse.client.updates import GameStream, Update
 from brewhouse.errors import BrewhouseError
 from brewhouse.v1.actions_pb2 import Action
 from brewhouse.v1.game_pb2 import Game, PlayRequest
+from brewhouse.v1.game_setup_pb2 import GameSettings
+from brewhouse.v1.log_pb2 import PublicKey
 from brewhouse.v1.matchmaking_pb2 import Ticket, TicketState
 from brewhouse.v1.player_pb2 import Player
 
@@ -63,6 +70,9 @@ class Client(Services):
         retry_seconds: How long to keep trying while the server is away or says to wait.
         timeout_seconds: How long to wait for the reply to one attempt.
         root_certificates: PEM certificates to trust instead of the usual ones.
+        proof_folder: Where entropy and receipts are saved, so that a later run can open its pledge
+            and check the game against what it saw. With none, they last as long as the client.
+        key_file: Where the server's keys are saved, likewise.
     """
 
     def __init__(
@@ -75,6 +85,8 @@ class Client(Services):
         retry_seconds: float = 60,
         timeout_seconds: float = 15,
         root_certificates: bytes | None = None,
+        proof_folder: Path | None = None,
+        key_file: Path | None = None,
     ) -> None:
         self.server = server_url(server)
         transport: Transport
@@ -85,6 +97,8 @@ class Client(Services):
             transport = HttpTransport(self.server, timeout_seconds, root_certificates)
         self._caller = Caller(transport, credential, credential_file, retry_seconds)
         super().__init__(self._caller)
+        self._proofs = Proofs(proof_folder)
+        self._keyring = Keyring(self, key_file)
 
     async def __aenter__(self) -> Self:
         return self
@@ -135,12 +149,32 @@ class Client(Services):
         include_text: bool = False,
         include_payload: bool = False,
         include_presence: bool = False,
+        pledge: bool | None = None,
+        chosen: GameSettings | None = None,
+        seat_count: int | None = None,
+        ask: Ask = say_no,
     ) -> GameSession:
-        """This player's seat, for `async with`. The entropy is fresh and random unless given."""
-        first_request = _first_request(game_id, include_text, include_payload, include_presence)
-        return GameSession(
-            self, GameStream(self._caller, first_request, playing=True), first_request, entropy
-        )
+        """This player's seat, for `async with`.
+
+        Args:
+            entropy: By default, fresh and random.
+            pledge: Whether to keep the entropy secret until the other seats have fixed theirs. The
+                session must then stay open, or be opened again, to reveal it. By default it does so
+                in a live game, and asks in a slow one.
+            chosen: The settings that the player asked for, with `seat_count`. If the game differs,
+                it asks before it joins.
+            ask: Puts a `Question` to the player. By default every answer is no.
+        """
+        options = _first_request(game_id, include_text, include_payload, include_presence)
+        first_request = _first_request(game_id, include_text, True, include_presence)
+        stream = GameStream(self._caller, first_request, playing=True)
+        wishes = Wishes(entropy, pledge, chosen, seat_count, ask)
+        seat = CheckedSeat(self, self._keyring, self._proofs, self.player_id, wishes)
+        return GameSession(self, stream, options, seat)
+
+    async def kept_keys(self) -> list[PublicKey]:
+        """The server's keys that this device trusts, for `verify`."""
+        return await self._keyring.kept()
 
     async def play_out(
         self, game_id: str, choose: Callable[[Game], Action | int] = _at_random

@@ -68,6 +68,7 @@ class _GameAdminService:
     )
 
 class _GameService:
+    pledge_entropy = _unary(game_pb2.PledgeEntropyRequest, game_pb2.PledgeEntropyResponse)
     join_game = _unary(game_pb2.JoinGameRequest, game_pb2.JoinGameResponse)
     get_game = _unary(game_pb2.GetGameRequest, game_pb2.GetGameResponse)
     submit_action = _unary(game_pb2.SubmitActionRequest, game_pb2.SubmitActionResponse)

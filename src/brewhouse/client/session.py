@@ -1,8 +1,6 @@
 """One player's seat in one game."""
 
 import asyncio
-import hashlib
-import secrets
 from collections.abc import Callable
 from contextlib import aclosing
 from typing import Self
@@ -11,18 +9,14 @@ from grpc import StatusCode
 
 from brewhouse.client.draft import Draft
 from brewhouse.client.errors import CallError, code_numbered
+from brewhouse.client.fairness.proof import Proof
+from brewhouse.client.fairness.seat import CheckedSeat
 from brewhouse.client.methods import new_request_id
 from brewhouse.client.services import Services
 from brewhouse.client.updates import GameStream, Update
+from brewhouse.game.chain import request_digest
 from brewhouse.v1.actions_pb2 import Action
-from brewhouse.v1.game_pb2 import (
-    Game,
-    GameSeat,
-    PlayRequest,
-    Presence,
-    Refusal,
-    SubmitActionRequest,
-)
+from brewhouse.v1.game_pb2 import Game, PlayRequest, Presence, Refusal, SubmitActionRequest
 from brewhouse.v1.log_pb2 import Entry, Receipt
 
 _ANSWER_SECONDS = 10
@@ -35,42 +29,69 @@ _WORTH_REPEATING = {
 
 
 class GameSession:
-    """Made by `Client.play`. Entering it joins the game, and follows it in the background."""
+    """Made by `Client.play`. It takes the seat, and follows and checks the game in the background.
+
+    Once a check has failed, whatever waits for the game raises DATA_LOSS.
+    """
 
     game: Game
     """The latest whole view."""
 
     def __init__(
-        self,
-        services: Services,
-        stream: GameStream,
-        first_request: PlayRequest,
-        entropy: bytes | None,
+        self, services: Services, stream: GameStream, options: PlayRequest, seat: CheckedSeat
     ) -> None:
         self.entries: list[Entry] = []
         """The log so far, from its first entry."""
-        self.receipts: list[Receipt] = []
-        """The receipt for joining, then the latest one kept, such as that for the last entry."""
-        self.entropy = secrets.token_bytes(32) if entropy is None else entropy
-        """This player's share of the draws. Empty if the seat had been taken earlier."""
         self.presence = Presence()
         """Who is connected, with `include_presence`."""
         self.restarts = 0
         """How often the server's log turned out not to be the one followed so far."""
-        self._offered_entropy = self.entropy
         self._services = services
         self._calls = services.game
         self._stream = stream
-        self._first_request = first_request
+        self._options = options
+        self._seat = seat
+        self._latest_receipt: list[Receipt] = []
         self._changed = asyncio.Event()
 
+    @property
+    def receipts(self) -> list[Receipt]:
+        """The receipt for joining, then the latest one kept, such as that for the last entry."""
+        joining = self._seat.joining_receipt
+        return [joining.receipt, *self._latest_receipt] if joining else self._latest_receipt
+
+    @property
+    def proof(self) -> Proof:
+        """Its `receipts` are all that `verify` needs of this player, and its `file` holds them."""
+        return self._seat.proof
+
+    @property
+    def entropy(self) -> bytes:
+        """This player's share of the draws. Empty if the seat had been taken earlier."""
+        return self._seat.entropy
+
+    @property
+    def made_elsewhere(self) -> list[int]:
+        """The versions of the entries in this player's name that this device did not ask for."""
+        return self._seat.made_elsewhere
+
+    @property
+    def is_pledged_elsewhere(self) -> bool:
+        """Whether the game waits for another device, which alone can join."""
+        return self._seat.is_pledged_elsewhere
+
     async def __aenter__(self) -> Self:
-        game_id, include_text = self._first_request.game_id, self._first_request.include_text
-        # The server must be bound to its seed before it learns our entropy.
+        """Returns once the seat has joined, or has pledged and waits for the others."""
+        game_id, include_text = self._options.game_id, self._options.include_text
         self.game = (await self._calls.get_game(game_id=game_id, include_text=include_text)).game
-        await self._join()
+        await self._seat.begin(self.game)
         self._follower = asyncio.create_task(self._follow())
         self._follower.add_done_callback(lambda _: self._changed.set())
+        try:
+            await self.wait_until(lambda: self._seat.is_taken)
+        except BaseException:
+            await self.__aexit__()
+            raise
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -94,9 +115,11 @@ class GameSession:
             expected_version=game.version, expected_hash=game.hash, request_id=new_request_id()
         )
         if isinstance(action, int):
-            request.action_index = action
+            request.action_index, chosen = action, game.legal_actions[action : action + 1]
         else:
             request.action.CopyFrom(action)
+            chosen = [action]
+        self._seat.intend(request.request_id, chosen)
         try:
             return await self._act_on_stream(request) or await self._act_by_call(request)
         except CallError as error:
@@ -107,10 +130,11 @@ class GameSession:
 
     async def draft(self, game: Game) -> Draft:
         """An empty draft on a view in which this player is to act. ABORTED if that is stale."""
-        return await Draft.begin(self._services, game, self._first_request.include_text)
+        return await Draft.begin(self._services, game, self._options.include_text)
 
     async def submit(self, draft: Draft) -> list[Entry] | None:
         """Makes all the draft's actions, exactly once. None if the game had moved on."""
+        self._seat.intend(draft.request_id, draft.actions)
         try:
             reply = await self._calls.submit_actions(
                 game_id=draft.start.id,
@@ -118,8 +142,8 @@ class GameSession:
                 expected_hash=draft.start.hash,
                 request_id=draft.request_id,
                 actions=draft.actions,
-                include_text=self._first_request.include_text,
-                include_payload=self._first_request.include_payload,
+                include_text=self._options.include_text,
+                include_payload=self._options.include_payload,
             )
         except CallError as error:
             if error.code is not StatusCode.ABORTED:
@@ -131,62 +155,39 @@ class GameSession:
 
     async def resign(self) -> None:
         """Gives up the seat."""
+        self._seat.intend_to_resign()
         reply = await self._calls.resign_game(
-            game_id=self.game.id, include_text=self._first_request.include_text
+            game_id=self.game.id, include_text=self._options.include_text
         )
         self._see(reply.game)
 
     async def keep_receipt(self) -> Receipt:
         """Gets a receipt for the latest view, and keeps it in `receipts`."""
-        try:
-            reply = await self._calls.get_receipt(game_id=self.game.id, version=self.game.version)
-        except CallError as error:
-            if error.reason != "NO_SUCH_VERSION":
-                raise
-            # A restore has lost that view, and the stream has yet to say so.
-            reply = await self._calls.get_receipt(game_id=self.game.id)
-        self.receipts[1:] = [reply.receipt]
-        return reply.receipt
+        witness = self._seat.witness
+        while True:
+            await self.wait_until(lambda: witness.is_level and witness.log.version > 0)
+            head = witness.log.hash
+            if kept := await self._seat.keep_latest_receipt():
+                self._latest_receipt = [kept.receipt]
+                return kept.receipt
+            if self._follower.done():
+                raise CallError(StatusCode.DATA_LOSS, "The server has lost the game's end.")
+            await self._moved_on_from(head)
 
     async def wait_until(self, condition: Callable[[], bool]) -> None:
         """Waits until `condition()` holds of this session, or the game's stream has ended."""
-        while not condition():
+        while True:
+            if alarm := self._seat.alarm:
+                raise alarm
+            if condition():
+                return None
             if self._follower.done():
                 return self._follower.result()
             self._changed.clear()
             await self._changed.wait()
-        return None
 
-    async def _join(self) -> None:
-        first = not any(seat.joined for seat in self._own_seat())
-        try:
-            joined = await self._calls.join_game(
-                game_id=self.game.id,
-                entropy=self._offered_entropy,
-                seed_commitment=self.game.seed_commitment,
-                include_text=self._first_request.include_text,
-            )
-        except CallError as error:
-            # Too late to join: the game is over, or goes on without us. It can still be followed.
-            if error.code is not StatusCode.FAILED_PRECONDITION or not await self._too_late():
-                raise
-            first = False
-        else:
-            self._see(joined.game)
-            self.receipts[:] = [joined.receipt]
-        self.entropy = self._offered_entropy if first else b""
-
-    async def _too_late(self) -> bool:
-        await self._look_again()
-        return any(map(self._is_out, self._own_seat()))
-
-    def _is_out(self, seat: GameSeat) -> bool:
-        return self.game.HasField("result") or bool(seat.departure_reason)
-
-    def _own_seat(self) -> list[GameSeat]:
-        """One seat, or none for a spectator."""
-        game = self.game
-        return [game.seats[game.your_seat]] if game.HasField("your_seat") else []
+    async def _moved_on_from(self, head: bytes) -> None:
+        await self.wait_until(lambda: self._seat.witness.log.hash != head)
 
     def _has_whole_log(self) -> bool:
         return self.game.HasField("result") and len(self.entries) >= self.game.version
@@ -199,7 +200,7 @@ class GameSession:
             if code in _WORTH_REPEATING:
                 return None
             raise CallError(code, answer.status.message, answer.status.reason)
-        digest = hashlib.sha256(request.request_id.encode()).digest()[:8]
+        digest = request_digest(request.request_id)
         if answer is None or answer.content.request_digest != digest:
             return None
         if self.game.version < answer.version:
@@ -212,8 +213,8 @@ class GameSession:
             expected_version=action.expected_version,
             expected_hash=action.expected_hash,
             request_id=action.request_id,
-            include_text=self._first_request.include_text,
-            include_payload=self._first_request.include_payload,
+            include_text=self._options.include_text,
+            include_payload=self._options.include_payload,
         )
         if action.HasField("action"):
             request.action.CopyFrom(action.action)
@@ -226,7 +227,7 @@ class GameSession:
     async def _look_again(self) -> None:
         before = self.game
         reply = await self._calls.get_game(
-            game_id=self.game.id, include_text=self._first_request.include_text
+            game_id=self.game.id, include_text=self._options.include_text
         )
         if self.game is before:
             # Nothing raced this reply, so even an older version is the truth, as after a restore.
@@ -234,25 +235,35 @@ class GameSession:
         self._see(reply.game)
 
     async def _follow(self) -> None:
-        connection = 1
+        connection = 0
         async with aclosing(self._stream.updates()) as updates:
             async for update in updates:
+                is_first = bool(update.game) and connection != self._stream.connections
+                await self._check(update, is_first)
                 self._apply(update)
-                if update.game and connection != self._stream.connections:
+                if update.game and is_first:
                     connection = self._stream.connections
                     # A restore may have lost what only a reply had told us.
                     if update.game.version < self.game.version:
                         await self._look_again()
-                # It may even have lost our joining.
-                if any(not (seat.joined or self._is_out(seat)) for seat in self._own_seat()):
-                    await self._join()
         if not self.game.HasField("result"):
             raise CallError(StatusCode.DATA_LOSS, "The game's stream ended without a result.")
+
+    async def _check(self, update: Update, is_first: bool) -> None:
+        if update.restarted:
+            self._seat.start_again()
+        if update.entry:
+            await self._seat.take_entry(update.entry)
+            if not self._options.include_payload:
+                update.entry.ClearField("payload")
+        if update.game:
+            await self._seat.take_view(update.game, is_first=is_first)
 
     def _apply(self, update: Update) -> None:
         if update.restarted:
             self.restarts += 1
             self.entries.clear()
+            self._latest_receipt = []
             # Nothing of the old view can be acted on, and any view of the new log replaces it.
             self.game = Game(id=self.game.id)
         if update.entry:
@@ -265,6 +276,7 @@ class GameSession:
 
     def _see(self, game: Game) -> None:
         """Replies and the stream race each other, so an older view can come second."""
+        self._seat.saw(game)
         if game.version >= self.game.version:
             self.game = game
             self._changed.set()

@@ -2,13 +2,16 @@
 
 from hashlib import sha256
 
-FORMAT_VERSION = 1
-"""Covers all of docs/log-format.md: entries, hashes, signatures, draws and clocks."""
+FORMAT_VERSION = 2
+"""That of new games. It covers all of docs/log-format.md."""
+
+FIRST_FORMAT_WITH_PLEDGES = 2
 
 GENESIS = bytes(32)
 """What stands for the previous hash of a log's first entry."""
 
 REQUEST_DIGEST_BYTES = 8
+SEED_BYTES = PLEDGE_BYTES = 32
 
 
 def chain_hash(previous: bytes, payload: bytes) -> bytes:
@@ -24,6 +27,12 @@ def request_digest(request_id: str) -> bytes:
 def commit_to(seed: bytes) -> bytes:
     """What a game's first entry says of its seed."""
     return sha256(seed).digest()
+
+
+def pledge_of(game_id: str, seat: int, entropy: bytes) -> bytes:
+    """What fixes a seat's entropy, and is of no use to another seat or in another game."""
+    message = framed(b"brewhouse/pledge/1") + framed(game_id.encode()) + seat.to_bytes(4)
+    return sha256(message + entropy).digest()
 
 
 def framed(data: bytes) -> bytes:

@@ -10,6 +10,8 @@ from brewhouse.v1.game_setup_pb2 import TimeControl
 
 _DAY_MS = 24 * 60 * 60 * 1000
 
+_LIVE_REVEAL_MS = 15_000
+
 JOINING = -1
 """Names the clock for joining, as a seat's number names that seat's clock."""
 
@@ -24,7 +26,7 @@ class EntryTime(Struct, frozen=True):
 class Clocks:
     """The time to join and each seat's time, of which at most one runs."""
 
-    __slots__ = ("_allowance_ms", "_increment_ms", "_left_ms", "paused", "running")
+    __slots__ = ("_allowance_ms", "_increment_ms", "_left_ms", "_reveal_ms", "paused", "running")
 
     def __init__(self, control: TimeControl, seat_count: int, join_ms: int) -> None:
         kind = control.WhichOneof("kind")
@@ -32,6 +34,7 @@ class Clocks:
             raise BrokenLogError("The game has no time control.")
         self._increment_ms = control.live.increment_seconds * 1000
         self._allowance_ms = control.correspondence.days_per_turn * _DAY_MS
+        self._reveal_ms = _LIVE_REVEAL_MS if kind == "live" else max(join_ms, _LIVE_REVEAL_MS)
         self._left_ms = {JOINING: join_ms}
         if kind != "untimed":
             start_ms = self._allowance_ms or control.live.bank_seconds * 1000
@@ -65,6 +68,10 @@ class Clocks:
     def add(self, clock: int, milliseconds: int) -> None:
         if clock in self._left_ms:
             self._left_ms[clock] += milliseconds
+
+    def allow_for_revealing(self) -> None:
+        """Those who have pledged could not join before the last seat was bound."""
+        self._left_ms[JOINING] = max(self._left_ms[JOINING], self._reveal_ms)
 
     def finish_turn(self, seat: int) -> None:
         if self._allowance_ms:

@@ -11,7 +11,7 @@ from brewhouse import rules, wire
 from brewhouse.game.chain import FORMAT_VERSION, GENESIS, chain_hash
 from brewhouse.game.clocks import JOINING, Clocks
 from brewhouse.game.errors import BrokenLogError, UnknownLogError
-from brewhouse.game.seats import seats_for
+from brewhouse.game.seats import Seat, note_comings_and_goings, seats_for
 from brewhouse.v1.game_pb2 import PHASE_JOINING, PHASE_OVER, PHASE_PLAYING, Phase
 from brewhouse.v1.log_pb2 import (
     ACTOR_PLAYER,
@@ -29,7 +29,7 @@ def creation_of(first_payload: bytes) -> Create:
     if entry.version != 1 or not entry.HasField("create"):
         raise BrokenLogError("The log does not start with the making of a game.")
     create: Create = entry.create
-    if create.format_version != FORMAT_VERSION:
+    if not 1 <= create.format_version <= FORMAT_VERSION:
         raise UnknownLogError(f"This release does not know log format {create.format_version}.")
     if not 1 <= create.rules_version <= rules.RULES_VERSION:
         raise UnknownLogError(f"This release does not know rules version {create.rules_version}.")
@@ -79,6 +79,14 @@ class Game:
     def time_left_ms(self) -> list[int]:
         """By seat, as of the latest entry. Empty in an untimed game."""
         return self.clocks.seats_left_ms
+
+    @property
+    def all_bound(self) -> bool:
+        return all(seat.bound for seat in self.seats)
+
+    def waits_for(self, seat: Seat) -> bool:
+        """Whether the time to join runs against a seat. One that has pledged waits its turn."""
+        return self.result is None and seat.awaited and (self.all_bound or not seat.bound)
 
     def seat_of(self, player_id: str) -> int | None:
         for number, seat in enumerate(self.seats):
@@ -140,9 +148,11 @@ class Game:
         if command not in ("pause", "resume", "add_time"):
             self.outline_version = entry.version
         match command:
-            case "join":
-                self.seats[entry.seat].entropy = entry.join.entropy
-                self.seats[entry.seat].join_version = entry.version
+            case "pledge" | "join" | "resign" | "timeout" | "call_off":
+                all_were_bound = self.all_bound
+                note_comings_and_goings(self.seats, entry)
+                if self.all_bound and not all_were_bound:
+                    self.clocks.allow_for_revealing()
             case "pause" | "resume":
                 self.clocks.paused = command == "pause"
             case "add_time":
@@ -153,10 +163,6 @@ class Game:
                     self.clocks.add(clock, added_time.seconds * 1000)
             case "mark_restore":
                 self.restored = True
-            case "resign" | "timeout" | "call_off":
-                for departure in entry.departures:
-                    self.seats[departure.seat].departure_reason = departure.reason
-                    self.seats[departure.seat].departure_version = entry.version
             case None if len(UnknownFieldSet(entry)):
                 raise UnknownLogError(f"Entry {entry.version} has an unknown command.")
             case _:

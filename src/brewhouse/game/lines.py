@@ -40,6 +40,8 @@ def _command_lines(content: EntryContent) -> Iterator[Text]:
             yield ENGLISH.say("game.stand_in", seat=content.seat)
         case "create":
             yield ENGLISH.say("game.created", seats=len(content.create.occupants))
+        case "pledge":
+            yield ENGLISH.say("game.pledged", seat=content.seat)
         case "join":
             yield ENGLISH.say("game.joined", seat=content.seat)
         case "pause":

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from brewhouse import rules, wire
-from brewhouse.game.chain import FORMAT_VERSION
+from brewhouse.game.chain import FIRST_FORMAT_WITH_PLEDGES, FORMAT_VERSION, PLEDGE_BYTES, pledge_of
 from brewhouse.game.clocks import EntryTime
 from brewhouse.game.draws import FairChance
 from brewhouse.game.errors import RefusedError
@@ -34,6 +34,10 @@ class Refusal(StrEnum):
     ALREADY_JOINED = "ALREADY_JOINED"
     BAD_ENTROPY = "BAD_ENTROPY"
     WRONG_COMMITMENT = "WRONG_COMMITMENT"
+    NO_PLEDGES = "NO_PLEDGES"
+    BAD_PLEDGE = "BAD_PLEDGE"
+    ALREADY_PLEDGED = "ALREADY_PLEDGED"
+    PLEDGE_NOT_OPENED = "PLEDGE_NOT_OPENED"
     ALREADY_PAUSED = "ALREADY_PAUSED"
     NOT_PAUSED = "NOT_PAUSED"
     BAD_ADDED_TIME = "BAD_ADDED_TIME"
@@ -43,9 +47,9 @@ _RuleRefusal = StrEnum("_RuleRefusal", {name: name for name in REASONS})  # type
 
 
 def open_game(create: log_pb2.Create, ruleset: rules.Ruleset, time_ms: int) -> tuple[Game, bytes]:
-    """A new game and its first payload. With no rules version in `create`, it has the latest."""
+    """A new game and its first payload. A version that `create` lacks is the latest."""
     entry = EntryContent(version=1, time_ms=time_ms, actor=ACTOR_SERVER, create=create)
-    entry.create.format_version = FORMAT_VERSION
+    entry.create.format_version = create.format_version or FORMAT_VERSION
     entry.create.rules_version = create.rules_version or rules.RULES_VERSION
     entry.create.ruleset_hash = ruleset.hash
     payload = entry.SerializeToString()
@@ -123,15 +127,29 @@ class Referee:
         )
         return self._finish(entry, events, log_pb2.END_REASON_SCORED if game.state.over else None)
 
+    def pledge(self, seat: int, pledge: bytes, at: EntryTime) -> bytes:
+        self._require_time(at)
+        if self.game.create.format_version < FIRST_FORMAT_WITH_PLEDGES:
+            raise RefusedError(Refusal.NO_PLEDGES, "This game was made before there were pledges.")
+        if self._awaited(seat).pledge_version:
+            raise RefusedError(Refusal.ALREADY_PLEDGED, "Your seat has pledged other entropy.")
+        if len(pledge) != PLEDGE_BYTES:
+            raise RefusedError(Refusal.BAD_PLEDGE, f"A pledge must be {PLEDGE_BYTES} bytes.")
+        return self._finish(self._begin(at, ACTOR_PLAYER, seat=seat, pledge={"value": pledge}))
+
     def join(self, seat: int, entropy: bytes, seed_commitment: bytes, at: EntryTime) -> bytes:
         self._require_time(at)
-        if self._player_in(seat).joined:
-            raise RefusedError(Refusal.ALREADY_JOINED, "You have already joined this game.")
+        pledge = self._awaited(seat).pledge
         if len(entropy) not in ENTROPY_BYTES:
             raise RefusedError(Refusal.BAD_ENTROPY, "Entropy must be 16 to 64 random bytes.")
         if seed_commitment and seed_commitment != self.game.create.seed_commitment:
             raise RefusedError(
                 Refusal.WRONG_COMMITMENT, "The seed commitment that you named is not this game's."
+            )
+        if pledge and pledge != pledge_of(self.game.id, seat, entropy):
+            raise RefusedError(
+                Refusal.PLEDGE_NOT_OPENED,
+                "That is not the entropy that you pledged. Join from the device that did.",
             )
         join = log_pb2.Join(entropy=entropy, seed_commitment=seed_commitment)
         entry = self._begin(at, ACTOR_PLAYER, seat=seat, join=join)
@@ -150,7 +168,7 @@ class Referee:
         if not self.is_overdue(at):
             raise RefusedError(Refusal.NOT_OVERDUE, "No clock has run out.")
         if game.seat_to_act is None:
-            late = [number for number, seat in enumerate(game.seats) if seat.awaited]
+            late = [number for number, seat in enumerate(game.seats) if game.waits_for(seat)]
             reason = log_pb2.DEPARTURE_REASON_NO_SHOW
         else:
             late, reason = [game.seat_to_act], log_pb2.DEPARTURE_REASON_OUT_OF_TIME
@@ -210,6 +228,11 @@ class Referee:
             raise RefusedError(Refusal.NO_SUCH_SEAT, "That seat is a bot's.")
         if seat.departure_version:
             raise RefusedError(Refusal.SEAT_LEFT, "You have left this game.")
+        return seat
+
+    def _awaited(self, number: int) -> Seat:
+        if (seat := self._player_in(number)).joined:
+            raise RefusedError(Refusal.ALREADY_JOINED, "You have already joined this game.")
         return seat
 
     def _timing(self, at: EntryTime) -> tuple[int, int, int]:

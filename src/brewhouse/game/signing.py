@@ -14,9 +14,14 @@ from brewhouse.v1.log_pb2 import PublicKey, Receipt, Signature
 
 PUBLIC_KEY_BYTES = 32
 
+_KEY = b"brewhouse/key/1"
 _RECEIPT = b"brewhouse/receipt/1"
 _SEAL = b"brewhouse/seal/1"
 _TOURNAMENT = b"brewhouse/tournament/1"
+
+_FIELD_SIZE = 2**255 - 19
+_Y_OF_ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
+_SMALL_ORDER_YS = {0, 1, _FIELD_SIZE - 1, _Y_OF_ORDER_8, _FIELD_SIZE - _Y_OF_ORDER_8}
 
 
 def public_key(value: bytes) -> PublicKey:
@@ -45,8 +50,35 @@ class SigningKey:
         """Vouches that the tournament's entry `version` has the hash `head`."""
         return self._sign(_message(_TOURNAMENT, tournament_id, version, head))
 
+    def endorse(self, successor: PublicKey) -> Signature:
+        """Vouches that `successor` is the same server's next key."""
+        return self._sign(_message(_KEY, successor.id, 0, successor.value))
+
     def _sign(self, message: bytes) -> Signature:
         return Signature(key_id=self.id, value=self._private.sign(message))
+
+
+def has_small_order(key: PublicKey) -> bool:
+    """Anyone can sign with such a key, so its server could disown whatever it had signed."""
+    return int.from_bytes(key.value, "little") % 2**255 % _FIELD_SIZE in _SMALL_ORDER_YS
+
+
+def vouched_for(trusted: Iterable[PublicKey], others: Iterable[PublicKey]) -> list[PublicKey]:
+    """`trusted`, and those of `others` that a line of endorsements leads to. None is revoked."""
+    trusted, others = list(trusted), list(others)
+    seen = {key.value for key in (*trusted, *others) if key.revoked}
+    vouched = [key for key in trusted if key.value not in seen]
+    seen.update(key.value for key in vouched)
+    successors: dict[str, list[PublicKey]] = {}
+    for key in others:
+        successors.setdefault(key.endorsement.key_id, []).append(key)
+    for signer in vouched:
+        for key in successors.pop(public_key(signer.value).id, ()):
+            message = _message(_KEY, public_key(key.value).id, 0, key.value)
+            if key.value not in seen and _is_signed([signer], key.endorsement, message):
+                seen.add(key.value)
+                vouched.append(key)
+    return vouched
 
 
 def is_among(keys: Iterable[PublicKey], signature: Signature) -> bool:
@@ -80,9 +112,11 @@ def _message(purpose: bytes, subject_id: str, version: int, head: bytes) -> byte
 
 def _is_signed(keys: Iterable[PublicKey], signature: Signature, message: bytes) -> bool:
     # The id is worked out again, so that a key can't borrow the name of a trusted one.
-    value = next((key.value for key in keys if public_key(key.value).id == signature.key_id), b"")
+    key = next((key for key in keys if public_key(key.value).id == signature.key_id), None)
+    if key is None or has_small_order(key):
+        return False
     try:
-        Ed25519PublicKey.from_public_bytes(value).verify(signature.value, message)
+        Ed25519PublicKey.from_public_bytes(key.value).verify(signature.value, message)
     except (InvalidSignature, ValueError):
         return False
     return True

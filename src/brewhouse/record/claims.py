@@ -4,7 +4,9 @@ from base64 import b64encode
 from collections.abc import Sequence
 
 from brewhouse.game.game import Game
-from brewhouse.record.receipts import KeptReceipt
+from brewhouse.game.kept_receipt import KeptReceipt
+from brewhouse.game.seats import Seat
+from brewhouse.record.report import Chance
 from brewhouse.v1.log_pb2 import Entry, PublicKey
 
 
@@ -19,6 +21,7 @@ class Claims:
         key: PublicKey | None,
         pinned: bool,
     ) -> None:
+        self.chance = Chance.RESTORED if game.restored else Chance.UNPROVEN
         self.proven: list[str] = []
         self.unproven: list[str] = []
         self._game, self._entries = game, entries
@@ -28,7 +31,7 @@ class Claims:
         else:
             self._of_seal(key, pinned)
         self._of_history()
-        if key is not None and game.state.round:
+        if key is not None and game.state.round and (game.create.sandbox or not game.restored):
             self._of_chance()
         if credited_ms := sum(entry.content.credited_ms for entry in entries):
             self.unproven.append(
@@ -36,7 +39,8 @@ class Claims:
             )
         if game.restored:
             self.unproven.append(
-                "That nobody saw a roll early: the game was rewound to a backup, and is unrated."
+                "That nobody chose a roll or saw one early: the game was rewound to a backup, "
+                "and is unrated."
             )
 
     def _of_unfinished_game(self) -> None:
@@ -50,7 +54,10 @@ class Claims:
         self.proven.append("Every action, event, clock and score follows the rules.")
         self.proven.append("Every draw follows from the committed seed and the logged entropy.")
         if pinned:
-            self.proven.append(f"The whole log is signed by key {key.id}, which you pinned.")
+            self.proven.append(
+                f"The whole log is signed by key {key.id}, which you pinned or kept, or which such "
+                "a key vouches for."
+            )
         else:
             self.proven.append(f"The whole log is signed by key {key.id}, which the record names.")
             self.unproven.append(
@@ -71,38 +78,65 @@ class Claims:
             self.unproven.append(f"That the moves after version {latest} are those that were made.")
 
     def _of_chance(self) -> None:
-        joins = {seat.join_version for seat in self._game.seats}
-        joining = [kept for kept in self._receipts if kept.receipt.version in joins]
         if self._game.create.sandbox:
             self.unproven.append(
                 "Any fairness: it is a sandbox game, whose seed a client can choose."
             )
             return
-        if not joining:
-            self.unproven.append("That the server chose no roll. That takes a receipt for joining.")
+        sent = {kept.entropy for kept in self._receipts if kept.entropy and kept.seed_commitment}
+        entropies = [seat.entropy for seat in self._game.seats]
+        # Entropy that two seats have was copied, and nothing shows by which.
+        own = {entropy for entropy in sent if entropies.count(entropy) == 1}
+        yours = [seat for seat in self._game.seats if seat.entropy in own]
+        if not yours:
+            self.unproven.append(
+                "That nobody chose the dice or the cards. That takes a player's receipts, with the "
+                "entropy and the commitment that they kept."
+            )
         else:
-            self._of_join(max(joining, key=lambda kept: (kept.receipt.version, kept.entropy)))
+            self._of_seat(max(yours, key=self._bound_head))
         self.unproven.append("That the operator told nobody the seed. No record can show that.")
 
-    def _of_join(self, kept: KeptReceipt) -> None:
-        version = kept.receipt.version
-        content = self._entries[version - 1].content
-        if not (content.join.seed_commitment or kept.seed_commitment):
+    def _bound_head(self, own: Seat) -> int:
+        """The version of a receipt from before its join, with every other seat bound; or 0."""
+        others = [seat for seat in self._game.seats if seat is not own]
+        first = max(1, *map(_bound_at, others))
+        versions = (kept.receipt.version for kept in self._receipts)
+        return min((each for each in versions if first <= each < own.join_version), default=0)
+
+    def _of_seat(self, own: Seat) -> None:
+        seats = self._game.seats
+        name = f"Seat {seats.index(own) + 1}"
+        if not (head := self._bound_head(own)):
+            self.proven.append(
+                f"On your word for the entropy and the commitment that you kept, the seed was "
+                f"fixed before {name}'s entropy was known."
+            )
             self.unproven.append(
-                f"That the server chose no roll: the join at version {version} names no "
-                "commitment, so the seed may have been picked after the entropy was known."
+                "That no other player picked their entropy with the operator's help. That takes a "
+                "receipt from before you joined, for a version at which theirs was fixed."
             )
             return
-        claim = f"The seed was fixed before Seat {content.seat + 1}'s entropy was known"
-        if kept.entropy and kept.seed_commitment:
-            self.proven.append(f"{claim}, so the server alone could choose no roll.")
-        else:
-            self.proven.append(
-                f"{claim}, so the server alone could choose no roll, provided that version "
-                f"{version} holds the commitment and the entropy that you sent "
-                f"({b64encode(content.join.entropy).decode()})."
-            )
-        if any(seat.join_version > version for seat in self._game.seats):
+        fixed = (
+            f"On your word that {name}'s entropy is yours, and was secret until you held the "
+            f"receipt for version {head}, the seed and all other entropy were fixed before it."
+        )
+        stayed_away = [
+            f"Seat {number}"
+            for number, seat in enumerate(seats, 1)
+            if seat.pledge and not seat.join_version
+        ]
+        if stayed_away:
+            self.proven.append(fixed)
             self.unproven.append(
-                "That no player who joined after you picked their entropy with the operator's help."
+                f"That nobody chose the dice: {' and '.join(stayed_away)} pledged and never "
+                f"joined, which could have picked one of {2 ** len(stayed_away)} deals."
             )
+        else:
+            self.chance = Chance.PROVEN
+            self.proven.append(f"Nobody chose the dice or the cards. {fixed}")
+
+
+def _bound_at(seat: Seat) -> int:
+    versions = (seat.pledge_version, seat.join_version, seat.departure_version)
+    return min(filter(None, versions), default=0)

@@ -30,3 +30,9 @@ class UnknownKeyError(FaultError):
     """A signature that can't be checked, which proves nothing against the game."""
 
     verdict = Verdict.UNKNOWN_KEY
+
+
+class UnmatchedReceiptError(FaultError):
+    """A receipt that the record does not bear out, and that its server may not have signed."""
+
+    verdict = Verdict.UNMATCHED_RECEIPTS

@@ -150,7 +150,7 @@ class _Draft:
     def _take_header(self, header: dict[str, Any]) -> None:
         if header.get("format") != RECORD_FORMAT:
             raise UnreadableError("names another format")
-        if (version := _count(header, "formatVersion")) != RECORD_VERSION:
+        if (version := _count(header, "formatVersion")) > RECORD_VERSION:
             raise NotARecordError(
                 f"It is in record format {version}; upgrade Brewhouse to read it."
             )
@@ -171,11 +171,13 @@ def _entry(fields: dict[str, Any]) -> Entry:
     version, head = _count(fields, "version"), base64_field(fields, "hash")
     entry = Entry(version=version, hash=head, payload=payload, content=content)
     if "seal" in fields:
-        seal = _only(fields["seal"], {"keyId", "value"})
-        entry.seal.CopyFrom(
-            Signature(key_id=_text(seal, "keyId"), value=base64_field(seal, "value"))
-        )
+        entry.seal.CopyFrom(_signature(fields["seal"]))
     return entry
+
+
+def _signature(fields: Any) -> Signature:
+    _only(fields, {"keyId", "value"})
+    return Signature(key_id=_text(fields, "keyId"), value=base64_field(fields, "value"))
 
 
 def _misreading(readable: Any, content: EntryContent) -> str | None:
@@ -189,9 +191,11 @@ def _misreading(readable: Any, content: EntryContent) -> str | None:
 
 
 def _key(fields: Any) -> PublicKey:
-    key = public_key(base64_field(_only(fields, {"id", "value"}), "value"))
+    key = public_key(base64_field(_only(fields, {"id", "value", "endorsement"}), "value"))
     if len(key.value) != PUBLIC_KEY_BYTES or fields.get("id") != key.id:
         raise UnreadableError("lists a key that does not match its id")
+    if "endorsement" in fields:
+        key.endorsement.CopyFrom(_signature(fields["endorsement"]))
     return key
 
 

@@ -2,15 +2,15 @@
 
 import json
 import re
-from base64 import b64encode, urlsafe_b64decode
+from base64 import urlsafe_b64decode
 from collections.abc import Iterator
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
+from google.protobuf.json_format import ParseDict, ParseError
 
+from brewhouse.game.kept_receipt import KeptReceipt
 from brewhouse.game.signing import PUBLIC_KEY_BYTES, public_key
 from brewhouse.record.errors import NotARecordError
 from brewhouse.record.saved_text import UnreadableError, base64_field, saved_lines
@@ -19,24 +19,6 @@ from brewhouse.v1.log_pb2 import PublicKey, Receipt
 MAX_FILE_CHARACTERS = 1 << 20
 
 _SPACE = re.compile(r"\s*")
-
-
-@dataclass(frozen=True)
-class KeptReceipt:
-    """A receipt. With one for joining, keep what you sent too, so that it can be checked."""
-
-    receipt: Receipt
-    entropy: bytes = b""
-    seed_commitment: bytes = b""
-
-    def line(self) -> str:
-        """One line, with its newline, of a file for `read_receipts` and `verify --receipt`."""
-        sent = {"entropy": self.entropy, "seedCommitment": self.seed_commitment}
-        fields = {name: b64encode(value).decode() for name, value in sent.items() if value}
-        return (
-            json.dumps({"formatVersion": 1, "receipt": MessageToDict(self.receipt), **fields})
-            + "\n"
-        )
 
 
 def read_receipts(path: str | PathLike[str]) -> list[KeptReceipt]:
@@ -124,7 +106,9 @@ def _key(fields: dict[str, Any]) -> PublicKey:
     value = base64_field(fields, "value")
     if len(value) != PUBLIC_KEY_BYTES:
         raise UnreadableError(f"holds a key that is not {PUBLIC_KEY_BYTES} bytes long")
-    return public_key(value)
+    if not isinstance(revoked := fields.get("revoked", False), bool):
+        raise UnreadableError('has something other than true or false for "revoked"')
+    return PublicKey(id=public_key(value).id, value=value, revoked=revoked)
 
 
 def _spelled_key(text: str) -> PublicKey | None:

@@ -17,6 +17,18 @@ class Verdict(StrEnum):
     """Cut short or damaged, with no fault in the part that can be read."""
     UNKNOWN_KEY = "unknown_key"
     """Without a fault, but signed by a key that was not pinned, or that nothing lists."""
+    UNMATCHED_RECEIPTS = "unmatched_receipts"
+    """Without a fault, but at odds with a receipt that can't be held against its server."""
+
+
+class Chance(StrEnum):
+    """What a sound record and a player's receipts say of the dice and the cards."""
+
+    PROVEN = "proven"
+    """Nobody chose them."""
+    UNPROVEN = "unproven"
+    RESTORED = "restored"
+    """Unproven, since a restore rewound the game."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,11 @@ class Report:
     """Where it is first wrong, unless that is in the header or in a receipt."""
     restored: bool = False
     """Whether a restore rewound the game."""
+    create_time_ms: int = 0
+    ruleset_name: str = ""
+    not_the_built_in: str = ""
+    """The built-in ruleset whose name the game's cards go by, if they are other cards."""
+    chance: Chance = Chance.UNPROVEN
     proven: list[str] = field(default_factory=list)
     unproven: list[str] = field(default_factory=list)
     """With `proven`, sentences on how far a record with no problem can be trusted."""

@@ -68,6 +68,8 @@ def _command(referee: Referee, content: EntryContent) -> bytes:
     match content.WhichOneof("command"):
         case "action":
             return referee.act(seat, wire.decode_action(content.action), at, digest)
+        case "pledge":
+            return referee.pledge(seat, content.pledge.value, at)
         case "join":
             return referee.join(seat, content.join.entropy, content.join.seed_commitment, at)
         case "resign":

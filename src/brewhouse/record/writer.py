@@ -11,7 +11,7 @@ from brewhouse.rules import Ruleset
 from brewhouse.v1.log_pb2 import Entry, EntryContent, PublicKey
 
 RECORD_FORMAT = "brewhouse-record"
-RECORD_VERSION = 1
+RECORD_VERSION = 2
 
 
 def record_lines(
@@ -28,7 +28,7 @@ def record_lines(
             "formatVersion": RECORD_VERSION,
             "gameId": first.create.game_id if first else "",
             "entryCount": len(entries),
-            "keys": [MessageToDict(key) for key in keys],
+            "keys": list(map(_listed, keys)),
             "ruleset": ruleset.content.decode(),
         }
     )
@@ -47,6 +47,12 @@ def decode(payload: bytes) -> EntryContent | None:
         return EntryContent.FromString(payload)
     except DecodeError:
         return None
+
+
+def _listed(key: PublicKey) -> dict[str, Any]:
+    """Nothing in a record could vouch for a key's dates, or that it is not revoked."""
+    fields = MessageToDict(key)
+    return {name: fields[name] for name in ("id", "value", "endorsement") if name in fields}
 
 
 def _line(value: dict[str, Any]) -> str:

@@ -145,6 +145,7 @@ _LINES = {
 
 _COMMANDS_AND_RESULTS = {
     "game.created": "A game for {seats} seats is made.",
+    "game.pledged": "{seat:seat} seals a share of the dice's randomness.",
     "game.joined": "{seat:seat} joins.",
     "game.stand_in": "A stand-in moves for {seat:seat}.",
     "game.declined": "{seat:seat} passes.",

@@ -1,13 +1,22 @@
 """Checks a tournament's archive offline, trusting nothing in it that can be worked out again."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from brewhouse.game.chain import GENESIS, chain_hash
-from brewhouse.game.signing import is_among, tournament_is_signed
-from brewhouse.record import KeptReceipt, NotARecordError, Report, Verdict, verify
-from brewhouse.record.errors import DamageError, FaultError, UnknownKeyError
+from brewhouse.game.signing import is_among, tournament_is_signed, vouched_for
+from brewhouse.record import (
+    KeptReceipt,
+    NotARecordError,
+    Record,
+    Report,
+    Verdict,
+    read_records,
+    verify_record,
+)
+from brewhouse.record.errors import DamageError, FaultError, UnknownKeyError, UnmatchedReceiptError
 from brewhouse.record.verifier import ASK_FOR_KEYS
 from brewhouse.tournament import notes
 from brewhouse.tournament.archive import (
@@ -23,7 +32,8 @@ from brewhouse.tournament.fold import evolve
 from brewhouse.tournament.placings import placings_of
 from brewhouse.tournament.rounds import pair_next_round
 from brewhouse.tournament.state import Phase, State, Table
-from brewhouse.v1.log_pb2 import PublicKey
+from brewhouse.v1.game_setup_pb2 import NO_SHOW_POLICY_PLAY_ON
+from brewhouse.v1.log_pb2 import PublicKey, Signature
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 
 
@@ -55,8 +65,9 @@ def audit_archive(
             _replay(events, findings.state)
             games = map(game_file, findings.state.games())
             findings.strays = sorted(archive.names - {STREAM_FILE, *games})
-            findings.games = _games(archive, findings.state, keys, receipts)
-        if keys and not is_among(keys, stream.signature):
+            listed = [stream.key]
+            findings.games = _games(archive, findings.state, keys, receipts, listed)
+        if keys and not is_among(vouched_for(keys, listed), stream.signature):
             raise UnknownKeyError(
                 f"It is signed by key {stream.key.id[:80]}, which you didn't pin. {ASK_FOR_KEYS}"
             )
@@ -67,6 +78,14 @@ def audit_archive(
     except FaultError as fault:
         findings.verdict, findings.problem = fault.verdict, str(fault)
     return findings
+
+
+def signature_of(path: Path) -> tuple[Signature, list[PublicKey]]:
+    """What an archive says that it is signed with, and the keys that may vouch for that."""
+    with suppress(FaultError, UnknownVersionError), open_archive(path) as archive:
+        stream = archive.stream()
+        return stream.signature, [stream.key]
+    return Signature(), []
 
 
 def _signed_events(stream: Stream) -> list[TournamentEvent]:
@@ -116,7 +135,9 @@ def _games(
     state: State,
     keys: Sequence[PublicKey],
     receipts: Sequence[KeptReceipt],
+    listed: list[PublicKey],
 ) -> list[Report]:
+    """`listed` gains the keys that the games' headers have."""
     reports: list[Report] = []
     doubts: list[FaultError] = []
     for game_id, table in state.games().items():
@@ -124,8 +145,11 @@ def _games(
         if game_file(game_id) not in archive.names and not state.counted.get(game_id):
             continue
         try:
-            reports.append(_read_game(archive, game_id, keys, receipts))
+            record = _read_game(archive, game_id)
+            listed += [key for key in record.keys if key not in listed]
+            reports.append(_verified(record, keys, receipts))
             _check_game(reports[-1], game_id, state, table)
+            _check_terms(reports[-1], reports[0], state)
         except FaultError as fault:
             where = f"Game {game_id}, of round {table.round} at table {table.number},"
             placed = type(fault)(f"{where} {fault}")
@@ -138,15 +162,37 @@ def _games(
     return reports
 
 
-def _read_game(
-    archive: Archive, game_id: str, keys: Sequence[PublicKey], receipts: Sequence[KeptReceipt]
-) -> Report:
+def _read_game(archive: Archive, game_id: str) -> Record:
     if game_file(game_id) not in archive.names:
         raise DamageError("is missing.")
     try:
-        return verify(archive.read(game_file(game_id)), keys=keys, receipts=receipts)
+        records = read_records(archive.read(game_file(game_id)))
+        record = next(records)
+        if next(records, None):
+            raise DamageError("It holds more than one record.")
     except (NotARecordError, DamageError) as error:
         raise DamageError(f"can't be read. {error}") from error
+    return record
+
+
+def _verified(record: Record, keys: Sequence[PublicKey], receipts: Sequence[KeptReceipt]) -> Report:
+    try:
+        return verify_record(record, keys=keys, receipts=receipts)
+    except NotARecordError as error:
+        raise DamageError(f"can't be read. {error}") from error
+
+
+def _check_terms(report: Report, first: Report, state: State) -> None:
+    """Every table plays on the same terms. With no grace set, it is a turn's allowance."""
+    create, days = report.create, state.settings.game.time_control.correspondence.days_per_turn
+    assert create is not None
+    if first.create and create.ruleset_hash != first.create.ruleset_hash:
+        raise FaultError(f"was played with other cards than game {first.game_id}.")
+    if create.no_show_policy != NO_SHOW_POLICY_PLAY_ON:
+        raise FaultError("would not have gone on without a player who stayed away.")
+    grace_seconds = state.settings.grace_seconds or days * 86_400
+    if create.join_deadline_time_ms - report.create_time_ms != grace_seconds * 1000:
+        raise FaultError("did not give its players the tournament's time to join.")
 
 
 def _check_game(report: Report, game_id: str, state: State, table: Table) -> None:
@@ -165,6 +211,8 @@ def _check_game(report: Report, game_id: str, state: State, table: Table) -> Non
         raise FaultError("was not played with the tournament's settings.")
     if report.verdict is Verdict.UNKNOWN_KEY:
         raise UnknownKeyError(f"can't be checked. {report.problem}")
+    if report.verdict is Verdict.UNMATCHED_RECEIPTS:
+        raise UnmatchedReceiptError(f"does not match a receipt. {report.problem}")
     if game_id not in state.counted:
         return
     if report.result is None:

@@ -187,6 +187,7 @@ class GameSeat(_message.Message):
     BOT_LEVEL_FIELD_NUMBER: _builtins.int
     JOINED_FIELD_NUMBER: _builtins.int
     DEPARTURE_REASON_FIELD_NUMBER: _builtins.int
+    PLEDGED_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Empty for a bot."""
     bot_level: _game_setup_pb2.BotLevel.ValueType
@@ -195,6 +196,8 @@ class GameSeat(_message.Message):
     """Whether the seat has been taken. A bot's always has."""
     departure_reason: _log_pb2.DepartureReason.ValueType
     """Unspecified unless the player has left."""
+    pledged: _builtins.bool
+    """Whether the player has pledged their entropy. It stays set once they have joined."""
     def __init__(
         self,
         *,
@@ -202,10 +205,11 @@ class GameSeat(_message.Message):
         bot_level: _game_setup_pb2.BotLevel.ValueType = ...,
         joined: _builtins.bool = ...,
         departure_reason: _log_pb2.DepartureReason.ValueType = ...,
+        pledged: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "departure_reason", b"departure_reason", "joined", b"joined", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "departure_reason", b"departure_reason", "joined", b"joined", "player_id", b"player_id", "pledged", b"pledged"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -332,6 +336,62 @@ class Presence(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Presence: _TypeAlias = Presence  # noqa: Y015
+
+@_typing.final
+class PledgeEntropyRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PLEDGE_FIELD_NUMBER: _builtins.int
+    INCLUDE_TEXT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """From a ticket, a table or a pairing."""
+    pledge: _builtins.bytes
+    """SHA-256 over the game, your seat and your entropy, as docs/log-format.md gives it."""
+    include_text: _builtins.bool
+    """Adds a prompt to the view."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        pledge: _builtins.bytes = ...,
+        include_text: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "include_text", b"include_text", "pledge", b"pledge"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PledgeEntropyRequest: _TypeAlias = PledgeEntropyRequest  # noqa: Y015
+
+@_typing.final
+class PledgeEntropyResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> Global___Game:
+        """The caller's view."""
+
+    @_builtins.property
+    def receipt(self) -> _log_pb2.Receipt:
+        """For the entry that holds the pledge."""
+
+    def __init__(
+        self,
+        *,
+        game: Global___Game | None = ...,
+        receipt: _log_pb2.Receipt | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "receipt", b"receipt"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "receipt", b"receipt"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PledgeEntropyResponse: _TypeAlias = PledgeEntropyResponse  # noqa: Y015
 
 @_typing.final
 class JoinGameRequest(_message.Message):

@@ -36,6 +36,11 @@ class GameServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.PledgeEntropy = channel.unary_unary(
+                '/brewhouse.v1.GameService/PledgeEntropy',
+                request_serializer=brewhouse_dot_v1_dot_game__pb2.PledgeEntropyRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_game__pb2.PledgeEntropyResponse.FromString,
+                _registered_method=True)
         self.JoinGame = channel.unary_unary(
                 '/brewhouse.v1.GameService/JoinGame',
                 request_serializer=brewhouse_dot_v1_dot_game__pb2.JoinGameRequest.SerializeToString,
@@ -133,9 +138,18 @@ class GameServiceServicer:
     here is safe to repeat unchanged.
     """
 
+    def PledgeEntropy(self, request, context):
+        """Fixes the caller's entropy without revealing it. Call JoinGame with that entropy once every
+        other seat is a bot's, or has pledged, joined or left. A repeat gets the same receipt.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def JoinGame(self, request, context):
         """Takes the caller's seat. Joining again with the same entropy changes nothing; with other
-        entropy the first is kept, and the receipt is for that first join.
+        entropy the first is kept, and the receipt is for that first join. FAILED_PRECONDITION if the
+        seat has pledged other entropy.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -270,6 +284,11 @@ class GameServiceServicer:
 
 def add_GameServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'PledgeEntropy': grpc.unary_unary_rpc_method_handler(
+                    servicer.PledgeEntropy,
+                    request_deserializer=brewhouse_dot_v1_dot_game__pb2.PledgeEntropyRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_game__pb2.PledgeEntropyResponse.SerializeToString,
+            ),
             'JoinGame': grpc.unary_unary_rpc_method_handler(
                     servicer.JoinGame,
                     request_deserializer=brewhouse_dot_v1_dot_game__pb2.JoinGameRequest.FromString,
@@ -372,6 +391,33 @@ class GameService:
     """A game that the caller may not see is NOT_FOUND in every call. After UNAVAILABLE, any call
     here is safe to repeat unchanged.
     """
+
+    @staticmethod
+    def PledgeEntropy(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.GameService/PledgeEntropy',
+            brewhouse_dot_v1_dot_game__pb2.PledgeEntropyRequest.SerializeToString,
+            brewhouse_dot_v1_dot_game__pb2.PledgeEntropyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def JoinGame(request,

@@ -35,9 +35,14 @@ class GameServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> GameServiceAsyncStub: ...
+    PledgeEntropy: _grpc.UnaryUnaryMultiCallable[_game_pb2.PledgeEntropyRequest, _game_pb2.PledgeEntropyResponse]
+    """Fixes the caller's entropy without revealing it. Call JoinGame with that entropy once every
+    other seat is a bot's, or has pledged, joined or left. A repeat gets the same receipt.
+    """
     JoinGame: _grpc.UnaryUnaryMultiCallable[_game_pb2.JoinGameRequest, _game_pb2.JoinGameResponse]
     """Takes the caller's seat. Joining again with the same entropy changes nothing; with other
-    entropy the first is kept, and the receipt is for that first join.
+    entropy the first is kept, and the receipt is for that first join. FAILED_PRECONDITION if the
+    seat has pledged other entropy.
     """
     GetGame: _grpc.UnaryUnaryMultiCallable[_game_pb2.GetGameRequest, _game_pb2.GetGameResponse]
     """The caller's view, now or at an earlier version."""
@@ -95,9 +100,14 @@ class GameServiceAsyncStub(GameServiceStub):
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    PledgeEntropy: _aio.UnaryUnaryMultiCallable[_game_pb2.PledgeEntropyRequest, _game_pb2.PledgeEntropyResponse]  # type: ignore[assignment]
+    """Fixes the caller's entropy without revealing it. Call JoinGame with that entropy once every
+    other seat is a bot's, or has pledged, joined or left. A repeat gets the same receipt.
+    """
     JoinGame: _aio.UnaryUnaryMultiCallable[_game_pb2.JoinGameRequest, _game_pb2.JoinGameResponse]  # type: ignore[assignment]
     """Takes the caller's seat. Joining again with the same entropy changes nothing; with other
-    entropy the first is kept, and the receipt is for that first join.
+    entropy the first is kept, and the receipt is for that first join. FAILED_PRECONDITION if the
+    seat has pledged other entropy.
     """
     GetGame: _aio.UnaryUnaryMultiCallable[_game_pb2.GetGameRequest, _game_pb2.GetGameResponse]  # type: ignore[assignment]
     """The caller's view, now or at an earlier version."""
@@ -154,13 +164,24 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     """
 
     @_abc_1.abstractmethod
+    def PledgeEntropy(
+        self,
+        request: _game_pb2.PledgeEntropyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.PledgeEntropyResponse, _abc.Awaitable[_game_pb2.PledgeEntropyResponse]]:
+        """Fixes the caller's entropy without revealing it. Call JoinGame with that entropy once every
+        other seat is a bot's, or has pledged, joined or left. A repeat gets the same receipt.
+        """
+
+    @_abc_1.abstractmethod
     def JoinGame(
         self,
         request: _game_pb2.JoinGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_game_pb2.JoinGameResponse, _abc.Awaitable[_game_pb2.JoinGameResponse]]:
         """Takes the caller's seat. Joining again with the same entropy changes nothing; with other
-        entropy the first is kept, and the receipt is for that first join.
+        entropy the first is kept, and the receipt is for that first join. FAILED_PRECONDITION if the
+        seat has pledged other entropy.
         """
 
     @_abc_1.abstractmethod

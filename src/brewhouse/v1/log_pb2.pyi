@@ -185,6 +185,7 @@ class EntryContent(_message.Message):
     RESUME_FIELD_NUMBER: _builtins.int
     ADD_TIME_FIELD_NUMBER: _builtins.int
     MARK_RESTORE_FIELD_NUMBER: _builtins.int
+    PLEDGE_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The same as the entry's."""
     time_ms: _builtins.int
@@ -231,6 +232,8 @@ class EntryContent(_message.Message):
     def add_time(self) -> Global___AddTime: ...
     @_builtins.property
     def mark_restore(self) -> Global___MarkRestore: ...
+    @_builtins.property
+    def pledge(self) -> Global___Pledge: ...
     def __init__(
         self,
         *,
@@ -254,14 +257,15 @@ class EntryContent(_message.Message):
         resume: Global___Resume | None = ...,
         add_time: Global___AddTime | None = ...,
         mark_restore: Global___MarkRestore | None = ...,
+        pledge: Global___Pledge | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "add_time", b"add_time", "call_off", b"call_off", "command", b"command", "create", b"create", "join", b"join", "mark_restore", b"mark_restore", "pause", b"pause", "resign", b"resign", "result", b"result", "resume", b"resume", "seat", b"seat", "timeout", b"timeout"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "add_time", b"add_time", "call_off", b"call_off", "command", b"command", "create", b"create", "join", b"join", "mark_restore", b"mark_restore", "pause", b"pause", "pledge", b"pledge", "resign", b"resign", "result", b"result", "resume", b"resume", "seat", b"seat", "timeout", b"timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "actor", b"actor", "add_time", b"add_time", "call_off", b"call_off", "charged_ms", b"charged_ms", "command", b"command", "create", b"create", "credited_ms", b"credited_ms", "departures", b"departures", "events", b"events", "join", b"join", "mark_restore", b"mark_restore", "pause", b"pause", "request_digest", b"request_digest", "resign", b"resign", "result", b"result", "resume", b"resume", "seat", b"seat", "time_ms", b"time_ms", "timeout", b"timeout", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "actor", b"actor", "add_time", b"add_time", "call_off", b"call_off", "charged_ms", b"charged_ms", "command", b"command", "create", b"create", "credited_ms", b"credited_ms", "departures", b"departures", "events", b"events", "join", b"join", "mark_restore", b"mark_restore", "pause", b"pause", "pledge", b"pledge", "request_digest", b"request_digest", "resign", b"resign", "result", b"result", "resume", b"resume", "seat", b"seat", "time_ms", b"time_ms", "timeout", b"timeout", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
-    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["action", "create", "join", "resign", "timeout", "call_off", "pause", "resume", "add_time", "mark_restore"]  # noqa: Y015
+    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["action", "create", "join", "resign", "timeout", "call_off", "pause", "resume", "add_time", "mark_restore", "pledge"]  # noqa: Y015
     _WhichOneofArgType_command: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
@@ -335,6 +339,28 @@ class Create(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Create: _TypeAlias = Create  # noqa: Y015
+
+@_typing.final
+class Pledge(_message.Message):
+    """A player fixes their entropy, and keeps it secret until they join. It is new in format 2."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUE_FIELD_NUMBER: _builtins.int
+    value: _builtins.bytes
+    """32 bytes. docs/log-format.md says how it follows from the entropy."""
+    def __init__(
+        self,
+        *,
+        value: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Pledge: _TypeAlias = Pledge  # noqa: Y015
 
 @_typing.final
 class Join(_message.Message):
@@ -683,19 +709,37 @@ class PublicKey(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     VALUE_FIELD_NUMBER: _builtins.int
+    ENDORSEMENT_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_MS_FIELD_NUMBER: _builtins.int
+    RETIRE_TIME_MS_FIELD_NUMBER: _builtins.int
+    REVOKED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The first 8 bytes of the SHA-256 of `value`, in hexadecimal."""
     value: _builtins.bytes
     """32 bytes of Ed25519."""
+    create_time_ms: _builtins.int
+    """When it began to sign. Unset if that was not noted."""
+    retire_time_ms: _builtins.int
+    """When the next key did. Unset while it signs, or if that was not noted."""
+    revoked: _builtins.bool
+    """The operator says that it may have been stolen, so it vouches for nothing."""
+    @_builtins.property
+    def endorsement(self) -> Global___Signature:
+        """The key before it vouches for it. Unset for a server's first key, and where that was lost."""
+
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         value: _builtins.bytes = ...,
+        endorsement: Global___Signature | None = ...,
+        create_time_ms: _builtins.int = ...,
+        retire_time_ms: _builtins.int = ...,
+        revoked: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["endorsement", b"endorsement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time_ms", b"create_time_ms", "endorsement", b"endorsement", "id", b"id", "retire_time_ms", b"retire_time_ms", "revoked", b"revoked", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

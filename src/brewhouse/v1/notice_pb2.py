@@ -26,7 +26,7 @@ from brewhouse.v1 import access_pb2 as brewhouse_dot_v1_dot_access__pb2
 from brewhouse.v1 import log_pb2 as brewhouse_dot_v1_dot_log__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62rewhouse/v1/notice.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x16\x62rewhouse/v1/log.proto\"\xe9\x07\n\x06Notice\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12\x36\n\x0bmatch_found\x18\x04 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.MatchFoundH\x00\x12\x32\n\tyour_turn\x18\x05 \x01(\x0b\x32\x1d.brewhouse.v1.Notice.YourTurnH\x00\x12\x32\n\tgame_over\x18\x06 \x01(\x0b\x32\x1d.brewhouse.v1.Notice.GameOverH\x00\x12\x35\n\ninvitation\x18\x07 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.InvitationH\x00\x12/\n\x07pairing\x18\x08 \x01(\x0b\x32\x1c.brewhouse.v1.Notice.PairingH\x00\x12:\n\rrematch_offer\x18\t \x01(\x0b\x32!.brewhouse.v1.Notice.RematchOfferH\x00\x12J\n\x15tournament_invitation\x18\n \x01(\x0b\x32).brewhouse.v1.Notice.TournamentInvitationH\x00\x1aN\n\nMatchFound\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1a]\n\x08YourTurn\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x03 \x01(\x03\x12\x15\n\rtournament_id\x18\x04 \x01(\t\x1aX\n\x08GameOver\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.brewhouse.v1.Result\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1a\x36\n\nInvitation\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x1aI\n\x0cRematchOffer\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x12\x0f\n\x07game_id\x18\x03 \x01(\t\x1a-\n\x14TournamentInvitation\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x1a\\\n\x07Pairing\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05table\x18\x03 \x01(\r\x12\x0f\n\x07game_id\x18\x04 \x01(\t\x12\x0b\n\x03\x62ye\x18\x05 \x01(\x08\x42\x06\n\x04kind\"=\n\x13WatchNoticesRequest\x12\x14\n\x0c\x61\x66ter_cursor\x18\x01 \x01(\t\x12\x10\n\x08only_new\x18\x02 \x01(\x08\"Y\n\x14WatchNoticesResponse\x12$\n\x06notice\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Notice\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0b\n\x03gap\x18\x03 \x01(\x08\x32n\n\rNoticeService\x12]\n\x0cWatchNotices\x12!.brewhouse.v1.WatchNoticesRequest\x1a\".brewhouse.v1.WatchNoticesResponse\"\x04\x88\xb5\x18\x02\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62rewhouse/v1/notice.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x16\x62rewhouse/v1/log.proto\"\xee\x08\n\x06Notice\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12\x36\n\x0bmatch_found\x18\x04 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.MatchFoundH\x00\x12\x32\n\tyour_turn\x18\x05 \x01(\x0b\x32\x1d.brewhouse.v1.Notice.YourTurnH\x00\x12\x32\n\tgame_over\x18\x06 \x01(\x0b\x32\x1d.brewhouse.v1.Notice.GameOverH\x00\x12\x35\n\ninvitation\x18\x07 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.InvitationH\x00\x12/\n\x07pairing\x18\x08 \x01(\x0b\x32\x1c.brewhouse.v1.Notice.PairingH\x00\x12:\n\rrematch_offer\x18\t \x01(\x0b\x32!.brewhouse.v1.Notice.RematchOfferH\x00\x12J\n\x15tournament_invitation\x18\n \x01(\x0b\x32).brewhouse.v1.Notice.TournamentInvitationH\x00\x12\x34\n\nreveal_due\x18\x0b \x01(\x0b\x32\x1e.brewhouse.v1.Notice.RevealDueH\x00\x1aN\n\nMatchFound\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1aM\n\tRevealDue\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1a]\n\x08YourTurn\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x03 \x01(\x03\x12\x15\n\rtournament_id\x18\x04 \x01(\t\x1aX\n\x08GameOver\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.brewhouse.v1.Result\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1a\x36\n\nInvitation\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x1aI\n\x0cRematchOffer\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x12\x0f\n\x07game_id\x18\x03 \x01(\t\x1a-\n\x14TournamentInvitation\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x1a\\\n\x07Pairing\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05table\x18\x03 \x01(\r\x12\x0f\n\x07game_id\x18\x04 \x01(\t\x12\x0b\n\x03\x62ye\x18\x05 \x01(\x08\x42\x06\n\x04kind\"=\n\x13WatchNoticesRequest\x12\x14\n\x0c\x61\x66ter_cursor\x18\x01 \x01(\t\x12\x10\n\x08only_new\x18\x02 \x01(\x08\"Y\n\x14WatchNoticesResponse\x12$\n\x06notice\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Notice\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0b\n\x03gap\x18\x03 \x01(\x08\x32n\n\rNoticeService\x12]\n\x0cWatchNotices\x12!.brewhouse.v1.WatchNoticesRequest\x1a\".brewhouse.v1.WatchNoticesResponse\"\x04\x88\xb5\x18\x02\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,25 +36,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_NOTICESERVICE'].methods_by_name['WatchNotices']._loaded_options = None
   _globals['_NOTICESERVICE'].methods_by_name['WatchNotices']._serialized_options = b'\210\265\030\002'
   _globals['_NOTICE']._serialized_start=95
-  _globals['_NOTICE']._serialized_end=1096
-  _globals['_NOTICE_MATCHFOUND']._serialized_start=553
-  _globals['_NOTICE_MATCHFOUND']._serialized_end=631
-  _globals['_NOTICE_YOURTURN']._serialized_start=633
-  _globals['_NOTICE_YOURTURN']._serialized_end=726
-  _globals['_NOTICE_GAMEOVER']._serialized_start=728
-  _globals['_NOTICE_GAMEOVER']._serialized_end=816
-  _globals['_NOTICE_INVITATION']._serialized_start=818
-  _globals['_NOTICE_INVITATION']._serialized_end=872
-  _globals['_NOTICE_REMATCHOFFER']._serialized_start=874
-  _globals['_NOTICE_REMATCHOFFER']._serialized_end=947
-  _globals['_NOTICE_TOURNAMENTINVITATION']._serialized_start=949
-  _globals['_NOTICE_TOURNAMENTINVITATION']._serialized_end=994
-  _globals['_NOTICE_PAIRING']._serialized_start=996
-  _globals['_NOTICE_PAIRING']._serialized_end=1088
-  _globals['_WATCHNOTICESREQUEST']._serialized_start=1098
-  _globals['_WATCHNOTICESREQUEST']._serialized_end=1159
-  _globals['_WATCHNOTICESRESPONSE']._serialized_start=1161
-  _globals['_WATCHNOTICESRESPONSE']._serialized_end=1250
-  _globals['_NOTICESERVICE']._serialized_start=1252
-  _globals['_NOTICESERVICE']._serialized_end=1362
+  _globals['_NOTICE']._serialized_end=1229
+  _globals['_NOTICE_MATCHFOUND']._serialized_start=607
+  _globals['_NOTICE_MATCHFOUND']._serialized_end=685
+  _globals['_NOTICE_REVEALDUE']._serialized_start=687
+  _globals['_NOTICE_REVEALDUE']._serialized_end=764
+  _globals['_NOTICE_YOURTURN']._serialized_start=766
+  _globals['_NOTICE_YOURTURN']._serialized_end=859
+  _globals['_NOTICE_GAMEOVER']._serialized_start=861
+  _globals['_NOTICE_GAMEOVER']._serialized_end=949
+  _globals['_NOTICE_INVITATION']._serialized_start=951
+  _globals['_NOTICE_INVITATION']._serialized_end=1005
+  _globals['_NOTICE_REMATCHOFFER']._serialized_start=1007
+  _globals['_NOTICE_REMATCHOFFER']._serialized_end=1080
+  _globals['_NOTICE_TOURNAMENTINVITATION']._serialized_start=1082
+  _globals['_NOTICE_TOURNAMENTINVITATION']._serialized_end=1127
+  _globals['_NOTICE_PAIRING']._serialized_start=1129
+  _globals['_NOTICE_PAIRING']._serialized_end=1221
+  _globals['_WATCHNOTICESREQUEST']._serialized_start=1231
+  _globals['_WATCHNOTICESREQUEST']._serialized_end=1292
+  _globals['_WATCHNOTICESRESPONSE']._serialized_start=1294
+  _globals['_WATCHNOTICESRESPONSE']._serialized_end=1383
+  _globals['_NOTICESERVICE']._serialized_start=1385
+  _globals['_NOTICESERVICE']._serialized_end=1495
 # @@protoc_insertion_point(module_scope)

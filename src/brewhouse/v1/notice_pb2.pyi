@@ -54,6 +54,34 @@ class Notice(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class RevealDue(_message.Message):
+        """Every seat's entropy is fixed, so the player, who has pledged theirs, can now join."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        GAME_ID_FIELD_NUMBER: _builtins.int
+        DEADLINE_TIME_MS_FIELD_NUMBER: _builtins.int
+        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+        game_id: _builtins.str
+        """Pass it to GameService.JoinGame, from the device that pledged."""
+        deadline_time_ms: _builtins.int
+        """When joining closes. Unset during a pause."""
+        tournament_id: _builtins.str
+        """The tournament that the game belongs to, if any."""
+        def __init__(
+            self,
+            *,
+            game_id: _builtins.str = ...,
+            deadline_time_ms: _builtins.int = ...,
+            tournament_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_time_ms", b"deadline_time_ms", "game_id", b"game_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class YourTurn(_message.Message):
         """The move has passed to the player. In a live game, this is sent only while the player has no
         stream open on that game.
@@ -235,6 +263,7 @@ class Notice(_message.Message):
     PAIRING_FIELD_NUMBER: _builtins.int
     REMATCH_OFFER_FIELD_NUMBER: _builtins.int
     TOURNAMENT_INVITATION_FIELD_NUMBER: _builtins.int
+    REVEAL_DUE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same on the stream and in a webhook, so a client can show each notice once."""
     player_id: _builtins.str
@@ -269,6 +298,10 @@ class Notice(_message.Message):
     def tournament_invitation(self) -> Global___Notice.TournamentInvitation:
         """A tournament would have the player."""
 
+    @_builtins.property
+    def reveal_due(self) -> Global___Notice.RevealDue:
+        """A game waits for the player to reveal what they pledged."""
+
     def __init__(
         self,
         *,
@@ -282,12 +315,13 @@ class Notice(_message.Message):
         pairing: Global___Notice.Pairing | None = ...,
         rematch_offer: Global___Notice.RematchOffer | None = ...,
         tournament_invitation: Global___Notice.TournamentInvitation | None = ...,
+        reveal_due: Global___Notice.RevealDue | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "id", b"id", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "id", b"id", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_found", "your_turn", "game_over", "invitation", "pairing", "rematch_offer", "tournament_invitation"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_found", "your_turn", "game_over", "invitation", "pairing", "rematch_offer", "tournament_invitation", "reveal_due"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

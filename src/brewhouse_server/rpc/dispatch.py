@@ -17,6 +17,7 @@ Admit = Callable[[Method, Call], Awaitable[None]]
 MOVES = frozenset(
     f"/brewhouse.v1.GameService/{name}"
     for name in (
+        "PledgeEntropy",
         "JoinGame",
         "SubmitAction",
         "PreviewActions",

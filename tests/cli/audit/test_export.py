@@ -80,7 +80,14 @@ def test_a_public_game_needs_no_sign_in_and_verifies_with_its_key_and_receipt(
     kept = ("--key", save("keys", served.keys), "--receipt", save("kept", served.receipt.line()))
     ran = brewhouse("verify", "game.jsonl", *kept)
     assert ran.status == 0
-    assert "the server alone could choose no roll." in ran.out
+    assert "the seed was fixed before" in ran.out
+
+
+@pytest.mark.parametrize("command", ["export", "replay", "audit"])
+def test_a_replay_link_names_the_game_and_its_server(brewhouse, served, command):
+    ran = brewhouse(command, f"{served.server[1]}/#/replay/{served.public[0]}/2")
+    assert (ran.status, served.public[0] in ran.out) == (0, True)
+    assert command != "audit" or f"that of {served.server[1]}" in ran.out
 
 
 @pytest.mark.parametrize("which", ["private", "unfinished"])

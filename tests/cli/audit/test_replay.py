@@ -4,8 +4,10 @@ from tests.game.games import GAME_ID, ScriptedGame, finished_game, joined, parse
 def test_a_record_is_told_from_start_to_finish(brewhouse, save):
     ran = brewhouse("replay", save("game", short_game().record()), "--no-board")
     assert ran.status == 0
-    assert "2  Seat 1 joins.\n3  Seat 2 joins.\n" in ran.out
-    assert ran.out.endswith("Seat 2 wins with 0 VP.\n   Seat 1 takes place 2 with 0 VP.\n")
+    assert "2  0:00.0  Seat 1 joins.\n3  0:00.0  Seat 2 joins.\n" in ran.out
+    assert "made at 2027-01-15 08:00:00 UTC" in ran.out
+    assert "0:01.0  Seat 1 resigns." in ran.out
+    assert ran.out.endswith(f"Seat 2 wins with 0 VP.\n{' ' * 11}Seat 1 takes place 2 with 0 VP.\n")
 
 
 def test_the_board_is_that_of_the_version_asked_for(brewhouse, save):

@@ -68,7 +68,7 @@ def test_pinning_a_key(brewhouse):
 @pytest.mark.parametrize(
     ("receipt", "status", "words"),
     [
-        (lambda: short_game().receipt(3), 0, "could choose no roll"),
+        (lambda: short_game().receipt(3), 0, "Nothing up to version 3 has changed"),
         (lambda: KEY.receipt(short_game().game.id, 3, bytes(32)), 1, "another history"),
         (lambda: KEY.receipt("another game", 3, bytes(32)), 1, "None of these receipts"),
     ],

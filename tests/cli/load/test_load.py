@@ -113,7 +113,7 @@ async def test_the_command_finds_moves_that_were_acknowledged_and_then_lost(star
         await wait_until(moves_made, "play to begin")
         await server.take_copy()
         await wait_until(lambda: moves_made() > 3, "moves that the copy lacks")
-        await server.go_back()
+        await server.go_back(marked=False)
         await wait_until(lambda: moves_made() > 10, "other moves to take their versions")
     finally:
         running.send_signal(signal.SIGTERM)

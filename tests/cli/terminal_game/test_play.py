@@ -1,6 +1,7 @@
 """`brewhouse play` and `brewhouse demo`, run as a person would run them."""
 
 import asyncio
+import functools
 import re
 import shlex
 import signal
@@ -68,7 +69,9 @@ def test_a_game_is_left_resumed_and_finished_and_its_receipts_hold(stack, home):
     assert re.search(r"Place +Player +Potions", output)
 
     [(record, receipts)] = re.findall(r"brewhouse verify (\S+) --receipt (\S+)", output)
-    joining, latest = read_receipts(receipts)
+    joining, _, latest = read_receipts(receipts)
+    assert "Nobody chose its dice or its cards." in output
+    assert f"which is that of {stack.http_url}" in run("verify", record).splitlines()[0]
     report = verify(home / record, receipts=[joining, latest])
     assert report.sound
     assert (len(joining.entropy), latest.receipt.version) == (32, report.version)
@@ -104,7 +107,7 @@ async def test_two_players_at_one_machine_each_keep_their_own_receipts(stack, ho
     entropies = set()
     for output, _ in outputs:
         [file] = re.findall(r"--receipt (\S+)", output.decode())
-        entropies.add(read_receipts(file)[0].entropy)
+        entropies.update(kept.entropy for kept in read_receipts(file) if kept.entropy)
     assert len(entropies) == 2
 
 
@@ -130,7 +133,32 @@ async def test_a_restore_that_comes_while_the_player_is_choosing_is_told(start_s
     await server.go_back()
     await read_until(playing, "The server has gone back to a backup.")
     assert "Round 1 begins" in await read_until(playing, "or type help")
-    await playing.communicate(b"quit\n")
+    output, _ = await playing.communicate(b"resign\nyes\n")
+    assert (playing.returncode, b"its chance is unproven" in output) == (0, True), output
+
+
+@pytest.mark.slow
+async def test_a_server_that_goes_back_in_secret_is_caught_on_the_players_return(
+    start_stack, tmp_path
+):
+    server = Rewinder(start_stack, tmp_path)
+    play = functools.partial(asyncio.to_thread, run, "play", "--server", server.stack.http_url)
+    [game_id] = re.findall(r"--game (\w+)", await play(typed="quit\n"))
+    await server.take_copy()
+    await play("--game", game_id, typed="1\n" * 12)
+    await server.go_back(marked=False)
+    async with connect(server.stack.http_url) as operator:
+        await operator.game.resign_game(game_id=game_id)
+
+    output = await play("--game", game_id, status=1)
+    [file] = re.findall(
+        r"The server changed this game at version \d+\. Your proof is in (\S+)\.", output
+    )
+    record = str(tmp_path / "game.jsonl")
+    await asyncio.to_thread(run, "export", game_id, "--server", server.stack.http_url, "-o", record)
+    assert "NOT SOUND" in await asyncio.to_thread(
+        run, "verify", record, "--receipt", file, status=1
+    )
 
 
 async def test_ctrl_c_leaves_the_queue(stack):

@@ -23,7 +23,7 @@ def install(folder):
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """A copy of the sources, with the package and `bundle.js` built in it."""
+    """A copy of the sources, with the package and `bundles` built in it."""
     copy = tmp_path_factory.mktemp("sdk")
     leave_out = shutil.ignore_patterns("node_modules", "dist", "gen", "*.tgz", "package-lock.json")
     for folder in ("protos", "sdk/typescript", "examples/typescript"):
@@ -31,7 +31,7 @@ def built(tmp_path_factory):
     shutil.copy(ROOT / "buf.yaml", copy)
     install(copy / "sdk/typescript")
     npm(copy / "sdk/typescript", "pack")
-    npm(copy / "sdk/typescript", "run", "bundle", "--", copy / "bundle.js")
+    npm(copy / "sdk/typescript", "run", "bundle", "--", copy / "bundles")
     return copy
 
 

@@ -19,7 +19,7 @@ await ask("take_copy");
 const session = await client.play(gameId);
 let watched: Entry[] = [];
 const watching = (async () => {
-  for await (const { entry, restarted } of client.game.watchGame({ gameId })) {
+  for await (const { entry, restarted } of client.game.watchGame({ gameId, includePayload: true })) {
     if (restarted) watched = [];
     if (entry) watched.push(entry);
   }
@@ -33,7 +33,7 @@ assert.deepEqual([lost.state, await lost.submit()], ["dropped", false]);
 await playTurns(session, 6);
 await session.resign();
 await Promise.all([session.done, watching]);
-const { entries } = await client.game.listEntries({ gameId });
+const { entries } = await client.game.listEntries({ gameId, includePayload: true });
 assert.deepEqual([session.restarts, session.entries, watched], [1, entries, entries]);
 writeFileSync(process.argv[3], await client.receipts.file(gameId));
 client.close();

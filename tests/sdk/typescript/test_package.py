@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import re
 import signal
 from asyncio.subprocess import PIPE, STDOUT
@@ -9,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from brewhouse.record import read_receipts
+from brewhouse.record import read_receipts, verify
+from tests.fairness.operators import OPERATORS
+from tests.game.games import GAME_ID, KEY
 
 pytestmark = [pytest.mark.node, pytest.mark.timeout(600)]
 
@@ -44,9 +47,11 @@ async def read_to_end(process):
 
 
 def test_the_web_clients_bundle_is_current(built):
-    committed = ROOT / "web/brewhouse_web/vendor/brewhouse.js"
-    is_current = committed.read_bytes() == (built / "bundle.js").read_bytes()
-    assert is_current, "Run `make sdk`."
+    for file in (built / "bundles").iterdir():
+        is_current = (
+            ROOT / "web/brewhouse_web/vendor" / file.name
+        ).read_bytes() == file.read_bytes()
+        assert is_current, "Run `make sdk`."
 
 
 def test_the_example_is_under_60_lines():
@@ -57,6 +62,28 @@ def test_the_example_is_under_60_lines():
 async def test_behaviour(programs, server, subject):
     async with node(programs / f"{subject}.test.js", server.stack.http_url) as process:
         assert re.search(r"pass [1-9]", await read_to_end(process))
+
+
+async def test_its_verifier_passes_the_vectors_and_the_golden_records(programs):
+    async with node(programs / "vectors.test.js", ROOT) as process:
+        assert re.search(r"pass [1-9]\d", await read_to_end(process))
+
+
+async def test_it_stands_up_to_every_operator_as_the_python_client_does(programs, tmp_path):
+    operators = [kind() for kind in OPERATORS]
+    async with contextlib.AsyncExitStack() as servers:
+        urls = [await servers.enter_async_context(each.serving()) for each in operators]
+        async with node(programs / "victim.js", GAME_ID, *urls) as process:
+            outcomes = map(json.loads, (await read_to_end(process)).splitlines())
+    found = {}
+    for operator, outcome in zip(operators, outcomes, strict=True):
+        assert outcome["alarms"] == (outcome["reason"] in ("GAME_CHANGED", "UNKNOWN_KEY"))
+        if not (result := outcome["reason"]):
+            (file := tmp_path / "receipts.jsonl").write_text(outcome["receipts"])
+            report = verify(operator.record(), keys=[KEY.public], receipts=read_receipts(file))
+            result = report.chance if report.sound else report.problem
+        found[type(operator).__name__] = result
+    assert found == {kind.__name__: kind.expected for kind in OPERATORS}
 
 
 async def test_the_example_plays_on_through_a_restart(programs, server):
@@ -89,7 +116,7 @@ async def test_a_session_and_a_stream_start_again_after_a_restore(programs, serv
             await step()
             process.stdin.write(b"done\n")
         await read_to_end(process)
-    joining, latest = read_receipts(file)
+    joining, *_, latest = read_receipts(file)
     async with server.stack.client() as client:
         log = (await client.game.list_entries(game_id=latest.receipt.game_id)).entries
     assert log[joining.receipt.version - 1].content.join.entropy == joining.entropy

@@ -1,4 +1,5 @@
 // Starts the client, and shows the page that the address names.
+import { alarmsView } from "./fairness/alarms.js";
 import { guidePage } from "./guide.js";
 import { lobbyPage } from "./lobby/lobby-page.js";
 import { queuePage } from "./lobby/queue-page.js";
@@ -35,6 +36,7 @@ async function showPage() {
   leaving = new AbortController();
   const { signal } = leaving;
   let view = null;
+  let interruption = null;
   const visit = {
     signal,
     /** Replaces the page with the reason why it can't go on. */
@@ -43,11 +45,22 @@ async function showPage() {
       view = () => problemView(error);
       redraw();
     },
+    /** Shows `draw(answer)` in the page's place, until `answer` is called. */
+    interrupt: (draw) =>
+      new Promise((resolve) => {
+        interruption = () =>
+          draw((answer) => {
+            interruption = null;
+            redraw();
+            resolve(answer);
+          });
+        redraw();
+      }),
   };
 
   closeSheet();
   document.title = "Brewhouse";
-  setScreen(() => frame(view?.()));
+  setScreen(() => frame((interruption ?? view)?.(), alarmsView()));
   drawNow();
   scrollTo(0, 0);
 

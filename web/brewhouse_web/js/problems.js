@@ -22,7 +22,7 @@ const unseenGameView = () =>
 export function problemView({ reason, message }) {
   if (reason === "GAME_NOT_FOUND") return unseenGameView();
   return noticeView(
-    "This path leads nowhere",
+    ["GAME_CHANGED", "UNKNOWN_KEY"].includes(reason) ? "This game can't be trusted" : "This path leads nowhere",
     html`<p>${message}</p>
       <a class="button primary" href="#/">Back to the lobby</a>`,
   );

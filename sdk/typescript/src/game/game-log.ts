@@ -7,14 +7,10 @@ import {
   WatchGameRequestSchema,
   type WatchGameResponse,
 } from "../gen/api.js";
+import { sameBytes } from "../fairness/hashes.js";
 import { mergeGame } from "../merging.js";
 
-export const sameBytes = (one: Uint8Array, other: Uint8Array) =>
-  one.length === other.length && one.every((byte, index) => byte === other[index]);
-
-export type LogOptions = Partial<
-  Pick<WatchGameRequest, "includeText" | "includePayload" | "includePresence">
->;
+export type LogOptions = Partial<Pick<WatchGameRequest, "includeText" | "includePresence">>;
 
 /**
  * A game's entries, from the stream and from replies, which race each other.
@@ -25,10 +21,12 @@ export class GameLog implements Resumption<WatchGameRequest, WatchGameResponse> 
   entries: Entry[] = [];
   /** How often the server's log turned out not to be the one followed so far. */
   restarts = 0;
+  /** How often the stream has been opened. */
+  openings = 0;
   #streamView: Game | undefined;
 
   constructor(
-    private readonly gameId: string,
+    readonly gameId: string,
     private readonly options: LogOptions,
   ) {}
 
@@ -45,10 +43,12 @@ export class GameLog implements Resumption<WatchGameRequest, WatchGameResponse> 
   }
 
   request(): WatchGameRequest {
+    this.openings += 1;
     const afterVersion = this.entries.length;
     const afterHash = this.entries[afterVersion - 1]?.hash;
     const position = { gameId: this.gameId, afterVersion, afterHash };
-    return create(WatchGameRequestSchema, { ...this.options, ...position, changesOnly: true });
+    const always = { changesOnly: true, includePayload: true };
+    return create(WatchGameRequestSchema, { ...this.options, ...position, ...always });
   }
 
   take(response: WatchGameResponse): WatchGameResponse {

@@ -1,76 +1,102 @@
-import { type JsonObject, toJson } from "@bufbuild/protobuf";
-import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
-import { type Game, type Receipt, ReceiptSchema } from "../gen/api.js";
-import type { RandomBytes } from "../random.js";
+import { fromJson, type JsonObject, toJson } from "@bufbuild/protobuf";
+import { type Receipt, ReceiptSchema } from "../gen/api.js";
+import { Observable } from "../observable.js";
 import type { Saved } from "./saved.js";
 
-const ENTROPY_BYTES = 32;
+/** A line of the file of receipts. Bytes are in base64, as the API's JSON spells them. */
+export interface Line {
+  receipt: JsonObject;
+  entropy?: string;
+  seedCommitment?: string;
+}
 
-/** As the API's JSON spells them. */
-interface Kept {
+/** What this device keeps of one seat of one game. */
+export interface Proof {
   sent?: { entropy: string; seedCommitment: string };
+  /** Whether the entropy may have left this device. */
+  revealed?: boolean;
+  /** How far the log has been checked, and the restores that it had by then. */
+  head?: { version: number; hash: string; restores: readonly string[] };
+  lines?: Line[];
+  /** Those of a history that a restore has undone. */
+  undone?: Line[];
+  /** The latest actions that were sent, by their request's digest. */
+  requests?: [string, string[]][];
+  resigned?: boolean;
+}
+
+/** The first release kept one of these for a game, whichever seat it was. */
+interface FirstProof {
+  sent?: Proof["sent"];
   joining?: JsonObject;
   latest?: JsonObject;
 }
 
-/** A player's proof for each game: what they joined with, and what the server signed. */
-export class Receipts {
+export interface Alarm {
+  gameId: string;
+  sentence: string;
+}
+
+export const lineOf = (receipt: Receipt, sent?: Proof["sent"]): Line => ({
+  receipt: toJson(ReceiptSchema, receipt) as JsonObject,
+  ...sent,
+});
+
+export const receiptIn = (line: Line) =>
+  fromJson(ReceiptSchema, line.receipt, { ignoreUnknownFields: true });
+
+/** A player's proof for each game, and the checks that have failed. */
+export class Receipts extends Observable {
+  #alarms: readonly Alarm[] = [];
+
   /** @internal */
-  constructor(
-    private readonly saved: Saved,
-    private readonly randomBytes: RandomBytes,
-  ) {}
+  constructor(private readonly saved: Saved) {
+    super();
+  }
+
+  /** The games in which the server was caught out, until each is dismissed. */
+  get alarms(): readonly Alarm[] {
+    return this.#alarms;
+  }
 
   /** The file that `brewhouse verify --receipt` reads, or "" if this device has no receipt. */
-  async file(gameId: string): Promise<string> {
-    const { sent, joining, latest } = await this.#kept(gameId);
-    return [{ receipt: joining, ...sent }, { receipt: latest }]
-      .filter((line) => line.receipt)
+  async file(gameId: string, which: "lines" | "undone" = "lines"): Promise<string> {
+    return Object.values(await this.all(gameId))
+      .flatMap((proof) => proof[which] ?? [])
       .map((line) => `${JSON.stringify({ formatVersion: 1, ...line })}\n`)
       .join("");
   }
 
-  /** @internal What to join with. It is saved first, so that a reload sends the same again. */
-  async offer({ id, seedCommitment }: Game) {
-    let sent = {
-      entropy: base64Encode(this.randomBytes(ENTROPY_BYTES)),
-      seedCommitment: base64Encode(seedCommitment),
-    };
-    await this.#keep(id, (kept) => ({ sent: (sent = kept.sent ?? sent) }));
-    return {
-      entropy: base64Decode(sent.entropy),
-      seedCommitment: base64Decode(sent.seedCommitment),
-    };
-  }
-
-  /** @internal Whether this device began to join a game, and never heard the answer. */
-  async joinIsUnanswered(gameId: string): Promise<boolean> {
-    const { sent, joining } = await this.#kept(gameId);
-    return Boolean(sent && !joining);
+  /** The receipts stay. */
+  dismiss(gameId: string): Promise<void> {
+    return this.changeAlarms((alarms) => alarms.filter((alarm) => alarm.gameId !== gameId));
   }
 
   /** @internal */
-  keepJoining(receipt: Receipt): Promise<unknown> {
-    return this.#keep(receipt.gameId, () => ({ joining: spelled(receipt) }));
+  async changeAlarms(change?: (alarms: readonly Alarm[]) => readonly Alarm[]): Promise<void> {
+    if (change) await this.saved.update<readonly Alarm[]>("alarms", (old = []) => change(old));
+    this.#alarms = (await this.saved.load<Alarm[]>("alarms")) ?? [];
+    this.changed();
   }
 
-  /** @internal */
-  keepLatest(receipt: Receipt): Promise<unknown> {
-    return this.#keep(receipt.gameId, ({ latest }) =>
-      receipt.version > Number(latest?.version ?? 0) ? { latest: spelled(receipt) } : {},
-    );
+  /** @internal By seat, since two accounts in one browser can sit in the same game. */
+  async all(gameId: string, seat = 0): Promise<Record<number, Proof>> {
+    const proofs = await this.saved.load<Record<number, Proof>>(`proofs.${gameId}`);
+    const first = proofs ? undefined : await this.saved.load<FirstProof>(`receipts.${gameId}`);
+    if (!first) return proofs ?? {};
+    const lines = [{ receipt: first.joining, ...first.sent }, { receipt: first.latest }];
+    const kept = lines.filter((line): line is Line => Boolean(line.receipt));
+    return { [seat]: { sent: first.sent, revealed: Boolean(first.sent), lines: kept } };
   }
 
-  async #kept(gameId: string): Promise<Kept> {
-    return (await this.saved.load<Kept>(`receipts.${gameId}`)) ?? {};
-  }
-
-  #keep(gameId: string, more: (kept: Kept) => Kept): Promise<unknown> {
-    return this.saved.update<Kept>(`receipts.${gameId}`, (kept = {}) => ({
-      ...kept,
-      ...more(kept),
-    }));
+  /** @internal Other tabs keep the same proof, so `more` is given the latest. */
+  async keep(gameId: string, seat: number, more: (proof: Proof) => Proof): Promise<Proof> {
+    const before = await this.all(gameId, seat);
+    let proof: Proof = {};
+    await this.saved.update<Record<number, Proof>>(`proofs.${gameId}`, (proofs = before) => {
+      proof = { ...proofs[seat], ...more(proofs[seat] ?? {}) };
+      return { ...proofs, [seat]: proof };
+    });
+    return proof;
   }
 }
-
-const spelled = (receipt: Receipt) => toJson(ReceiptSchema, receipt) as JsonObject;

@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from brewhouse.game.referee import Referee
-from brewhouse.v1.log_pb2 import PublicKey
 from brewhouse_engine.archive.files import ArchiveFiles
 from brewhouse_engine.archive.packing import ArchivedGame
 from brewhouse_engine.archive.reading import ArchivedGames
-from brewhouse_engine.deployment.facts import ENGINE, GAME_ENDED, SIGNING_KEY
+from brewhouse_engine.deployment.facts import ENGINE, GAME_ENDED, GAME_MADE, SIGNING_KEY, key_in
 from brewhouse_engine.games.append_plan import ending_news
 from brewhouse_engine.games.replay import FOLD_FAILURES, replay
 from brewhouse_engine.games.repository import GameRepository
@@ -60,16 +59,18 @@ class GameRestorer:
     async def recover(self, facts: Sequence[Fact] = ()) -> Recovery:
         """`facts` are those that the journal has, and Redis lacks."""
         ours = [fact for fact in facts if fact.service == ENGINE]
-        for key_id, value in (fact.values for fact in ours if fact.kind == SIGNING_KEY):
-            await self.public_keys.publish(PublicKey(id=key_id, value=bytes.fromhex(value)))
-            await self.public_keys.set_signer(key_id)
+        for key in (key_in(fact) for fact in ours if fact.kind == SIGNING_KEY):
+            await self.public_keys.publish(key)
+            await self.public_keys.set_signer(key.id)
         self._key_ids = await self.public_keys.ids()
         archived = await self.archive.game_ids() if self.archive else set()
         ended_later = archived | {fact.values[0] for fact in ours if fact.kind == GAME_ENDED}
+        made_later = {fact.values[0] for fact in ours if fact.kind == GAME_MADE}
         for partition in keys.PARTITIONS:
             ended, unfinished = await self.indexes.games_in(partition)
             endings = {one for one in ended_later - ended if keys.partition_of(one) is partition}
-            await self.logs.spend(partition, endings - unfinished)
+            begun = {one for one in made_later - ended if keys.partition_of(one) is partition}
+            await self.logs.spend(partition, (endings | begun) - unfinished)
             self._recovery.lost += len(endings - unfinished - archived)
             games = sorted(endings & archived | unfinished)
             for first in range(0, len(games), _GAMES_AT_ONCE):

@@ -6,10 +6,12 @@ from brewhouse.game.chain import request_digest
 from brewhouse.game.game import Game
 from brewhouse.game.signing import SigningKey
 from brewhouse.internal.v1 import engine_pb2
+from brewhouse.v1.log_pb2 import PublicKey
 from brewhouse_engine.games.repository import Command, GameRepository
 from brewhouse_engine.play import commands
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.indexes import Indexes
+from brewhouse_engine.storage.public_keys import PublicKeys
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.requests import check_request_id
@@ -20,6 +22,7 @@ class RulingHandlers:
     games: GameRepository
     indexes: Indexes
     key: SigningKey
+    public_keys: PublicKeys
 
     async def rule_on_game(
         self, request: engine_pb2.RuleOnGameRequest, _call: Call
@@ -39,7 +42,11 @@ class RulingHandlers:
     ) -> engine_pb2.SignTournamentResponse:
         key = self.key
         signature = key.sign_tournament(request.tournament_id, request.version, request.hash)
-        return engine_pb2.SignTournamentResponse(signature=signature, key=key.public)
+        listed = next(each for each in await self.public_keys.all() if each.id == key.id)
+        public = PublicKey(id=key.id, value=listed.value)
+        if listed.HasField("endorsement"):
+            public.endorsement.CopyFrom(listed.endorsement)
+        return engine_pb2.SignTournamentResponse(signature=signature, key=public)
 
 
 def _command_for(request: engine_pb2.RuleOnGameRequest, game: Game) -> Command:

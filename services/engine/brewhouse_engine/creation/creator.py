@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import structlog
 
-from brewhouse.game.chain import commit_to
+from brewhouse.game.chain import SEED_BYTES, commit_to
 from brewhouse.game.errors import BrokenLogError
 from brewhouse.game.referee import open_game
 from brewhouse.game.seats import seats_for
@@ -26,7 +26,6 @@ from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError, CommonReason
 
-_SEED_BYTES = 32
 _SECONDS_PER_DAY = 86_400
 
 _log = structlog.get_logger()
@@ -73,7 +72,7 @@ class Creator:
             ):
                 raise self._too_many_games()
         seed, *_ = await asyncio.gather(
-            self.logs.reserve_seed(game_id, sandbox_seed or secrets.token_bytes(_SEED_BYTES)),
+            self.logs.reserve_seed(game_id, sandbox_seed or secrets.token_bytes(SEED_BYTES)),
             self.rulesets.keep(ruleset),
             self.indexes.seat(players, game_id, now),
         )

@@ -8,14 +8,21 @@ from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
 
 ENGINE = "engine"
-GAME_ENDED, PLAYED, SIGNING_KEY = "game ended", "played", "signing key"
+GAME_MADE, GAME_ENDED, PLAYED, SIGNING_KEY = "game made", "game ended", "played", "signing key"
 PLAY_SECONDS = 10.0
 
 _ENDING_SECONDS = 1.0
 
 
 def signing_with(key: PublicKey) -> Fact:
-    return Fact(ENGINE, SIGNING_KEY, (key.id, key.value.hex()))
+    return Fact(ENGINE, SIGNING_KEY, (key.id, key.value.hex(), key.SerializeToString().hex()))
+
+
+def key_in(fact: Fact) -> PublicKey:
+    match fact.values:
+        case (_, _, described):
+            return PublicKey.FromString(bytes.fromhex(described))
+    return PublicKey(id=fact.values[0], value=bytes.fromhex(fact.values[1]))
 
 
 class PlayFacts:
@@ -25,6 +32,11 @@ class PlayFacts:
         self.played = False
         """Whether an entry has been written since the last `note_play`."""
         self._journal = Journal(store)
+
+    async def note_making(self, game_id: str) -> None:
+        """For an id that would be chosen again after a restore, and then get another seed."""
+        with suppress(ApiError):
+            await self._journal.note(Fact(ENGINE, GAME_MADE, (game_id,)))
 
     async def record_ending(self, game_id: str) -> None:
         # Play goes on while the archive is away, and the fact is written when it is back.

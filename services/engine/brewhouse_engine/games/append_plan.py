@@ -7,6 +7,7 @@ from typing import Any
 from google.protobuf.message import DecodeError
 
 from brewhouse.game.game import Game
+from brewhouse.game.seats import Seat
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.v1 import log_pb2
 from brewhouse_engine.storage.game_logs import AppendPlan, Milestone
@@ -55,6 +56,10 @@ class AppendPlanner:
 
     def _news(self, before: Game, game: Game) -> bytes:
         seat = game.seat_to_act
+        if seat is None and game.all_bound and not before.all_bound:
+            pledged = [one.player_id for one in game.seats if one.awaited]
+            due = GameNews.RevealDue(player_ids=pledged, deadline_time_ms=game.deadline_time_ms)
+            return _news(game, reveal_due=due)
         if seat is not None and seat != before.seat_to_act and self._needs_telling(game, seat):
             player_id = game.seats[seat].player_id
             turn = GameNews.TurnPassed(player_id=player_id, deadline_time_ms=game.deadline_time_ms)
@@ -72,11 +77,15 @@ def ending_news(game: Game) -> bytes:
     if game.result and game.result.reason == log_pb2.END_REASON_NO_SHOW:
         absent = [seat.player_id for seat in game.seats if seat.departure_version]
     else:
-        absent = [seat.player_id for seat in game.seats if not seat.joined]
+        absent = [seat.player_id for seat in game.seats if not (seat.joined or _stood_by(seat))]
     ended = GameNews.Ended(
         result=game.result, absent_player_ids=absent, nobody_moved=not game.anybody_moved
     )
     return _news(game, ended=ended)
+
+
+def _stood_by(seat: Seat) -> bool:
+    return bool(seat.pledge and not seat.departure_version)
 
 
 def _news(game: Game, **kind: Any) -> bytes:

@@ -102,7 +102,10 @@ class GameRepository:
     async def create(self, game: Game, payload: bytes) -> bool:
         """False if the game is there already, or its seed is not."""
         plan = self._planner.for_creation(game)
-        return bool(await self._append(game.id, 1, GENESIS, [payload], plan))
+        made = bool(await self._append(game.id, 1, GENESIS, [payload], plan))
+        if made and game.create.tournament_id:
+            await self._facts.note_making(game.id)
+        return made
 
     async def change(
         self,

@@ -132,7 +132,7 @@ def entries_at_once(with_text: bool) -> int:
 
 def summary(game: Game, at: EntryTime, player_id: str) -> game_pb2.GameSummary:
     seat = game.seat_of(player_id)
-    must_join = seat is not None and game.result is None and game.seats[seat].awaited
+    must_join = seat is not None and game.waits_for(game.seats[seat])
     return game_pb2.GameSummary(
         id=game.id,
         version=game.version,
@@ -200,6 +200,7 @@ def _seats(game: Game) -> list[game_pb2.GameSeat]:
             player_id=seat.player_id,
             bot_level=seat.bot_level,
             joined=seat.joined,
+            pledged=bool(seat.pledge),
             departure_reason=seat.departure_reason,
         )
         for seat in game.seats

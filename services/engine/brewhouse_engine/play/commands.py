@@ -8,6 +8,14 @@ from brewhouse.v1.log_pb2 import AddTime
 from brewhouse_engine.games.repository import Command
 
 
+def pledge(seat: int, value: bytes) -> Command:
+    def command(referee: Referee, at: EntryTime) -> None:
+        if not value or referee.game.seats[seat].pledge != value:
+            referee.pledge(seat, value, at)
+
+    return command
+
+
 def join(seat: int, entropy: bytes, seed_commitment: bytes) -> Command:
     def command(referee: Referee, at: EntryTime) -> None:
         if not referee.game.seats[seat].joined:

@@ -28,6 +28,11 @@ class PlayHandlers:
     access: Access
     outages: Outages
 
+    async def pledge_entropy(self, request: game_pb2.PledgeEntropyRequest, call: Call) -> bytes:
+        game, seat, receipt = await self.moves.pledge(request, call)
+        response = game_pb2.PledgeEntropyResponse(receipt=receipt).SerializeToString()
+        return await self.views.response(game, seat, request.include_text) + response
+
     async def join_game(self, request: game_pb2.JoinGameRequest, call: Call) -> bytes:
         game, seat, receipt = await self.moves.join(request, call)
         response = game_pb2.JoinGameResponse(receipt=receipt).SerializeToString()

@@ -15,13 +15,14 @@ from brewhouse.game.signing import SigningKey
 from brewhouse.v1.game_pb2 import (
     JoinGameRequest,
     PlayRequest,
+    PledgeEntropyRequest,
     SubmitActionRequest,
     SubmitActionsRequest,
 )
 from brewhouse.v1.log_pb2 import ACTOR_PLAYER, EntryContent, Receipt
 from brewhouse_engine import metrics
 from brewhouse_engine.games.access import Access
-from brewhouse_engine.games.repository import GameRepository
+from brewhouse_engine.games.repository import Change, GameRepository
 from brewhouse_engine.play import commands, drafts
 from brewhouse_engine.reasons import GameReason
 from brewhouse_engine.storage.entries import StoredEntry
@@ -40,7 +41,7 @@ class Move(NamedTuple):
     repeated: bool
 
 
-class Joined(NamedTuple):
+class Receipted(NamedTuple):
     game: Game
     seat: int
     receipt: Receipt
@@ -79,17 +80,27 @@ class Moves:
         metrics.MOVE_DURATION.observe(time.perf_counter() - started)
         return Move(game, seat, entries, repeated=False)
 
-    async def join(self, request: JoinGameRequest | PlayRequest, call: Call) -> Joined:
-        """A repeat gets the receipt for the first time."""
+    async def pledge(self, request: PledgeEntropyRequest, call: Call) -> Receipted:
+        seat = await self._seat(request.game_id, call)
+        command = commands.pledge(seat, request.pledge)
+        change = await self.games.change(request.game_id, command, call.arrival_ms)
+        return await self._receipted(change, seat, change.game.seats[seat].pledge_version)
+
+    async def join(self, request: JoinGameRequest | PlayRequest, call: Call) -> Receipted:
         seat = await self._seat(request.game_id, call)
         command = commands.join(seat, request.entropy, request.seed_commitment)
-        game, made = await self.games.change(request.game_id, command, call.arrival_ms)
-        entry = made[0] if made else await self.logs.entry(game.id, game.seats[seat].join_version)
-        return Joined(game, seat, self.key.receipt(game.id, entry.version, entry.hash))
+        change = await self.games.change(request.game_id, command, call.arrival_ms)
+        return await self._receipted(change, seat, change.game.seats[seat].join_version)
 
     async def resign(self, game_id: str, call: Call) -> tuple[Game, int]:
         seat = await self._seat(game_id, call)
         return (await self.games.change(game_id, commands.resign(seat), call.arrival_ms)).game, seat
+
+    async def _receipted(self, change: Change, seat: int, version: int) -> Receipted:
+        """A repeat gets the receipt for the first time."""
+        game, made = change
+        entry = made[0] if made else await self.logs.entry(game.id, version)
+        return Receipted(game, seat, self.key.receipt(game.id, version, entry.hash))
 
     async def _seat(self, game_id: str, call: Call) -> int:
         return await self.access.seat(await self.games.read(game_id, fresh=False), call.caller)

@@ -9,6 +9,10 @@ DATA_FORMAT = 1
 
 PUBLIC_KEYS = "engine:public-keys"
 """Hash: key id to the key."""
+KEY_DETAILS = "engine:key-details"
+"""Hash: key id to a serialized PublicKey, with its endorsement and its date."""
+WRAPPED_SIGNER = "engine:wrapped-signer"
+"""The private key that signs, encrypted as deployment/succession.py does it."""
 SIGNER = "engine:signer"
 """The id of the key that signs. Every other published key is retired."""
 BROKEN_GAMES = "engine:broken"

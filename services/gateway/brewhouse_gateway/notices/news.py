@@ -25,6 +25,15 @@ def from_game_news(message: bytes) -> list[Notice]:
                     tournament_id=game.tournament_id,
                 )
             )
+        case "reveal_due":
+            player_ids = list(news.reveal_due.player_ids)
+            told = Notice(
+                reveal_due=Notice.RevealDue(
+                    game_id=game.game_id,
+                    deadline_time_ms=news.reveal_due.deadline_time_ms,
+                    tournament_id=game.tournament_id,
+                )
+            )
         case "turn_passed":
             player_ids = [news.turn_passed.player_id]
             told = Notice(

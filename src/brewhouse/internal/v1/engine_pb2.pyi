@@ -334,6 +334,29 @@ class GameNews(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class RevealDue(_message.Message):
+        """The last seat has been bound, and these players have yet to open their pledges."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLAYER_IDS_FIELD_NUMBER: _builtins.int
+        DEADLINE_TIME_MS_FIELD_NUMBER: _builtins.int
+        deadline_time_ms: _builtins.int
+        @_builtins.property
+        def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            player_ids: _abc.Iterable[_builtins.str] | None = ...,
+            deadline_time_ms: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_time_ms", b"deadline_time_ms", "player_ids", b"player_ids"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Ended(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -367,6 +390,7 @@ class GameNews(_message.Message):
     CREATED_FIELD_NUMBER: _builtins.int
     TURN_PASSED_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
+    REVEAL_DUE_FIELD_NUMBER: _builtins.int
     RESTORED_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The entry that this is news of."""
@@ -385,6 +409,8 @@ class GameNews(_message.Message):
     def turn_passed(self) -> Global___GameNews.TurnPassed: ...
     @_builtins.property
     def ended(self) -> Global___GameNews.Ended: ...
+    @_builtins.property
+    def reveal_due(self) -> Global___GameNews.RevealDue: ...
     def __init__(
         self,
         *,
@@ -394,13 +420,14 @@ class GameNews(_message.Message):
         created: Global___GameNews.Created | None = ...,
         turn_passed: Global___GameNews.TurnPassed | None = ...,
         ended: Global___GameNews.Ended | None = ...,
+        reveal_due: Global___GameNews.RevealDue | None = ...,
         restored: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "turn_passed", b"turn_passed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "reveal_due", b"reveal_due", "turn_passed", b"turn_passed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "restored", b"restored", "time_ms", b"time_ms", "turn_passed", b"turn_passed", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "restored", b"restored", "reveal_due", b"reveal_due", "time_ms", b"time_ms", "turn_passed", b"turn_passed", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "turn_passed", "ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "turn_passed", "ended", "reveal_due"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

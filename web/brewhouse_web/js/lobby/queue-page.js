@@ -1,6 +1,7 @@
 // Waiting in the queue.
 import { TicketState } from "../../vendor/brewhouse.js";
 import { client, follow, until } from "../client.js";
+import { chosenTerms } from "../fairness/joining.js";
 import { doing } from "../shell/forms.js";
 import { noticeView } from "../shell/frame.js";
 import { goTo, html, setTitle } from "../shell/screen.js";
@@ -17,8 +18,11 @@ export async function queuePage(visit) {
   const { ticket } = await client.matchmaking.getMyTicket({}, until(visit.signal));
   if (!ticket) throw new Error("You are not in the queue.");
   const request = { ticketId: ticket.id };
+  // A game with a bot in it is never rated.
+  const settings = { ...ticket.settings, rated: ticket.botFill ? undefined : ticket.settings.rated };
   let leaving = false;
   const hear = ({ ticket: { state, gameId } }) => {
+    if (gameId) chosenTerms.set(gameId, { settings, seatCounts: ticket.playerCounts });
     if (gameId) goTo(`/game/${gameId}`, { replace: true });
     else if (state !== TicketState.WAITING && !leaving) {
       visit.fail(new Error(ENDINGS[state] ?? "The server can no longer make such a game."));

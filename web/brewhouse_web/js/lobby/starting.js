@@ -1,6 +1,7 @@
 // The ways to start a game from the lobby.
-import { BotLevel } from "../../vendor/brewhouse.js";
+import { BotLevel, create, GameSettingsSchema } from "../../vendor/brewhouse.js";
 import { client } from "../client.js";
+import { chosenTerms } from "../fairness/joining.js";
 import { ask, checkField, selectField } from "../shell/forms.js";
 import { goTo, html } from "../shell/screen.js";
 import { BOT_CHOICES, SEAT_COUNTS, settingsFields, settingsFrom } from "./settings.js";
@@ -10,7 +11,10 @@ const BOT_FILL_SECONDS = 30;
 
 async function playBots(opponents, values) {
   const request = { opponents, settings: settingsFrom(values) };
-  goTo(`/game/${(await client.table.createBotGame(request)).gameId}`);
+  const { gameId } = await client.table.createBotGame(request);
+  const settings = create(GameSettingsSchema, request.settings);
+  chosenTerms.set(gameId, { settings, seatCounts: [1 + opponents.length] });
+  goTo(`/game/${gameId}`);
 }
 
 export const playBotNow = () => playBots([BotLevel.HEURISTIC], { clock: "relaxed" });

@@ -2,6 +2,7 @@
 import { BotLevel, TableState } from "../../vendor/brewhouse.js";
 import { emblem } from "../board/pieces.js";
 import { client, follow, until } from "../client.js";
+import { chosenTerms } from "../fairness/joining.js";
 import { seatNames } from "../players/names.js";
 import { me, myAccount, signInAs } from "../players/sign-in.js";
 import { checkField, copyField, doing, selectField, submitting } from "../shell/forms.js";
@@ -11,6 +12,9 @@ import { named } from "../shell/words.js";
 import { BOT_CHOICES, nameField, settingsWords } from "./settings.js";
 
 export function enterTable(table, options) {
+  // The seats have the last word on Characters, and a bot among them on the rating.
+  const settings = { ...table.settings, characters: undefined, rated: undefined };
+  if (table.gameId) chosenTerms.set(table.gameId, { settings, seatCounts: [table.seats.length] });
   goTo(table.gameId ? `/game/${table.gameId}` : `/table/${table.id}`, options);
 }
 

@@ -5,6 +5,8 @@ import { resultView } from "../board/result.js";
 import { loadRuleset } from "../board/rulesets.js";
 import { Scene } from "../board/scene.js";
 import { client, follow, until } from "../client.js";
+import { checkButton } from "../fairness/check.js";
+import { chosenTerms, questionView } from "../fairness/joining.js";
 import { guideView } from "../guide.js";
 import { enterTable } from "../lobby/table-page.js";
 import { learnEntrantNames } from "../players/names.js";
@@ -30,8 +32,13 @@ export async function gamePage(visit, gameId) {
   let session;
   // A game that is over is left to fetch its last receipt.
   signal.addEventListener("abort", () => session?.game.result || closing.abort());
-  const options = { includeText: true, includePresence: true, signal: closing.signal };
-  session = await client.play(gameId, options);
+  session = await client.play(gameId, {
+    includeText: true,
+    includePresence: true,
+    signal: closing.signal,
+    chosen: chosenTerms.get(gameId),
+    ask: (question) => visit.interrupt((answer) => questionView(question, answer)),
+  });
   session.done.catch(visit.fail);
   const { tournamentId, rulesetHash } = session.game;
   if (tournamentId) learnEntrantNames(tournamentId, signal).catch(toastError);
@@ -77,7 +84,7 @@ class GamePage {
             <h1>No game was played</h1>
             ${result}
           </div>`
-        : joiningView(scene);
+        : joiningView(scene, this.session.isPledgedElsewhere);
     }
     const dock = game.result ? nothing : dockView(scene, this.#turn);
     return html`
@@ -195,6 +202,7 @@ class GamePage {
       ${tournamentId && html`<a class="button primary" href="#/tournament/${tournamentId}">Back to the tournament</a>`}
       ${yourSeat === undefined || tournamentId || !board ? nothing : html`<button class="primary" @click=${rematch}>${words}</button>`}
       ${board && html`<a class="button" href="#/replay/${gameId}">Replay</a>`}
+      ${board && checkButton(gameId, signal)}
       <a class="button" href="#/">Lobby</a>
     `;
   }
@@ -202,6 +210,7 @@ class GamePage {
   #toolsView() {
     const { seats, yourSeat, result, tournamentId, restored } = this.#game;
     const playing = !result && seats[yourSeat] && !seats[yourSeat].departureReason;
+    const elsewhere = this.session.madeElsewhere;
     const resign = () =>
       ask(
         "Resign this game?",
@@ -219,17 +228,18 @@ class GamePage {
         </button>
         ${tournamentId && html`<a class="button small" href="#/tournament/${tournamentId}">Tournament</a>`}
         ${playing ? html`<button class="small" @click=${resign}>Resign</button>` : nothing}
-        ${restored ? html`<span class="tag">Restored from a backup</span>` : nothing}
+        ${restored ? html`<span class="tag">Restored from a backup, so it counts for nothing</span>` : nothing}
+        ${elsewhere.length ? html`<span class="tag">${elsewhere.length} of your steps made on another device, last at version ${elsewhere.at(-1)}</span>` : nothing}
         ${playing ? askingSwitch() : nothing}
       </div>
     `;
   }
 }
 
-function joiningView(scene) {
+function joiningView(scene, isPledgedElsewhere) {
   const row = (seat, number) =>
     html`<li>
-      ${scene.who(number)}<span class="tag">${seat.joined ? "seated" : "on the way"}</span>
+      ${scene.who(number)}<span class="tag">${seat.joined || seat.pledged ? "seated" : "on the way"}</span>
     </li>`;
   return noticeView(
     "Waiting for the players",
@@ -237,6 +247,8 @@ function joiningView(scene) {
       <ul class="list">
         ${scene.game.seats.map(row)}
       </ul>
+      ${isPledgedElsewhere ? html`<p><b>You began to join on another device, and only that one can go on.</b></p>` : nothing}
+      ${scene.game.seats[scene.game.yourSeat]?.joined === false && !isPledgedElsewhere ? html`<p class="quiet">The game is dealt once everyone is here and you have this page open on this device.</p>` : nothing}
       ${scene.deadlineMs ? html`<p class="quiet">Time left to join: ${countDown(scene.deadlineMs, scene.waiting)}</p>` : nothing}
     `,
   );

@@ -4,16 +4,16 @@ import { hasEvent } from "../board/recent.js";
 import { resultView } from "../board/result.js";
 import { loadRuleset } from "../board/rulesets.js";
 import { Scene } from "../board/scene.js";
+import { checkButton, saveReceipts, saveRecord } from "../fairness/check.js";
 import { client, until } from "../client.js";
 import { learnEntrantNames } from "../players/names.js";
 import { icon } from "../shell/art.js";
-import { copyField, doing, download, selectField } from "../shell/forms.js";
+import { copyField, doing, selectField } from "../shell/forms.js";
 import { html, linkTo, nothing, setTitle } from "../shell/screen.js";
 import { toastError } from "../shell/toast.js";
 import { chartView } from "./chart.js";
 import { Playback } from "./playback.js";
 
-const JSON_LINES = "application/jsonl";
 const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 async function wholeLog(gameId, signal) {
@@ -104,21 +104,14 @@ function controlsView(scene, playback) {
   `;
 }
 
-async function saveRecord(gameId, signal) {
-  let record = "";
-  for await (const { lines } of client.game.exportGame({ gameId }, { signal })) record += lines;
-  if (!signal.aborted) download(`${gameId}.jsonl`, record, JSON_LINES);
-}
-
 function proofView({ id, result }, playback, receipts, signal) {
-  const saveReceipts = () => download(`${id}.receipts.jsonl`, receipts, JSON_LINES);
   const command = `brewhouse verify ${id}.jsonl${receipts && ` --receipt ${id}.receipts.jsonl`}`;
   return html`
     <section class="panel stack tight" aria-label="Share and check">
       ${copyField("Link to this move", linkTo(playback.path))}
       <div class="row">
-        ${result ? html`<button class="small" @click=${doing(() => saveRecord(id, signal))}>Download the record</button>` : html`<a class="button small" href="#/game/${id}">Go to the live game</a>`}
-        ${receipts && html`<button class="small" @click=${saveReceipts}>Download my receipts</button>`}
+        ${result ? html`<button class="small" @click=${doing(async () => saveRecord(id, await client.record(id, { signal })))}>Download the record</button>${checkButton(id, signal)}` : html`<a class="button small" href="#/game/${id}">Go to the live game</a>`}
+        ${receipts && html`<button class="small" @click=${() => saveReceipts(id)}>Download my receipts</button>`}
       </div>
       ${result ? html`<p class="quiet">Check every roll offline: <code>${command}</code></p>` : nothing}
     </section>

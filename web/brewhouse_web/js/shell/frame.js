@@ -27,7 +27,7 @@ const link = ([href, words]) => html`
   <a href=${href} aria-current=${(location.hash || "#/") === href ? "page" : nothing}>${words}</a>
 `;
 
-export function frame(page) {
+export function frame(page, banners) {
   const connection = client.connection.state;
   return html`
     <header class="top">
@@ -38,7 +38,7 @@ export function frame(page) {
         ${icon("theme")}
       </button>
     </header>
-    <main tabindex="-1">${page ?? waitingView("Warming the cauldron…")}</main>
+    <main tabindex="-1">${banners}${page ?? waitingView("Warming the cauldron…")}</main>
     ${sheetView()} ${sheetIsOpen() ? nothing : toastView()}
   `;
 }

@@ -1,0 +1,67 @@
+"""A game's log as time: who thought for how long, and what the server and judges did."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from brewhouse.game.game import Game
+from brewhouse.game.lines import entry_lines
+from brewhouse.rules import Ruleset
+from brewhouse.v1.log_pb2 import Entry
+
+_RULINGS = {"pause", "resume", "add_time", "call_off"}
+_LATEST_MS = 253_402_300_799_000
+
+
+class Step(NamedTuple):
+    version: int
+    time_ms: int
+    waited_for: int | None
+    """The seat that was to act until this entry."""
+    thinking_ms: int
+    credited_ms: int
+    time_left_ms: list[int]
+    sentences: list[str]
+    mark: str
+    """Why it stands out, if it does."""
+
+
+def steps_of(entries: Sequence[Entry], ruleset: Ruleset) -> list[Step]:
+    game, steps = Game(entries[0].payload, ruleset), []
+    for entry in entries:
+        content, waited_for, before_ms = entry.content, game.seat_to_act, game.time_ms
+        if entry.version > 1:
+            game.apply(entry.payload)
+        command = content.WhichOneof("command")
+        marks = {
+            "Ruling": command in _RULINGS,
+            "Restore": command == "mark_restore",
+            "Outage": content.credited_ms > 0,
+            "Departure": bool(content.departures),
+        }
+        steps.append(
+            Step(
+                entry.version,
+                content.time_ms,
+                waited_for,
+                0 if waited_for is None else content.time_ms - before_ms - content.credited_ms,
+                content.credited_ms,
+                game.time_left_ms,
+                [line.text for line in entry_lines(ruleset, content)],
+                ", ".join(mark for mark, applies in marks.items() if applies),
+            )
+        )
+    return steps
+
+
+def moment(time_ms: int) -> str:
+    """A record can claim any time, and a calendar has only so many."""
+    seconds = min(max(time_ms, 0), _LATEST_MS) / 1000
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def duration(milliseconds: int) -> str:
+    minutes, tenths = divmod(milliseconds // 100, 600)
+    hours, minutes = divmod(minutes, 60)
+    seconds = f"{tenths / 10:04.1f}"
+    return f"{hours}:{minutes:02}:{seconds}" if hours else f"{minutes}:{seconds}"

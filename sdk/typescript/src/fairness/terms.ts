@@ -1,0 +1,35 @@
+// Compares a game with the one that its player chose.
+import { equals } from "@bufbuild/protobuf";
+import { type Create, type GameSettings, TimeControlSchema } from "../gen/api.js";
+import { bytesToHex } from "./hashes.js";
+
+/** Every built-in ruleset that was ever released. A hash is never taken out. */
+const RELEASED = new Map([
+  ["standard", ["345a40d65dd7900c0dcaeae4c8356234a2385c7be2639f30eee5bdd0a1e41391"]],
+  ["tabletop", ["19132c0f83afb3e3273169d0cfaab83d3f269699e1ec47e86e862f193a560881"]],
+]);
+
+export interface Terms {
+  settings?: Partial<GameSettings>;
+  /** Any of these would do. */
+  seatCounts?: number[];
+}
+
+/** Whether other cards go by the name of a built-in ruleset. */
+export const isNotTheBuiltIn = (name: string, hash: Uint8Array) =>
+  RELEASED.get(name)?.includes(bytesToHex(hash)) === false;
+
+/** Only what the player named is compared. */
+export function differences(game: Create, { settings: chosen = {}, seatCounts }: Terms): string[] {
+  const { ruleset = "", timeControl, characters, rated } = game.settings ?? {};
+  const sameClock = timeControl && equals(TimeControlSchema, chosen.timeControl ?? timeControl, timeControl);
+  return [
+    chosen.ruleset && chosen.ruleset !== ruleset && "another ruleset",
+    isNotTheBuiltIn(ruleset, game.rulesetHash) && `cards that are not the built-in ${ruleset}`,
+    !sameClock && "another clock",
+    chosen.characters === !characters && `${characters ? "" : "no "}Characters`,
+    chosen.rated === !rated && `${rated ? "a" : "no"} rating at stake`,
+    seatCounts?.includes(game.occupants.length) === false && `${game.occupants.length} seats`,
+    game.sandbox && "a seed that somebody chose",
+  ].filter((found): found is string => Boolean(found));
+}

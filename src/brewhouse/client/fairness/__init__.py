@@ -1,0 +1,1 @@
+"""What a player's client checks and keeps, so that it need not trust the server."""

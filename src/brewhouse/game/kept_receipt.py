@@ -1,0 +1,27 @@
+"""A receipt as a player keeps it."""
+
+import json
+from base64 import b64encode
+from dataclasses import dataclass
+
+from google.protobuf.json_format import MessageToDict
+
+from brewhouse.v1.log_pb2 import Receipt
+
+
+@dataclass(frozen=True)
+class KeptReceipt:
+    """A receipt. With one for joining, keep what you sent too, so that it can be checked."""
+
+    receipt: Receipt
+    entropy: bytes = b""
+    seed_commitment: bytes = b""
+
+    def line(self) -> str:
+        """One line, with its newline, of a file for `read_receipts` and `verify --receipt`."""
+        sent = {"entropy": self.entropy, "seedCommitment": self.seed_commitment}
+        fields = {name: b64encode(value).decode() for name, value in sent.items() if value}
+        return (
+            json.dumps({"formatVersion": 1, "receipt": MessageToDict(self.receipt), **fields})
+            + "\n"
+        )
