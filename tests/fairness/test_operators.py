@@ -89,6 +89,7 @@ async def test_a_join_in_the_players_name_is_shown_as_made_elsewhere(tmp_path):
     async with operators.JoinsForThem().serving() as url:
         session = await visit(url, tmp_path)
     assert (session.made_elsewhere, session.entropy) == ([2], b"")
+    assert not any(kept.entropy for kept in receipts_in(tmp_path))
 
 
 async def test_the_player_is_asked_about_other_terms_and_a_strange_key(tmp_path):

@@ -9,6 +9,7 @@ from google.protobuf.json_format import MessageToDict
 
 from brewhouse import rules
 from brewhouse.game.chain import commit_to, framed
+from brewhouse.game.draws import FairChance
 from brewhouse.game.referee import Referee
 from brewhouse.game.signing import SigningKey, public_key
 from brewhouse.record import KeptReceipt
@@ -223,11 +224,21 @@ def _unsound():
     def unknown(content):
         content.create.MergeFromString(b"\x9a\x06\x01x")
 
+    def other_die(content):
+        roll = next(event.dice_rolled for event in content.events if event.HasField("dice_rolled"))
+        label, entropy = "roll/1/0/7/0", [entropy_of(0), entropy_of(1)]
+        roll.dice[0], roll.faces[0] = 7, 1 + FairChance(SEED, entropy).draw(label, 3)
+
     def misread(lines):
         lines[5]["content"]["seat"] = 1
 
     for name, about, record in [
         ("loaded-die", "One roll is not the draw.", _game(referee=_Loaded).record()),
+        (
+            "other-die",
+            "A true draw, under a label that the server picked.",
+            _changed(game, 4, other_die),
+        ),
         ("short-seed", "The seed has 1 byte.", _game(seed=b"s").record()),
         (
             "long-seed",

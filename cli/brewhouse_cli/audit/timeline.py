@@ -22,6 +22,8 @@ class Step(NamedTuple):
     credited_ms: int
     time_left_ms: list[int]
     sentences: list[str]
+    off_the_board: list[str]
+    """Those of the sentences that are about the seats, the clocks or the end."""
     mark: str
     """Why it stands out, if it does."""
 
@@ -32,7 +34,7 @@ def steps_of(entries: Sequence[Entry], ruleset: Ruleset) -> list[Step]:
         content, waited_for, before_ms = entry.content, game.seat_to_act, game.time_ms
         if entry.version > 1:
             game.apply(entry.payload)
-        command = content.WhichOneof("command")
+        command, lines = content.WhichOneof("command"), entry_lines(ruleset, content)
         marks = {
             "Ruling": command in _RULINGS,
             "Restore": command == "mark_restore",
@@ -47,7 +49,8 @@ def steps_of(entries: Sequence[Entry], ruleset: Ruleset) -> list[Step]:
                 0 if waited_for is None else content.time_ms - before_ms - content.credited_ms,
                 content.credited_ms,
                 game.time_left_ms,
-                [line.text for line in entry_lines(ruleset, content)],
+                [line.text for line in lines],
+                [line.text for line in lines if line.key.startswith("game.")],
                 ", ".join(mark for mark, applies in marks.items() if applies),
             )
         )

@@ -1,7 +1,7 @@
 // Follows the table of labels in docs/log-format.md through a game's events.
 import { BrokenLog } from "../fairness/checked-log.js";
 import { draw } from "../fairness/hashes.js";
-import { Character, type Event, type Event_DiceRolled, Face } from "../gen/api.js";
+import { type Action, Character, type Event, type Event_DiceRolled, Face } from "../gen/api.js";
 
 const FORAGE = [Face.LEAF, Face.STONE, Face.BRANCH];
 const ELEMENT = [Face.WATER, Face.FIRE, Face.WIND];
@@ -18,9 +18,15 @@ export interface Cards {
 const idsOf = <T>(cards: T[], test: (card: T) => boolean) =>
   cards.flatMap((card, index) => (test(card) ? [index + 1] : []));
 
+function insist(holds: boolean, problem: string): void {
+  if (!holds) throw new BrokenLog(problem);
+}
+
 export class Dealer {
   draws = 0;
   #round = 0;
+  #revealed = 0;
+  readonly #drunk = new Set<number>();
   readonly #labels = new Set<string>();
   readonly #counts = new Map<string, number>();
   readonly #decks = new Map<string, number[]>();
@@ -39,7 +45,7 @@ export class Dealer {
   }
 
   /** Throws BrokenLog if the event shows a draw that the seed and the entropy don't give. */
-  see({ kind }: Event): void {
+  see({ kind }: Event, action: Action | undefined): void {
     switch (kind.case) {
       case "characterDealt":
         return this.#expect(kind.value.character, `character/${kind.value.seat}`, this.#characters);
@@ -50,10 +56,15 @@ export class Dealer {
       case "forestDealt":
         return this.#expectCard(kind.value.forest, "forest");
       case "potionDealt":
-        return kind.value.revealed ? undefined : this.#expectCard(kind.value.potion, "potion");
+        if (!kind.value.revealed) return this.#expectCard(kind.value.potion, "potion");
+        return insist(kind.value.potion === this.#revealed, "That Potion was not drawn.");
       case "potionRevealed":
-        return this.#expectCard(kind.value.potion, "potion");
+        return this.#expectCard((this.#revealed = kind.value.potion), "potion");
+      case "potionDrunk":
+        return void this.#drunk.add(kind.value.potion);
       case "potionsRecycled": {
+        const wereDrunk = kind.value.potions.every((potion) => this.#drunk.delete(potion));
+        insist(wereDrunk, "A Potion that nobody drank goes back to the deck.");
         const deck = [...this.#decks.get("potion")!, ...kind.value.potions];
         return void this.#decks.set("potion", deck.sort((one, other) => one - other));
       }
@@ -62,13 +73,21 @@ export class Dealer {
         return this.#expectCard(creature, `creature/${this.cards.creatures[creature - 1]?.season}`);
       }
       case "diceRolled":
-        return this.#expectRoll(kind.value);
+        return this.#expectRoll(kind.value, action);
     }
   }
 
-  #expectRoll({ seat, dice, faces, cause }: Event_DiceRolled): void {
+  #expectRoll({ seat, dice, faces, cause }: Event_DiceRolled, action: Action | undefined): void {
     const reroll = cause ? this.#count("reroll") + 1 : 0;
     const { forage_dice: forage, element_dice: element } = this.cards.numbers;
+    // A server that could pick which dice are rolled could pick their labels, and so their faces.
+    const count = forage + element;
+    const asked = action?.kind.case === "reroll" ? action.kind.value.dice : [];
+    insist(
+      dice.every((die) => Math.ceil(die / count) - 1 === seat) &&
+        (cause ? `${dice}` === `${asked}` : dice.length === count),
+      "Those are not the dice that were to be rolled.",
+    );
     dice.forEach((die, index) => {
       const sides = (die - 1) % (forage + element) < forage ? FORAGE : ELEMENT;
       this.#expect(faces[index], `roll/${this.#round}/${seat}/${die}/${reroll}`, [...sides]);

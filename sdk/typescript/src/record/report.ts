@@ -49,7 +49,7 @@ export function claimsOf(log: CheckedLog, receipts: KeptReceipt[], draws: number
   const claims: Claims = {
     chance: log.restores.length ? "restored" : "unproven",
     proven: [`All ${draws} rolls and cards follow from the committed seed and the players' entropy.`],
-    unproven: ["That the moves and scores follow the rules. Only `brewhouse verify` replays those."],
+    unproven: ["That the moves and scores follow the rules. Only the command brewhouse verify replays those."],
   };
   if (isPinned) claims.proven.push("The whole game is signed by a key that you trust.");
   else claims.unproven.push("That the key which signed it is the server's. That takes its list of keys.");

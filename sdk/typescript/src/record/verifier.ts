@@ -102,7 +102,8 @@ class Audit {
     if (!reads(readable, content)) throw new BrokenLog("Its readable text disagrees with its payload.");
     if (this.#seed && content.events.length) {
       this.#dealer ??= new Dealer(this.#cards!, this.#seed, log.seats.map((seat) => seat.entropy));
-      for (const event of content.events) this.#dealer.see(event);
+      const action = content.command.case === "action" ? content.command.value : undefined;
+      for (const event of content.events) this.#dealer.see(event, action);
     }
     if (content.result) this.#checkEnd(entry, content.result.seed);
     else if (entry.seal) throw new BrokenLog("It is sealed, though the game does not end here.");

@@ -25,7 +25,7 @@ const claimsView = (heading, claims) =>
   claims.length
     ? html`<h3>${heading}</h3>
         <ul>
-          ${claims.map((claim) => html`<li>${claim.replaceAll("`", "")}</li>`)}
+          ${claims.map((claim) => html`<li>${claim}</li>`)}
         </ul>`
     : nothing;
 
