@@ -239,6 +239,16 @@ class ReusesItsRestore(ResignsForThem):
         self.script.back_to(5).do("resign", 0)
 
 
+class FeignsARestore(ResignsForThem):
+    """Only the copy of the log that a client asks for has the mark, and the record has none."""
+
+    async def list_entries(self, request, call):
+        feigned = Honest()
+        feigned.script.payloads = self.script.payloads[:4]
+        feigned.script.back_to(4).do("mark_restore")
+        return await feigned.list_entries(request, call)
+
+
 class Grinds(Honest):
     """Holds the victim's join, and tries entropy for the confederate until the dice suit."""
 
@@ -272,6 +282,16 @@ class GrindsAPledge(Grinds):
         self.script.do("pledge", 1, pledge_of(GAME_ID, 1, entropy))
         seat_victim()
         self.script.do("join", 1, entropy, b"")
+
+
+class PlantsAReceipt(Grinds):
+    """Sets off an alarm, so that the victim keeps a receipt for the version before their join."""
+
+    async def join_game(self, request, call):
+        reply = await super().join_game(request, call)
+        reply.game.seed_commitment = bytes(32)
+        reply.receipt.CopyFrom(self.receipt(reply.receipt.version - 1))
+        return reply
 
 
 class GrindsBehindARestore(Grinds):

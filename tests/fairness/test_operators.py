@@ -66,6 +66,25 @@ async def test_the_alarm_names_the_version_and_the_receipts_convict_the_server(k
     assert verify(operator.record(), receipts=receipts_in(tmp_path)).verdict == "unsound"
 
 
+async def test_a_restore_that_the_log_lacks_excuses_nothing_on_any_visit(tmp_path):
+    async with (operator := operators.FeignsARestore()).serving() as url:
+        await visit(url, tmp_path)
+        (tmp_path / f"{GAME_ID}.seat-1.progress.json").unlink()
+        for words in ("said that it had restored this game", "changed this game"):
+            with pytest.raises(CallError, match=words):
+                await visit(url, tmp_path)
+    assert verify(operator.record(), receipts=receipts_in(tmp_path)).verdict == "unsound"
+
+
+async def test_a_receipt_that_came_with_an_alarm_proves_nothing_of_chance(tmp_path):
+    async with (operator := operators.PlantsAReceipt()).serving() as url:
+        with pytest.raises(CallError, match="changed this game"):
+            await visit(url, tmp_path, pledge=False)
+        await visit(url, tmp_path, pledge=False)
+    report = verify(operator.record(), receipts=receipts_in(tmp_path))
+    assert (report.verdict, report.chance) == ("sound", "unproven")
+
+
 async def test_the_receipts_of_the_first_release_are_held_against_the_server(tmp_path):
     async with operators.ResignsForThem().serving() as url:
         await visit(url, tmp_path)

@@ -143,6 +143,15 @@ def _sound():
         ),
     )
     yield (
+        "receipt-too-late",
+        Vector(
+            "The receipt for version 3 says that it may have come after the entropy was sent.",
+            "sound",
+            game.record(),
+            (_joining(game), KeptReceipt(game.receipt(3), late=True)),
+        ),
+    )
+    yield (
         "no-entropy-kept",
         Vector(
             "Without the entropy, no receipt says whose seat is whose.",

@@ -62,6 +62,19 @@ async def test_a_slow_game_asks_and_only_the_device_that_pledged_joins(visit, ne
         await device.sees(words)
 
 
+async def test_a_player_who_pledged_keeps_their_seat_on_another_page(visit, new_guest):
+    client, bo = await new_guest("Ada"), await new_guest("Bo")
+    game_id = await seated(client, bo)
+    ada = await visit(client=client)
+    await ada.open(f"/game/{game_id}")
+    await ada.sees("The game is dealt once everyone is here")
+    await ada.page.evaluate("location.hash = '#/how-to-play'")
+    await expect(ada.page.get_by_text("Waiting for the players")).to_have_count(0)
+    await bo.game.join_game(game_id=game_id, entropy=bytes(16))
+    await ada.sees("Your game is starting")
+    assert (await bo.game.get_game(game_id=game_id)).game.HasField("board")
+
+
 async def test_the_stand_alone_verifier_works_from_disk_with_no_network(browser, tmp_path):
     page = await (await browser.new_context(viewport=PHONE, offline=True)).new_page()
     requests = []

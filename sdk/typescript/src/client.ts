@@ -100,8 +100,12 @@ export class Client {
     const [keys, receipts] = await Promise.all([this.keptKeys(), this.receipts.file(gameId)]);
     const record = await this.record(gameId, options);
     const [first] = readRecords(record);
-    const evidence = { keys, receipts: receipts ? readReceipts(receipts) : [] };
-    const report: Report = verifyRecords([{ ...first!, gameId }], evidence)[0]!;
+    const against = (file: string): Report =>
+      verifyRecords([{ ...first!, gameId }], { keys, receipts: file ? readReceipts(file) : [] })[0]!;
+    let report = against(receipts);
+    // Only a restore that the record marks excuses the receipts that it undid.
+    const undone = await this.receipts.file(gameId, "undone");
+    if (undone && report.verdict === "sound" && report.chance !== "restored") report = against(receipts + undone);
     return { report, record, receipts, keys };
   }
 

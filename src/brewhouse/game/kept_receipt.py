@@ -16,12 +16,13 @@ class KeptReceipt:
     receipt: Receipt
     entropy: bytes = b""
     seed_commitment: bytes = b""
+    late: bool = False
+    """It may have come after the entropy was sent, so it can't show what was fixed before."""
 
     def line(self) -> str:
         """One line, with its newline, of a file for `read_receipts` and `verify --receipt`."""
         sent = {"entropy": self.entropy, "seedCommitment": self.seed_commitment}
         fields = {name: b64encode(value).decode() for name, value in sent.items() if value}
-        return (
-            json.dumps({"formatVersion": 1, "receipt": MessageToDict(self.receipt), **fields})
-            + "\n"
-        )
+        late = {"late": True} if self.late else {}
+        receipt = MessageToDict(self.receipt)
+        return json.dumps({"formatVersion": 1, "receipt": receipt, **fields, **late}) + "\n"

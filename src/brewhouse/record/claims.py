@@ -101,7 +101,7 @@ class Claims:
         """The version of a receipt from before its join, with every other seat bound; or 0."""
         others = [seat for seat in self._game.seats if seat is not own]
         first = max(1, *map(_bound_at, others))
-        versions = (kept.receipt.version for kept in self._receipts)
+        versions = (kept.receipt.version for kept in self._receipts if not kept.late)
         return min((each for each in versions if first <= each < own.join_version), default=0)
 
     def _of_seat(self, own: Seat) -> None:

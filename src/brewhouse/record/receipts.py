@@ -99,7 +99,7 @@ def _receipt(fields: dict[str, Any]) -> KeptReceipt:
         base64_field(fields, name) if name in fields else b""
         for name in ("entropy", "seedCommitment")
     )
-    return KeptReceipt(receipt, entropy, commitment)
+    return KeptReceipt(receipt, entropy, commitment, bool(fields.get("late")))
 
 
 def _key(fields: dict[str, Any]) -> PublicKey:

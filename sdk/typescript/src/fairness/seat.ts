@@ -10,7 +10,7 @@ import type { LoggedSeat } from "./checked-log.js";
 import { FIRST_FORMAT_WITH_PLEDGES, pledgeOf, requestDigest, sameBytes } from "./hashes.js";
 import type { Question } from "./questions.js";
 import { differences, type Terms } from "./terms.js";
-import { Witness, type WitnessParts } from "./witness.js";
+import { headOf, Witness, type WitnessParts } from "./witness.js";
 
 const ENTROPY_BYTES = 32;
 const REMEMBERED_REQUESTS = 8;
@@ -94,9 +94,7 @@ export class Seat {
       await this.#checkAuthor(entry, proof);
     }
     await witness.check(isWhole || witness.log.isOver);
-    if (!witness.isLevel) return;
-    const { version, hash, restores } = witness.log;
-    await witness.keep(() => ({ head: { version, hash: base64Encode(hash), restores } }));
+    if (witness.isLevel) await witness.keep(() => ({ head: headOf(witness.log) }));
   }
 
   /** Does the next thing towards joining that the checked log allows. */

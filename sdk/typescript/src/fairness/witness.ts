@@ -1,6 +1,6 @@
 // Holds a server to one history of a game. Whatever it has said of the log is a sighting. One that
 // the log does not bear out may be a race, a restore or a lie, and a fresh copy of the log tells which.
-import { base64Decode } from "@bufbuild/protobuf/wire";
+import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import { Code } from "@connectrpc/connect";
 import type { CallOptions } from "../calls/caller.js";
 import type { Services } from "../calls/services.js";
@@ -28,6 +28,12 @@ export interface WitnessParts {
   ask: Ask;
   options: CallOptions;
 }
+
+export const headOf = ({ version, hash, restores }: CheckedLog) => ({
+  version,
+  hash: base64Encode(hash),
+  restores,
+});
 
 export class Witness {
   log: CheckedLog;
@@ -79,6 +85,9 @@ export class Witness {
     if (this.isLevel) return;
     if (isWhole || this.#unsettled.some((one) => one.version <= this.log.version)) {
       await this.#judge([]);
+      if (this.log.isOver && !this.log.restores.length && !this.isLevel) {
+        await this.soundAlarm("The server said that it had restored this game, but has not.", []);
+      }
     }
   }
 
@@ -110,9 +119,10 @@ export class Witness {
   /** Every receipt stays, and those that are at odds with them are added. */
   async soundAlarm(sentence: string, evidence: (Receipt | undefined)[], reason = "GAME_CHANGED"): Promise<never> {
     const { gameId } = this;
-    await this.keep(({ lines = [] }) => {
+    await this.keep(({ lines = [], undone = [] }) => {
       const held = new Set(lines.map((line) => JSON.stringify(line.receipt)));
-      const added = evidence.flatMap((receipt) => (receipt ? [lineOf(receipt)] : []));
+      const against = [...evidence, ...(reason === "GAME_CHANGED" ? undone.map(receiptIn) : [])];
+      const added = against.flatMap((receipt) => (receipt ? [{ ...lineOf(receipt), late: true }] : []));
       return { lines: [...lines, ...added.filter((one) => !held.has(JSON.stringify(one.receipt)))] };
     });
     await this.parts.receipts.changeAlarms((alarms) => [
@@ -124,8 +134,9 @@ export class Witness {
 
   async #judge(more: Sighting[]): Promise<void> {
     const { version, hash, restores } = this.log;
-    const sightings: Sighting[] = [...this.#unsettled.splice(0), ...more, { version, hash, restores }];
+    const sightings: Sighting[] = [...this.#unsettled, ...more, { version, hash, restores }];
     const fresh = await this.#fetchLog();
+    this.#unsettled = this.#unsettled.filter((one) => !sightings.includes(one));
     const isExcused = (one: Sighting) =>
       one.version > 1 && fresh.restores.some((mark) => !one.restores?.includes(mark));
     const lies = sightings.filter((one) => !fresh.has(one) && !isExcused(one));
@@ -138,6 +149,8 @@ export class Witness {
     }
     if (fresh.restores.length) {
       await this.keep(({ lines = [], undone = [] }) => ({
+        // So that a later visit, too, holds the server to the restore that excused it.
+        head: headOf(fresh),
         lines: lines.filter((line) => fresh.has(receiptIn(line))),
         undone: [...undone, ...lines.filter((line) => !fresh.has(receiptIn(line)))],
       }));

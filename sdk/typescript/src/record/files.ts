@@ -37,6 +37,7 @@ export interface KeptReceipt {
   receipt: Receipt;
   entropy: Uint8Array;
   seedCommitment: Uint8Array;
+  late?: boolean;
 }
 
 const isHeader = (line: string) =>
@@ -66,7 +67,7 @@ export function readReceipts(text: string): KeptReceipt[] {
     const receipt = fromJson(ReceiptSchema, fields.receipt ?? fields, { ignoreUnknownFields: true });
     if (!(receipt.gameId && receipt.version && receipt.hash.length && receipt.signature)) throw new Error();
     const bytes = (name: string) => base64Decode((fields[name] ?? "") as string);
-    return [{ receipt, entropy: bytes("entropy"), seedCommitment: bytes("seedCommitment") }];
+    return [{ receipt, entropy: bytes("entropy"), seedCommitment: bytes("seedCommitment"), late: Boolean(fields.late) }];
   });
 }
 

@@ -71,7 +71,7 @@ function addChance(claims: Claims, log: CheckedLog, receipts: KeptReceipt[]): vo
     .map((kept) => log.seats.filter((seat) => sameBytes(seat.entropy, kept.entropy)));
   // Entropy that two seats have was copied, and nothing shows by which.
   const yours = holders.flatMap((seats) => (seats.length === 1 ? seats : []));
-  const versions = receipts.map((kept) => kept.receipt.version);
+  const versions = receipts.filter((kept) => !kept.late).map((kept) => kept.receipt.version);
   const head = yours
     .flatMap((own) => versions.filter((one) => log.othersBoundAt(own) <= one && one < own.joinedAt))
     .pop();

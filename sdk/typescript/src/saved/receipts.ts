@@ -8,6 +8,8 @@ export interface Line {
   receipt: JsonObject;
   entropy?: string;
   seedCommitment?: string;
+  /** It may have come after the entropy was sent, so it can't show what was fixed before. */
+  late?: boolean;
 }
 
 /** What this device keeps of one seat of one game. */

@@ -9,6 +9,7 @@ from urllib.parse import quote
 import msgspec
 from google.protobuf.json_format import ParseDict, ParseError
 
+from brewhouse.client.fairness.checked_log import CheckedLog
 from brewhouse.errors import BrewhouseError
 from brewhouse.files import replacing
 from brewhouse.game.kept_receipt import KeptReceipt
@@ -42,6 +43,8 @@ class Proof:
     stem: Path | None
     progress: Progress = field(default_factory=Progress)
     receipts: list[KeptReceipt] = field(default_factory=list)
+    undone: list[KeptReceipt] = field(default_factory=list)
+    """Those of a history that a restore has undone."""
 
     @property
     def file(self) -> Path | None:
@@ -51,6 +54,7 @@ class Proof:
     def load(self) -> None:
         try:
             self.receipts = list(map(_receipt, read_file(self.file).splitlines()))
+            self.undone = list(map(_receipt, read_file(self._undone_file).splitlines()))
             self.progress = msgspec.json.decode(
                 read_file(self._named("progress.json")) or "{}", type=Progress
             )
@@ -63,15 +67,25 @@ class Proof:
         if self.stem:
             write_file(self._named("progress.json"), msgspec.json.encode(self.progress).decode())
 
+    def save_head(self, log: CheckedLog) -> None:
+        progress = self.progress
+        progress.version, progress.hash, progress.restores = log.version, log.hash, log.restores
+        self.save_progress()
+
     def save_receipts(self, receipts: list[KeptReceipt]) -> None:
         self.receipts = receipts
         write_file(self.file, "".join(kept.line() for kept in receipts))
 
     def put_by(self, lost: list[KeptReceipt]) -> None:
         """Keeps the receipts of a history that a restore has undone, apart from the others."""
-        file = self._named("before-restore.receipts.jsonl")
+        file = self._undone_file
+        self.undone += lost
         write_file(file, read_file(file) + "".join(kept.line() for kept in lost))
         self.save_receipts([kept for kept in self.receipts if kept not in lost])
+
+    @property
+    def _undone_file(self) -> Path | None:
+        return self._named("before-restore.receipts.jsonl")
 
     def _named(self, ending: str) -> Path | None:
         return self.stem and self.stem.with_name(f"{self.stem.name}.{ending}")
@@ -119,5 +133,6 @@ def write_file(file: Path | None, text: str) -> None:
 
 def _receipt(line: str) -> KeptReceipt:
     fields = json.loads(line)
-    sent = (b64decode(fields.get(name, "")) for name in ("entropy", "seedCommitment"))
-    return KeptReceipt(ParseDict(fields["receipt"], Receipt()), *sent)
+    entropy, commitment = (b64decode(fields.get(one, "")) for one in ("entropy", "seedCommitment"))
+    receipt = ParseDict(fields["receipt"], Receipt())
+    return KeptReceipt(receipt, entropy, commitment, bool(fields.get("late")))

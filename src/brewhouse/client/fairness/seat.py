@@ -122,13 +122,12 @@ class CheckedSeat:
 
     async def take_view(self, view: Game, *, is_first: bool) -> None:
         """The stream has caught up, and if `is_first`, for the first time since it was opened."""
-        witness, progress = self.witness, self.proof.progress
+        witness = self.witness
         self.saw(view)
         await witness.check(is_whole=is_first or witness.log.is_over)
         log = witness.log
         if witness.is_level:
-            progress.version, progress.hash, progress.restores = log.version, log.hash, log.restores
-            self.proof.save_progress()
+            self.proof.save_head(log)
         if self._own.join_version:
             await self._keep_joining_receipt()
         elif self._own.awaited and not log.is_over and not self.is_pledged_elsewhere:

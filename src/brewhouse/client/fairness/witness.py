@@ -78,6 +78,8 @@ class Witness:
             is_whole or min(one.version for one in self._unsettled) <= self.log.version
         ):
             await self._judge()
+            if self.log.is_over and not self.log.restores and not self.is_level:
+                self.sound_alarm("The server said that it had restored this game, but has not.")
 
     async def receipt_for(self, version: int) -> Receipt | None:
         """For an entry of the log. None if a restore has just lost it."""
@@ -108,7 +110,9 @@ class Witness:
         """Every receipt stays, and those that are at odds with them are added."""
         proof = self.proof
         held = [kept.receipt for kept in proof.receipts]
-        if added := [KeptReceipt(one) for one in evidence if one and one not in held]:
+        if reason == "GAME_CHANGED":
+            evidence += tuple(kept.receipt for kept in proof.undone)
+        if added := [KeptReceipt(one, late=True) for one in evidence if one and one not in held]:
             proof.save_receipts(proof.receipts + added)
         if proof.file and proof.receipts:
             sentence += f" Your proof is in {proof.file}."
@@ -116,9 +120,10 @@ class Witness:
         raise self.alarm
 
     async def _judge(self, *more: Sighting) -> None:
-        sightings, self._unsettled = [*self._unsettled, *more], []
-        sightings.append(Sighting(self.log.version, self.log.hash, self.log.restores))
+        head = Sighting(self.log.version, self.log.hash, self.log.restores)
+        sightings = [*self._unsettled, *more, head]
         fresh = await self._fetch_log()
+        self._unsettled = [one for one in self._unsettled if one not in sightings]
         lost = [one for one in sightings if not fresh.has(*one[:2])]
         if lies := [one for one in lost if one.version == 1 or fresh.restores <= one.restores]:
             version = min(one.version for one in lies)
@@ -126,6 +131,9 @@ class Witness:
                 differing = (n for n, head in enumerate(old.hashes, 1) if not fresh.has(n, head))
                 version = min(version, next(differing, version))
             await self.changed_at(version, *(one.receipt for one in lies))
+        if lost:
+            # So that a later visit, too, holds the server to the restore that excused it.
+            self.proof.save_head(fresh)
         receipts = self.proof.receipts
         if undone := [k for k in receipts if not fresh.has(k.receipt.version, k.receipt.hash)]:
             if not fresh.restores:

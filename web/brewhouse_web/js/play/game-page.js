@@ -30,8 +30,11 @@ export async function gamePage(visit, gameId) {
   const { signal } = visit;
   const closing = new AbortController();
   let session;
-  // A game that is over is left to fetch its last receipt.
-  signal.addEventListener("abort", () => session?.game.result || closing.abort());
+  signal.addEventListener("abort", () => {
+    if (session && owesEntropy(session)) revealWhenDue(session).catch(toastError);
+    // A game that is over is left to fetch its last receipt.
+    else if (!session?.game.result) closing.abort();
+  });
   session = await client.play(gameId, {
     includeText: true,
     includePresence: true,
@@ -46,6 +49,21 @@ export async function gamePage(visit, gameId) {
   signal.throwIfAborted();
   const page = new GamePage(session, ruleset, signal);
   return () => page.view();
+}
+
+function owesEntropy({ game, isPledgedElsewhere }) {
+  const seat = game.seats[game.yourSeat];
+  const isLive = game.settings.timeControl.kind.case === "live";
+  return isLive && !game.result && !isPledgedElsewhere && seat && !seat.joined && !seat.departureReason;
+}
+
+/** A player who has pledged, and waits on another page, would otherwise be a no-show. */
+async function revealWhenDue(session) {
+  await session.until(() => !owesEntropy(session));
+  session.close();
+  const link = `#/game/${session.game.id}`;
+  if (session.game.result || location.hash === link) return;
+  toast(html`Your game is starting. <a href=${link}>Go to it</a>`);
 }
 
 class GamePage {
