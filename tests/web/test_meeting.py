@@ -46,7 +46,7 @@ async def test_two_meet_by_link_a_third_watches_and_all_outlast_their_tokens_and
     await ada.click("Start the game")
     assert await ada.game_id() == await bob.game_id()
     # A game is listed once somebody has moved.
-    await ada.reaches(3)
+    await ada.reaches(5)
     await take_a_turn([ada, bob])
     await cat.open("/")
     await cat.page.get_by_role("link", name="Ada, Bob").click()

@@ -92,7 +92,8 @@ async def test_a_whole_game_is_played_by_keyboard_alone_and_its_proof_taken_home
 
     await page.go_back()
     await ada.click("Check this game")
-    await ada.sees("This game passes the check: nobody chose its dice or its cards.")
+    # Whoever makes a sandbox game gives its seed.
+    await ada.sees("No fault was found, but it isn't proven that nobody chose this game's dice.")
     await page.keyboard.press("Escape")
     await ada.click("Rematch")
     await ada.sees("Round 1 of 4")
