@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from contextlib import suppress
 
 from brewhouse.client import CallError, Client
 
@@ -48,13 +49,19 @@ class Players:
     async def _player(self, seats, chance):
         http, grpc = chance.choice(self._gateways)
         native = chance.choice([grpc, None])
+        game_id = ""
         async with Client(http, grpc_address=native, retry_seconds=_RETRY_SECONDS) as client:
             try:
                 await client.sign_in_as_guest("Chaos")
                 ticket = (await client.matchmaking.create_ticket(player_counts=[seats])).ticket
-                await self._play(client, await client.wait_for_match(ticket), chance)
+                game_id = await client.wait_for_match(ticket)
+                await self._play(client, game_id, chance)
             except CallError as error:
                 self._ledger.problems.append(f"A player got {error.reason}: {error}")
+                if game_id:
+                    # Only a game that has ended has a record, to show what was lost.
+                    with suppress(CallError):
+                        await client.game.resign_game(game_id=game_id)
 
     async def _play(self, client, game_id, chance):
         ledger = self._ledger

@@ -35,3 +35,4 @@ def test_without_the_wait_for_replicas_a_loss_is_reported():
 
     assert status == 1
     assert "entries that were seen" in said
+    assert "The server changed this game" in said
