@@ -19,7 +19,7 @@ async def test_each_call_about_a_game_is_logged_with_its_id_in_every_service(sta
         calls = (line for line in log_events(service) if line["event"] == "call")
         return {line["method"].split("/")[-1] for line in calls if line.get("game_id") == game_id}
 
-    played = {"GetGame", "JoinGame", "Play", "ResignGame"}
+    played = {"GetGame", "GetReceipt", "JoinGame", "Play", "ResignGame"}
     [gateway], [engine], [matchmaking] = stack.gateways, stack.engines, stack.matchmakers
     await wait_until(lambda: calls_logged(gateway) == played)
     await wait_until(lambda: calls_logged(engine) == played | {"CreateGame"})

@@ -1,7 +1,5 @@
 """What the objectives for moves are computed from."""
 
-import asyncio
-
 import pytest
 from prometheus_client import REGISTRY
 
@@ -36,9 +34,8 @@ async def test_each_move_is_counted_once_by_its_answer(stack, grpc):
             ticket = (await client.matchmaking.create_ticket(player_counts=[2])).ticket
         game_id = await bo.wait_for_match(ticket)
         async with ada.play(game_id) as first, bo.play(game_id) as second:
-            await asyncio.gather(
-                *(one.wait_until(lambda one=one: one.game.version >= 3) for one in (first, second))
-            )
+            for one in (first, second):
+                await one.wait_until(lambda one=one: one.game.HasField("board"))
             accepted, answered = counts()
             await move(first if first.game.legal_actions else second)
             assert counts() == (accepted + 1, answered + 2)
