@@ -11,6 +11,7 @@ from brewhouse_cli.tournament.demo import make_admin, play_tournament
 from brewhouse_server.clock import system_clock
 from brewhouse_server.store import Store
 from tests.gateway.players.provider import CLIENT_ID, LoopbackProvider
+from tests.support.playing import play_enough_to_rate
 from tests.support.stacks import InspectableStack
 from tests.support.waiting import wait_until
 
@@ -73,6 +74,7 @@ async def _short_rated_games(players: list[Client]) -> None:
         table = tables.setdefault(game_id, [])
         table.append(player)
         if len(table) == SEATS:
+            await play_enough_to_rate(table, game_id)
             for leaver in table[1:]:
                 await leaver.game.resign_game(game_id=game_id)
 

@@ -70,10 +70,7 @@ class Venue:
 
 async def play(event, table):
     await event.join(table)
-    # Only a game in which somebody has moved is in the public feed.
-    game = await event.game(table)
-    mover = event.players[table.seats[game.board.turn.seat_to_act].entrant]
-    await mover.game.submit_action(game_id=game.id, expected_version=game.version, action_index=0)
+    await event.play_a_little(table)
     await event.concede(table)
     await event.round_is_over()
     return table

@@ -120,6 +120,7 @@ async def test_a_voided_game_leaves_no_rating(event):
         return [rating.game_count for rating in ratings] == [expected] * 2
 
     await event.join(table)
+    await event.play_a_little(table)
     await event.concede(table)
     await event.round_is_over()
     await wait_until(lambda: rated_games(1))
@@ -146,6 +147,7 @@ def result(table, *ranks):
 async def test_ratings_follow_rulings(event):
     table = await one_table(event, game={"rated": True})
     await event.join(table)
+    await event.play_a_little(table)
     await event.concede(table)
     await ratings_become(event, table, [1566, 1434])
     for ruling, expected in (

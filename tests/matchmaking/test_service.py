@@ -1,5 +1,6 @@
 """The whole way round: client, gateway, matchmaking, engine, and the engine's outbox."""
 
+from tests.support.playing import play_enough_to_rate
 from tests.support.waiting import wait_until
 
 
@@ -14,12 +15,7 @@ async def test_a_rated_game_from_the_queue_reaches_ratings_history_feed_and_a_re
     game_id = await ada.wait_for_match(tickets[0])
     for guest in (ada, bo):
         await guest.game.join_game(game_id=game_id, entropy=bytes(16))
-    for guest in (ada, bo):
-        view = (await guest.game.get_game(game_id=game_id)).game
-        if view.legal_actions:
-            await guest.game.submit_action(
-                game_id=game_id, expected_version=view.version, action_index=0
-            )
+    await play_enough_to_rate([ada, bo], game_id)
     await bo.game.resign_game(game_id=game_id)
 
     async def history():

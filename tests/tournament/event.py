@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 from brewhouse.v1.player_pb2 import ROLE_ORGANISER
 from brewhouse_cli.tournament.archiving import download_archive
 from brewhouse_cli.tournament.demo import make_admin
+from tests.support.playing import play_enough_to_rate
 from tests.support.waiting import wait_until
 
 
@@ -77,6 +78,10 @@ class Event(AsyncExitStack):
             await self.players[seat.entrant].game.join_game(
                 game_id=table.game_id, entropy=bytes(16)
             )
+
+    async def play_a_little(self, table):
+        clients = [self.players[seat.entrant] for seat in table.seats]
+        await play_enough_to_rate(clients, table.game_id)
 
     async def concede(self, table):
         """Everyone but the first seat resigns, starting from the last."""

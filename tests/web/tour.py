@@ -3,6 +3,7 @@
 import random
 from uuid import uuid4
 
+from tests.support.playing import play_enough_to_rate
 from tests.support.waiting import wait_until
 from tests.web.games import play_until, sandbox_game
 from tests.web.visitor import MAY_ACT
@@ -13,13 +14,15 @@ def _crowded(game):
     return game.board.turn.round == 3 and len(mine.pool) <= 2 and not game.board.turn.placed
 
 
-async def _rated_game(host, guest):
+async def rated_game(host, guest):
     table = await host.table.create_table(request_id=uuid4().hex, settings={"rated": True})
     await guest.table.join_table(table_id=table.table.id)
     game_id = (await host.table.start_table(table_id=table.table.id)).table.game_id
     for player in (host, guest):
         await player.game.join_game(game_id=game_id, entropy=uuid4().bytes)
+    await play_enough_to_rate([host, guest], game_id)
     await guest.game.resign_game(game_id=game_id)
+    return game_id
 
 
 async def _tournament(host, name):
@@ -48,7 +51,7 @@ async def set_the_stage(host, guest, name):
     await play_until(host, crowded, _crowded, random.Random(1))
     finished = await sandbox_game(host, "finished")
     await play_until(host, finished, lambda _: False, random.Random(1))
-    await _rated_game(host, guest)
+    await rated_game(host, guest)
     table = (await host.table.create_table(request_id=uuid4().hex)).table
     await host.table.seat_bot(table_id=table.id, request_id=uuid4().hex)
     tournament = await _tournament(host, name)

@@ -47,6 +47,8 @@ BLOCKERS = f"{_PREFIX}blockers"
 """Set: the players who have blocked somebody."""
 ERASED = f"{_PREFIX}erased"
 """Set: the players whose accounts are deleted, whom no late result may bring back."""
+BANNED = f"{_PREFIX}banned"
+"""Set: the players who are banned, and so are on no leaderboard."""
 
 TOURNAMENTS = f"{_TOURNAMENTS}all"
 """Sorted set, read by name: `time:id` of each tournament."""
@@ -171,7 +173,7 @@ class Generation:
 
     @property
     def progress(self) -> str:
-        """Hash: `position` reached, `games` rated, and players `changed` by the rebuild."""
+        """Hash: `position` reached, `games` rated, `relistings`, and the rebuild's `changed`."""
         return self._key("progress")
 
     @property

@@ -40,7 +40,8 @@ class TableReason(Reason):
     NOT_THE_HOST = Code.PERMISSION_DENIED, "Offer this only to the table's `host_player_id`."
     NO_REMATCH = (
         Code.FAILED_PRECONDITION,
-        "Offer a rematch only to a game's players, once it is over, and outside tournaments.",
+        "Show the message. A rematch needs a game that is over, outside a tournament, and all "
+        "of its players.",
     )
 
 

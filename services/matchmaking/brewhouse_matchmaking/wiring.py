@@ -72,7 +72,7 @@ class Matchmaking:
 
         self.tables = Tables(store, clock, engine, idle_ms=settings.table_idle_seconds * 1000)
         directory = Directory(store, limit_guesses=settings.rate_limits)
-        lobby = Lobby(clock, engine, blocks, self.tables, directory)
+        lobby = Lobby(store, clock, engine, blocks, self.tables, directory)
 
         tournaments = TournamentRepository(store, clock)
         self.recorder = ResultRecorder(tournaments)

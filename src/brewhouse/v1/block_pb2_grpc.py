@@ -26,9 +26,9 @@ if _version_not_supported:
 
 
 class BlockServiceStub:
-    """The queue never seats two players together if either has blocked the other. Nor can a blocked
-    player join a table that the blocker hosts, or send them invitations or rematch offers. They
-    are not told. Tournament pairings ignore blocks.
+    """If either of two players has blocked the other, the queue never seats them together, and neither
+    can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
+    offer to it. No reply names the block. Tournament pairings ignore blocks.
     """
 
     def __init__(self, channel):
@@ -55,9 +55,9 @@ class BlockServiceStub:
 
 
 class BlockServiceServicer:
-    """The queue never seats two players together if either has blocked the other. Nor can a blocked
-    player join a table that the blocker hosts, or send them invitations or rematch offers. They
-    are not told. Tournament pairings ignore blocks.
+    """If either of two players has blocked the other, the queue never seats them together, and neither
+    can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
+    offer to it. No reply names the block. Tournament pairings ignore blocks.
     """
 
     def BlockPlayer(self, request, context):
@@ -108,9 +108,9 @@ def add_BlockServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class BlockService:
-    """The queue never seats two players together if either has blocked the other. Nor can a blocked
-    player join a table that the blocker hosts, or send them invitations or rematch offers. They
-    are not told. Tournament pairings ignore blocks.
+    """If either of two players has blocked the other, the queue never seats them together, and neither
+    can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
+    offer to it. No reply names the block. Tournament pairings ignore blocks.
     """
 
     @staticmethod

@@ -27,9 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class BlockServiceStub:
-    """The queue never seats two players together if either has blocked the other. Nor can a blocked
-    player join a table that the blocker hosts, or send them invitations or rematch offers. They
-    are not told. Tournament pairings ignore blocks.
+    """If either of two players has blocked the other, the queue never seats them together, and neither
+    can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
+    offer to it. No reply names the block. Tournament pairings ignore blocks.
     """
 
     @_typing.overload
@@ -45,9 +45,9 @@ class BlockServiceStub:
 
 @_typing.type_check_only
 class BlockServiceAsyncStub(BlockServiceStub):
-    """The queue never seats two players together if either has blocked the other. Nor can a blocked
-    player join a table that the blocker hosts, or send them invitations or rematch offers. They
-    are not told. Tournament pairings ignore blocks.
+    """If either of two players has blocked the other, the queue never seats them together, and neither
+    can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
+    offer to it. No reply names the block. Tournament pairings ignore blocks.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -59,9 +59,9 @@ class BlockServiceAsyncStub(BlockServiceStub):
     """Everyone whom the caller has blocked."""
 
 class BlockServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The queue never seats two players together if either has blocked the other. Nor can a blocked
-    player join a table that the blocker hosts, or send them invitations or rematch offers. They
-    are not told. Tournament pairings ignore blocks.
+    """If either of two players has blocked the other, the queue never seats them together, and neither
+    can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
+    offer to it. No reply names the block. Tournament pairings ignore blocks.
     """
 
     @_abc_1.abstractmethod

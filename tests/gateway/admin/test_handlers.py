@@ -45,6 +45,19 @@ async def test_a_ban_leaves_nobody_waiting_for_the_player_and_can_be_lifted(cast
     assert (await player.matchmaking.get_ticket(ticket_id=ticket.id)).ticket.state != ticket.state
 
 
+async def test_a_ban_reaches_matchmaking_and_so_does_its_lifting(cast, admin):
+    player, rival = await cast.player(), await cast.player()
+    table = (await player.table.create_table(seat_count=2, start_when_full=True)).table
+    game_id = (await rival.table.join_table(table_id=table.id)).table.game_id
+
+    await admin.admin.ban_player(player_id=player.player_id, reason="Collusion")
+    with refused("NO_REMATCH") as caught:
+        await rival.table.rematch(game_id=game_id)
+    assert "no longer here" in str(caught.value)
+    await admin.admin.unban_player(player_id=player.player_id)
+    assert (await rival.table.rematch(game_id=game_id)).table.rematch_of_game_id == game_id
+
+
 async def test_acts_are_recorded_whichever_service_does_them(cast, admin):
     game_id = await private_game(await cast.player())
     await admin.game_admin.call_off_game(game_id=game_id)

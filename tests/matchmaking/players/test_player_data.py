@@ -63,3 +63,33 @@ async def test_an_erased_player_stays_gone_and_their_opponents_keep_their_rating
         assert redis_server.client.keys(f"*{regular.id}*") == []
         await matchmaking.store.call("INCR", keys.WANTED_GENERATION)
         await finish_rebuilds(matchmaking)
+
+
+async def test_a_banned_player_is_on_no_leaderboard_until_the_ban_is_lifted(
+    matchmaking, regular, players
+):
+    bo = players[1]
+
+    async def ranked():
+        board = await bo.ask(ListLeaderboardRequest(include_provisional=True))
+        return [(row.rank, row.rating.player_id, row.rating.game_count) for row in board.rows]
+
+    await regular.ask(api.WithdrawPlayerRequest(player_id=regular.id))
+    assert await ranked() == [(1, bo.id, 2)]
+    await deliver(matchmaking, ended(regular.id, bo.id))
+    await matchmaking.store.call("INCR", keys.WANTED_GENERATION)
+    await finish_rebuilds(matchmaking)
+    assert await ranked() == [(1, bo.id, 3)]
+
+    for player in (regular, players[2]):
+        await player.ask(api.ReadmitPlayerRequest(player_id=player.id))
+    assert await ranked() == [(1, regular.id, 3), (2, bo.id, 3)]
+
+    for request in (
+        api.WithdrawPlayerRequest,
+        api.ErasePlayerDataRequest,
+        api.ReadmitPlayerRequest,
+    ):
+        await regular.ask(request(player_id=regular.id))
+    assert await ranked() == [(1, bo.id, 3)]
+    assert not await matchmaking.store.call("EXISTS", keys.BANNED)

@@ -4,6 +4,7 @@ import statistics
 
 from brewhouse.ids import new_id
 from brewhouse.v1 import rating_pb2 as api
+from brewhouse.v1.log_pb2 import DEPARTURE_REASON_RESIGNED, END_REASON_LAST_SEAT_LEFT
 from brewhouse_matchmaking import keys
 from tests.matchmaking.harness import Player, deliver, ended, finish_rebuilds, refused
 from tests.support.waiting import wait_until
@@ -66,7 +67,9 @@ async def test_ratings_find_known_skill_and_a_rebuild_equals_them_after_double_d
 
     live = await matchmaking.ratings.of(list(skills))
     board = await whole_leaderboard(matchmaking)
-    assert sum(rating.game_count for rating in live) == sum(len(g.game.occupants) for g in games)
+    # The few that are missing were played against newcomers alone.
+    seats = sum(len(game.game.occupants) for game in games)
+    assert seats - 50 < sum(rating.game_count for rating in live) <= seats
     found, known = ranks_of([rating.mu for rating in live]), ranks_of(list(skills.values()))
     print(f"rank correlation: {statistics.correlation(found, known):.3f}")
     assert statistics.correlation(found, known) > 0.9
@@ -163,3 +166,32 @@ async def test_a_game_voided_after_a_rebuild_has_passed_it_is_still_struck_out(m
     await matchmaking.ratings.void(games[1].game.game_id)
     await finish_rebuilds(matchmaking)
     assert await whole_leaderboard(matchmaking, include_provisional=True) == []
+
+
+def resigned(winner_id, leaver_id, version):
+    news = ended(winner_id, leaver_id)
+    news.version = version
+    news.ended.result.reason = END_REASON_LAST_SEAT_LEFT
+    news.ended.result.standings[1].departure_reason = DEPARTURE_REASON_RESIGNED
+    return news
+
+
+async def test_thirty_guests_who_resign_at_once_lose_points_and_give_none(matchmaking):
+    farmer, guests = new_id(), [new_id() for _ in range(30)]
+    await deliver(matchmaking, *(resigned(farmer, guest, 19) for guest in guests))
+
+    own, *others = await matchmaking.ratings.of([farmer, *guests])
+    assert (own.value, own.game_count, own.provisional) == (1500, 0, True)
+    assert {(other.value, other.game_count) for other in others} == {(1434, 0)}
+    assert await whole_leaderboard(matchmaking, include_provisional=True) == []
+
+
+async def test_thirty_guests_who_play_on_give_no_more_than_three_do(matchmaking):
+    farmer = new_id()
+    await deliver(matchmaking, *(resigned(farmer, new_id(), 20) for _ in range(3)))
+    (early,) = await matchmaking.ratings.of([farmer])
+    await deliver(matchmaking, *(ended(farmer, new_id()) for _ in range(27)))
+
+    assert await matchmaking.ratings.of([farmer]) == [early]
+    assert 1500 < early.value < 1700
+    assert await whole_leaderboard(matchmaking) == []

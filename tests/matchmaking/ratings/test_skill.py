@@ -30,7 +30,7 @@ def test_newcomers_move_by_the_same_points_in_every_release(ranks, expected):
 
 
 def test_an_upset_moves_ratings_more_than_an_expected_win():
-    strong, weak = Skill(mu=35, sigma=3), Skill(mu=20, sigma=3)
+    strong, weak = Skill(35, 3, 20), Skill(20, 3, 20)
     expected_gain = values([1, 2], skills=[strong, weak])[0] - strong.value
     upset_gain = values([1, 2], skills=[weak, strong])[0] - weak.value
     assert 0 < expected_gain < upset_gain
@@ -53,3 +53,10 @@ def test_a_rating_is_provisional_until_enough_even_games_settle_it(seats, games)
     while skills[0].provisional:
         skills = after_game(skills, [Standing(rank=1)] * seats)
     assert skills[0].game_count == games
+
+
+def test_a_regular_is_rated_among_regulars_and_a_newcomer_against_everyone():
+    regular = Skill(game_count=3)
+    assert values([1, 2, 3], skills=[regular, regular, Skill()]) == [1566, 1434, 1368]
+    assert values([2, 1], skills=[regular, Skill()]) == [1500, 1566]
+    assert values([2, 1], skills=[regular, Skill()], left={0}) == [1434, 1566]

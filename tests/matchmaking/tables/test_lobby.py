@@ -178,6 +178,36 @@ async def test_a_blocked_player_can_neither_join_nor_invite_the_blocker(
     assert await sent_news(matchmaking.store) == []
 
 
+@pytest.mark.parametrize("guest_blocks", [True, False])
+async def test_a_block_holds_for_every_seat_and_both_ways(
+    matchmaking, players, open_table, guest_blocks
+):
+    host, guest, other, stranger = players[:4]
+    await matchmaking.blocks.add(*((guest.id, other.id) if guest_blocks else (other.id, guest.id)))
+    table = await open_table(guests=1)
+
+    with refused("NOT_WELCOME"):
+        await other.ask(api.JoinTableRequest(invite_code=table.invite_code))
+    await host.ask(api.InviteToTableRequest(table_id=table.id, player_id=other.id))
+    assert await sent_news(matchmaking.store) == []
+    assert not (await other.ask(api.ListTablesRequest())).tables
+    assert len((await stranger.ask(api.ListTablesRequest())).tables) == 1
+
+    await guest.ask(api.LeaveTableRequest(table_id=table.id))
+    await other.ask(api.JoinTableRequest(table_id=table.id))
+
+
+async def test_two_who_avoid_each_other_and_join_at_once_do_not_both_sit(
+    matchmaking, players, open_table
+):
+    await matchmaking.blocks.add(players[1].id, players[2].id)
+    request = api.JoinTableRequest(table_id=(await open_table()).id)
+    await asyncio.gather(*(each.ask(request) for each in players[1:3]), return_exceptions=True)
+
+    table = (await players[0].ask(api.GetTableRequest(table_id=request.table_id))).table
+    assert len(table.seats) == 2
+
+
 async def test_an_idle_table_closes_and_a_watched_one_does_not(
     matchmaking, players, open_table, redis_server
 ):

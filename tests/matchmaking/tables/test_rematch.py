@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from brewhouse.internal.v1.engine_pb2 import RuleOnGameRequest, RuleOnGameResponse
+from brewhouse.internal.v1.matchmaking_pb2 import ErasePlayerDataRequest, WithdrawPlayerRequest
 from brewhouse.v1 import table_pb2 as api
 from tests.matchmaking.harness import refused, sent_news
 
@@ -78,3 +79,25 @@ async def test_bots_accept_at_once_when_the_game_is_over(players, end_game):
         await rematch(players[0], game_id)
     await end_game(game_id)
     assert (await rematch(players[0], game_id)).game_id not in ("", game_id)
+
+
+@pytest.mark.parametrize("blocker", [0, 1])
+async def test_a_rematch_across_a_block_is_neither_offered_nor_played(
+    matchmaking, players, game_id, blocker
+):
+    await matchmaking.blocks.add(players[blocker].id, players[1 - blocker].id)
+    table = await rematch(players[0], game_id)
+
+    assert await sent_news(matchmaking.store) == []
+    with refused("NOT_WELCOME"):
+        await rematch(players[1], game_id)
+    with refused("NOT_WELCOME"):
+        await players[1].ask(api.JoinTableRequest(table_id=table.id))
+
+
+@pytest.mark.parametrize("request_type", [ErasePlayerDataRequest, WithdrawPlayerRequest])
+async def test_a_rematch_with_a_deleted_or_banned_player_is_refused(players, game_id, request_type):
+    await players[1].ask(request_type(player_id=players[1].id))
+
+    with refused("NO_REMATCH"):
+        await rematch(players[0], game_id)

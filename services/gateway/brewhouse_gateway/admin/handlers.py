@@ -54,6 +54,7 @@ class AdminHandlers:
         self, request: pb.UnbanPlayerRequest, _call: Call
     ) -> pb.UnbanPlayerResponse:
         account = await self.accounts.set_ban(request.player_id, "")
+        await self.remote_data.readmit(account.id)
         return pb.UnbanPlayerResponse(account=account_view(account))
 
     async def reset_player_name(

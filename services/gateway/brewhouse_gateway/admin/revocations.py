@@ -33,7 +33,7 @@ class Revocations:
     def appliers(self) -> dict[str, Applier]:
         appliers: dict[str, Applier] = {
             Kind.BANNED: self._ban,
-            Kind.UNBANNED: lambda player_id: self.accounts.set_ban(player_id, ""),
+            Kind.UNBANNED: self._unban,
             Kind.ROLE_SET: lambda player_id, role: self.roles.give(player_id, Role.Value(role)),
             Kind.NAME_RESET: lambda player_id: self.accounts.rename(player_id, guest_name()),
             Kind.SIGNED_OUT: self.devices.sign_out,
@@ -49,6 +49,10 @@ class Revocations:
         account = await self.accounts.get(player_id)
         await self.accounts.set_ban(player_id, account.ban_reason or _LOST_REASON)
         await self.remote_data.withdraw(player_id)
+
+    async def _unban(self, player_id: str) -> None:
+        await self.accounts.set_ban(player_id, "")
+        await self.remote_data.readmit(player_id)
 
     async def _unlink(self, player_id: str, mark: str) -> None:
         for identity in (await self.accounts.get(player_id)).identities:

@@ -36,9 +36,21 @@ class RemotePlayerData:
         return bool(waits or has_history or await self._unfinished_games(player_id))
 
     async def withdraw(self, player_id: str) -> None:
-        """Leaves nobody waiting for the player, in the queue, at a table or in a game."""
+        """Leaves nobody waiting for a banned player, and nobody ranked below them."""
         request = internal.WithdrawPlayerRequest(player_id=player_id)
         await self._matchmaking.ask(request, internal.WithdrawPlayerResponse)
+        await self._resign_games(player_id)
+
+    async def readmit(self, player_id: str) -> None:
+        request = internal.ReadmitPlayerRequest(player_id=player_id)
+        await self._matchmaking.ask(request, internal.ReadmitPlayerResponse)
+
+    async def erase(self, player_id: str) -> None:
+        request = internal.ErasePlayerDataRequest(player_id=player_id)
+        await self._matchmaking.ask(request, internal.ErasePlayerDataResponse)
+        await self._resign_games(player_id)
+
+    async def _resign_games(self, player_id: str) -> None:
         for game in await self._unfinished_games(player_id):
             try:
                 await self._engines.ask(
@@ -50,11 +62,6 @@ class RemotePlayerData:
                 # The game may have ended since it was listed.
                 if error.code != Code.FAILED_PRECONDITION:
                     raise
-
-    async def erase(self, player_id: str) -> None:
-        request = internal.ErasePlayerDataRequest(player_id=player_id)
-        await self._matchmaking.ask(request, internal.ErasePlayerDataResponse)
-        await self.withdraw(player_id)
 
     async def _unfinished_games(self, player_id: str) -> list[game_pb2.GameSummary]:
         response = await self._engines.ask(

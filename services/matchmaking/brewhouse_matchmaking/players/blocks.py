@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from itertools import compress
 
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.reasons import BlockReason
@@ -29,8 +30,15 @@ class Blocks:
         await self._store.call("DEL", keys.blocks(player_id))
         await self._store.call("SREM", keys.BLOCKERS, player_id)
 
-    async def has_blocked(self, player_id: str, other_id: str) -> bool:
-        return bool(await self._store.call("SISMEMBER", keys.blocks(player_id), other_id))
+    async def kept_from(self, player_id: str, others: Sequence[str]) -> set[str]:
+        """Those of the others who have blocked the player, or whom the player has blocked."""
+        if not (player_id and others):
+            return set()
+        blocked, *blocking = await asyncio.gather(
+            self._store.call("SMISMEMBER", keys.blocks(player_id), *others),
+            *(self._store.call("SISMEMBER", keys.blocks(other), player_id) for other in others),
+        )
+        return {*compress(others, blocked), *compress(others, blocking)}
 
     async def of(self, player_id: str) -> set[str]:
         members = await self._store.call("SMEMBERS", keys.blocks(player_id))

@@ -83,8 +83,16 @@ class PlayerDataHandlers:
     async def withdraw_player(
         self, request: api.WithdrawPlayerRequest, call: Call
     ) -> api.WithdrawPlayerResponse:
-        await self._withdraw(checked_player_id(request.player_id))
+        player_id = checked_player_id(request.player_id)
+        await self.ratings.set_banned(player_id, banned=True)
+        await self._withdraw(player_id)
         return api.WithdrawPlayerResponse()
+
+    async def readmit_player(
+        self, request: api.ReadmitPlayerRequest, call: Call
+    ) -> api.ReadmitPlayerResponse:
+        await self.ratings.set_banned(checked_player_id(request.player_id), banned=False)
+        return api.ReadmitPlayerResponse()
 
     async def erase_player_data(
         self, request: api.ErasePlayerDataRequest, call: Call

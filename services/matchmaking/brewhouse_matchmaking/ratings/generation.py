@@ -7,10 +7,10 @@ rebuild can't compute anything differently.
 import asyncio
 from collections.abc import Sequence
 
-from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges, StoredSkill
+from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges, StoredRuling, StoredSkill
 from brewhouse.v1.history_pb2 import FinishedGame
-from brewhouse.v1.log_pb2 import Standing
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.absentees import absent_among
 from brewhouse_matchmaking.keys import Generation
 from brewhouse_matchmaking.ratings import leaderboard
 from brewhouse_matchmaking.ratings.rulings import as_ruled
@@ -20,6 +20,7 @@ from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction
 
 _RESULTS_PER_STEP = 100
+_PLAYED_ENTRIES_A_SEAT = 10
 
 
 async def read_generation(transaction: Transaction, key: str) -> Generation:
@@ -66,6 +67,16 @@ async def advance(store: Store, transaction: Transaction, generation: Generation
     return True
 
 
+async def relist(transaction: Transaction, player_id: str, *, shown: bool) -> None:
+    """Puts a rated player on the leaderboards or takes them off, in a rebuild's too."""
+    for key in (keys.LIVE_GENERATION, keys.BUILDING_GENERATION):
+        generation = await read_generation(transaction, key)
+        transaction.write("HINCRBY", generation.progress, "relistings", 1)
+        if encoded := await transaction.read("HGET", generation.skills, player_id):
+            change = leaderboard.add if shown else leaderboard.remove
+            change(transaction, generation, player_id, decode_skill(encoded))
+
+
 async def _rate(
     store: Store, transaction: Transaction, generation: Generation, games: dict[int, FinishedGame]
 ) -> None:
@@ -75,21 +86,21 @@ async def _rate(
         for standing in game.result.standings
     }
     player_ids = list(last_positions)
-    # Counting the erased makes the commit fail if somebody is erased in the meantime.
-    await transaction.read("SCARD", keys.ERASED)
-    before, erased, rulings = await asyncio.gather(
+    # This makes the commit fail if somebody is erased, banned or let back in the meantime.
+    await transaction.read("HGET", generation.progress, "relistings")
+    before, absent, rulings = await asyncio.gather(
         read_skills(store, generation, player_ids),
-        store.call("SMISMEMBER", keys.ERASED, *player_ids),
+        absent_among(store, player_ids),
         Results(store).rulings_on(list(games.values())),
     )
 
     skills = dict(zip(player_ids, before, strict=True))
     for (position, game), ruling in zip(games.items(), rulings, strict=True):
-        changes = _apply(as_ruled(game.result.standings, ruling), skills)
+        changes = _apply(game, ruling, skills)
         transaction.write("HSET", generation.changes, position, changes.SerializeToString())
     transaction.write("HINCRBY", generation.progress, "games", len(games))
 
-    for player_id, old, is_erased in zip(player_ids, before, erased, strict=True):
+    for player_id, old in zip(player_ids, before, strict=True):
         new = skills[player_id]
         stored = StoredSkill(
             mu=new.mu,
@@ -99,14 +110,20 @@ async def _rate(
         )
         transaction.write("HSET", generation.skills, player_id, stored.SerializeToString())
         leaderboard.remove(transaction, generation, player_id, old)
-        if not is_erased:
+        if player_id not in absent:
             leaderboard.add(transaction, generation, player_id, new)
 
 
-def _apply(standings: Sequence[Standing], skills: dict[str, Skill]) -> StoredRatingChanges:
+def _apply(
+    game: FinishedGame, ruling: StoredRuling, skills: dict[str, Skill]
+) -> StoredRatingChanges:
+    standings = as_ruled(game.result.standings, ruling)
+    # A judge who sets the places vouches for the game.
+    played = bool(ruling.ranks) or game.version >= _PLAYED_ENTRIES_A_SEAT * len(standings)
     before = [skills[standing.player_id] for standing in standings]
+    after = after_game(before, standings, played=played)
     stored = StoredRatingChanges()
-    for standing, old, new in zip(standings, before, after_game(before, standings), strict=True):
+    for standing, old, new in zip(standings, before, after, strict=True):
         skills[standing.player_id] = new
         stored.changes.add(
             player_id=standing.player_id,

@@ -26,7 +26,7 @@ class Line:
 
 
 def add(transaction: Transaction, generation: Generation, player_id: str, skill: Skill) -> None:
-    for board in _boards(generation, skill):
+    for board in _boards(generation, skill) if skill.game_count else ():
         transaction.write("ZADD", board, 0, _text(player_id, skill))
 
 

@@ -12,10 +12,10 @@ from brewhouse_matchmaking.keys import Generation
 from brewhouse_matchmaking.ratings import leaderboard
 from brewhouse_matchmaking.ratings.generation import (
     advance,
-    decode_skill,
     read_generation,
     read_position,
     read_skills,
+    relist,
 )
 from brewhouse_matchmaking.ratings.skill import Skill
 from brewhouse_matchmaking.results.results import Results
@@ -109,10 +109,19 @@ class Ratings:
         async def decide(transaction: Transaction) -> None:
             transaction.allow_when_full()
             transaction.write("SADD", keys.ERASED, player_id)
-            for key in (keys.LIVE_GENERATION, keys.BUILDING_GENERATION):
-                generation = await read_generation(transaction, key)
-                skill = decode_skill(await transaction.read("HGET", generation.skills, player_id))
-                leaderboard.remove(transaction, generation, player_id, skill)
+            transaction.write("SREM", keys.BANNED, player_id)
+            await relist(transaction, player_id, shown=False)
+
+        await transact(self._store, decide)
+
+    async def set_banned(self, player_id: str, *, banned: bool) -> None:
+        """A banned player keeps their rating, and is on no leaderboard until the ban is lifted."""
+
+        async def decide(transaction: Transaction) -> None:
+            transaction.allow_when_full()
+            if not await transaction.read("SISMEMBER", keys.ERASED, player_id):
+                transaction.write("SADD" if banned else "SREM", keys.BANNED, player_id)
+                await relist(transaction, player_id, shown=not banned)
 
         await transact(self._store, decide)
 

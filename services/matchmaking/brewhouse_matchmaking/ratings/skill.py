@@ -1,7 +1,7 @@
 """What one game's ranks do to its players' ratings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from openskill.models import BradleyTerryFull
 
@@ -12,6 +12,7 @@ _STARTING_SIGMA = _STARTING_MU / 3
 _STARTING_VALUE = 1500
 _POINTS_PER_MU = 25
 _SETTLED_SIGMA = 6.0
+_NEWCOMER_GAMES = 3
 
 # Not the library's default, Plackett-Luce: in openskill 6.2 it gives ranks 1, 1, 3, 4 the same
 # gain for the third player as for the winners. The parameters are spelled out so that a new
@@ -23,7 +24,7 @@ _MODEL = BradleyTerryFull(
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """OpenSkill's belief about a player. The default is a newcomer's."""
+    """OpenSkill's belief about a player. The default is a new account's."""
 
     mu: float = _STARTING_MU
     sigma: float = _STARTING_SIGMA
@@ -41,20 +42,38 @@ class Skill:
     def provisional(self) -> bool:
         return self.sigma > _SETTLED_SIGMA
 
+    @property
+    def is_newcomer(self) -> bool:
+        """A new account costs nothing to make, so it moves no rating but another newcomer's."""
+        return self.game_count < _NEWCOMER_GAMES
 
-def after_game(skills: Sequence[Skill], standings: Sequence[Standing]) -> list[Skill]:
+
+def after_game(
+    skills: Sequence[Skill], standings: Sequence[Standing], *, played: bool = True
+) -> list[Skill]:
     """The new skill of each standing's player.
 
     Whoever left is rated as if they alone came last, so that they gain nothing from leaving
-    later than, or together with, somebody else.
+    later than, or together with, somebody else. That is all that an unplayed game does.
     """
     ranks = [standing.rank for standing in standings]
-    rated = _rate(skills, ranks)
-    for place, standing in enumerate(standings):
-        if standing.departure_reason:
-            alone_last = [*ranks[:place], max(ranks) + 1, *ranks[place + 1 :]]
-            rated[place] = _rate(skills, alone_last)[place]
-    return rated
+    regulars = [place for place, skill in enumerate(skills) if not skill.is_newcomer]
+
+    def rated(place: int) -> Skill:
+        old = skills[place]
+        if standings[place].departure_reason:
+            new = _rate(skills, [*ranks[:place], max(ranks) + 1, *ranks[place + 1 :]])[place]
+            return new if played else replace(old, mu=new.mu)
+        if not played:
+            return old
+        if old.is_newcomer:
+            return _rate(skills, ranks)[place]
+        if regulars == [place]:
+            return old
+        among_regulars = _rate([skills[at] for at in regulars], [ranks[at] for at in regulars])
+        return among_regulars[regulars.index(place)]
+
+    return [rated(place) for place in range(len(skills))]
 
 
 def _rate(skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:

@@ -80,8 +80,8 @@ class TableHandlers:
         self, request: api.ListTablesRequest, call: Call
     ) -> api.ListTablesResponse:
         size = page_size(request.page_size, default=20, most=100)
-        table_ids, next_token = await self.lobby.directory.listed(request.page_token, size)
-        tables = await self.lobby.tables.find_open(table_ids)
+        player_id = call.caller.player_id
+        tables, next_token = await self.lobby.listed(player_id, request.page_token, size)
         return api.ListTablesResponse(tables=tables, next_page_token=next_token)
 
     async def list_my_tables(

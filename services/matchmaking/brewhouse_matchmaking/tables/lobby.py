@@ -9,6 +9,7 @@ from brewhouse.v1.game_pb2 import PHASE_OVER, Game
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_OPEN, Table
 from brewhouse_matchmaking import notices
+from brewhouse_matchmaking.absentees import absent_among
 from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.players.blocks import Blocks
 from brewhouse_matchmaking.reasons import TableReason
@@ -17,11 +18,13 @@ from brewhouse_matchmaking.tables.directory import Directory, assign_code
 from brewhouse_matchmaking.tables.tables import Tables, not_found
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import CommonReason
+from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction
 
 
 @dataclass(frozen=True)
 class Lobby:
+    store: Store
     clock: Clock
     engine: EngineClient
     blocks: Blocks
@@ -64,16 +67,23 @@ class Lobby:
         tables = await self.tables.find_open(await self.directory.of_player(player_id))
         return sorted(tables, key=lambda table: table.create_time_ms, reverse=True)
 
+    async def listed(self, player_id: str, token: str, size: int) -> tuple[list[Table], str]:
+        """A page of the public tables that the player could join, and the token of the next."""
+        table_ids, next_token = await self.directory.listed(token, size)
+        tables = await self.tables.find_open(table_ids)
+        seated = [other for table in tables for other in seating.players_at(table)]
+        avoided = await self.blocks.kept_from(player_id, seated)
+        return [each for each in tables if avoided.isdisjoint(seating.players_at(each))], next_token
+
     async def join(self, player_id: str, table: Table, *, agrees_to_characters: bool) -> Table:
         """Seats a player at a table that `get` has let them see."""
         if player_id not in seating.players_at(table):
-            if await self.blocks.has_blocked(table.host_player_id, player_id):
-                raise seating.not_welcome()
             await self.engine.checked_settings(table.settings, player_id)
 
         async def sit(stored: StoredTable, _transaction: Transaction) -> None:
             if not stored.table.id:
                 raise not_found()
+            await self._require_welcome(stored.table, player_id)
             seating.join(stored, player_id, agrees_to_characters=agrees_to_characters)
 
         return await self.tables.change(table.id, sit)
@@ -102,16 +112,20 @@ class Lobby:
             _require_visible(stored, player_id)
             if seating.invite(stored, player_id, guest_id):
                 asks = MatchmakingNews.Invitation(table_id=table_id, from_player_id=player_id)
-                await self._tell(transaction, guest_id, player_id, MatchmakingNews(invitation=asks))
+                news = MatchmakingNews(invitation=asks)
+                await self._offer(transaction, guest_id, seating.players_at(stored.table), news)
 
         await self.tables.change(table_id, edit)
 
     async def rematch(self, player_id: str, game_id: str) -> Table:
         game = await self.engine.game(game_id, player_id)
         _require_rematchable(game)
+        others = [seat.player_id for seat in game.seats if seat.player_id not in ("", player_id)]
         table_id = derived_id(f"rematch/{game.id}")
         known = await self.tables.find(table_id)
         if not (known and player_id in seating.players_at(known.table)):
+            if await absent_among(self.store, others):
+                raise TableReason.NO_REMATCH.error("One of that game's players is no longer here.")
             await self.engine.checked_settings(game.settings, player_id)
 
         async def offer_or_accept(stored: StoredTable, transaction: Transaction) -> None:
@@ -122,9 +136,10 @@ class Lobby:
                 offer = MatchmakingNews.RematchOffer(
                     table_id=table_id, from_player_id=player_id, game_id=game.id
                 )
-                for other_id in {seat.player_id for seat in game.seats} - {"", player_id}:
+                for other_id in others:
                     news = MatchmakingNews(rematch_offer=offer)
-                    await self._tell(transaction, other_id, player_id, news)
+                    await self._offer(transaction, other_id, [player_id, *others], news)
+            await self._require_welcome(stored.table, player_id)
             seating.accept_rematch(stored, player_id)
 
         return await self.tables.change(table_id, offer_or_accept)
@@ -152,10 +167,16 @@ class Lobby:
             )
         return table
 
-    async def _tell(
-        self, transaction: Transaction, player_id: str, sender_id: str, news: MatchmakingNews
+    async def _require_welcome(self, table: Table, player_id: str) -> None:
+        seated = seating.players_at(table)
+        if player_id not in seated and await self.blocks.kept_from(player_id, seated):
+            raise seating.not_welcome()
+
+    async def _offer(
+        self, transaction: Transaction, player_id: str, company: list[str], news: MatchmakingNews
     ) -> None:
-        if not await self.blocks.has_blocked(player_id, sender_id):
+        """Tells a player of a seat, unless a block keeps them from that company."""
+        if not await self.blocks.kept_from(player_id, company):
             news.id, news.player_id, news.time_ms = new_id(), player_id, self.clock()
             notices.post(transaction, news)
 

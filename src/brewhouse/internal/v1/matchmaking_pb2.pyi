@@ -135,6 +135,40 @@ class WithdrawPlayerResponse(_message.Message):
 Global___WithdrawPlayerResponse: _TypeAlias = WithdrawPlayerResponse  # noqa: Y015
 
 @_typing.final
+class ReadmitPlayerRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadmitPlayerRequest: _TypeAlias = ReadmitPlayerRequest  # noqa: Y015
+
+@_typing.final
+class ReadmitPlayerResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadmitPlayerResponse: _TypeAlias = ReadmitPlayerResponse  # noqa: Y015
+
+@_typing.final
 class ErasePlayerDataRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
