@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from brewhouse.v1 import access_pb2 as brewhouse_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62rewhouse/v1/rating.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\"n\n\x06Rating\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05\x12\x13\n\x0bprovisional\x18\x03 \x01(\x08\x12\x12\n\ngame_count\x18\x04 \x01(\r\x12\n\n\x02mu\x18\x05 \x01(\x01\x12\r\n\x05sigma\x18\x06 \x01(\x01\"U\n\x0cRatingChange\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\x05\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\"\'\n\x11GetRatingsRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\";\n\x12GetRatingsResponse\x12%\n\x07ratings\x18\x01 \x03(\x0b\x32\x14.brewhouse.v1.Rating\"\\\n\x16ListLeaderboardRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x1b\n\x13include_provisional\x18\x03 \x01(\x08\"\xa6\x01\n\x17ListLeaderboardResponse\x12\x37\n\x04rows\x18\x01 \x03(\x0b\x32).brewhouse.v1.ListLeaderboardResponse.Row\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x1a\x39\n\x03Row\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12$\n\x06rating\x18\x02 \x01(\x0b\x32\x14.brewhouse.v1.Rating\"+\n\x15RebuildRatingsRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\"Y\n\x16RebuildRatingsResponse\x12\x12\n\ngame_count\x18\x01 \x01(\x04\x12\x14\n\x0cplayer_count\x18\x02 \x01(\x04\x12\x15\n\rchanged_count\x18\x03 \x01(\x04\x32\xaf\x02\n\rRatingService\x12U\n\nGetRatings\x12\x1f.brewhouse.v1.GetRatingsRequest\x1a .brewhouse.v1.GetRatingsResponse\"\x04\x88\xb5\x18\x01\x12\x64\n\x0fListLeaderboard\x12$.brewhouse.v1.ListLeaderboardRequest\x1a%.brewhouse.v1.ListLeaderboardResponse\"\x04\x88\xb5\x18\x01\x12\x61\n\x0eRebuildRatings\x12#.brewhouse.v1.RebuildRatingsRequest\x1a$.brewhouse.v1.RebuildRatingsResponse\"\x04\x88\xb5\x18\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62rewhouse/v1/rating.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\"n\n\x06Rating\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05\x12\x13\n\x0bprovisional\x18\x03 \x01(\x08\x12\x12\n\ngame_count\x18\x04 \x01(\r\x12\n\n\x02mu\x18\x05 \x01(\x01\x12\r\n\x05sigma\x18\x06 \x01(\x01\"U\n\x0cRatingChange\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\x05\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\"\'\n\x11GetRatingsRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\";\n\x12GetRatingsResponse\x12%\n\x07ratings\x18\x01 \x03(\x0b\x32\x14.brewhouse.v1.Rating\"\\\n\x16ListLeaderboardRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x1b\n\x13include_provisional\x18\x03 \x01(\x08\"\xe3\x01\n\x17ListLeaderboardResponse\x12\x37\n\x04rows\x18\x01 \x03(\x0b\x32).brewhouse.v1.ListLeaderboardResponse.Row\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12;\n\x08your_row\x18\x03 \x01(\x0b\x32).brewhouse.v1.ListLeaderboardResponse.Row\x1a\x39\n\x03Row\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12$\n\x06rating\x18\x02 \x01(\x0b\x32\x14.brewhouse.v1.Rating\"+\n\x15RebuildRatingsRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\"Y\n\x16RebuildRatingsResponse\x12\x12\n\ngame_count\x18\x01 \x01(\x04\x12\x14\n\x0cplayer_count\x18\x02 \x01(\x04\x12\x15\n\rchanged_count\x18\x03 \x01(\x04\x32\xaf\x02\n\rRatingService\x12U\n\nGetRatings\x12\x1f.brewhouse.v1.GetRatingsRequest\x1a .brewhouse.v1.GetRatingsResponse\"\x04\x88\xb5\x18\x01\x12\x64\n\x0fListLeaderboard\x12$.brewhouse.v1.ListLeaderboardRequest\x1a%.brewhouse.v1.ListLeaderboardResponse\"\x04\x88\xb5\x18\x01\x12\x61\n\x0eRebuildRatings\x12#.brewhouse.v1.RebuildRatingsRequest\x1a$.brewhouse.v1.RebuildRatingsResponse\"\x04\x88\xb5\x18\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,13 +49,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTLEADERBOARDREQUEST']._serialized_start=371
   _globals['_LISTLEADERBOARDREQUEST']._serialized_end=463
   _globals['_LISTLEADERBOARDRESPONSE']._serialized_start=466
-  _globals['_LISTLEADERBOARDRESPONSE']._serialized_end=632
-  _globals['_LISTLEADERBOARDRESPONSE_ROW']._serialized_start=575
-  _globals['_LISTLEADERBOARDRESPONSE_ROW']._serialized_end=632
-  _globals['_REBUILDRATINGSREQUEST']._serialized_start=634
-  _globals['_REBUILDRATINGSREQUEST']._serialized_end=677
-  _globals['_REBUILDRATINGSRESPONSE']._serialized_start=679
-  _globals['_REBUILDRATINGSRESPONSE']._serialized_end=768
-  _globals['_RATINGSERVICE']._serialized_start=771
-  _globals['_RATINGSERVICE']._serialized_end=1074
+  _globals['_LISTLEADERBOARDRESPONSE']._serialized_end=693
+  _globals['_LISTLEADERBOARDRESPONSE_ROW']._serialized_start=636
+  _globals['_LISTLEADERBOARDRESPONSE_ROW']._serialized_end=693
+  _globals['_REBUILDRATINGSREQUEST']._serialized_start=695
+  _globals['_REBUILDRATINGSREQUEST']._serialized_end=738
+  _globals['_REBUILDRATINGSRESPONSE']._serialized_start=740
+  _globals['_REBUILDRATINGSRESPONSE']._serialized_end=829
+  _globals['_RATINGSERVICE']._serialized_start=832
+  _globals['_RATINGSERVICE']._serialized_end=1135
 # @@protoc_insertion_point(module_scope)

@@ -198,21 +198,27 @@ class ListLeaderboardResponse(_message.Message):
 
     ROWS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    YOUR_ROW_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     @_builtins.property
     def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListLeaderboardResponse.Row]:
         """Best first."""
 
+    @_builtins.property
+    def your_row(self) -> Global___ListLeaderboardResponse.Row:
+        """The caller's own line, on whichever page it is. Unset if they are not on this leaderboard."""
+
     def __init__(
         self,
         *,
         rows: _abc.Iterable[Global___ListLeaderboardResponse.Row] | None = ...,
         next_page_token: _builtins.str = ...,
+        your_row: Global___ListLeaderboardResponse.Row | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["your_row", b"your_row"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "rows", b"rows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "rows", b"rows", "your_row", b"your_row"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -57,6 +57,21 @@ async def test_a_game_needs_two_to_four_different_occupants_and_a_player(node):
         await node.create(ANN, BOT_LEVEL_RANDOM, settings={"rated": True})
 
 
+@pytest.mark.parametrize(
+    ("control", "seconds"),
+    [
+        ({"live": {"bank_seconds": 60}}, 90),
+        ({"correspondence": {"days_per_turn": 2}}, 2 * 86_400),
+        ({"untimed": {}}, 7 * 86_400),
+    ],
+)
+async def test_the_time_to_join_fits_the_pace_of_the_game(node, clock, control, seconds):
+    settings = {"private": True, "time_control": control}
+    game_id = await node.create(ANN, BOT_LEVEL_RANDOM, settings=settings)
+
+    assert (await node.view(game_id, ANN)).clocks.deadline_time_ms == clock.now + 1000 * seconds
+
+
 async def test_a_player_can_have_only_so_many_unfinished_games(start_node):
     node = await start_node(unfinished_games_per_player=2)
     games = [await node.deal(), await node.deal()]

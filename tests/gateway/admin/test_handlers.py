@@ -103,3 +103,25 @@ async def test_reports_are_filed_once_and_paged_while_they_are_being_closed(stor
     assert (await reports.page(ListReportsRequest()))[0][0].id == ids[1]
     oldest = (await reports.page(ListReportsRequest(player_id=player_id)))[0][0]
     assert (oldest.closed, oldest.player.display_name) == (True, "Rude")
+
+
+async def test_open_reports_outlast_a_banned_account_without_its_name(store, clock):
+    accounts, player_id = Accounts(store), new_id()
+    reports = Reports(store, clock, accounts)
+    account = StoredAccount(id=player_id, display_name="Rude", ban_reason="Collusion")
+    await accounts.stored.add(player_id, account)
+    requests = [ReportPlayerRequest(player_id=player_id, request_id=each) for each in "ab"]
+    closed, still_open = [await reports.file("reporter", request) for request in requests]
+    await reports.close(closed)
+
+    async def everything():
+        listed, _ = await reports.page(ListReportsRequest(include_closed=True))
+        return [(report.id, report.player.id, report.player.display_name) for report in listed]
+
+    await reports.erase(player_id)
+    bare = StoredAccount(id=player_id, deleted=True)
+    await accounts.stored.change(player_id, lambda rest: rest.CopyFrom(bare))
+    await reports.erase(player_id)
+    assert await everything() == [(still_open, player_id, "")]
+    await reports.close(still_open)
+    assert await everything() == []

@@ -195,3 +195,13 @@ async def test_thirty_guests_who_play_on_give_no_more_than_three_do(matchmaking)
     assert await matchmaking.ratings.of([farmer]) == [early]
     assert 1500 < early.value < 1700
     assert await whole_leaderboard(matchmaking) == []
+
+
+async def test_every_page_has_the_callers_own_rank_if_they_are_on_that_board(matchmaking, players):
+    await deliver(matchmaking, ended(*(player.id for player in players[:4])))
+    first_row = api.ListLeaderboardRequest(page_size=1, include_provisional=True)
+
+    own = (await players[2].ask(first_row)).your_row
+    assert (own.rank, own.rating.player_id, own.rating.value) == (3, players[2].id, 1434)
+    assert not (await players[4].ask(first_row)).HasField("your_row")
+    assert not (await players[2].ask(api.ListLeaderboardRequest())).HasField("your_row")

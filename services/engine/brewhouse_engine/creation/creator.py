@@ -27,6 +27,7 @@ from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError, CommonReason
 
 _SECONDS_PER_DAY = 86_400
+_DAYS_TO_JOIN_UNTIMED = 7
 
 _log = structlog.get_logger()
 
@@ -99,7 +100,9 @@ class Creator:
         return GameReason.TOO_MANY_GAMES.error(sentence, retry_seconds=60)
 
     def _join_seconds(self, settings: GameSettings) -> int:
-        days = settings.time_control.correspondence.days_per_turn
+        control = settings.time_control
+        untimed = control.HasField("untimed")
+        days = _DAYS_TO_JOIN_UNTIMED if untimed else control.correspondence.days_per_turn
         return days * _SECONDS_PER_DAY or self.settings.join_seconds
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 from brewhouse.ids import is_id
 from brewhouse.v1.admin_pb2 import ListReportsRequest, Report
-from brewhouse.v1.player_pb2 import REPORT_REASON_OTHER, ReportPlayerRequest
+from brewhouse.v1.player_pb2 import REPORT_REASON_OTHER, Player, ReportPlayerRequest
 from brewhouse_gateway import keys
 from brewhouse_gateway.fields import check_length, id_for_request
 from brewhouse_gateway.players.accounts import Accounts, player_view
@@ -14,6 +14,7 @@ from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.pages import page_number, page_token
 from brewhouse_server.store import Script, Store
+from brewhouse_server.store.transaction import Transaction, transact
 
 _FILE = Script.beside(__file__, "file_report.lua")
 _REMOVE = Script.beside(__file__, "remove_report.lua")
@@ -61,18 +62,40 @@ class Reports:
         return await self._load(ids[:_PAGE_SIZE]), token
 
     async def close(self, report_id: str) -> None:
-        if not await self._store.call("HEXISTS", keys.REPORTS, report_id):
+        if not (found := await self._load([report_id.encode()])):
             raise AccountReason.REPORT_NOT_FOUND.error("There is no such report.")
         await self._store.call("ZREM", keys.OPEN_REPORTS, report_id)
+        if await self._accounts.find(found[0].player.id) is None:
+            await self._remove(found[0])
 
     async def export(self, player_id: str) -> object:
         """Only the player's own words: a report about them would give its reporter away."""
         return [as_json(report) for report in await self._listed(keys.reports_by(player_id))]
 
     async def erase(self, player_id: str) -> None:
-        for key in (keys.reports_by(player_id), keys.reports_about(player_id)):
-            for report in await self._listed(key):
-                await self._store.run(_REMOVE, [keys.REPORTS, *_lists_of(report)], [report.id])
+        account = await self._accounts.stored.get(player_id)
+        for report in await self._listed(keys.reports_by(player_id)):
+            await self._remove(report)
+        for report in await self._listed(keys.reports_about(player_id)):
+            if account and account.ban_reason and not report.closed:
+                await self._keep_nameless(report)
+            else:
+                await self._remove(report)
+
+    async def _keep_nameless(self, report: Report) -> None:
+        """It leaves its subject's list, so that erasing them a second time passes it by."""
+        report.player.CopyFrom(Player(id=report.player.id))
+
+        async def decide(transaction: Transaction) -> None:
+            transaction.allow_when_full()
+            if await transaction.read("HEXISTS", keys.REPORTS, report.id):
+                transaction.write("HSET", keys.REPORTS, report.id, report.SerializeToString())
+                transaction.write("ZREM", keys.reports_about(report.player.id), report.id)
+
+        await transact(self._store, decide)
+
+    async def _remove(self, report: Report) -> None:
+        await self._store.run(_REMOVE, [keys.REPORTS, *_lists_of(report)], [report.id])
 
     async def _listed(self, key: str) -> list[Report]:
         return await self._load(await self._store.call("ZRANGE", key, 0, -1))

@@ -34,11 +34,12 @@ class RatingHandlers:
     async def list_leaderboard(
         self, request: api.ListLeaderboardRequest, call: Call
     ) -> api.ListLeaderboardResponse:
-        return await self.ratings.leaderboard(
-            request.page_token,
-            page_size(request.page_size, default=50, most=200),
-            with_provisional=request.include_provisional,
-        )
+        player_id, everyone = call.caller.player_id, request.include_provisional
+        size = page_size(request.page_size, default=50, most=200)
+        page = await self.ratings.leaderboard(request.page_token, size, with_provisional=everyone)
+        if player_id and (own := await self.ratings.row_of(player_id, with_provisional=everyone)):
+            page.your_row.CopyFrom(own)
+        return page
 
     async def rebuild_ratings(
         self, request: api.RebuildRatingsRequest, call: Call

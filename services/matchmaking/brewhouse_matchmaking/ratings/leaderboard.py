@@ -37,11 +37,17 @@ def remove(transaction: Transaction, generation: Generation, player_id: str, ski
 
 async def lines_after(store: Store, board: str, text: str, most: int) -> list[Line]:
     found = await store.call("ZRANGEBYLEX", board, f"({text}", "+", "LIMIT", 0, most)
-    texts = [line.decode() for line in found]
-    ahead = await asyncio.gather(
-        *(store.call("ZLEXCOUNT", board, "-", f"({line.partition(':')[0]}") for line in texts)
-    )
-    return [Line(line, count + 1) for line, count in zip(texts, ahead, strict=True)]
+    return await asyncio.gather(*(_ranked(store, board, line.decode()) for line in found))
+
+
+async def line_of(store: Store, board: str, player_id: str, skill: Skill) -> Line | None:
+    text = _text(player_id, skill)
+    is_listed = await store.call("ZSCORE", board, text) is not None
+    return await _ranked(store, board, text) if is_listed else None
+
+
+async def _ranked(store: Store, board: str, text: str) -> Line:
+    return Line(text, 1 + await store.call("ZLEXCOUNT", board, "-", f"({text.partition(':')[0]}"))
 
 
 def _text(player_id: str, skill: Skill) -> str:

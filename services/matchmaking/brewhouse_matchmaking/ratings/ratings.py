@@ -82,6 +82,18 @@ class Ratings:
             page.next_page_token = page_token("leaderboard", shown[-1].text)
         return page
 
+    async def row_of(
+        self, player_id: str, *, with_provisional: bool
+    ) -> ListLeaderboardResponse.Row | None:
+        async def read(live: Generation) -> ListLeaderboardResponse.Row | None:
+            (skill,) = await read_skills(self._store, live, [player_id])
+            board = live.leaderboard(with_provisional=with_provisional)
+            if line := await leaderboard.line_of(self._store, board, player_id, skill):
+                return ListLeaderboardResponse.Row(rank=line.rank, rating=_rating(player_id, skill))
+            return None
+
+        return await self._from_live(read)
+
     async def void(self, game_id: str) -> None:
         """Leaves ratings as if the game had been unrated, whether or not it has ended yet."""
 

@@ -55,13 +55,19 @@ function scoreTable(scene, standings) {
   `;
 }
 
-export function resultView(scene, buttons = nothing) {
+function ratingWords({ before, after }) {
+  if (before === after) return `Your rating stays at ${after}.`;
+  return `Your rating goes ${after > before ? "up" : "down"} from ${before} to ${after}.`;
+}
+
+export function resultView(scene, buttons = nothing, ratingChange = undefined) {
   const { standings, reason } = scene.game.result;
   return html`
     <section class="result" aria-labelledby="result">
       <header>
         <h2 id="result" tabindex="-1">${headline(scene, standings)}</h2>
         ${ENDINGS[reason] && html`<p>${ENDINGS[reason]}</p>`}
+        ${ratingChange && html`<p>${ratingWords(ratingChange)}</p>`}
         <div class="row">${buttons}</div>
       </header>
       ${standings.length ? scoreTable(scene, standings) : nothing}

@@ -1,8 +1,10 @@
 // The lobby's lists of games, tables and players.
 import { TicketState } from "../../vendor/brewhouse.js";
+import { client } from "../client.js";
 import { playerName, seatNames } from "../players/names.js";
 import { me } from "../players/sign-in.js";
 import { icon } from "../shell/art.js";
+import { doing } from "../shell/forms.js";
 import { html, nothing } from "../shell/screen.js";
 import { counted, dateOf, named, namedList, ordinal } from "../shell/words.js";
 import { settingsWords } from "./settings.js";
@@ -16,18 +18,29 @@ export const linkRow = (href, title, detail, tag, bright = false) => html`
   </li>
 `;
 
-const listPanel = (picture, title, rows, empty) => html`
-  <section class="panel" aria-label=${title}>
-    <header><h2>${icon(picture)} ${title}</h2></header>
-    ${
-      rows.length
-        ? html`<ul class="list">
-            ${rows}
-          </ul>`
-        : html`<p class="empty">${empty}</p>`
-    }
-  </section>
-`;
+/** A list is said to be `empty` only once the server has answered. */
+function listPanel(picture, title, rows, empty, pager) {
+  const offline = client.connection.state === "reconnecting";
+  const trouble = rows.length ? "Offline, so this may be out of date." : "Offline. Trying again…";
+  const note = offline ? trouble : rows.length ? "" : (empty ?? "Asking the server…");
+  return html`
+    <section class="panel" aria-label=${title}>
+      <header><h2>${icon(picture)} ${title}</h2></header>
+      ${note && html`<p class="empty">${note}</p>`}
+      ${rows.length ? html`<ul class="list">${rows}</ul>` : nothing} ${pager}
+    </section>
+  `;
+}
+
+function pagerView(lists, name, back, forth) {
+  const button = (words, forward) =>
+    html`<button class="small" @click=${doing(() => lists.turn(name, forward))}>${words}</button>`;
+  const buttons = [
+    !lists.isOnFirstPage(name) && button(back, false),
+    lists.replies[name]?.nextPageToken && button(forth, true),
+  ].filter(Boolean);
+  return buttons.length ? html`<div class="row pager">${buttons}</div>` : nothing;
+}
 
 const gameRow = (game, tag) =>
   linkRow(
@@ -65,7 +78,7 @@ function leaderRow({ rank, rating }) {
       <span class="place">${rank}</span>
       <span
         ><b>${named(playerName(rating.playerId))}</b
-        ><small>${counted(rating.gameCount, "game")}</small></span
+        ><small>${rating.playerId === me()?.id ? "You · " : ""}${counted(rating.gameCount, "game")}</small></span
       >
       <b
         >${rating.value}${rating.provisional ? html`<abbr title="Still a rough guess">?</abbr>` : nothing}</b
@@ -74,15 +87,14 @@ function leaderRow({ rank, rating }) {
   `;
 }
 
-export function listsView({
-  myGames = [],
-  myTables = [],
-  finished = [],
-  live = [],
-  tables = [],
-  leaders = [],
-  ticket,
-}) {
+export function listsView(lists) {
+  const { replies } = lists;
+  const [myGames, finished, live] = ["myGames", "finished", "live"].map(
+    (name) => replies[name]?.games ?? [],
+  );
+  const [myTables, tables] = ["myTables", "tables"].map((name) => replies[name]?.tables ?? []);
+  const { rows: leaders = [], yourRow } = replies.leaders ?? {};
+  const ticket = replies.ticket?.ticket;
   const notIn = (mine) => (each) => !mine.some(({ id }) => id === each.id);
   const waiting = ticket?.state === TicketState.WAITING;
   const mine = [
@@ -97,11 +109,14 @@ export function listsView({
     ...tables.filter(notIn(myTables)).map((table) => tableRow(table, "Join")),
     ...live.filter(notIn(myGames)).map((game) => gameRow(game, "Watch")),
   ];
+  const isOnShow = leaders.some(({ rating }) => rating.playerId === yourRow?.rating.playerId);
+  const ranked = yourRow && !isOnShow ? [...leaders, yourRow].sort((a, b) => a.rank - b.rank) : leaders;
+  const mineAreKnown = replies.myGames || (!me() && replies.live);
   return html`
     <div class="columns">
-      ${listPanel("reserve", "My games", mine, "Your games will gather here.")}
-      ${listPanel("forest", "Join or watch", others, "The forest is quiet. Nobody else is playing.")}
-      ${listPanel("points", "Leaderboard", leaders.map(leaderRow), "Win a rated game to be the first here.")}
+      ${listPanel("reserve", "My games", mine, mineAreKnown ? "Your games will gather here." : undefined, pagerView(lists, "finished", "Newer games", "Older games"))}
+      ${listPanel("forest", "Join or watch", others, replies.live && replies.tables && "The forest is quiet. Nobody else is playing.", pagerView(lists, "tables", "Newer tables", "Older tables"))}
+      ${listPanel("points", "Leaderboard", ranked.map(leaderRow), replies.leaders && "Win a rated game to be the first here.", pagerView(lists, "leaders", "Higher ranks", "Lower ranks"))}
     </div>
   `;
 }

@@ -1,55 +1,15 @@
 // The front page.
-import { Choice_Kind, Code, Season } from "../../vendor/brewhouse.js";
+import { Choice_Kind, Season } from "../../vendor/brewhouse.js";
 import { bottle, portrait } from "../board/cards.js";
 import { listRulesets } from "../board/rulesets.js";
-import { client, until } from "../client.js";
 import { me, signInAs, switchButtons } from "../players/sign-in.js";
 import { doing, submitting, textField } from "../shell/forms.js";
 import { goTo, html, redraw } from "../shell/screen.js";
 import { toastError } from "../shell/toast.js";
+import { FreshLists } from "./fresh-lists.js";
 import { listsView } from "./lists.js";
 import { nameField } from "./settings.js";
 import { askForBots, askForQueue, askForTable, playBotNow } from "./starting.js";
-
-const REFRESH_MS = 5000;
-const ROWS = 8;
-
-// Each list's call, its request, and the field of the reply that holds it.
-const PUBLIC_LISTS = {
-  live: [client.game.listLiveGames, { limit: ROWS }, "games"],
-  tables: [client.table.listTables, { pageSize: ROWS }, "tables"],
-  leaders: [client.rating.listLeaderboard, { pageSize: ROWS, includeProvisional: true }, "rows"],
-};
-const MY_LISTS = {
-  myGames: [client.game.listMyGames, {}, "games"],
-  myTables: [client.table.listMyTables, {}, "tables"],
-  finished: [client.history.listPlayerGames, { pageSize: ROWS }, "games"],
-  ticket: [client.matchmaking.getMyTicket, {}, "ticket"],
-};
-
-async function keepFresh(lists, signal) {
-  const closedToUs = new Set();
-  const refresh = async ([name, [call, request, field]]) => {
-    if (closedToUs.has(name)) return;
-    try {
-      lists[name] = (await call(request, until(signal)))[field];
-      redraw();
-    } catch (error) {
-      // A device that came in with an entry code may not ask for some of them.
-      if (error.code === Code.PermissionDenied) closedToUs.add(name);
-      else if (me() || name in PUBLIC_LISTS) toastError(error);
-    }
-  };
-  while (!signal.aborted) {
-    if (!document.hidden) {
-      const signedIn = await client.signIns.reload();
-      await Promise.all(
-        Object.entries({ ...PUBLIC_LISTS, ...(signedIn && MY_LISTS) }).map(refresh),
-      );
-    }
-    await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
-  }
-}
 
 /** A handler that first signs in under the name that has been typed. */
 const asPlayer = (task) =>
@@ -81,8 +41,7 @@ function heroView() {
 }
 
 export function lobbyPage({ signal }) {
-  const lists = {};
-  keepFresh(lists, signal);
+  const lists = new FreshLists(signal);
   const way = (picture, title, words, open) => html`
     <button class="way" @click=${asPlayer(async () => open(await listRulesets(signal)))}>
       ${picture}<span><b>${title}</b><small>${words}</small></span>

@@ -43,6 +43,7 @@ export async function queuePage(visit) {
           <p>
             ${EITHER.format(ticket.playerCounts.map(String))} players<br />${settingsWords(ticket.settings)}
           </p>
+          ${ticket.botFill && ticket.settings.rated ? html`<p>If a bot fills in, the game won't be rated.</p>` : ""}
           <p class="quiet">Keep this page open, and the game will start by itself.</p>
           <button @click=${leave}>Leave the queue</button>
         `,

@@ -40,7 +40,7 @@ export function askForQueue(rulesets) {
   const fields = () => html`
     ${selectField("Table size", "sizes", [["2,3,4", "Any"], ...SEAT_COUNTS])}
     ${settingsFields(rulesets, { publicOnly: true })} ${checkField("Rated", "rated")}
-    ${checkField(`Let bots fill in after ${BOT_FILL_SECONDS} seconds`, "bots")}
+    ${checkField(`Let bots fill in after ${BOT_FILL_SECONDS} seconds. A game with a bot is not rated.`, "bots")}
   `;
   ask("Find players", fields, "Join the queue", async (values) => {
     await client.matchmaking.createTicket({

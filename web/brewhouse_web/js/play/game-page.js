@@ -73,6 +73,7 @@ class GamePage {
   #byKeyboard = false;
   #lowTimer;
   #rematchOffer = null;
+  #ratingChange;
 
   constructor(session, ruleset, signal) {
     Object.assign(this, { session, ruleset, signal, gameId: session.game.id });
@@ -95,7 +96,7 @@ class GamePage {
   view() {
     const scene = this.#scene();
     const { game } = scene;
-    const result = game.result ? resultView(scene, this.#endButtons()) : nothing;
+    const result = game.result ? resultView(scene, this.#endButtons(), this.#ratingChange) : nothing;
     if (!game.board) {
       return game.result
         ? html`<div class="page">
@@ -190,12 +191,27 @@ class GamePage {
     clearToast();
     scrollTo(0, 0);
     this.#leadOn();
-    if (yourSeat === undefined || tournamentId) return;
+    if (yourSeat === undefined) return;
+    if (this.#game.result.rated) this.#learnRatingChange().catch(toastError);
+    if (tournamentId) return;
     const hear = ({ notice }) => {
       const { case: kind, value } = notice?.kind ?? {};
       if (kind === "rematchOffer" && value.gameId === gameId) this.#rematchOffer = value;
     };
     follow(client.notice.watchNotices({}, { signal }), hear).catch(toastError);
+  }
+
+  /** A result reaches the ratings a moment after its game ends. */
+  async #learnRatingChange() {
+    const { seats, yourSeat } = this.#game;
+    for (const waitMs of [500, 1000, 2000, 4000, 8000, 16000]) {
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
+      const { games } = await client.history.listPlayerGames({}, until(this.signal));
+      const listed = games.find(({ gameId }) => gameId === this.gameId);
+      if (!listed) continue;
+      this.#ratingChange = listed.ratingChanges.find((one) => one.playerId === seats[yourSeat].playerId);
+      return redraw();
+    }
   }
 
   #announceRound() {
