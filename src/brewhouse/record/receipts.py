@@ -86,7 +86,7 @@ def _listed(holder: dict[str, Any], name: str) -> list[dict[str, Any]]:
 
 def _receipt(fields: dict[str, Any]) -> KeptReceipt:
     if fields.get("formatVersion", 1) != 1:
-        raise UnreadableError("was written by a later release")
+        raise UnreadableError("has an unknown format version: it is damaged, or of a later release")
     try:
         receipt = ParseDict(fields.get("receipt", fields), Receipt(), ignore_unknown_fields=True)
     except (ParseError, TypeError, ValueError, RecursionError) as error:
