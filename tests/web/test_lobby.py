@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
+from tests.support.waiting import wait_until
 from tests.web.tour import rated_game
 from tests.web.visitor import PHONE
 
@@ -13,7 +14,17 @@ async def test_the_lobby_pages_shows_ones_rank_and_says_when_it_is_offline(visit
     client = await new_guest("Ada")
     rivals = [await new_guest(f"Rival {number}") for number in range(9)]
     first_id = await rated_game(rivals[0], client)
+
+    async def history():
+        return (await client.history.list_player_games()).games
+
+    await wait_until(history, "the first result")
     await asyncio.gather(*(rated_game(rival, client) for rival in rivals[1:]))
+
+    async def all_are_in():
+        return len(await history()) == len(rivals)
+
+    await wait_until(all_are_in, "every result")
     ada = await visit(client=client, screen=PHONE, socket=False)
     mine, board = (ada.page.get_by_label(name) for name in ("My games", "Leaderboard"))
 
