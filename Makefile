@@ -25,7 +25,7 @@ run: redis ## Run Brewhouse on this machine
 install: .venv/.development redis ## Set up .venv and Redis
 
 test: install ## Run the tests that need only Python and Redis
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -n 3 $(ARGS)
 
 test-slow: install ## Run the long tests: failovers, installing from a wheel
 	@scripts/require.sh faketime faketime libfaketime
