@@ -1,6 +1,7 @@
 import asyncio
 import random
 import statistics
+from collections import Counter
 
 from brewhouse.ids import new_id
 from brewhouse.v1 import rating_pb2 as api
@@ -67,9 +68,13 @@ async def test_ratings_find_known_skill_and_a_rebuild_equals_them_after_double_d
 
     live = await matchmaking.ratings.of(list(skills))
     board = await whole_leaderboard(matchmaking)
-    # The few that are missing were played against newcomers alone.
-    seats = sum(len(game.game.occupants) for game in games)
-    assert seats - 50 < sum(rating.game_count for rating in live) <= seats
+    counts = Counter()
+    for game in await matchmaking.results.after(0, len(games)):
+        seated = [occupant.player_id for occupant in game.occupants]
+        regulars = [player for player in seated if counts[player] >= 3]
+        counts.update(player for player in seated if regulars != [player])
+    assert await matchmaking.results.count() == len(games)
+    assert {rating.player_id: rating.game_count for rating in live} == counts
     found, known = ranks_of([rating.mu for rating in live]), ranks_of(list(skills.values()))
     print(f"rank correlation: {statistics.correlation(found, known):.3f}")
     assert statistics.correlation(found, known) > 0.9

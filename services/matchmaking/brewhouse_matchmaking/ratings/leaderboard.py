@@ -26,7 +26,7 @@ class Line:
 
 
 def add(transaction: Transaction, generation: Generation, player_id: str, skill: Skill) -> None:
-    for board in _boards(generation, skill) if skill.game_count else ():
+    for board in _boards(generation, skill):
         transaction.write("ZADD", board, 0, _text(player_id, skill))
 
 
@@ -55,5 +55,7 @@ def _text(player_id: str, skill: Skill) -> str:
 
 
 def _boards(generation: Generation, skill: Skill) -> list[str]:
+    if not skill.game_count:
+        return []
     kinds = [True] if skill.provisional else [True, False]
     return [generation.leaderboard(with_provisional=kind) for kind in kinds]

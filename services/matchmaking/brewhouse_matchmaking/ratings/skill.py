@@ -57,23 +57,25 @@ def after_game(
     later than, or together with, somebody else. That is all that an unplayed game does.
     """
     ranks = [standing.rank for standing in standings]
+    rated = _rate_as_played(skills, ranks) if played else list(skills)
+    for place, standing in enumerate(standings):
+        if standing.departure_reason:
+            alone_last = [*ranks[:place], max(ranks) + 1, *ranks[place + 1 :]]
+            new = _rate(skills, alone_last)[place]
+            rated[place] = new if played else replace(skills[place], mu=new.mu)
+    return rated
+
+
+def _rate_as_played(skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:
+    """Newcomers are rated against everyone, and the rest among themselves."""
     regulars = [place for place, skill in enumerate(skills) if not skill.is_newcomer]
-
-    def rated(place: int) -> Skill:
-        old = skills[place]
-        if standings[place].departure_reason:
-            new = _rate(skills, [*ranks[:place], max(ranks) + 1, *ranks[place + 1 :]])[place]
-            return new if played else replace(old, mu=new.mu)
-        if not played:
-            return old
-        if old.is_newcomer:
-            return _rate(skills, ranks)[place]
-        if regulars == [place]:
-            return old
-        among_regulars = _rate([skills[at] for at in regulars], [ranks[at] for at in regulars])
-        return among_regulars[regulars.index(place)]
-
-    return [rated(place) for place in range(len(skills))]
+    rated = list(skills) if len(regulars) == len(skills) else _rate(skills, ranks)
+    own = [skills[place] for place in regulars]
+    if len(regulars) > 1:
+        own = _rate(own, [ranks[place] for place in regulars])
+    for place, skill in zip(regulars, own, strict=True):
+        rated[place] = skill
+    return rated
 
 
 def _rate(skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:
