@@ -44,3 +44,9 @@ def _is_visible(character: str) -> bool:
         unicodedata.category(character) not in _INKLESS_CATEGORIES
         and character not in _INKLESS_LETTERS
     )
+
+
+def folded(name: str) -> str:
+    """What is left to compare once case, accents, widths and invisible characters are ignored."""
+    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join("".join(c for c in letters if c.isspace() or _is_visible(c)).split())

@@ -8,8 +8,13 @@ _ROWS = """
 AdminService
     BanPlayer               admin
     CloseReport             admin
+    DeleteMember            admin
+    ExportMember            admin
     InspectPlayer           admin
+    InviteMember            admin       PERMISSION_DENIED
+    IssueRecoveryCode       admin
     ListAdminActs           admin
+    ListMembers             admin
     ListReports             admin
     ListSetAsideMessages    admin
     ListStaff               admin
@@ -23,11 +28,19 @@ AppService
     ListApps                player
     RegisterApp             player
     RevokeAppKey            player      NOT_FOUND
+    SetAppleKey             player      NOT_FOUND
     UpdateApp               player      NOT_FOUND
 BlockService
     BlockPlayer             player
     ListBlockedPlayers      player
     UnblockPlayer           player
+FriendService
+    AddFriend               player
+    GetFriendship           player
+    GetInvitePolicy         player
+    ListFriends             player
+    RemoveFriend            player
+    SetInvitePolicy         player
 GameAdminService
     CallOffGame             admin       PERMISSION_DENIED
     InspectGame             admin       PERMISSION_DENIED
@@ -53,8 +66,10 @@ GameService
     SubmitActions           player      NOT_FOUND
     WatchGame               anyone      NOT_FOUND
 HistoryService
+    GetPlayerRecord         anyone
     ListFinishedGames       anyone
     ListPlayerGames         anyone
+    VoidGames               admin       PERMISSION_DENIED
     WatchFinishedGames      anyone
 MatchmakingService
     CancelTicket            player      NOT_FOUND
@@ -63,19 +78,27 @@ MatchmakingService
     GetTicket               player      NOT_FOUND
     WatchTicket             player      NOT_FOUND
 NoticeService
+    GetPushKey              anyone
+    SetPushSubscription     player
     WatchNotices            player
 PlayerService
     BatchGetPlayers         anyone
+    CreateDeviceCode        player
     CreateGuest             anyone      OK
     CreateNonce             anyone
+    CreateRecoveryCode      player
     DeleteAccount           player
     ExportMyData            player
+    FindPlayer              anyone
     GetAccount              player
+    GetSignInOptions        anyone
     LinkIdentity            player
     RefreshToken            unchecked
     RenamePlayer            player
     ReportPlayer            player      OK
+    SetHandle               player
     SignIn                  anyone      INVALID_ARGUMENT
+    SignInWithCode          anyone
     SignInWithEntryCode     anyone      NOT_FOUND
     SignOut                 player
     UnlinkIdentity          player
@@ -84,12 +107,16 @@ RatingService
     ListLeaderboard         anyone
     RebuildRatings          admin
 TableService
+    ChallengePlayer         player
+    CheckFreeSeat           anyone      NOT_FOUND
     CreateBotGame           player
     CreateTable             player
+    DeclineInvitation       player      NOT_FOUND
     GetTable                player      NOT_FOUND
     InviteToTable           player      NOT_FOUND
     JoinTable               player      NOT_FOUND
     LeaveTable              player      NOT_FOUND
+    ListMyInvitations       player
     ListMyTables            player
     ListTables              anyone
     Rematch                 player      NOT_FOUND

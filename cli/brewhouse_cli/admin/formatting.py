@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from rich.cells import cell_len
 
+from brewhouse.files import print_privately
 from brewhouse.terminal import printable
 from brewhouse.v1.player_pb2 import Account, Player, Role
 
@@ -37,3 +38,8 @@ def say_columns(rows: Sequence[Sequence[str]]) -> None:
     for row in cells:
         padded = (c + " " * (width - cell_len(c)) for c, width in zip(row, widths, strict=True))
         print("  ".join(padded).rstrip())
+
+
+def say_code(code: str) -> None:
+    say("This code works once, within a week, on the Account page or with `login --code`:")
+    print_privately(code)

@@ -11,7 +11,7 @@ import typer
 from brewhouse.client import Client
 from brewhouse.v1.admin_pb2 import Report
 from brewhouse.v1.player_pb2 import ReportReason, Role
-from brewhouse_cli.admin.formatting import in_words, role_of, say, say_columns, when, who
+from brewhouse_cli.admin.formatting import in_words, role_of, say, say_code, say_columns, when, who
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
 
@@ -28,7 +28,10 @@ class RoleName(StrEnum):
 
 @app.command()
 def appoint(
-    player_id: PlayerId,
+    player_id: PlayerId = "",
+    new: Annotated[
+        str, typer.Option(metavar="NAME", help="Make a new account, and print its code.")
+    ] = "",
     data_dir: Annotated[
         Path | None,
         typer.Option(
@@ -38,8 +41,10 @@ def appoint(
     ] = None,
 ) -> None:
     """Make the first admin. It needs access to Redis, and no sign-in."""
+    if bool(player_id) == bool(new):
+        raise typer.BadParameter("give either a player's id or --new")
     # Imported here so that the other commands need not load a service.
-    from brewhouse_gateway.admin.roles import appoint_admin
+    from brewhouse_gateway.admin.roles import appoint_admin, appoint_new_admin
     from brewhouse_gateway.players.accounts import player_view
     from brewhouse_server.settings import RedisSettings, load_settings
     from brewhouse_server.store import Store
@@ -49,7 +54,13 @@ def appoint(
 
     async def work() -> None:
         async with Store(load_settings(RedisSettings)) as store:
-            say(f"{who(player_view(await appoint_admin(store, player_id)))} is now an admin.")
+            if new:
+                account, code = await appoint_new_admin(store, new)
+            else:
+                account, code = await appoint_admin(store, player_id), ""
+        say(f"{who(player_view(account))} is now an admin.")
+        if code:
+            say_code(code)
 
     asyncio.run(work())
 
@@ -84,6 +95,7 @@ def player(player_id: PlayerId, server: ServerOption = DEFAULT_SERVER) -> None:
     say_columns(
         [
             ("Player", who(account.player)),
+            ("Handle", account.player.handle or "none"),
             ("Role", role_of(account)),
             ("Joined", when(account.create_time_ms)),
             ("App", account.app_id or "none"),

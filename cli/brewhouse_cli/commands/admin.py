@@ -2,7 +2,7 @@
 
 import typer
 
-from brewhouse_cli.admin import games, maintenance, players
+from brewhouse_cli.admin import games, maintenance, members, players
 
 app = typer.Typer(
     add_completion=False,
@@ -10,5 +10,6 @@ app = typer.Typer(
     help="Look after a server's players, games and ratings.",
 )
 app.add_typer(players.app)
+app.add_typer(members.app)
 app.add_typer(games.app)
 app.add_typer(maintenance.app)

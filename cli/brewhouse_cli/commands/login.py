@@ -1,6 +1,7 @@
 """`brewhouse login`: keeps a sign-in for the other commands."""
 
 import asyncio
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -17,10 +18,19 @@ app = typer.Typer(add_completion=False)
 _EARLIER_IS_KEPT = "The earlier sign-in is kept: `login --list` shows it, and `--switch` uses it."
 
 
+class CodeKind(StrEnum):
+    DEVICE = "device"
+    RECOVERY = "recovery"
+
+
 @app.command()
 def login(
     name: Annotated[str, typer.Option(help="Your name. If you are signed in, it changes.")] = "",
     entry_code: Annotated[str, typer.Option(help="Sign in as a tournament's player.")] = "",
+    code: Annotated[str, typer.Option(help="Sign in with a device or recovery code.")] = "",
+    make_code: Annotated[
+        CodeKind | None, typer.Option(help="Print a code for another device, or to write down.")
+    ] = None,
     new: Annotated[
         bool, typer.Option("--new", help="Sign in afresh. The earlier sign-in is kept.")
     ] = False,
@@ -42,10 +52,15 @@ def login(
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
     """Sign in for the other commands, or show who is signed in."""
-    if sum([sign_out, show_kept, bool(name or entry_code or new or switch or token)]) > 1:
-        raise typer.BadParameter("--sign-out and --list go with no other way to sign in")
-    if switch and (new or entry_code):
-        raise typer.BadParameter("--switch goes with neither --new nor --entry-code")
+    new, signs_in = new or bool(code), name or entry_code or code or new or switch or token
+    if sum(map(bool, [sign_out, show_kept, make_code, signs_in])) > 1:
+        raise typer.BadParameter(
+            "--sign-out, --list and --make-code go with no other way to sign in"
+        )
+    if (switch and (new or entry_code)) or (code and entry_code):
+        raise typer.BadParameter(
+            "--switch goes with no --new and no code, and a code with no other"
+        )
     if abandon and not sign_out:
         raise typer.BadParameter("--abandon goes only with --sign-out")
 
@@ -54,6 +69,8 @@ def login(
             file = credential_file(client.server)
             if show_kept:
                 await _list(client, file)
+            elif make_code:
+                await _make_code(client, file, make_code)
             elif sign_out:
                 await _sign_out(client, file, abandon)
             else:
@@ -62,6 +79,8 @@ def login(
                     await _switch(client, file, switch)
                 elif before and not new and not await resume(client, file, file.kept()):
                     typer.echo("This server doesn't know the saved sign-in.", err=True)
+                if code:
+                    client.adopt(await client.player.sign_in_with_code(code=code))
                 account = await _sign_in(client, name, entry_code)
                 if before and not switch and (new or before.player_id != client.player_id):
                     typer.echo(_EARLIER_IS_KEPT, err=True)
@@ -91,6 +110,17 @@ async def _sign_in(client: Client, name: str, entry_code: str) -> Account:
     if name and (resumed or entry_code):
         await client.player.rename_player(display_name=name)
     return await _account(client)
+
+
+async def _make_code(client: Client, file: CredentialFile, kind: CodeKind) -> None:
+    if not await resume(client, file, filter(None, [file.load()])):
+        raise BrewhouseError(f"Not signed in to {client.server}.")
+    if kind is CodeKind.DEVICE:
+        code, life = (await client.player.create_device_code()).code, "within ten minutes"
+    else:
+        code, life = (await client.player.create_recovery_code()).code, "until you make another"
+    typer.echo(f"This code works once, {life}, on the Account page or with --code:", err=True)
+    print_privately(code)
 
 
 async def _list(client: Client, file: CredentialFile) -> None:
@@ -131,7 +161,8 @@ async def _sign_out(client: Client, file: CredentialFile, abandon: bool) -> None
 def _is_only_key(account: Account) -> bool:
     """An entry code's device is no key: it opens one event, and a judge can issue another."""
     keys = [device for device in account.devices if not device.only_tournament_id]
-    return not account.identities and [device.current for device in keys] == [True]
+    lasts = account.identities or account.recovery_code_time_ms
+    return not lasts and [device.current for device in keys] == [True]
 
 
 async def _account(client: Client) -> Account:

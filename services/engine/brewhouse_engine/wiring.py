@@ -122,7 +122,7 @@ def wire(
         sync,
         presence,
         outages,
-        DueGames(store, clock, games, outages, bots, idle_ms, is_reachable),
+        DueGames(store, clock, games, outages, bots, presence, idle_ms, is_reachable),
         bots,
         bot_pool,
         Gauges(store, indexes),

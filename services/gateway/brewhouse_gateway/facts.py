@@ -18,6 +18,7 @@ class Kind(StrEnum):
     ROLE_SET = "role set"
     NAME_RESET = "name reset"
     SIGNED_OUT = "signed out"
+    CODE_ENDED = "code ended"
     UNLINKED = "unlinked"
     DELETED = "deleted"
     APP_KEY_REVOKED = "app key revoked"

@@ -11,8 +11,15 @@ STAFF = "gateway:staff"
 ERASURES = "gateway:erasures"
 """A sorted set of deleted accounts, by when their data is next swept up."""
 
-GUESTS_CHECKED = "gateway:guests-checked"
-"""Exists until it is time to look for idle guests again."""
+PUSH_KEY = "gateway:push-key"
+"""The private key that Web Push messages are signed with, in PEM."""
+
+MEMBER_TERMS = "gateway:{members}:terms"
+"""A hash of the terms that each player is filed under, a line each, with their name first."""
+MEMBER_NAMES = "gateway:{members}:names"
+"""A sorted set, read by name: each player's first term and their id, with a NUL between."""
+MEMBER_SEARCH = "gateway:{members}:search"
+"""The same for every term."""
 
 LAST_ERASURE = "gateway:last-erasure"
 """A random mark that changes whenever an account's data has been erased."""
@@ -25,6 +32,11 @@ REPORTS = "gateway:{reports}:bodies"
 REPORT_COUNTER = "gateway:{reports}:counter"
 ALL_REPORTS = "gateway:{reports}:all"
 OPEN_REPORTS = "gateway:{reports}:open"
+
+
+def swept(purpose: str) -> str:
+    """Exists until it is time to go through the accounts for that purpose again."""
+    return f"gateway:swept:{purpose}"
 
 
 def rewritten(node: str) -> str:
@@ -60,6 +72,21 @@ def identity(digest: str) -> str:
     return f"gateway:identity:{digest}"
 
 
+def handle(name: str) -> str:
+    """The id of the player who has a handle."""
+    return f"gateway:handle:{name}"
+
+
+def code(digest: str) -> str:
+    """The id of the player that a code was made for. Their account says whether it still works."""
+    return f"gateway:code:{digest}"
+
+
+def online(player_id: str) -> str:
+    """Exists for a minute after a stream of the player's notices was last seen open."""
+    return f"gateway:online:{player_id}"
+
+
 def nonce(value: str) -> str:
     """Exists until the nonce is used or expires."""
     return f"gateway:nonce:{value}"
@@ -86,7 +113,11 @@ def notice_ids(player_id: str) -> str:
 
 
 BUSY_APPS = "gateway:busy-apps"
-"""A sorted set of the apps that may have deliveries waiting, by when that was last noted."""
+"""A sorted set of the apps that may have deliveries waiting, by when that was last noted.
+
+Here and below, a push service counts as an app with no webhook, whose id starts with PUSH_QUEUE.
+"""
+PUSH_QUEUE = "push-"
 
 WEBHOOK_CHANNEL = "gateway:webhook-due"
 """A channel. Each message is an app that has a delivery due."""

@@ -1,6 +1,7 @@
 """Starts the gateway: opens Redis, starts the loops, and serves."""
 
 import asyncio
+from functools import partial
 
 from brewhouse_gateway import keys
 from brewhouse_gateway.backends.engines import EngineRouter
@@ -11,7 +12,7 @@ from brewhouse_gateway.http.server import HttpServer
 from brewhouse_gateway.http.tls import grpc_credentials
 from brewhouse_gateway.limits.sizes import LARGEST_REQUEST
 from brewhouse_gateway.limits.stream_limit import RENEW_SECONDS
-from brewhouse_gateway.players.idle_guests import CHECK_SECONDS
+from brewhouse_gateway.players import sweep
 from brewhouse_gateway.players.redis_files import LOOK_SECONDS, RedisFiles
 from brewhouse_gateway.settings import GatewaySettings
 from brewhouse_gateway.wiring import Gateway, build
@@ -53,8 +54,12 @@ async def start(process: Process, settings: GatewaySettings) -> None:
         lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys)
     )
     _start_loops(process, store, gateway)
+    visits = {"mend accounts": gateway.members.mend}
     if days := settings.idle_guest_days:
-        process.repeat("idle guests", lambda: gateway.idle_guests.run(days), every=CHECK_SECONDS)
+        visits["idle guests"] = partial(gateway.idle_guests.expire, days)
+    for name, visit in visits.items():
+        step = partial(sweep.sweep_accounts, store, name, visit)
+        process.repeat(name, step, every=sweep.LOOK_SECONDS)
 
     dispatcher = Dispatcher(map(metered, gateway.routes), answers_late_calls=True)
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)

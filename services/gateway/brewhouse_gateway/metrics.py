@@ -9,6 +9,7 @@ LIMIT_REFUSALS = Counter(
     "brewhouse_limit_refusals", "Calls that a limit has refused.", labelnames=["limit"]
 )
 EXPIRED_GUESTS = Counter("brewhouse_expired_guests", "Idle guests whose accounts were deleted.")
+CODE_SIGN_INS = Counter("brewhouse_code_sign_ins", "Sign-ins with a code, by its kind.", ["kind"])
 
 _MOVE_ANSWERS = Histogram(
     "brewhouse_move_answer_seconds",
@@ -27,6 +28,7 @@ WEBHOOK_PENDING = Gauge(
     "brewhouse_webhook_pending_deliveries", "Deliveries that no receiver has accepted yet."
 )
 WEBHOOK_ATTEMPTS = Counter("brewhouse_webhook_attempts", "Attempts to deliver.", ["result"])
+PUSH_ATTEMPTS = Counter("brewhouse_push_attempts", "Attempts to push to a browser.", ["result"])
 REFUSED_CONNECTIONS = Counter(
     "brewhouse_refused_connections", "HTTP connections closed at once, for want of open files."
 )

@@ -28,6 +28,9 @@ class AccountReason(Reason):
     """Players, apps and admins."""
 
     NAME_INVALID = Code.INVALID_ARGUMENT, "Show the message, and ask for another name."
+    HANDLE_TAKEN = Code.ALREADY_EXISTS, "Ask for another handle."
+    INVITE_ONLY = Code.PERMISSION_DENIED, "Ask an admin for a code, and call SignInWithCode."
+    CODE_NOT_FOUND = Code.NOT_FOUND, "Ask the player to check the code, or to make a new one."
     REFRESH_TOKEN_INVALID = Code.UNAUTHENTICATED, _SIGN_IN_AGAIN
     PLAYER_NOT_FOUND = Code.NOT_FOUND, "Check the id. The player may have deleted their account."
     APP_NOT_FOUND = (
@@ -38,6 +41,10 @@ class AccountReason(Reason):
     ISSUER_NOT_TRUSTED = Code.INVALID_ARGUMENT, "Use a provider from ListApps' `trusted_issuers`."
     ID_TOKEN_INVALID = Code.INVALID_ARGUMENT, "Fix what the message names, and get a new ID token."
     NONCE_INVALID = Code.INVALID_ARGUMENT, "Call CreateNonce, and get a new ID token with it."
+    AUTHORIZATION_CODE_INVALID = (
+        Code.INVALID_ARGUMENT,
+        "Fix what the message names, and ask Apple again.",
+    )
     PROVIDER_UNAVAILABLE = Code.UNAVAILABLE, "Repeat the call unchanged, with backoff."
     IDENTITY_NOT_LINKED = Code.NOT_FOUND, "Call CreateGuest, then LinkIdentity with the same token."
     IDENTITY_TAKEN = Code.ALREADY_EXISTS, "Offer to switch accounts, by SignIn with the same token."
@@ -48,7 +55,7 @@ class AccountReason(Reason):
 
 
 class WebhookReason(Reason):
-    """Reasons about an app's webhook."""
+    """Reasons about an app's webhook, or a browser's push subscription."""
 
     WEBHOOK_URL_REFUSED = Code.INVALID_ARGUMENT, "Give a public `https://` URL."
     WEBHOOK_NOT_SET = Code.NOT_FOUND, "Call `SetWebhook` first."

@@ -49,6 +49,8 @@ ERASED = f"{_PREFIX}erased"
 """Set: the players whose accounts are deleted, whom no late result may bring back."""
 BANNED = f"{_PREFIX}banned"
 """Set: the players who are banned, and so are on no leaderboard."""
+INVITE_POLICIES = f"{_PREFIX}invite-policies"
+"""Hash: player id to InvitePolicy, for those who have chosen one."""
 
 TOURNAMENTS = f"{_TOURNAMENTS}all"
 """Sorted set, read by name: `time:id` of each tournament."""
@@ -68,6 +70,11 @@ def ticket(ticket_id: str) -> str:
 def latest_ticket(player_id: str) -> str:
     """String: a ticket id."""
     return f"{_PREFIX}latest-ticket:{player_id}"
+
+
+def other_ticket(player_id: str) -> str:
+    """String: the id of a ticket of the other pace, which was waiting when the latest was made."""
+    return f"{_PREFIX}other-ticket:{player_id}"
 
 
 def pool(name: str) -> str:
@@ -108,6 +115,21 @@ def wrong_codes(player_id: str) -> str:
 def tables_of(player_id: str) -> str:
     """Set: the open tables at which the player sits."""
     return f"{_PREFIX}tables-of:{player_id}"
+
+
+def invitations_of(player_id: str) -> str:
+    """Sorted set: the tables that have a seat on offer to the player, by when they were made."""
+    return f"{_PREFIX}invitations-of:{player_id}"
+
+
+def offers_to(player_id: str) -> str:
+    """Hash, expiring: how many offers each player has made them lately, and all `strangers`."""
+    return f"{_PREFIX}offers-to:{player_id}"
+
+
+def friends(player_id: str, friendship: int) -> str:
+    """Sorted set, read by name: those with whom the player has this Friendship."""
+    return f"{_PREFIX}friends:{friendship}:{player_id}"
 
 
 def history(player_id: str, *, with_private: bool) -> str:

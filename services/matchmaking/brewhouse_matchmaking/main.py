@@ -1,10 +1,11 @@
 """Opens Redis, starts matchmaking's loops, and serves its calls."""
 
+from brewhouse_matchmaking.results.voiding import GAMES_VOIDED
 from brewhouse_matchmaking.settings import MatchmakingSettings
 from brewhouse_matchmaking.tournaments.codes import CODE_ENDED
 from brewhouse_matchmaking.tournaments.runner import LOOP_NAME
 from brewhouse_matchmaking.wiring import Matchmaking
-from brewhouse_server.journal import Journal
+from brewhouse_server.journal import Applier, Journal
 from brewhouse_server.outbox import ENGINE_OUTBOX, Consumer
 from brewhouse_server.process import Process
 from brewhouse_server.rpc.replicas import Replicas
@@ -21,7 +22,10 @@ async def start(process: Process, settings: MatchmakingSettings) -> None:
     engines = ServiceClient(await process.enter(replicas), settings)
     process.require("engine", engines.check)
     service = Matchmaking(settings, store, engines, await process.open_clock(store))
-    appliers = {CODE_ENDED: service.entry_codes.end_again}
+    appliers: dict[str, Applier] = {
+        CODE_ENDED: service.entry_codes.end_again,
+        GAMES_VOIDED: service.ratings.void,
+    }
     await process.retry_at_start(lambda: Journal(store).replay("matchmaking", appliers))
 
     process.repeat("match", service.matcher.sweep, every=1)

@@ -35,6 +35,7 @@ UNRATED_RESULTS = Gauge(
     "brewhouse_ratings_backlog_results",
     "Recorded results that the ratings have yet to take in; take the max over replicas.",
 )
+FRIENDSHIPS = Counter("brewhouse_friendships_total", "Friend requests that were accepted.")
 
 # A series that first appears with its first event hides that event from `rate`.
 for _queue in QUEUES:

@@ -35,6 +35,7 @@ class TableReason(Reason):
     TABLE_NOT_READY = Code.FAILED_PRECONDITION, "Wait for another player, or seat a bot."
     TABLE_RATED = Code.FAILED_PRECONDITION, "Create a casual table to play with bots."
     TABLE_IS_REMATCH = Code.FAILED_PRECONDITION, "Create a table to play with other seats."
+    TABLE_IS_CHALLENGE = Code.FAILED_PRECONDITION, "Create a table to play with other seats."
     NOT_WELCOME = Code.PERMISSION_DENIED, "Choose another table."
     NOT_AT_TABLE = Code.PERMISSION_DENIED, "Join the table first."
     NOT_THE_HOST = Code.PERMISSION_DENIED, "Offer this only to the table's `host_player_id`."
@@ -50,6 +51,16 @@ class HistoryReason(Reason):
         Code.OUT_OF_RANGE,
         "The server was restored from a backup. Read the feed again from the start.",
     )
+    RESULT_NOT_FOUND = Code.NOT_FOUND, "Check the id. To stop a game that goes on, call it off."
+
+
+class OfferReason(Reason):
+    """Reasons about invitations, challenges and friend requests."""
+
+    PLAYER_GONE = Code.FAILED_PRECONDITION, "Show the message, and stop offering that player."
+    OFFER_UNWANTED = Code.PERMISSION_DENIED, "Show the message. A table's code still works."
+    TOO_MANY_OFFERS = Code.RESOURCE_EXHAUSTED, "Wait as long as the error says."
+    TOO_MANY_FRIENDS = Code.RESOURCE_EXHAUSTED, "Remove a friend, or take a request back."
 
 
 class BlockReason(Reason):

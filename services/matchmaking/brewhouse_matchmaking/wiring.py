@@ -7,6 +7,7 @@ from brewhouse.internal.v1 import tournament_codes_pb2
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.v1 import (
     block_pb2,
+    friend_pb2,
     history_pb2,
     matchmaking_pb2,
     rating_pb2,
@@ -15,7 +16,10 @@ from brewhouse.v1 import (
 )
 from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.players.blocks import Blocks
-from brewhouse_matchmaking.players.handlers import BlockHandlers, PlayerDataHandlers
+from brewhouse_matchmaking.players.friends import Friends
+from brewhouse_matchmaking.players.handlers import BlockHandlers, FriendHandlers
+from brewhouse_matchmaking.players.offers import Offers
+from brewhouse_matchmaking.players.player_data import PlayerDataHandlers
 from brewhouse_matchmaking.queue.handlers import QueueHandlers
 from brewhouse_matchmaking.queue.matcher import Matcher
 from brewhouse_matchmaking.queue.matches import Matches
@@ -26,6 +30,7 @@ from brewhouse_matchmaking.ratings.rebuilds import Rebuilds
 from brewhouse_matchmaking.results.handlers import HistoryHandlers
 from brewhouse_matchmaking.results.history import History
 from brewhouse_matchmaking.results.results import Results
+from brewhouse_matchmaking.results.voiding import Voiding
 from brewhouse_matchmaking.settings import MatchmakingSettings
 from brewhouse_matchmaking.tables.directory import Directory
 from brewhouse_matchmaking.tables.handlers import TableHandlers
@@ -59,11 +64,14 @@ class Matchmaking:
     ) -> None:
         engine = EngineClient(engines)
         blocks = self.blocks = Blocks(store)
+        offers = Offers(store, limited=settings.rate_limits)
+        friends = Friends(store, clock, offers)
 
         self.results = Results(store)
         ratings = self.ratings = Ratings(store)
         self.rebuilds = Rebuilds(store)
         history = History(store, self.results, ratings)
+        voiding = Voiding(store, self.results, ratings)
 
         tickets = self.tickets = Tickets(store, clock, life_ms=settings.ticket_seconds * 1000)
         self.matches = Matches(store, clock, engine)
@@ -72,7 +80,7 @@ class Matchmaking:
 
         self.tables = Tables(store, clock, engine, idle_ms=settings.table_idle_seconds * 1000)
         directory = Directory(store, limit_guesses=settings.rate_limits)
-        lobby = Lobby(store, clock, engine, blocks, self.tables, directory)
+        lobby = Lobby(store, clock, engine, blocks, offers, self.tables, directory)
 
         tournaments = TournamentRepository(store, clock)
         self.recorder = ResultRecorder(tournaments)
@@ -92,14 +100,15 @@ class Matchmaking:
 
         entered = TournamentPlayerData(store, tournaments)
         player_data = PlayerDataHandlers(
-            store, clock, blocks, history, lobby, ratings, tickets, entered
+            store, clock, blocks, friends, offers, history, lobby, ratings, tickets, entered
         )
         services = [
             (matchmaking_pb2, "MatchmakingService", queue),
             (table_pb2, "TableService", TableHandlers(store, lobby)),
             (rating_pb2, "RatingService", RatingHandlers(ratings, self.rebuilds)),
-            (history_pb2, "HistoryService", HistoryHandlers(store, history)),
-            (block_pb2, "BlockService", BlockHandlers(blocks)),
+            (history_pb2, "HistoryService", HistoryHandlers(store, history, voiding)),
+            (block_pb2, "BlockService", BlockHandlers(blocks, friends, lobby)),
+            (friend_pb2, "FriendService", FriendHandlers(friends, offers)),
             (internal_pb2, "PlayerDataService", player_data),
             (tournament_pb2, "TournamentService", tournament_handlers),
             (tournament_codes_pb2, "EntryCodeService", tournament_handlers),

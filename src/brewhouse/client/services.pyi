@@ -10,6 +10,7 @@ from brewhouse.v1 import (
     admin_pb2,
     app_pb2,
     block_pb2,
+    friend_pb2,
     game_admin_pb2,
     game_pb2,
     history_pb2,
@@ -30,6 +31,13 @@ def _stream(request: Callable[_F, Message], response: type[_R]) -> Stream[_F, _R
 
 class _AdminService:
     inspect_player = _unary(admin_pb2.InspectPlayerRequest, admin_pb2.InspectPlayerResponse)
+    list_members = _unary(admin_pb2.ListMembersRequest, admin_pb2.ListMembersResponse)
+    invite_member = _unary(admin_pb2.InviteMemberRequest, admin_pb2.InviteMemberResponse)
+    issue_recovery_code = _unary(
+        admin_pb2.IssueRecoveryCodeRequest, admin_pb2.IssueRecoveryCodeResponse
+    )
+    export_member = _unary(admin_pb2.ExportMemberRequest, admin_pb2.ExportMemberResponse)
+    delete_member = _unary(admin_pb2.DeleteMemberRequest, admin_pb2.DeleteMemberResponse)
     set_role = _unary(admin_pb2.SetRoleRequest, admin_pb2.SetRoleResponse)
     list_staff = _unary(admin_pb2.ListStaffRequest, admin_pb2.ListStaffResponse)
     ban_player = _unary(admin_pb2.BanPlayerRequest, admin_pb2.BanPlayerResponse)
@@ -51,6 +59,7 @@ class _AppService:
     update_app = _unary(app_pb2.UpdateAppRequest, app_pb2.UpdateAppResponse)
     create_app_key = _unary(app_pb2.CreateAppKeyRequest, app_pb2.CreateAppKeyResponse)
     revoke_app_key = _unary(app_pb2.RevokeAppKeyRequest, app_pb2.RevokeAppKeyResponse)
+    set_apple_key = _unary(app_pb2.SetAppleKeyRequest, app_pb2.SetAppleKeyResponse)
     get_app = _unary(app_pb2.GetAppRequest, app_pb2.GetAppResponse)
 
 class _BlockService:
@@ -58,6 +67,18 @@ class _BlockService:
     unblock_player = _unary(block_pb2.UnblockPlayerRequest, block_pb2.UnblockPlayerResponse)
     list_blocked_players = _unary(
         block_pb2.ListBlockedPlayersRequest, block_pb2.ListBlockedPlayersResponse
+    )
+
+class _FriendService:
+    add_friend = _unary(friend_pb2.AddFriendRequest, friend_pb2.AddFriendResponse)
+    remove_friend = _unary(friend_pb2.RemoveFriendRequest, friend_pb2.RemoveFriendResponse)
+    get_friendship = _unary(friend_pb2.GetFriendshipRequest, friend_pb2.GetFriendshipResponse)
+    list_friends = _unary(friend_pb2.ListFriendsRequest, friend_pb2.ListFriendsResponse)
+    get_invite_policy = _unary(
+        friend_pb2.GetInvitePolicyRequest, friend_pb2.GetInvitePolicyResponse
+    )
+    set_invite_policy = _unary(
+        friend_pb2.SetInvitePolicyRequest, friend_pb2.SetInvitePolicyResponse
     )
 
 class _GameAdminService:
@@ -93,6 +114,10 @@ class _HistoryService:
     list_player_games = _unary(
         history_pb2.ListPlayerGamesRequest, history_pb2.ListPlayerGamesResponse
     )
+    get_player_record = _unary(
+        history_pb2.GetPlayerRecordRequest, history_pb2.GetPlayerRecordResponse
+    )
+    void_games = _unary(history_pb2.VoidGamesRequest, history_pb2.VoidGamesResponse)
     list_finished_games = _unary(
         history_pb2.ListFinishedGamesRequest, history_pb2.ListFinishedGamesResponse
     )
@@ -113,6 +138,10 @@ class _MatchmakingService:
 
 class _NoticeService:
     watch_notices = _stream(notice_pb2.WatchNoticesRequest, notice_pb2.WatchNoticesResponse)
+    get_push_key = _unary(notice_pb2.GetPushKeyRequest, notice_pb2.GetPushKeyResponse)
+    set_push_subscription = _unary(
+        notice_pb2.SetPushSubscriptionRequest, notice_pb2.SetPushSubscriptionResponse
+    )
 
 class _PlayerService:
     create_guest = _unary(player_pb2.CreateGuestRequest, player_pb2.CreateGuestResponse)
@@ -125,11 +154,23 @@ class _PlayerService:
     sign_in_with_entry_code = _unary(
         player_pb2.SignInWithEntryCodeRequest, player_pb2.SignInWithEntryCodeResponse
     )
+    create_device_code = _unary(
+        player_pb2.CreateDeviceCodeRequest, player_pb2.CreateDeviceCodeResponse
+    )
+    create_recovery_code = _unary(
+        player_pb2.CreateRecoveryCodeRequest, player_pb2.CreateRecoveryCodeResponse
+    )
+    sign_in_with_code = _unary(player_pb2.SignInWithCodeRequest, player_pb2.SignInWithCodeResponse)
+    get_sign_in_options = _unary(
+        player_pb2.GetSignInOptionsRequest, player_pb2.GetSignInOptionsResponse
+    )
     get_account = _unary(player_pb2.GetAccountRequest, player_pb2.GetAccountResponse)
     batch_get_players = _unary(
         player_pb2.BatchGetPlayersRequest, player_pb2.BatchGetPlayersResponse
     )
     rename_player = _unary(player_pb2.RenamePlayerRequest, player_pb2.RenamePlayerResponse)
+    set_handle = _unary(player_pb2.SetHandleRequest, player_pb2.SetHandleResponse)
+    find_player = _unary(player_pb2.FindPlayerRequest, player_pb2.FindPlayerResponse)
     report_player = _unary(player_pb2.ReportPlayerRequest, player_pb2.ReportPlayerResponse)
     export_my_data = _unary(player_pb2.ExportMyDataRequest, player_pb2.ExportMyDataResponse)
     delete_account = _unary(player_pb2.DeleteAccountRequest, player_pb2.DeleteAccountResponse)
@@ -149,6 +190,14 @@ class _TableService:
     join_table = _unary(table_pb2.JoinTableRequest, table_pb2.JoinTableResponse)
     leave_table = _unary(table_pb2.LeaveTableRequest, table_pb2.LeaveTableResponse)
     invite_to_table = _unary(table_pb2.InviteToTableRequest, table_pb2.InviteToTableResponse)
+    challenge_player = _unary(table_pb2.ChallengePlayerRequest, table_pb2.ChallengePlayerResponse)
+    list_my_invitations = _unary(
+        table_pb2.ListMyInvitationsRequest, table_pb2.ListMyInvitationsResponse
+    )
+    decline_invitation = _unary(
+        table_pb2.DeclineInvitationRequest, table_pb2.DeclineInvitationResponse
+    )
+    check_free_seat = _unary(table_pb2.CheckFreeSeatRequest, table_pb2.CheckFreeSeatResponse)
     seat_bot = _unary(table_pb2.SeatBotRequest, table_pb2.SeatBotResponse)
     remove_from_table = _unary(table_pb2.RemoveFromTableRequest, table_pb2.RemoveFromTableResponse)
     start_table = _unary(table_pb2.StartTableRequest, table_pb2.StartTableResponse)
@@ -212,6 +261,7 @@ class Services:
     admin: _AdminService
     app: _AppService
     block: _BlockService
+    friend: _FriendService
     game_admin: _GameAdminService
     game: _GameService
     history: _HistoryService

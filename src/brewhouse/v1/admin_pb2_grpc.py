@@ -41,6 +41,31 @@ class AdminServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_admin__pb2.InspectPlayerRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_admin__pb2.InspectPlayerResponse.FromString,
                 _registered_method=True)
+        self.ListMembers = channel.unary_unary(
+                '/brewhouse.v1.AdminService/ListMembers',
+                request_serializer=brewhouse_dot_v1_dot_admin__pb2.ListMembersRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_admin__pb2.ListMembersResponse.FromString,
+                _registered_method=True)
+        self.InviteMember = channel.unary_unary(
+                '/brewhouse.v1.AdminService/InviteMember',
+                request_serializer=brewhouse_dot_v1_dot_admin__pb2.InviteMemberRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_admin__pb2.InviteMemberResponse.FromString,
+                _registered_method=True)
+        self.IssueRecoveryCode = channel.unary_unary(
+                '/brewhouse.v1.AdminService/IssueRecoveryCode',
+                request_serializer=brewhouse_dot_v1_dot_admin__pb2.IssueRecoveryCodeRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_admin__pb2.IssueRecoveryCodeResponse.FromString,
+                _registered_method=True)
+        self.ExportMember = channel.unary_unary(
+                '/brewhouse.v1.AdminService/ExportMember',
+                request_serializer=brewhouse_dot_v1_dot_admin__pb2.ExportMemberRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_admin__pb2.ExportMemberResponse.FromString,
+                _registered_method=True)
+        self.DeleteMember = channel.unary_unary(
+                '/brewhouse.v1.AdminService/DeleteMember',
+                request_serializer=brewhouse_dot_v1_dot_admin__pb2.DeleteMemberRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_admin__pb2.DeleteMemberResponse.FromString,
+                _registered_method=True)
         self.SetRole = channel.unary_unary(
                 '/brewhouse.v1.AdminService/SetRole',
                 request_serializer=brewhouse_dot_v1_dot_admin__pb2.SetRoleRequest.SerializeToString,
@@ -105,6 +130,42 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListMembers(self, request, context):
+        """Every account by name, or those that match a search.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def InviteMember(self, request, context):
+        """Makes an account, and a code for its owner's PlayerService.SignInWithCode.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def IssueRecoveryCode(self, request, context):
+        """A code for a player who has lost every device. It replaces the last that an admin made for
+        them, and they get a notice.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportMember(self, request, context):
+        """PlayerService.ExportMyData, for any player.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteMember(self, request, context):
+        """PlayerService.DeleteAccount, for another player.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SetRole(self, request, context):
         """Gives another player a role, in place of the one that they have. It takes effect at once.
         """
@@ -134,7 +195,7 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ResetPlayerName(self, request, context):
-        """Replaces a player's name with one such as "Guest 4821".
+        """Replaces a player's name with one such as "Guest 4821", and takes their handle away.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -182,6 +243,31 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.InspectPlayer,
                     request_deserializer=brewhouse_dot_v1_dot_admin__pb2.InspectPlayerRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_admin__pb2.InspectPlayerResponse.SerializeToString,
+            ),
+            'ListMembers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMembers,
+                    request_deserializer=brewhouse_dot_v1_dot_admin__pb2.ListMembersRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_admin__pb2.ListMembersResponse.SerializeToString,
+            ),
+            'InviteMember': grpc.unary_unary_rpc_method_handler(
+                    servicer.InviteMember,
+                    request_deserializer=brewhouse_dot_v1_dot_admin__pb2.InviteMemberRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_admin__pb2.InviteMemberResponse.SerializeToString,
+            ),
+            'IssueRecoveryCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.IssueRecoveryCode,
+                    request_deserializer=brewhouse_dot_v1_dot_admin__pb2.IssueRecoveryCodeRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_admin__pb2.IssueRecoveryCodeResponse.SerializeToString,
+            ),
+            'ExportMember': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportMember,
+                    request_deserializer=brewhouse_dot_v1_dot_admin__pb2.ExportMemberRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_admin__pb2.ExportMemberResponse.SerializeToString,
+            ),
+            'DeleteMember': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteMember,
+                    request_deserializer=brewhouse_dot_v1_dot_admin__pb2.DeleteMemberRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_admin__pb2.DeleteMemberResponse.SerializeToString,
             ),
             'SetRole': grpc.unary_unary_rpc_method_handler(
                     servicer.SetRole,
@@ -263,6 +349,141 @@ class AdminService:
             '/brewhouse.v1.AdminService/InspectPlayer',
             brewhouse_dot_v1_dot_admin__pb2.InspectPlayerRequest.SerializeToString,
             brewhouse_dot_v1_dot_admin__pb2.InspectPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMembers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.AdminService/ListMembers',
+            brewhouse_dot_v1_dot_admin__pb2.ListMembersRequest.SerializeToString,
+            brewhouse_dot_v1_dot_admin__pb2.ListMembersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def InviteMember(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.AdminService/InviteMember',
+            brewhouse_dot_v1_dot_admin__pb2.InviteMemberRequest.SerializeToString,
+            brewhouse_dot_v1_dot_admin__pb2.InviteMemberResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def IssueRecoveryCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.AdminService/IssueRecoveryCode',
+            brewhouse_dot_v1_dot_admin__pb2.IssueRecoveryCodeRequest.SerializeToString,
+            brewhouse_dot_v1_dot_admin__pb2.IssueRecoveryCodeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportMember(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.AdminService/ExportMember',
+            brewhouse_dot_v1_dot_admin__pb2.ExportMemberRequest.SerializeToString,
+            brewhouse_dot_v1_dot_admin__pb2.ExportMemberResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteMember(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.AdminService/DeleteMember',
+            brewhouse_dot_v1_dot_admin__pb2.DeleteMemberRequest.SerializeToString,
+            brewhouse_dot_v1_dot_admin__pb2.DeleteMemberResponse.FromString,
             options,
             channel_credentials,
             insecure,

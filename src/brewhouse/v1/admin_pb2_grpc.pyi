@@ -37,6 +37,18 @@ class AdminServiceStub:
     def __new__(cls, channel: _aio.Channel) -> AdminServiceAsyncStub: ...
     InspectPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]
     """Any player's account."""
+    ListMembers: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListMembersRequest, _admin_pb2.ListMembersResponse]
+    """Every account by name, or those that match a search."""
+    InviteMember: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InviteMemberRequest, _admin_pb2.InviteMemberResponse]
+    """Makes an account, and a code for its owner's PlayerService.SignInWithCode."""
+    IssueRecoveryCode: _grpc.UnaryUnaryMultiCallable[_admin_pb2.IssueRecoveryCodeRequest, _admin_pb2.IssueRecoveryCodeResponse]
+    """A code for a player who has lost every device. It replaces the last that an admin made for
+    them, and they get a notice.
+    """
+    ExportMember: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ExportMemberRequest, _admin_pb2.ExportMemberResponse]
+    """PlayerService.ExportMyData, for any player."""
+    DeleteMember: _grpc.UnaryUnaryMultiCallable[_admin_pb2.DeleteMemberRequest, _admin_pb2.DeleteMemberResponse]
+    """PlayerService.DeleteAccount, for another player."""
     SetRole: _grpc.UnaryUnaryMultiCallable[_admin_pb2.SetRoleRequest, _admin_pb2.SetRoleResponse]
     """Gives another player a role, in place of the one that they have. It takes effect at once."""
     ListStaff: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListStaffRequest, _admin_pb2.ListStaffResponse]
@@ -46,7 +58,7 @@ class AdminServiceStub:
     UnbanPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.UnbanPlayerRequest, _admin_pb2.UnbanPlayerResponse]
     """Lets a banned player back in, on the same devices."""
     ResetPlayerName: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ResetPlayerNameRequest, _admin_pb2.ResetPlayerNameResponse]
-    """Replaces a player's name with one such as "Guest 4821"."""
+    """Replaces a player's name with one such as "Guest 4821", and takes their handle away."""
     ListReports: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListReportsRequest, _admin_pb2.ListReportsResponse]
     """What players have reported, oldest first."""
     CloseReport: _grpc.UnaryUnaryMultiCallable[_admin_pb2.CloseReportRequest, _admin_pb2.CloseReportResponse]
@@ -67,6 +79,18 @@ class AdminServiceAsyncStub(AdminServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     InspectPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]  # type: ignore[assignment]
     """Any player's account."""
+    ListMembers: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListMembersRequest, _admin_pb2.ListMembersResponse]  # type: ignore[assignment]
+    """Every account by name, or those that match a search."""
+    InviteMember: _aio.UnaryUnaryMultiCallable[_admin_pb2.InviteMemberRequest, _admin_pb2.InviteMemberResponse]  # type: ignore[assignment]
+    """Makes an account, and a code for its owner's PlayerService.SignInWithCode."""
+    IssueRecoveryCode: _aio.UnaryUnaryMultiCallable[_admin_pb2.IssueRecoveryCodeRequest, _admin_pb2.IssueRecoveryCodeResponse]  # type: ignore[assignment]
+    """A code for a player who has lost every device. It replaces the last that an admin made for
+    them, and they get a notice.
+    """
+    ExportMember: _aio.UnaryUnaryMultiCallable[_admin_pb2.ExportMemberRequest, _admin_pb2.ExportMemberResponse]  # type: ignore[assignment]
+    """PlayerService.ExportMyData, for any player."""
+    DeleteMember: _aio.UnaryUnaryMultiCallable[_admin_pb2.DeleteMemberRequest, _admin_pb2.DeleteMemberResponse]  # type: ignore[assignment]
+    """PlayerService.DeleteAccount, for another player."""
     SetRole: _aio.UnaryUnaryMultiCallable[_admin_pb2.SetRoleRequest, _admin_pb2.SetRoleResponse]  # type: ignore[assignment]
     """Gives another player a role, in place of the one that they have. It takes effect at once."""
     ListStaff: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListStaffRequest, _admin_pb2.ListStaffResponse]  # type: ignore[assignment]
@@ -76,7 +100,7 @@ class AdminServiceAsyncStub(AdminServiceStub):
     UnbanPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.UnbanPlayerRequest, _admin_pb2.UnbanPlayerResponse]  # type: ignore[assignment]
     """Lets a banned player back in, on the same devices."""
     ResetPlayerName: _aio.UnaryUnaryMultiCallable[_admin_pb2.ResetPlayerNameRequest, _admin_pb2.ResetPlayerNameResponse]  # type: ignore[assignment]
-    """Replaces a player's name with one such as "Guest 4821"."""
+    """Replaces a player's name with one such as "Guest 4821", and takes their handle away."""
     ListReports: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListReportsRequest, _admin_pb2.ListReportsResponse]  # type: ignore[assignment]
     """What players have reported, oldest first."""
     CloseReport: _aio.UnaryUnaryMultiCallable[_admin_pb2.CloseReportRequest, _admin_pb2.CloseReportResponse]  # type: ignore[assignment]
@@ -100,6 +124,48 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.InspectPlayerResponse, _abc.Awaitable[_admin_pb2.InspectPlayerResponse]]:
         """Any player's account."""
+
+    @_abc_1.abstractmethod
+    def ListMembers(
+        self,
+        request: _admin_pb2.ListMembersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ListMembersResponse, _abc.Awaitable[_admin_pb2.ListMembersResponse]]:
+        """Every account by name, or those that match a search."""
+
+    @_abc_1.abstractmethod
+    def InviteMember(
+        self,
+        request: _admin_pb2.InviteMemberRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.InviteMemberResponse, _abc.Awaitable[_admin_pb2.InviteMemberResponse]]:
+        """Makes an account, and a code for its owner's PlayerService.SignInWithCode."""
+
+    @_abc_1.abstractmethod
+    def IssueRecoveryCode(
+        self,
+        request: _admin_pb2.IssueRecoveryCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.IssueRecoveryCodeResponse, _abc.Awaitable[_admin_pb2.IssueRecoveryCodeResponse]]:
+        """A code for a player who has lost every device. It replaces the last that an admin made for
+        them, and they get a notice.
+        """
+
+    @_abc_1.abstractmethod
+    def ExportMember(
+        self,
+        request: _admin_pb2.ExportMemberRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ExportMemberResponse, _abc.Awaitable[_admin_pb2.ExportMemberResponse]]:
+        """PlayerService.ExportMyData, for any player."""
+
+    @_abc_1.abstractmethod
+    def DeleteMember(
+        self,
+        request: _admin_pb2.DeleteMemberRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.DeleteMemberResponse, _abc.Awaitable[_admin_pb2.DeleteMemberResponse]]:
+        """PlayerService.DeleteAccount, for another player."""
 
     @_abc_1.abstractmethod
     def SetRole(
@@ -139,7 +205,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.ResetPlayerNameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.ResetPlayerNameResponse, _abc.Awaitable[_admin_pb2.ResetPlayerNameResponse]]:
-        """Replaces a player's name with one such as "Guest 4821"."""
+        """Replaces a player's name with one such as "Guest 4821", and takes their handle away."""
 
     @_abc_1.abstractmethod
     def ListReports(

@@ -29,12 +29,15 @@ class App(_message.Message):
     AUDIENCES_FIELD_NUMBER: _builtins.int
     KEYS_FIELD_NUMBER: _builtins.int
     CREATE_TIME_MS_FIELD_NUMBER: _builtins.int
+    APPLE_KEY_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Public: build it into your clients, and name it at sign-in."""
     display_name: _builtins.str
     """For people."""
     create_time_ms: _builtins.int
     """When it was registered."""
+    apple_key_id: _builtins.str
+    """The id of its Sign in with Apple key, if it has set one."""
     @_builtins.property
     def audiences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Audience]:
         """The ID tokens that the app's players may present."""
@@ -51,10 +54,11 @@ class App(_message.Message):
         audiences: _abc.Iterable[Global___Audience] | None = ...,
         keys: _abc.Iterable[Global___AppKey] | None = ...,
         create_time_ms: _builtins.int = ...,
+        apple_key_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audiences", b"audiences", "create_time_ms", b"create_time_ms", "display_name", b"display_name", "id", b"id", "keys", b"keys"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["apple_key_id", b"apple_key_id", "audiences", b"audiences", "create_time_ms", b"create_time_ms", "display_name", b"display_name", "id", b"id", "keys", b"keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -380,6 +384,84 @@ class RevokeAppKeyResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RevokeAppKeyResponse: _TypeAlias = RevokeAppKeyResponse  # noqa: Y015
+
+@_typing.final
+class AppleKey(_message.Message):
+    """A Sign in with Apple key, from an Apple developer account."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEAM_ID_FIELD_NUMBER: _builtins.int
+    KEY_ID_FIELD_NUMBER: _builtins.int
+    PRIVATE_KEY_FIELD_NUMBER: _builtins.int
+    team_id: _builtins.str
+    """Ten characters."""
+    key_id: _builtins.str
+    """Ten characters."""
+    private_key: _builtins.str
+    """The text of the .p8 file. No call gives it back."""
+    def __init__(
+        self,
+        *,
+        team_id: _builtins.str = ...,
+        key_id: _builtins.str = ...,
+        private_key: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key_id", b"key_id", "private_key", b"private_key", "team_id", b"team_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AppleKey: _TypeAlias = AppleKey  # noqa: Y015
+
+@_typing.final
+class SetAppleKeyRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    APP_ID_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
+    app_id: _builtins.str
+    """One of the caller's own apps."""
+    @_builtins.property
+    def key(self) -> Global___AppleKey:
+        """Unset removes the key."""
+
+    def __init__(
+        self,
+        *,
+        app_id: _builtins.str = ...,
+        key: Global___AppleKey | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["key", b"key"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "key", b"key"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetAppleKeyRequest: _TypeAlias = SetAppleKeyRequest  # noqa: Y015
+
+@_typing.final
+class SetAppleKeyResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    APP_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def app(self) -> Global___App:
+        """As it is now."""
+
+    def __init__(
+        self,
+        *,
+        app: Global___App | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["app", b"app"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app", b"app"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetAppleKeyResponse: _TypeAlias = SetAppleKeyResponse  # noqa: Y015
 
 @_typing.final
 class GetAppRequest(_message.Message):

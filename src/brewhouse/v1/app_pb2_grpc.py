@@ -61,6 +61,11 @@ class AppServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_app__pb2.RevokeAppKeyRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_app__pb2.RevokeAppKeyResponse.FromString,
                 _registered_method=True)
+        self.SetAppleKey = channel.unary_unary(
+                '/brewhouse.v1.AppService/SetAppleKey',
+                request_serializer=brewhouse_dot_v1_dot_app__pb2.SetAppleKeyRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_app__pb2.SetAppleKeyResponse.FromString,
+                _registered_method=True)
         self.GetApp = channel.unary_unary(
                 '/brewhouse.v1.AppService/GetApp',
                 request_serializer=brewhouse_dot_v1_dot_app__pb2.GetAppRequest.SerializeToString,
@@ -108,6 +113,13 @@ class AppServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetAppleKey(self, request, context):
+        """Lets the server revoke players' Apple tokens, as Apple demands when an account is deleted.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetApp(self, request, context):
         """The app whose secret key makes this call.
         """
@@ -142,6 +154,11 @@ def add_AppServiceServicer_to_server(servicer, server):
                     servicer.RevokeAppKey,
                     request_deserializer=brewhouse_dot_v1_dot_app__pb2.RevokeAppKeyRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_app__pb2.RevokeAppKeyResponse.SerializeToString,
+            ),
+            'SetAppleKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetAppleKey,
+                    request_deserializer=brewhouse_dot_v1_dot_app__pb2.SetAppleKeyRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_app__pb2.SetAppleKeyResponse.SerializeToString,
             ),
             'GetApp': grpc.unary_unary_rpc_method_handler(
                     servicer.GetApp,
@@ -286,6 +303,33 @@ class AppService:
             '/brewhouse.v1.AppService/RevokeAppKey',
             brewhouse_dot_v1_dot_app__pb2.RevokeAppKeyRequest.SerializeToString,
             brewhouse_dot_v1_dot_app__pb2.RevokeAppKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetAppleKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.AppService/SetAppleKey',
+            brewhouse_dot_v1_dot_app__pb2.SetAppleKeyRequest.SerializeToString,
+            brewhouse_dot_v1_dot_app__pb2.SetAppleKeyResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -45,6 +45,8 @@ class AppServiceStub:
     """Makes another secret key, so that a backend can move to it before the old one is revoked."""
     RevokeAppKey: _grpc.UnaryUnaryMultiCallable[_app_pb2.RevokeAppKeyRequest, _app_pb2.RevokeAppKeyResponse]
     """Stops a secret key from working. Revoking it again changes nothing."""
+    SetAppleKey: _grpc.UnaryUnaryMultiCallable[_app_pb2.SetAppleKeyRequest, _app_pb2.SetAppleKeyResponse]
+    """Lets the server revoke players' Apple tokens, as Apple demands when an account is deleted."""
     GetApp: _grpc.UnaryUnaryMultiCallable[_app_pb2.GetAppRequest, _app_pb2.GetAppResponse]
     """The app whose secret key makes this call."""
 
@@ -65,6 +67,8 @@ class AppServiceAsyncStub(AppServiceStub):
     """Makes another secret key, so that a backend can move to it before the old one is revoked."""
     RevokeAppKey: _aio.UnaryUnaryMultiCallable[_app_pb2.RevokeAppKeyRequest, _app_pb2.RevokeAppKeyResponse]  # type: ignore[assignment]
     """Stops a secret key from working. Revoking it again changes nothing."""
+    SetAppleKey: _aio.UnaryUnaryMultiCallable[_app_pb2.SetAppleKeyRequest, _app_pb2.SetAppleKeyResponse]  # type: ignore[assignment]
+    """Lets the server revoke players' Apple tokens, as Apple demands when an account is deleted."""
     GetApp: _aio.UnaryUnaryMultiCallable[_app_pb2.GetAppRequest, _app_pb2.GetAppResponse]  # type: ignore[assignment]
     """The app whose secret key makes this call."""
 
@@ -112,6 +116,14 @@ class AppServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_app_pb2.RevokeAppKeyResponse, _abc.Awaitable[_app_pb2.RevokeAppKeyResponse]]:
         """Stops a secret key from working. Revoking it again changes nothing."""
+
+    @_abc_1.abstractmethod
+    def SetAppleKey(
+        self,
+        request: _app_pb2.SetAppleKeyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_app_pb2.SetAppleKeyResponse, _abc.Awaitable[_app_pb2.SetAppleKeyResponse]]:
+        """Lets the server revoke players' Apple tokens, as Apple demands when an account is deleted."""
 
     @_abc_1.abstractmethod
     def GetApp(

@@ -28,7 +28,8 @@ if _version_not_supported:
 class BlockServiceStub:
     """If either of two players has blocked the other, the queue never seats them together, and neither
     can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
-    offer to it. No reply names the block. Tournament pairings ignore blocks.
+    offer to it. A new block parts them at any open table, and ends their friendship. No reply names
+    the block. Tournament pairings ignore blocks.
     """
 
     def __init__(self, channel):
@@ -57,7 +58,8 @@ class BlockServiceStub:
 class BlockServiceServicer:
     """If either of two players has blocked the other, the queue never seats them together, and neither
     can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
-    offer to it. No reply names the block. Tournament pairings ignore blocks.
+    offer to it. A new block parts them at any open table, and ends their friendship. No reply names
+    the block. Tournament pairings ignore blocks.
     """
 
     def BlockPlayer(self, request, context):
@@ -110,7 +112,8 @@ def add_BlockServiceServicer_to_server(servicer, server):
 class BlockService:
     """If either of two players has blocked the other, the queue never seats them together, and neither
     can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
-    offer to it. No reply names the block. Tournament pairings ignore blocks.
+    offer to it. A new block parts them at any open table, and ends their friendship. No reply names
+    the block. Tournament pairings ignore blocks.
     """
 
     @staticmethod

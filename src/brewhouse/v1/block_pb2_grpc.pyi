@@ -29,7 +29,8 @@ GRPC_VERSION: str
 class BlockServiceStub:
     """If either of two players has blocked the other, the queue never seats them together, and neither
     can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
-    offer to it. No reply names the block. Tournament pairings ignore blocks.
+    offer to it. A new block parts them at any open table, and ends their friendship. No reply names
+    the block. Tournament pairings ignore blocks.
     """
 
     @_typing.overload
@@ -47,7 +48,8 @@ class BlockServiceStub:
 class BlockServiceAsyncStub(BlockServiceStub):
     """If either of two players has blocked the other, the queue never seats them together, and neither
     can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
-    offer to it. No reply names the block. Tournament pairings ignore blocks.
+    offer to it. A new block parts them at any open table, and ends their friendship. No reply names
+    the block. Tournament pairings ignore blocks.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -61,7 +63,8 @@ class BlockServiceAsyncStub(BlockServiceStub):
 class BlockServiceServicer(metaclass=_abc_1.ABCMeta):
     """If either of two players has blocked the other, the queue never seats them together, and neither
     can join a table at which the other sits, finds it listed, or gets an invitation or a rematch
-    offer to it. No reply names the block. Tournament pairings ignore blocks.
+    offer to it. A new block parts them at any open table, and ends their friendship. No reply names
+    the block. Tournament pairings ignore blocks.
     """
 
     @_abc_1.abstractmethod

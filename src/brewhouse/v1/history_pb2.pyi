@@ -51,7 +51,7 @@ class FinishedGame(_message.Message):
     tournament_id: _builtins.str
     """The tournament that it belongs to, if any."""
     voided: _builtins.bool
-    """Whether a judge has struck it out, or a restore has rewound its tournament."""
+    """Whether a judge or an admin has struck it out, or a restore has rewound its tournament."""
     replay_path: _builtins.str
     """Its replay in the web client, to be put after the server's HTTP address."""
     cursor: _builtins.str
@@ -154,6 +154,144 @@ class ListPlayerGamesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListPlayerGamesResponse: _TypeAlias = ListPlayerGamesResponse  # noqa: Y015
+
+@_typing.final
+class GetPlayerRecordRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """Empty means the caller."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlayerRecordRequest: _TypeAlias = GetPlayerRecordRequest  # noqa: Y015
+
+@_typing.final
+class GetPlayerRecordResponse(_message.Message):
+    """The counts and `points` are of the player's latest 500 games, less those that were voided."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Point(_message.Message):
+        """The player's rating after one game."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TIME_MS_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        time_ms: _builtins.int
+        """When the game ended."""
+        value: _builtins.int
+        """`Rating.value`."""
+        def __init__(
+            self,
+            *,
+            time_ms: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["time_ms", b"time_ms", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    RATING_FIELD_NUMBER: _builtins.int
+    RANK_FIELD_NUMBER: _builtins.int
+    WIN_COUNT_FIELD_NUMBER: _builtins.int
+    DRAW_COUNT_FIELD_NUMBER: _builtins.int
+    LOSS_COUNT_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
+    rank: _builtins.int
+    """Among all rated players, provisional ones included. Unset if they are not on the leaderboard."""
+    win_count: _builtins.int
+    """First alone."""
+    draw_count: _builtins.int
+    """First together with another seat."""
+    loss_count: _builtins.int
+    """Any other place."""
+    more: _builtins.bool
+    """Whether the player has older games than these."""
+    @_builtins.property
+    def rating(self) -> _rating_pb2.Rating:
+        """As it is now."""
+
+    @_builtins.property
+    def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetPlayerRecordResponse.Point]:
+        """Oldest first."""
+
+    def __init__(
+        self,
+        *,
+        rating: _rating_pb2.Rating | None = ...,
+        rank: _builtins.int = ...,
+        win_count: _builtins.int = ...,
+        draw_count: _builtins.int = ...,
+        loss_count: _builtins.int = ...,
+        points: _abc.Iterable[Global___GetPlayerRecordResponse.Point] | None = ...,
+        more: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rating", b"rating"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draw_count", b"draw_count", "loss_count", b"loss_count", "more", b"more", "points", b"points", "rank", b"rank", "rating", b"rating", "win_count", b"win_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlayerRecordResponse: _TypeAlias = GetPlayerRecordResponse  # noqa: Y015
+
+@_typing.final
+class VoidGamesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """Give this or `player_id`. NOT_FOUND unless it has ended with standings."""
+    player_id: _builtins.str
+    """Every game that this player has finished so far, even if they have deleted their account."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoidGamesRequest: _TypeAlias = VoidGamesRequest  # noqa: Y015
+
+@_typing.final
+class VoidGamesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_COUNT_FIELD_NUMBER: _builtins.int
+    game_count: _builtins.int
+    """How many games that is, with those that were void already."""
+    def __init__(
+        self,
+        *,
+        game_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_count", b"game_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoidGamesResponse: _TypeAlias = VoidGamesResponse  # noqa: Y015
 
 @_typing.final
 class ListFinishedGamesRequest(_message.Message):

@@ -40,6 +40,16 @@ class HistoryServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesResponse.FromString,
                 _registered_method=True)
+        self.GetPlayerRecord = channel.unary_unary(
+                '/brewhouse.v1.HistoryService/GetPlayerRecord',
+                request_serializer=brewhouse_dot_v1_dot_history__pb2.GetPlayerRecordRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_history__pb2.GetPlayerRecordResponse.FromString,
+                _registered_method=True)
+        self.VoidGames = channel.unary_unary(
+                '/brewhouse.v1.HistoryService/VoidGames',
+                request_serializer=brewhouse_dot_v1_dot_history__pb2.VoidGamesRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_history__pb2.VoidGamesResponse.FromString,
+                _registered_method=True)
         self.ListFinishedGames = channel.unary_unary(
                 '/brewhouse.v1.HistoryService/ListFinishedGames',
                 request_serializer=brewhouse_dot_v1_dot_history__pb2.ListFinishedGamesRequest.SerializeToString,
@@ -58,6 +68,21 @@ class HistoryServiceServicer:
 
     def ListPlayerGames(self, request, context):
         """A player's games, newest first. Private ones are listed only for that player and for admins.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPlayerRecord(self, request, context):
+        """A player's rating, rank and results. Private games count only for that player and for admins.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def VoidGames(self, request, context):
+        """Strikes out one finished game, or all of a player's. Ratings follow moments later, as if the
+        games had been unrated. A tournament's standings are for its judges to change.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -85,6 +110,16 @@ def add_HistoryServiceServicer_to_server(servicer, server):
                     servicer.ListPlayerGames,
                     request_deserializer=brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesResponse.SerializeToString,
+            ),
+            'GetPlayerRecord': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPlayerRecord,
+                    request_deserializer=brewhouse_dot_v1_dot_history__pb2.GetPlayerRecordRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_history__pb2.GetPlayerRecordResponse.SerializeToString,
+            ),
+            'VoidGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.VoidGames,
+                    request_deserializer=brewhouse_dot_v1_dot_history__pb2.VoidGamesRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_history__pb2.VoidGamesResponse.SerializeToString,
             ),
             'ListFinishedGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListFinishedGames,
@@ -125,6 +160,60 @@ class HistoryService:
             '/brewhouse.v1.HistoryService/ListPlayerGames',
             brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesRequest.SerializeToString,
             brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPlayerRecord(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.HistoryService/GetPlayerRecord',
+            brewhouse_dot_v1_dot_history__pb2.GetPlayerRecordRequest.SerializeToString,
+            brewhouse_dot_v1_dot_history__pb2.GetPlayerRecordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def VoidGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.HistoryService/VoidGames',
+            brewhouse_dot_v1_dot_history__pb2.VoidGamesRequest.SerializeToString,
+            brewhouse_dot_v1_dot_history__pb2.VoidGamesResponse.FromString,
             options,
             channel_credentials,
             insecure,

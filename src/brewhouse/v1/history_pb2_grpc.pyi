@@ -35,6 +35,12 @@ class HistoryServiceStub:
     def __new__(cls, channel: _aio.Channel) -> HistoryServiceAsyncStub: ...
     ListPlayerGames: _grpc.UnaryUnaryMultiCallable[_history_pb2.ListPlayerGamesRequest, _history_pb2.ListPlayerGamesResponse]
     """A player's games, newest first. Private ones are listed only for that player and for admins."""
+    GetPlayerRecord: _grpc.UnaryUnaryMultiCallable[_history_pb2.GetPlayerRecordRequest, _history_pb2.GetPlayerRecordResponse]
+    """A player's rating, rank and results. Private games count only for that player and for admins."""
+    VoidGames: _grpc.UnaryUnaryMultiCallable[_history_pb2.VoidGamesRequest, _history_pb2.VoidGamesResponse]
+    """Strikes out one finished game, or all of a player's. Ratings follow moments later, as if the
+    games had been unrated. A tournament's standings are for its judges to change.
+    """
     ListFinishedGames: _grpc.UnaryUnaryMultiCallable[_history_pb2.ListFinishedGamesRequest, _history_pb2.ListFinishedGamesResponse]
     """Every public game, in the order in which their results were recorded."""
     WatchFinishedGames: _grpc.UnaryStreamMultiCallable[_history_pb2.WatchFinishedGamesRequest, _history_pb2.WatchFinishedGamesResponse]
@@ -49,6 +55,12 @@ class HistoryServiceAsyncStub(HistoryServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListPlayerGames: _aio.UnaryUnaryMultiCallable[_history_pb2.ListPlayerGamesRequest, _history_pb2.ListPlayerGamesResponse]  # type: ignore[assignment]
     """A player's games, newest first. Private ones are listed only for that player and for admins."""
+    GetPlayerRecord: _aio.UnaryUnaryMultiCallable[_history_pb2.GetPlayerRecordRequest, _history_pb2.GetPlayerRecordResponse]  # type: ignore[assignment]
+    """A player's rating, rank and results. Private games count only for that player and for admins."""
+    VoidGames: _aio.UnaryUnaryMultiCallable[_history_pb2.VoidGamesRequest, _history_pb2.VoidGamesResponse]  # type: ignore[assignment]
+    """Strikes out one finished game, or all of a player's. Ratings follow moments later, as if the
+    games had been unrated. A tournament's standings are for its judges to change.
+    """
     ListFinishedGames: _aio.UnaryUnaryMultiCallable[_history_pb2.ListFinishedGamesRequest, _history_pb2.ListFinishedGamesResponse]  # type: ignore[assignment]
     """Every public game, in the order in which their results were recorded."""
     WatchFinishedGames: _aio.UnaryStreamMultiCallable[_history_pb2.WatchFinishedGamesRequest, _history_pb2.WatchFinishedGamesResponse]  # type: ignore[assignment]
@@ -66,6 +78,24 @@ class HistoryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_history_pb2.ListPlayerGamesResponse, _abc.Awaitable[_history_pb2.ListPlayerGamesResponse]]:
         """A player's games, newest first. Private ones are listed only for that player and for admins."""
+
+    @_abc_1.abstractmethod
+    def GetPlayerRecord(
+        self,
+        request: _history_pb2.GetPlayerRecordRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_history_pb2.GetPlayerRecordResponse, _abc.Awaitable[_history_pb2.GetPlayerRecordResponse]]:
+        """A player's rating, rank and results. Private games count only for that player and for admins."""
+
+    @_abc_1.abstractmethod
+    def VoidGames(
+        self,
+        request: _history_pb2.VoidGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_history_pb2.VoidGamesResponse, _abc.Awaitable[_history_pb2.VoidGamesResponse]]:
+        """Strikes out one finished game, or all of a player's. Ratings follow moments later, as if the
+        games had been unrated. A tournament's standings are for its judges to change.
+        """
 
     @_abc_1.abstractmethod
     def ListFinishedGames(

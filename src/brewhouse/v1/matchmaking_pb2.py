@@ -26,7 +26,7 @@ from brewhouse.v1 import access_pb2 as brewhouse_dot_v1_dot_access__pb2
 from brewhouse.v1 import game_setup_pb2 as brewhouse_dot_v1_dot_game__setup__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62rewhouse/v1/matchmaking.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x1d\x62rewhouse/v1/game_setup.proto\"\x84\x02\n\x06Ticket\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12(\n\x05state\x18\x03 \x01(\x0e\x32\x19.brewhouse.v1.TicketState\x12\x15\n\rplayer_counts\x18\x04 \x03(\r\x12,\n\x08settings\x18\x05 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12\'\n\x08\x62ot_fill\x18\x06 \x01(\x0b\x32\x15.brewhouse.v1.BotFill\x12\x16\n\x0e\x63reate_time_ms\x18\x07 \x01(\x03\x12\x15\n\rqueue_time_ms\x18\x08 \x01(\x03\x12\x16\n\x0e\x65xpire_time_ms\x18\t \x01(\x03\"G\n\x07\x42otFill\x12\x15\n\rafter_seconds\x18\x01 \x01(\r\x12%\n\x05level\x18\x02 \x01(\x0e\x32\x16.brewhouse.v1.BotLevel\"\x97\x01\n\x13\x43reateTicketRequest\x12\x15\n\rplayer_counts\x18\x01 \x03(\r\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12,\n\x08settings\x18\x03 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12\'\n\x08\x62ot_fill\x18\x04 \x01(\x0b\x32\x15.brewhouse.v1.BotFill\"<\n\x14\x43reateTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\"%\n\x10GetTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"9\n\x11GetTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\"\x14\n\x12GetMyTicketRequest\";\n\x13GetMyTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\";\n\x13WatchTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"<\n\x14\x43\x61ncelTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket*\xc9\x01\n\x0bTicketState\x12\x1c\n\x18TICKET_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14TICKET_STATE_WAITING\x10\x01\x12\x18\n\x14TICKET_STATE_MATCHED\x10\x02\x12\x1a\n\x16TICKET_STATE_CANCELLED\x10\x03\x12\x19\n\x15TICKET_STATE_REPLACED\x10\x04\x12\x18\n\x14TICKET_STATE_EXPIRED\x10\x05\x12\x17\n\x13TICKET_STATE_FAILED\x10\x06\x32\xd8\x03\n\x12MatchmakingService\x12[\n\x0c\x43reateTicket\x12!.brewhouse.v1.CreateTicketRequest\x1a\".brewhouse.v1.CreateTicketResponse\"\x04\x88\xb5\x18\x02\x12R\n\tGetTicket\x12\x1e.brewhouse.v1.GetTicketRequest\x1a\x1f.brewhouse.v1.GetTicketResponse\"\x04\x88\xb5\x18\x02\x12X\n\x0bGetMyTicket\x12 .brewhouse.v1.GetMyTicketRequest\x1a!.brewhouse.v1.GetMyTicketResponse\"\x04\x88\xb5\x18\x02\x12Z\n\x0bWatchTicket\x12 .brewhouse.v1.WatchTicketRequest\x1a!.brewhouse.v1.WatchTicketResponse\"\x04\x88\xb5\x18\x02\x30\x01\x12[\n\x0c\x43\x61ncelTicket\x12!.brewhouse.v1.CancelTicketRequest\x1a\".brewhouse.v1.CancelTicketResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62rewhouse/v1/matchmaking.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x1d\x62rewhouse/v1/game_setup.proto\"\x84\x02\n\x06Ticket\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12(\n\x05state\x18\x03 \x01(\x0e\x32\x19.brewhouse.v1.TicketState\x12\x15\n\rplayer_counts\x18\x04 \x03(\r\x12,\n\x08settings\x18\x05 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12\'\n\x08\x62ot_fill\x18\x06 \x01(\x0b\x32\x15.brewhouse.v1.BotFill\x12\x16\n\x0e\x63reate_time_ms\x18\x07 \x01(\x03\x12\x15\n\rqueue_time_ms\x18\x08 \x01(\x03\x12\x16\n\x0e\x65xpire_time_ms\x18\t \x01(\x03\"G\n\x07\x42otFill\x12\x15\n\rafter_seconds\x18\x01 \x01(\r\x12%\n\x05level\x18\x02 \x01(\x0e\x32\x16.brewhouse.v1.BotLevel\"\x97\x01\n\x13\x43reateTicketRequest\x12\x15\n\rplayer_counts\x18\x01 \x03(\r\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12,\n\x08settings\x18\x03 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12\'\n\x08\x62ot_fill\x18\x04 \x01(\x0b\x32\x15.brewhouse.v1.BotFill\"<\n\x14\x43reateTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\"%\n\x10GetTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"9\n\x11GetTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\"\x14\n\x12GetMyTicketRequest\"b\n\x13GetMyTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\x12%\n\x07waiting\x18\x02 \x03(\x0b\x32\x14.brewhouse.v1.Ticket\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\";\n\x13WatchTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"<\n\x14\x43\x61ncelTicketResponse\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket*\xc9\x01\n\x0bTicketState\x12\x1c\n\x18TICKET_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14TICKET_STATE_WAITING\x10\x01\x12\x18\n\x14TICKET_STATE_MATCHED\x10\x02\x12\x1a\n\x16TICKET_STATE_CANCELLED\x10\x03\x12\x19\n\x15TICKET_STATE_REPLACED\x10\x04\x12\x18\n\x14TICKET_STATE_EXPIRED\x10\x05\x12\x17\n\x13TICKET_STATE_FAILED\x10\x06\x32\xd8\x03\n\x12MatchmakingService\x12[\n\x0c\x43reateTicket\x12!.brewhouse.v1.CreateTicketRequest\x1a\".brewhouse.v1.CreateTicketResponse\"\x04\x88\xb5\x18\x02\x12R\n\tGetTicket\x12\x1e.brewhouse.v1.GetTicketRequest\x1a\x1f.brewhouse.v1.GetTicketResponse\"\x04\x88\xb5\x18\x02\x12X\n\x0bGetMyTicket\x12 .brewhouse.v1.GetMyTicketRequest\x1a!.brewhouse.v1.GetMyTicketResponse\"\x04\x88\xb5\x18\x02\x12Z\n\x0bWatchTicket\x12 .brewhouse.v1.WatchTicketRequest\x1a!.brewhouse.v1.WatchTicketResponse\"\x04\x88\xb5\x18\x02\x30\x01\x12[\n\x0c\x43\x61ncelTicket\x12!.brewhouse.v1.CancelTicketRequest\x1a\".brewhouse.v1.CancelTicketResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,8 +43,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['WatchTicket']._serialized_options = b'\210\265\030\002'
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['CancelTicket']._loaded_options = None
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['CancelTicket']._serialized_options = b'\210\265\030\002'
-  _globals['_TICKETSTATE']._serialized_start=1046
-  _globals['_TICKETSTATE']._serialized_end=1247
+  _globals['_TICKETSTATE']._serialized_start=1085
+  _globals['_TICKETSTATE']._serialized_end=1286
   _globals['_TICKET']._serialized_start=107
   _globals['_TICKET']._serialized_end=367
   _globals['_BOTFILL']._serialized_start=369
@@ -60,15 +60,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETMYTICKETREQUEST']._serialized_start=756
   _globals['_GETMYTICKETREQUEST']._serialized_end=776
   _globals['_GETMYTICKETRESPONSE']._serialized_start=778
-  _globals['_GETMYTICKETRESPONSE']._serialized_end=837
-  _globals['_WATCHTICKETREQUEST']._serialized_start=839
-  _globals['_WATCHTICKETREQUEST']._serialized_end=878
-  _globals['_WATCHTICKETRESPONSE']._serialized_start=880
-  _globals['_WATCHTICKETRESPONSE']._serialized_end=939
-  _globals['_CANCELTICKETREQUEST']._serialized_start=941
-  _globals['_CANCELTICKETREQUEST']._serialized_end=981
-  _globals['_CANCELTICKETRESPONSE']._serialized_start=983
-  _globals['_CANCELTICKETRESPONSE']._serialized_end=1043
-  _globals['_MATCHMAKINGSERVICE']._serialized_start=1250
-  _globals['_MATCHMAKINGSERVICE']._serialized_end=1722
+  _globals['_GETMYTICKETRESPONSE']._serialized_end=876
+  _globals['_WATCHTICKETREQUEST']._serialized_start=878
+  _globals['_WATCHTICKETREQUEST']._serialized_end=917
+  _globals['_WATCHTICKETRESPONSE']._serialized_start=919
+  _globals['_WATCHTICKETRESPONSE']._serialized_end=978
+  _globals['_CANCELTICKETREQUEST']._serialized_start=980
+  _globals['_CANCELTICKETREQUEST']._serialized_end=1020
+  _globals['_CANCELTICKETRESPONSE']._serialized_start=1022
+  _globals['_CANCELTICKETRESPONSE']._serialized_end=1082
+  _globals['_MATCHMAKINGSERVICE']._serialized_start=1289
+  _globals['_MATCHMAKINGSERVICE']._serialized_end=1761
 # @@protoc_insertion_point(module_scope)

@@ -34,7 +34,7 @@ class _TicketStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TicketSta
     TICKET_STATE_CANCELLED: _TicketState.ValueType  # 3
     """Withdrawn by its player."""
     TICKET_STATE_REPLACED: _TicketState.ValueType  # 4
-    """Its player made a newer one."""
+    """Its player made a newer one of its kind."""
     TICKET_STATE_EXPIRED: _TicketState.ValueType  # 5
     """Neither polled nor watched for too long."""
     TICKET_STATE_FAILED: _TicketState.ValueType  # 6
@@ -51,7 +51,7 @@ TICKET_STATE_MATCHED: TicketState.ValueType  # 2
 TICKET_STATE_CANCELLED: TicketState.ValueType  # 3
 """Withdrawn by its player."""
 TICKET_STATE_REPLACED: TicketState.ValueType  # 4
-"""Its player made a newer one."""
+"""Its player made a newer one of its kind."""
 TICKET_STATE_EXPIRED: TicketState.ValueType  # 5
 """Neither polled nor watched for too long."""
 TICKET_STATE_FAILED: TicketState.ValueType  # 6
@@ -273,18 +273,24 @@ class GetMyTicketResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TICKET_FIELD_NUMBER: _builtins.int
+    WAITING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ticket(self) -> Global___Ticket:
         """Unset if the caller has none that can still be read."""
+
+    @_builtins.property
+    def waiting(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ticket]:
+        """Those that are waiting, the latest first: at most one live, and one by correspondence."""
 
     def __init__(
         self,
         *,
         ticket: Global___Ticket | None = ...,
+        waiting: _abc.Iterable[Global___Ticket] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ticket", b"ticket"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ticket", b"ticket"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ticket", b"ticket", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -71,7 +71,8 @@ class MatchmakingServiceServicer:
     """
 
     def CreateTicket(self, request, context):
-        """Joins the queue. A player has one ticket, so this replaces any that is still waiting.
+        """Joins the queue. A player has one live ticket and one by correspondence, so this replaces any
+        of its kind that is still waiting.
         RESOURCE_EXHAUSTED, with when to retry, for a player who keeps failing to join their games.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

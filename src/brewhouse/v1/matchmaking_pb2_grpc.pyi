@@ -37,7 +37,8 @@ class MatchmakingServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> MatchmakingServiceAsyncStub: ...
     CreateTicket: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.CreateTicketRequest, _matchmaking_pb2.CreateTicketResponse]
-    """Joins the queue. A player has one ticket, so this replaces any that is still waiting.
+    """Joins the queue. A player has one live ticket and one by correspondence, so this replaces any
+    of its kind that is still waiting.
     RESOURCE_EXHAUSTED, with when to retry, for a player who keeps failing to join their games.
     """
     GetTicket: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.GetTicketRequest, _matchmaking_pb2.GetTicketResponse]
@@ -62,7 +63,8 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTicket: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.CreateTicketRequest, _matchmaking_pb2.CreateTicketResponse]  # type: ignore[assignment]
-    """Joins the queue. A player has one ticket, so this replaces any that is still waiting.
+    """Joins the queue. A player has one live ticket and one by correspondence, so this replaces any
+    of its kind that is still waiting.
     RESOURCE_EXHAUSTED, with when to retry, for a player who keeps failing to join their games.
     """
     GetTicket: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.GetTicketRequest, _matchmaking_pb2.GetTicketResponse]  # type: ignore[assignment]
@@ -90,7 +92,8 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaking_pb2.CreateTicketRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaking_pb2.CreateTicketResponse, _abc.Awaitable[_matchmaking_pb2.CreateTicketResponse]]:
-        """Joins the queue. A player has one ticket, so this replaces any that is still waiting.
+        """Joins the queue. A player has one live ticket and one by correspondence, so this replaces any
+        of its kind that is still waiting.
         RESOURCE_EXHAUSTED, with when to retry, for a player who keeps failing to join their games.
         """
 

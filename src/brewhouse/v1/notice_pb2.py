@@ -26,7 +26,7 @@ from brewhouse.v1 import access_pb2 as brewhouse_dot_v1_dot_access__pb2
 from brewhouse.v1 import log_pb2 as brewhouse_dot_v1_dot_log__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62rewhouse/v1/notice.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x16\x62rewhouse/v1/log.proto\"\xee\x08\n\x06Notice\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12\x36\n\x0bmatch_found\x18\x04 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.MatchFoundH\x00\x12\x32\n\tyour_turn\x18\x05 \x01(\x0b\x32\x1d.brewhouse.v1.Notice.YourTurnH\x00\x12\x32\n\tgame_over\x18\x06 \x01(\x0b\x32\x1d.brewhouse.v1.Notice.GameOverH\x00\x12\x35\n\ninvitation\x18\x07 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.InvitationH\x00\x12/\n\x07pairing\x18\x08 \x01(\x0b\x32\x1c.brewhouse.v1.Notice.PairingH\x00\x12:\n\rrematch_offer\x18\t \x01(\x0b\x32!.brewhouse.v1.Notice.RematchOfferH\x00\x12J\n\x15tournament_invitation\x18\n \x01(\x0b\x32).brewhouse.v1.Notice.TournamentInvitationH\x00\x12\x34\n\nreveal_due\x18\x0b \x01(\x0b\x32\x1e.brewhouse.v1.Notice.RevealDueH\x00\x1aN\n\nMatchFound\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1aM\n\tRevealDue\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1a]\n\x08YourTurn\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x03 \x01(\x03\x12\x15\n\rtournament_id\x18\x04 \x01(\t\x1aX\n\x08GameOver\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.brewhouse.v1.Result\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1a\x36\n\nInvitation\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x1aI\n\x0cRematchOffer\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x12\x0f\n\x07game_id\x18\x03 \x01(\t\x1a-\n\x14TournamentInvitation\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x1a\\\n\x07Pairing\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05table\x18\x03 \x01(\r\x12\x0f\n\x07game_id\x18\x04 \x01(\t\x12\x0b\n\x03\x62ye\x18\x05 \x01(\x08\x42\x06\n\x04kind\"=\n\x13WatchNoticesRequest\x12\x14\n\x0c\x61\x66ter_cursor\x18\x01 \x01(\t\x12\x10\n\x08only_new\x18\x02 \x01(\x08\"Y\n\x14WatchNoticesResponse\x12$\n\x06notice\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Notice\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0b\n\x03gap\x18\x03 \x01(\x08\x32n\n\rNoticeService\x12]\n\x0cWatchNotices\x12!.brewhouse.v1.WatchNoticesRequest\x1a\".brewhouse.v1.WatchNoticesResponse\"\x04\x88\xb5\x18\x02\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62rewhouse/v1/notice.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x16\x62rewhouse/v1/log.proto\"\x87\x10\n\x06Notice\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12\x36\n\x0bmatch_found\x18\x04 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.MatchFoundH\x00\x12\x32\n\tyour_turn\x18\x05 \x01(\x0b\x32\x1d.brewhouse.v1.Notice.YourTurnH\x00\x12\x32\n\tgame_over\x18\x06 \x01(\x0b\x32\x1d.brewhouse.v1.Notice.GameOverH\x00\x12\x35\n\ninvitation\x18\x07 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.InvitationH\x00\x12/\n\x07pairing\x18\x08 \x01(\x0b\x32\x1c.brewhouse.v1.Notice.PairingH\x00\x12:\n\rrematch_offer\x18\t \x01(\x0b\x32!.brewhouse.v1.Notice.RematchOfferH\x00\x12J\n\x15tournament_invitation\x18\n \x01(\x0b\x32).brewhouse.v1.Notice.TournamentInvitationH\x00\x12\x34\n\nreveal_due\x18\x0b \x01(\x0b\x32\x1e.brewhouse.v1.Notice.RevealDueH\x00\x12\x30\n\x08time_low\x18\x0c \x01(\x0b\x32\x1c.brewhouse.v1.Notice.TimeLowH\x00\x12\x34\n\ntable_full\x18\r \x01(\x0b\x32\x1e.brewhouse.v1.Notice.TableNewsH\x00\x12\x36\n\x0ctable_closed\x18\x0e \x01(\x0b\x32\x1e.brewhouse.v1.Notice.TableNewsH\x00\x12>\n\x14invitation_withdrawn\x18\x0f \x01(\x0b\x32\x1e.brewhouse.v1.Notice.TableNewsH\x00\x12\x46\n\x13invitation_declined\x18\x10 \x01(\x0b\x32\'.brewhouse.v1.Notice.InvitationDeclinedH\x00\x12<\n\x0eticket_expired\x18\x11 \x01(\x0b\x32\".brewhouse.v1.Notice.TicketExpiredH\x00\x12\x39\n\x0e\x66riend_request\x18\x12 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.FriendNewsH\x00\x12\x37\n\x0c\x66riend_added\x18\x13 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.FriendNewsH\x00\x12G\n\x14recovery_code_issued\x18\x14 \x01(\x0b\x32\'.brewhouse.v1.Notice.RecoveryCodeIssuedH\x00\x12>\n\x0f\x61\x63\x63ount_deleted\x18\x15 \x01(\x0b\x32#.brewhouse.v1.Notice.AccountDeletedH\x00\x1aN\n\nMatchFound\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1aM\n\tRevealDue\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1a]\n\x08YourTurn\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x03 \x01(\x03\x12\x15\n\rtournament_id\x18\x04 \x01(\t\x1aX\n\x08GameOver\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.brewhouse.v1.Result\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1aK\n\x07TimeLow\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x1a\x1d\n\tTableNews\x12\x10\n\x08table_id\x18\x01 \x01(\t\x1a>\n\x12InvitationDeclined\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x1a\"\n\rTicketExpired\x12\x11\n\tticket_id\x18\x01 \x01(\t\x1a$\n\nFriendNews\x12\x16\n\x0e\x66rom_player_id\x18\x01 \x01(\t\x1a,\n\x12RecoveryCodeIssued\x12\x16\n\x0e\x66rom_player_id\x18\x01 \x01(\t\x1a\x10\n\x0e\x41\x63\x63ountDeleted\x1a\x36\n\nInvitation\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x1aI\n\x0cRematchOffer\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x12\x0f\n\x07game_id\x18\x03 \x01(\t\x1a-\n\x14TournamentInvitation\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x1a\\\n\x07Pairing\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05table\x18\x03 \x01(\r\x12\x0f\n\x07game_id\x18\x04 \x01(\t\x12\x0b\n\x03\x62ye\x18\x05 \x01(\x08\x42\x06\n\x04kind\"=\n\x13WatchNoticesRequest\x12\x14\n\x0c\x61\x66ter_cursor\x18\x01 \x01(\t\x12\x10\n\x08only_new\x18\x02 \x01(\x08\"Y\n\x14WatchNoticesResponse\x12$\n\x06notice\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Notice\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0b\n\x03gap\x18\x03 \x01(\x08\"j\n\x10PushSubscription\x12\x10\n\x08\x65ndpoint\x18\x01 \x01(\t\x12\x0e\n\x06p256dh\x18\x02 \x01(\x0c\x12\x0c\n\x04\x61uth\x18\x03 \x01(\x0c\x12\x16\n\x0e\x65xpire_time_ms\x18\x04 \x01(\x03\x12\x0e\n\x06origin\x18\x05 \x01(\t\"\x13\n\x11GetPushKeyRequest\"(\n\x12GetPushKeyResponse\x12\x12\n\npublic_key\x18\x01 \x01(\x0c\"R\n\x1aSetPushSubscriptionRequest\x12\x34\n\x0csubscription\x18\x01 \x01(\x0b\x32\x1e.brewhouse.v1.PushSubscription\"\x1d\n\x1bSetPushSubscriptionResponse2\xb7\x02\n\rNoticeService\x12]\n\x0cWatchNotices\x12!.brewhouse.v1.WatchNoticesRequest\x1a\".brewhouse.v1.WatchNoticesResponse\"\x04\x88\xb5\x18\x02\x30\x01\x12U\n\nGetPushKey\x12\x1f.brewhouse.v1.GetPushKeyRequest\x1a .brewhouse.v1.GetPushKeyResponse\"\x04\x88\xb5\x18\x01\x12p\n\x13SetPushSubscription\x12(.brewhouse.v1.SetPushSubscriptionRequest\x1a).brewhouse.v1.SetPushSubscriptionResponse\"\x04\x88\xb5\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,28 +35,56 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_NOTICESERVICE'].methods_by_name['WatchNotices']._loaded_options = None
   _globals['_NOTICESERVICE'].methods_by_name['WatchNotices']._serialized_options = b'\210\265\030\002'
+  _globals['_NOTICESERVICE'].methods_by_name['GetPushKey']._loaded_options = None
+  _globals['_NOTICESERVICE'].methods_by_name['GetPushKey']._serialized_options = b'\210\265\030\001'
+  _globals['_NOTICESERVICE'].methods_by_name['SetPushSubscription']._loaded_options = None
+  _globals['_NOTICESERVICE'].methods_by_name['SetPushSubscription']._serialized_options = b'\210\265\030\002'
   _globals['_NOTICE']._serialized_start=95
-  _globals['_NOTICE']._serialized_end=1229
-  _globals['_NOTICE_MATCHFOUND']._serialized_start=607
-  _globals['_NOTICE_MATCHFOUND']._serialized_end=685
-  _globals['_NOTICE_REVEALDUE']._serialized_start=687
-  _globals['_NOTICE_REVEALDUE']._serialized_end=764
-  _globals['_NOTICE_YOURTURN']._serialized_start=766
-  _globals['_NOTICE_YOURTURN']._serialized_end=859
-  _globals['_NOTICE_GAMEOVER']._serialized_start=861
-  _globals['_NOTICE_GAMEOVER']._serialized_end=949
-  _globals['_NOTICE_INVITATION']._serialized_start=951
-  _globals['_NOTICE_INVITATION']._serialized_end=1005
-  _globals['_NOTICE_REMATCHOFFER']._serialized_start=1007
-  _globals['_NOTICE_REMATCHOFFER']._serialized_end=1080
-  _globals['_NOTICE_TOURNAMENTINVITATION']._serialized_start=1082
-  _globals['_NOTICE_TOURNAMENTINVITATION']._serialized_end=1127
-  _globals['_NOTICE_PAIRING']._serialized_start=1129
-  _globals['_NOTICE_PAIRING']._serialized_end=1221
-  _globals['_WATCHNOTICESREQUEST']._serialized_start=1231
-  _globals['_WATCHNOTICESREQUEST']._serialized_end=1292
-  _globals['_WATCHNOTICESRESPONSE']._serialized_start=1294
-  _globals['_WATCHNOTICESRESPONSE']._serialized_end=1383
-  _globals['_NOTICESERVICE']._serialized_start=1385
-  _globals['_NOTICESERVICE']._serialized_end=1495
+  _globals['_NOTICE']._serialized_end=2150
+  _globals['_NOTICE_MATCHFOUND']._serialized_start=1218
+  _globals['_NOTICE_MATCHFOUND']._serialized_end=1296
+  _globals['_NOTICE_REVEALDUE']._serialized_start=1298
+  _globals['_NOTICE_REVEALDUE']._serialized_end=1375
+  _globals['_NOTICE_YOURTURN']._serialized_start=1377
+  _globals['_NOTICE_YOURTURN']._serialized_end=1470
+  _globals['_NOTICE_GAMEOVER']._serialized_start=1472
+  _globals['_NOTICE_GAMEOVER']._serialized_end=1560
+  _globals['_NOTICE_TIMELOW']._serialized_start=1562
+  _globals['_NOTICE_TIMELOW']._serialized_end=1637
+  _globals['_NOTICE_TABLENEWS']._serialized_start=1639
+  _globals['_NOTICE_TABLENEWS']._serialized_end=1668
+  _globals['_NOTICE_INVITATIONDECLINED']._serialized_start=1670
+  _globals['_NOTICE_INVITATIONDECLINED']._serialized_end=1732
+  _globals['_NOTICE_TICKETEXPIRED']._serialized_start=1734
+  _globals['_NOTICE_TICKETEXPIRED']._serialized_end=1768
+  _globals['_NOTICE_FRIENDNEWS']._serialized_start=1770
+  _globals['_NOTICE_FRIENDNEWS']._serialized_end=1806
+  _globals['_NOTICE_RECOVERYCODEISSUED']._serialized_start=1808
+  _globals['_NOTICE_RECOVERYCODEISSUED']._serialized_end=1852
+  _globals['_NOTICE_ACCOUNTDELETED']._serialized_start=1854
+  _globals['_NOTICE_ACCOUNTDELETED']._serialized_end=1870
+  _globals['_NOTICE_INVITATION']._serialized_start=1872
+  _globals['_NOTICE_INVITATION']._serialized_end=1926
+  _globals['_NOTICE_REMATCHOFFER']._serialized_start=1928
+  _globals['_NOTICE_REMATCHOFFER']._serialized_end=2001
+  _globals['_NOTICE_TOURNAMENTINVITATION']._serialized_start=2003
+  _globals['_NOTICE_TOURNAMENTINVITATION']._serialized_end=2048
+  _globals['_NOTICE_PAIRING']._serialized_start=2050
+  _globals['_NOTICE_PAIRING']._serialized_end=2142
+  _globals['_WATCHNOTICESREQUEST']._serialized_start=2152
+  _globals['_WATCHNOTICESREQUEST']._serialized_end=2213
+  _globals['_WATCHNOTICESRESPONSE']._serialized_start=2215
+  _globals['_WATCHNOTICESRESPONSE']._serialized_end=2304
+  _globals['_PUSHSUBSCRIPTION']._serialized_start=2306
+  _globals['_PUSHSUBSCRIPTION']._serialized_end=2412
+  _globals['_GETPUSHKEYREQUEST']._serialized_start=2414
+  _globals['_GETPUSHKEYREQUEST']._serialized_end=2433
+  _globals['_GETPUSHKEYRESPONSE']._serialized_start=2435
+  _globals['_GETPUSHKEYRESPONSE']._serialized_end=2475
+  _globals['_SETPUSHSUBSCRIPTIONREQUEST']._serialized_start=2477
+  _globals['_SETPUSHSUBSCRIPTIONREQUEST']._serialized_end=2559
+  _globals['_SETPUSHSUBSCRIPTIONRESPONSE']._serialized_start=2561
+  _globals['_SETPUSHSUBSCRIPTIONRESPONSE']._serialized_end=2590
+  _globals['_NOTICESERVICE']._serialized_start=2593
+  _globals['_NOTICESERVICE']._serialized_end=2904
 # @@protoc_insertion_point(module_scope)

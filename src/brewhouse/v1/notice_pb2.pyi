@@ -83,8 +83,8 @@ class Notice(_message.Message):
 
     @_typing.final
     class YourTurn(_message.Message):
-        """The move has passed to the player. In a live game, this is sent only while the player has no
-        stream open on that game.
+        """The player is to move, and may not know it: they play by correspondence, have no stream on
+        the game, or have done nothing for 30 seconds.
         """
 
         DESCRIPTOR: _descriptor.Descriptor
@@ -96,7 +96,7 @@ class Notice(_message.Message):
         game_id: _builtins.str
         """The game."""
         version: _builtins.int
-        """The version at which the move passed. Ignore the notice if you have seen a later one."""
+        """The game's version then. Ignore the notice if you have seen a later one."""
         deadline_time_ms: _builtins.int
         """When the player's time runs out. Unset if no clock is running."""
         tournament_id: _builtins.str
@@ -146,15 +146,162 @@ class Notice(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
-    class Invitation(_message.Message):
-        """Somebody asks the player to a table."""
+    class TimeLow(_message.Message):
+        """Eight hours are left for the player to join or to move, in a game that is not live."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        GAME_ID_FIELD_NUMBER: _builtins.int
+        DEADLINE_TIME_MS_FIELD_NUMBER: _builtins.int
+        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+        game_id: _builtins.str
+        """The game."""
+        deadline_time_ms: _builtins.int
+        """When the time runs out."""
+        tournament_id: _builtins.str
+        """The tournament that the game belongs to, if any."""
+        def __init__(
+            self,
+            *,
+            game_id: _builtins.str = ...,
+            deadline_time_ms: _builtins.int = ...,
+            tournament_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_time_ms", b"deadline_time_ms", "game_id", b"game_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class TableNews(_message.Message):
+        """Something has become of a table."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLE_ID_FIELD_NUMBER: _builtins.int
+        table_id: _builtins.str
+        """The table."""
+        def __init__(
+            self,
+            *,
+            table_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class InvitationDeclined(_message.Message):
+        """Somebody will not take the seat that the player offered them."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         TABLE_ID_FIELD_NUMBER: _builtins.int
         FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
         table_id: _builtins.str
-        """Pass it to TableService.JoinTable."""
+        """The table."""
+        from_player_id: _builtins.str
+        """Who declined."""
+        def __init__(
+            self,
+            *,
+            table_id: _builtins.str = ...,
+            from_player_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_player_id", b"from_player_id", "table_id", b"table_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class TicketExpired(_message.Message):
+        """The player's ticket has left the queue with no game."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TICKET_ID_FIELD_NUMBER: _builtins.int
+        ticket_id: _builtins.str
+        """The ticket."""
+        def __init__(
+            self,
+            *,
+            ticket_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ticket_id", b"ticket_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class FriendNews(_message.Message):
+        """Another player asks to be friends, or has agreed to."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
+        from_player_id: _builtins.str
+        """The other player."""
+        def __init__(
+            self,
+            *,
+            from_player_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_player_id", b"from_player_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class RecoveryCodeIssued(_message.Message):
+        """An admin has been given a code that signs in to the player's account."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
+        from_player_id: _builtins.str
+        """The admin."""
+        def __init__(
+            self,
+            *,
+            from_player_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_player_id", b"from_player_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class AccountDeleted(_message.Message):
+        """The player's account is gone. Only a webhook gets this."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Invitation(_message.Message):
+        """Somebody asks the player to a table, or challenges them."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLE_ID_FIELD_NUMBER: _builtins.int
+        FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
+        table_id: _builtins.str
+        """Pass it to TableService.JoinTable, or to DeclineInvitation."""
         from_player_id: _builtins.str
         """Who asks."""
         def __init__(
@@ -179,7 +326,7 @@ class Notice(_message.Message):
         FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
         GAME_ID_FIELD_NUMBER: _builtins.int
         table_id: _builtins.str
-        """To decline, pass it to TableService.LeaveTable."""
+        """To decline, pass it to TableService.DeclineInvitation."""
         from_player_id: _builtins.str
         """Who asks."""
         game_id: _builtins.str
@@ -264,6 +411,16 @@ class Notice(_message.Message):
     REMATCH_OFFER_FIELD_NUMBER: _builtins.int
     TOURNAMENT_INVITATION_FIELD_NUMBER: _builtins.int
     REVEAL_DUE_FIELD_NUMBER: _builtins.int
+    TIME_LOW_FIELD_NUMBER: _builtins.int
+    TABLE_FULL_FIELD_NUMBER: _builtins.int
+    TABLE_CLOSED_FIELD_NUMBER: _builtins.int
+    INVITATION_WITHDRAWN_FIELD_NUMBER: _builtins.int
+    INVITATION_DECLINED_FIELD_NUMBER: _builtins.int
+    TICKET_EXPIRED_FIELD_NUMBER: _builtins.int
+    FRIEND_REQUEST_FIELD_NUMBER: _builtins.int
+    FRIEND_ADDED_FIELD_NUMBER: _builtins.int
+    RECOVERY_CODE_ISSUED_FIELD_NUMBER: _builtins.int
+    ACCOUNT_DELETED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same on the stream and in a webhook, so a client can show each notice once."""
     player_id: _builtins.str
@@ -302,6 +459,46 @@ class Notice(_message.Message):
     def reveal_due(self) -> Global___Notice.RevealDue:
         """A game waits for the player to reveal what they pledged."""
 
+    @_builtins.property
+    def time_low(self) -> Global___Notice.TimeLow:
+        """A slow game's clock is running out."""
+
+    @_builtins.property
+    def table_full(self) -> Global___Notice.TableNews:
+        """The last seat at the player's table is taken, and it waits for them to start it."""
+
+    @_builtins.property
+    def table_closed(self) -> Global___Notice.TableNews:
+        """A table at which the player sat has closed with no game, or its host has removed them."""
+
+    @_builtins.property
+    def invitation_withdrawn(self) -> Global___Notice.TableNews:
+        """An invitation, a challenge or a rematch offer no longer stands."""
+
+    @_builtins.property
+    def invitation_declined(self) -> Global___Notice.InvitationDeclined:
+        """One that the player made was turned down."""
+
+    @_builtins.property
+    def ticket_expired(self) -> Global___Notice.TicketExpired:
+        """The player is no longer in the queue."""
+
+    @_builtins.property
+    def friend_request(self) -> Global___Notice.FriendNews:
+        """Answer with FriendService.AddFriend or RemoveFriend."""
+
+    @_builtins.property
+    def friend_added(self) -> Global___Notice.FriendNews:
+        """A request of the player's was accepted."""
+
+    @_builtins.property
+    def recovery_code_issued(self) -> Global___Notice.RecoveryCodeIssued:
+        """An admin can now let somebody into the account."""
+
+    @_builtins.property
+    def account_deleted(self) -> Global___Notice.AccountDeleted:
+        """Delete what you keep about the player."""
+
     def __init__(
         self,
         *,
@@ -316,12 +513,22 @@ class Notice(_message.Message):
         rematch_offer: Global___Notice.RematchOffer | None = ...,
         tournament_invitation: Global___Notice.TournamentInvitation | None = ...,
         reveal_due: Global___Notice.RevealDue | None = ...,
+        time_low: Global___Notice.TimeLow | None = ...,
+        table_full: Global___Notice.TableNews | None = ...,
+        table_closed: Global___Notice.TableNews | None = ...,
+        invitation_withdrawn: Global___Notice.TableNews | None = ...,
+        invitation_declined: Global___Notice.InvitationDeclined | None = ...,
+        ticket_expired: Global___Notice.TicketExpired | None = ...,
+        friend_request: Global___Notice.FriendNews | None = ...,
+        friend_added: Global___Notice.FriendNews | None = ...,
+        recovery_code_issued: Global___Notice.RecoveryCodeIssued | None = ...,
+        account_deleted: Global___Notice.AccountDeleted | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account_deleted", b"account_deleted", "friend_added", b"friend_added", "friend_request", b"friend_request", "game_over", b"game_over", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "recovery_code_issued", b"recovery_code_issued", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_low", b"time_low", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_over", b"game_over", "id", b"id", "invitation", b"invitation", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_deleted", b"account_deleted", "friend_added", b"friend_added", "friend_request", b"friend_request", "game_over", b"game_over", "id", b"id", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "player_id", b"player_id", "recovery_code_issued", b"recovery_code_issued", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_low", b"time_low", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_found", "your_turn", "game_over", "invitation", "pairing", "rematch_offer", "tournament_invitation", "reveal_due"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_found", "your_turn", "game_over", "invitation", "pairing", "rematch_offer", "tournament_invitation", "reveal_due", "time_low", "table_full", "table_closed", "invitation_withdrawn", "invitation_declined", "ticket_expired", "friend_request", "friend_added", "recovery_code_issued", "account_deleted"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -386,3 +593,115 @@ class WatchNoticesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___WatchNoticesResponse: _TypeAlias = WatchNoticesResponse  # noqa: Y015
+
+@_typing.final
+class PushSubscription(_message.Message):
+    """Where a browser's push service takes messages, as `PushSubscription.toJSON()` gives it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENDPOINT_FIELD_NUMBER: _builtins.int
+    P256DH_FIELD_NUMBER: _builtins.int
+    AUTH_FIELD_NUMBER: _builtins.int
+    EXPIRE_TIME_MS_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
+    endpoint: _builtins.str
+    """A public HTTPS address, unless the operator allows more."""
+    p256dh: _builtins.bytes
+    """The browser's public key: a P-256 point of 65 bytes."""
+    auth: _builtins.bytes
+    """Its authentication secret, of 16 bytes."""
+    expire_time_ms: _builtins.int
+    """When the push service will end it. Unset if it has not said."""
+    origin: _builtins.str
+    """The page's own origin. Push services are given it as the sender's contact, unless the operator
+    has set one.
+    """
+    def __init__(
+        self,
+        *,
+        endpoint: _builtins.str = ...,
+        p256dh: _builtins.bytes = ...,
+        auth: _builtins.bytes = ...,
+        expire_time_ms: _builtins.int = ...,
+        origin: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auth", b"auth", "endpoint", b"endpoint", "expire_time_ms", b"expire_time_ms", "origin", b"origin", "p256dh", b"p256dh"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PushSubscription: _TypeAlias = PushSubscription  # noqa: Y015
+
+@_typing.final
+class GetPushKeyRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPushKeyRequest: _TypeAlias = GetPushKeyRequest  # noqa: Y015
+
+@_typing.final
+class GetPushKeyResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    public_key: _builtins.bytes
+    """The `applicationServerKey` for `PushManager.subscribe`."""
+    def __init__(
+        self,
+        *,
+        public_key: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["public_key", b"public_key"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPushKeyResponse: _TypeAlias = GetPushKeyResponse  # noqa: Y015
+
+@_typing.final
+class SetPushSubscriptionRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUBSCRIPTION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def subscription(self) -> Global___PushSubscription:
+        """It replaces any that this device has. Unset stops the pushes."""
+
+    def __init__(
+        self,
+        *,
+        subscription: Global___PushSubscription | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["subscription", b"subscription"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["subscription", b"subscription"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPushSubscriptionRequest: _TypeAlias = SetPushSubscriptionRequest  # noqa: Y015
+
+@_typing.final
+class SetPushSubscriptionResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPushSubscriptionResponse: _TypeAlias = SetPushSubscriptionResponse  # noqa: Y015

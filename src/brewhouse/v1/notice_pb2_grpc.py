@@ -40,6 +40,16 @@ class NoticeServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_notice__pb2.WatchNoticesRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_notice__pb2.WatchNoticesResponse.FromString,
                 _registered_method=True)
+        self.GetPushKey = channel.unary_unary(
+                '/brewhouse.v1.NoticeService/GetPushKey',
+                request_serializer=brewhouse_dot_v1_dot_notice__pb2.GetPushKeyRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_notice__pb2.GetPushKeyResponse.FromString,
+                _registered_method=True)
+        self.SetPushSubscription = channel.unary_unary(
+                '/brewhouse.v1.NoticeService/SetPushSubscription',
+                request_serializer=brewhouse_dot_v1_dot_notice__pb2.SetPushSubscriptionRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_notice__pb2.SetPushSubscriptionResponse.FromString,
+                _registered_method=True)
 
 
 class NoticeServiceServicer:
@@ -55,6 +65,20 @@ class NoticeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetPushKey(self, request, context):
+        """The key that a browser needs in order to subscribe to this server's Web Push messages.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetPushSubscription(self, request, context):
+        """Has the caller's notices pushed to this device, until it signs out, or stops that.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_NoticeServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -62,6 +86,16 @@ def add_NoticeServiceServicer_to_server(servicer, server):
                     servicer.WatchNotices,
                     request_deserializer=brewhouse_dot_v1_dot_notice__pb2.WatchNoticesRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_notice__pb2.WatchNoticesResponse.SerializeToString,
+            ),
+            'GetPushKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPushKey,
+                    request_deserializer=brewhouse_dot_v1_dot_notice__pb2.GetPushKeyRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_notice__pb2.GetPushKeyResponse.SerializeToString,
+            ),
+            'SetPushSubscription': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetPushSubscription,
+                    request_deserializer=brewhouse_dot_v1_dot_notice__pb2.SetPushSubscriptionRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_notice__pb2.SetPushSubscriptionResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -92,6 +126,60 @@ class NoticeService:
             '/brewhouse.v1.NoticeService/WatchNotices',
             brewhouse_dot_v1_dot_notice__pb2.WatchNoticesRequest.SerializeToString,
             brewhouse_dot_v1_dot_notice__pb2.WatchNoticesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPushKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.NoticeService/GetPushKey',
+            brewhouse_dot_v1_dot_notice__pb2.GetPushKeyRequest.SerializeToString,
+            brewhouse_dot_v1_dot_notice__pb2.GetPushKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetPushSubscription(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.NoticeService/SetPushSubscription',
+            brewhouse_dot_v1_dot_notice__pb2.SetPushSubscriptionRequest.SerializeToString,
+            brewhouse_dot_v1_dot_notice__pb2.SetPushSubscriptionResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -38,6 +38,10 @@ class NoticeServiceStub:
     itself. After any error, call it again with the last cursor that you got. A device that is
     limited to one tournament gets only that tournament's notices.
     """
+    GetPushKey: _grpc.UnaryUnaryMultiCallable[_notice_pb2.GetPushKeyRequest, _notice_pb2.GetPushKeyResponse]
+    """The key that a browser needs in order to subscribe to this server's Web Push messages."""
+    SetPushSubscription: _grpc.UnaryUnaryMultiCallable[_notice_pb2.SetPushSubscriptionRequest, _notice_pb2.SetPushSubscriptionResponse]
+    """Has the caller's notices pushed to this device, until it signs out, or stops that."""
 
 @_typing.type_check_only
 class NoticeServiceAsyncStub(NoticeServiceStub):
@@ -49,6 +53,10 @@ class NoticeServiceAsyncStub(NoticeServiceStub):
     itself. After any error, call it again with the last cursor that you got. A device that is
     limited to one tournament gets only that tournament's notices.
     """
+    GetPushKey: _aio.UnaryUnaryMultiCallable[_notice_pb2.GetPushKeyRequest, _notice_pb2.GetPushKeyResponse]  # type: ignore[assignment]
+    """The key that a browser needs in order to subscribe to this server's Web Push messages."""
+    SetPushSubscription: _aio.UnaryUnaryMultiCallable[_notice_pb2.SetPushSubscriptionRequest, _notice_pb2.SetPushSubscriptionResponse]  # type: ignore[assignment]
+    """Has the caller's notices pushed to this device, until it signs out, or stops that."""
 
 class NoticeServiceServicer(metaclass=_abc_1.ABCMeta):
     """The server keeps each player's latest 200 notices, until 30 days after the last one."""
@@ -63,5 +71,21 @@ class NoticeServiceServicer(metaclass=_abc_1.ABCMeta):
         itself. After any error, call it again with the last cursor that you got. A device that is
         limited to one tournament gets only that tournament's notices.
         """
+
+    @_abc_1.abstractmethod
+    def GetPushKey(
+        self,
+        request: _notice_pb2.GetPushKeyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_notice_pb2.GetPushKeyResponse, _abc.Awaitable[_notice_pb2.GetPushKeyResponse]]:
+        """The key that a browser needs in order to subscribe to this server's Web Push messages."""
+
+    @_abc_1.abstractmethod
+    def SetPushSubscription(
+        self,
+        request: _notice_pb2.SetPushSubscriptionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_notice_pb2.SetPushSubscriptionResponse, _abc.Awaitable[_notice_pb2.SetPushSubscriptionResponse]]:
+        """Has the caller's notices pushed to this device, until it signs out, or stops that."""
 
 def add_NoticeServiceServicer_to_server(servicer: NoticeServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

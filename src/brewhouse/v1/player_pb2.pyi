@@ -83,19 +83,23 @@ class Player(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    HANDLE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never changes."""
     display_name: _builtins.str
     """Need not be unique. Show it as plain text, isolated, since it may run right to left."""
+    handle: _builtins.str
+    """Unique, in lower case. Empty unless the player has chosen one."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         display_name: _builtins.str = ...,
+        handle: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "handle", b"handle", "id", b"id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -115,6 +119,7 @@ class Account(_message.Message):
     CREATE_TIME_MS_FIELD_NUMBER: _builtins.int
     BANNED_FIELD_NUMBER: _builtins.int
     BAN_REASON_FIELD_NUMBER: _builtins.int
+    RECOVERY_CODE_TIME_MS_FIELD_NUMBER: _builtins.int
     role: Global___Role.ValueType
     """Granted by an admin."""
     app_id: _builtins.str
@@ -125,6 +130,8 @@ class Account(_message.Message):
     """A banned player can still read, export and delete the account, and nothing else."""
     ban_reason: _builtins.str
     """What the admin gave as the reason."""
+    recovery_code_time_ms: _builtins.int
+    """When the player made their recovery code. Unset if they have none, or have used it."""
     @_builtins.property
     def player(self) -> Global___Player:
         """The public part."""
@@ -148,10 +155,11 @@ class Account(_message.Message):
         create_time_ms: _builtins.int = ...,
         banned: _builtins.bool = ...,
         ban_reason: _builtins.str = ...,
+        recovery_code_time_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "ban_reason", b"ban_reason", "banned", b"banned", "create_time_ms", b"create_time_ms", "devices", b"devices", "identities", b"identities", "player", b"player", "role", b"role"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "ban_reason", b"ban_reason", "banned", b"banned", "create_time_ms", b"create_time_ms", "devices", b"devices", "identities", b"identities", "player", b"player", "recovery_code_time_ms", b"recovery_code_time_ms", "role", b"role"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -194,6 +202,7 @@ class Device(_message.Message):
     CREATE_TIME_MS_FIELD_NUMBER: _builtins.int
     REFRESH_TIME_MS_FIELD_NUMBER: _builtins.int
     ONLY_TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    GETS_PUSH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """For SignOut."""
     current: _builtins.bool
@@ -206,6 +215,8 @@ class Device(_message.Message):
     """Set if an entry code let it into an account that the tournament did not make. It can then
     play in that tournament and do nothing else.
     """
+    gets_push: _builtins.bool
+    """Whether notices are pushed to it."""
     def __init__(
         self,
         *,
@@ -214,10 +225,11 @@ class Device(_message.Message):
         create_time_ms: _builtins.int = ...,
         refresh_time_ms: _builtins.int = ...,
         only_tournament_id: _builtins.str = ...,
+        gets_push: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time_ms", b"create_time_ms", "current", b"current", "id", b"id", "only_tournament_id", b"only_tournament_id", "refresh_time_ms", b"refresh_time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time_ms", b"create_time_ms", "current", b"current", "gets_push", b"gets_push", "id", b"id", "only_tournament_id", b"only_tournament_id", "refresh_time_ms", b"refresh_time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -414,24 +426,58 @@ class CreateNonceResponse(_message.Message):
 Global___CreateNonceResponse: _TypeAlias = CreateNonceResponse  # noqa: Y015
 
 @_typing.final
+class AuthorizationCode(_message.Message):
+    """What Apple gives beside an ID token. The server trades it for a token of its own, which it
+    revokes when the identity is unlinked or the account deleted.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    REDIRECT_URI_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Good once, for five minutes."""
+    redirect_uri: _builtins.str
+    """The one that a browser was sent back to. Empty in a native app."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        redirect_uri: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "redirect_uri", b"redirect_uri"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AuthorizationCode: _TypeAlias = AuthorizationCode  # noqa: Y015
+
+@_typing.final
 class LinkIdentityRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_TOKEN_FIELD_NUMBER: _builtins.int
     NONCE_FIELD_NUMBER: _builtins.int
+    AUTHORIZATION_CODE_FIELD_NUMBER: _builtins.int
     id_token: _builtins.str
     """The provider's ID token. Its audience must be one that the caller's app has registered."""
     nonce: _builtins.str
     """From CreateNonce."""
+    @_builtins.property
+    def authorization_code(self) -> Global___AuthorizationCode:
+        """Needed for Apple, once the app has set its Apple key."""
+
     def __init__(
         self,
         *,
         id_token: _builtins.str = ...,
         nonce: _builtins.str = ...,
+        authorization_code: Global___AuthorizationCode | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["authorization_code", b"authorization_code"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id_token", b"id_token", "nonce", b"nonce"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authorization_code", b"authorization_code", "id_token", b"id_token", "nonce", b"nonce"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -510,22 +556,28 @@ class SignInRequest(_message.Message):
     ID_TOKEN_FIELD_NUMBER: _builtins.int
     NONCE_FIELD_NUMBER: _builtins.int
     APP_ID_FIELD_NUMBER: _builtins.int
+    AUTHORIZATION_CODE_FIELD_NUMBER: _builtins.int
     id_token: _builtins.str
     """The provider's ID token. Its audience must be one that the app has registered."""
     nonce: _builtins.str
     """From CreateNonce."""
     app_id: _builtins.str
     """The app that the player signed up with. It may be empty."""
+    @_builtins.property
+    def authorization_code(self) -> Global___AuthorizationCode:
+        """For Apple. It lets the server revoke an identity that was linked without one."""
+
     def __init__(
         self,
         *,
         id_token: _builtins.str = ...,
         nonce: _builtins.str = ...,
         app_id: _builtins.str = ...,
+        authorization_code: Global___AuthorizationCode | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["authorization_code", b"authorization_code"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "id_token", b"id_token", "nonce", b"nonce"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "authorization_code", b"authorization_code", "id_token", b"id_token", "nonce", b"nonce"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -630,6 +682,199 @@ class SignInWithEntryCodeResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SignInWithEntryCodeResponse: _TypeAlias = SignInWithEntryCodeResponse  # noqa: Y015
+
+@_typing.final
+class CreateDeviceCodeRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateDeviceCodeRequest: _TypeAlias = CreateDeviceCodeRequest  # noqa: Y015
+
+@_typing.final
+class CreateDeviceCodeResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Good once, for ten minutes, while this device stays signed in."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateDeviceCodeResponse: _TypeAlias = CreateDeviceCodeResponse  # noqa: Y015
+
+@_typing.final
+class CreateRecoveryCodeRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateRecoveryCodeRequest: _TypeAlias = CreateRecoveryCodeRequest  # noqa: Y015
+
+@_typing.final
+class CreateRecoveryCodeResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Good once, with no time limit. It is shown only here."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateRecoveryCodeResponse: _TypeAlias = CreateRecoveryCodeResponse  # noqa: Y015
+
+@_typing.final
+class SignInWithCodeRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """As typed: case, spaces, dashes and look-alikes such as O and 0 don't matter."""
+    request_id: _builtins.str
+    """1 to 64 random characters. For ten minutes, a repeat gets the same sign-in."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInWithCodeRequest: _TypeAlias = SignInWithCodeRequest  # noqa: Y015
+
+@_typing.final
+class SignInWithCodeResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    ACCESS_TOKEN_FIELD_NUMBER: _builtins.int
+    REFRESH_TOKEN_FIELD_NUMBER: _builtins.int
+    EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
+    access_token: _builtins.str
+    """As in CreateGuestResponse."""
+    refresh_token: _builtins.str
+    """As in CreateGuestResponse."""
+    expires_in_seconds: _builtins.int
+    """As in CreateGuestResponse."""
+    @_builtins.property
+    def player(self) -> Global___Player:
+        """The code's player."""
+
+    def __init__(
+        self,
+        *,
+        player: Global___Player | None = ...,
+        access_token: _builtins.str = ...,
+        refresh_token: _builtins.str = ...,
+        expires_in_seconds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["access_token", b"access_token", "expires_in_seconds", b"expires_in_seconds", "player", b"player", "refresh_token", b"refresh_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInWithCodeResponse: _TypeAlias = SignInWithCodeResponse  # noqa: Y015
+
+@_typing.final
+class GetSignInOptionsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSignInOptionsRequest: _TypeAlias = GetSignInOptionsRequest  # noqa: Y015
+
+@_typing.final
+class GetSignInOptionsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Provider(_message.Message):
+        """An OpenID Connect provider that the web client is registered with."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ISSUER_FIELD_NUMBER: _builtins.int
+        AUTHORIZATION_URL_FIELD_NUMBER: _builtins.int
+        issuer: _builtins.str
+        """Such as "https://accounts.google.com"."""
+        authorization_url: _builtins.str
+        """Where to send the browser, once `redirect_uri`, `nonce` and `state` have been added."""
+        def __init__(
+            self,
+            *,
+            issuer: _builtins.str = ...,
+            authorization_url: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["authorization_url", b"authorization_url", "issuer", b"issuer"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    INVITE_ONLY_FIELD_NUMBER: _builtins.int
+    PROVIDERS_FIELD_NUMBER: _builtins.int
+    invite_only: _builtins.bool
+    """Whether a newcomer needs a code from an admin, since CreateGuest is refused."""
+    @_builtins.property
+    def providers(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetSignInOptionsResponse.Provider]:
+        """Those that can be reached just now."""
+
+    def __init__(
+        self,
+        *,
+        invite_only: _builtins.bool = ...,
+        providers: _abc.Iterable[Global___GetSignInOptionsResponse.Provider] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_only", b"invite_only", "providers", b"providers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSignInOptionsResponse: _TypeAlias = GetSignInOptionsResponse  # noqa: Y015
 
 @_typing.final
 class GetAccountRequest(_message.Message):
@@ -753,6 +998,92 @@ class RenamePlayerResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RenamePlayerResponse: _TypeAlias = RenamePlayerResponse  # noqa: Y015
+
+@_typing.final
+class SetHandleRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDLE_FIELD_NUMBER: _builtins.int
+    handle: _builtins.str
+    """3 to 20 letters from A to Z, digits and underscores. Case and a leading @ don't matter. Empty
+    gives the caller's handle up.
+    """
+    def __init__(
+        self,
+        *,
+        handle: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["handle", b"handle"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetHandleRequest: _TypeAlias = SetHandleRequest  # noqa: Y015
+
+@_typing.final
+class SetHandleResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def player(self) -> Global___Player:
+        """With the new handle."""
+
+    def __init__(
+        self,
+        *,
+        player: Global___Player | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetHandleResponse: _TypeAlias = SetHandleResponse  # noqa: Y015
+
+@_typing.final
+class FindPlayerRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDLE_FIELD_NUMBER: _builtins.int
+    handle: _builtins.str
+    """As in SetHandleRequest, but not empty."""
+    def __init__(
+        self,
+        *,
+        handle: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["handle", b"handle"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindPlayerRequest: _TypeAlias = FindPlayerRequest  # noqa: Y015
+
+@_typing.final
+class FindPlayerResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def player(self) -> Global___Player:
+        """Whose it is."""
+
+    def __init__(
+        self,
+        *,
+        player: Global___Player | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindPlayerResponse: _TypeAlias = FindPlayerResponse  # noqa: Y015
 
 @_typing.final
 class ReportPlayerRequest(_message.Message):

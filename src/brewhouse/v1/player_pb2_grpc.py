@@ -76,6 +76,26 @@ class PlayerServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_player__pb2.SignInWithEntryCodeRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_player__pb2.SignInWithEntryCodeResponse.FromString,
                 _registered_method=True)
+        self.CreateDeviceCode = channel.unary_unary(
+                '/brewhouse.v1.PlayerService/CreateDeviceCode',
+                request_serializer=brewhouse_dot_v1_dot_player__pb2.CreateDeviceCodeRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_player__pb2.CreateDeviceCodeResponse.FromString,
+                _registered_method=True)
+        self.CreateRecoveryCode = channel.unary_unary(
+                '/brewhouse.v1.PlayerService/CreateRecoveryCode',
+                request_serializer=brewhouse_dot_v1_dot_player__pb2.CreateRecoveryCodeRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_player__pb2.CreateRecoveryCodeResponse.FromString,
+                _registered_method=True)
+        self.SignInWithCode = channel.unary_unary(
+                '/brewhouse.v1.PlayerService/SignInWithCode',
+                request_serializer=brewhouse_dot_v1_dot_player__pb2.SignInWithCodeRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_player__pb2.SignInWithCodeResponse.FromString,
+                _registered_method=True)
+        self.GetSignInOptions = channel.unary_unary(
+                '/brewhouse.v1.PlayerService/GetSignInOptions',
+                request_serializer=brewhouse_dot_v1_dot_player__pb2.GetSignInOptionsRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_player__pb2.GetSignInOptionsResponse.FromString,
+                _registered_method=True)
         self.GetAccount = channel.unary_unary(
                 '/brewhouse.v1.PlayerService/GetAccount',
                 request_serializer=brewhouse_dot_v1_dot_player__pb2.GetAccountRequest.SerializeToString,
@@ -90,6 +110,16 @@ class PlayerServiceStub:
                 '/brewhouse.v1.PlayerService/RenamePlayer',
                 request_serializer=brewhouse_dot_v1_dot_player__pb2.RenamePlayerRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_player__pb2.RenamePlayerResponse.FromString,
+                _registered_method=True)
+        self.SetHandle = channel.unary_unary(
+                '/brewhouse.v1.PlayerService/SetHandle',
+                request_serializer=brewhouse_dot_v1_dot_player__pb2.SetHandleRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_player__pb2.SetHandleResponse.FromString,
+                _registered_method=True)
+        self.FindPlayer = channel.unary_unary(
+                '/brewhouse.v1.PlayerService/FindPlayer',
+                request_serializer=brewhouse_dot_v1_dot_player__pb2.FindPlayerRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_player__pb2.FindPlayerResponse.FromString,
                 _registered_method=True)
         self.ReportPlayer = channel.unary_unary(
                 '/brewhouse.v1.PlayerService/ReportPlayer',
@@ -115,6 +145,7 @@ class PlayerServiceServicer:
 
     def CreateGuest(self, request, context):
         """Makes a new player and signs it in. If the reply is lost, call it again for another.
+        PERMISSION_DENIED on a server that admits only invited members.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -159,7 +190,8 @@ class PlayerServiceServicer:
 
     def SignIn(self, request, context):
         """Signs in as the player that an identity is linked to. NOT_FOUND if there is none: after
-        CreateGuest, LinkIdentity then takes the same token and nonce.
+        CreateGuest, LinkIdentity then takes the same token and nonce. If the reply is lost, repeat
+        the call: that works for ten minutes, until its access token has been used.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -167,6 +199,35 @@ class PlayerServiceServicer:
 
     def SignInWithEntryCode(self, request, context):
         """Signs in as the tournament player that a one-time entry code was issued to.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateDeviceCode(self, request, context):
+        """A code that signs another device in as the caller. It replaces the last one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateRecoveryCode(self, request, context):
+        """A code to write down, which brings the account back when every device is lost. It replaces the
+        last one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignInWithCode(self, request, context):
+        """Signs in with a device code or a recovery code, and uses it up.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSignInOptions(self, request, context):
+        """The ways in that this server offers to a browser.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -188,6 +249,20 @@ class PlayerServiceServicer:
 
     def RenamePlayer(self, request, context):
         """Changes the caller's display name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetHandle(self, request, context):
+        """Gives the caller a handle that others can find them by. ALREADY_EXISTS if it is another's.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindPlayer(self, request, context):
+        """The player who has exactly this handle.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -258,6 +333,26 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     request_deserializer=brewhouse_dot_v1_dot_player__pb2.SignInWithEntryCodeRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_player__pb2.SignInWithEntryCodeResponse.SerializeToString,
             ),
+            'CreateDeviceCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateDeviceCode,
+                    request_deserializer=brewhouse_dot_v1_dot_player__pb2.CreateDeviceCodeRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_player__pb2.CreateDeviceCodeResponse.SerializeToString,
+            ),
+            'CreateRecoveryCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateRecoveryCode,
+                    request_deserializer=brewhouse_dot_v1_dot_player__pb2.CreateRecoveryCodeRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_player__pb2.CreateRecoveryCodeResponse.SerializeToString,
+            ),
+            'SignInWithCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignInWithCode,
+                    request_deserializer=brewhouse_dot_v1_dot_player__pb2.SignInWithCodeRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_player__pb2.SignInWithCodeResponse.SerializeToString,
+            ),
+            'GetSignInOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSignInOptions,
+                    request_deserializer=brewhouse_dot_v1_dot_player__pb2.GetSignInOptionsRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_player__pb2.GetSignInOptionsResponse.SerializeToString,
+            ),
             'GetAccount': grpc.unary_unary_rpc_method_handler(
                     servicer.GetAccount,
                     request_deserializer=brewhouse_dot_v1_dot_player__pb2.GetAccountRequest.FromString,
@@ -272,6 +367,16 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.RenamePlayer,
                     request_deserializer=brewhouse_dot_v1_dot_player__pb2.RenamePlayerRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_player__pb2.RenamePlayerResponse.SerializeToString,
+            ),
+            'SetHandle': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetHandle,
+                    request_deserializer=brewhouse_dot_v1_dot_player__pb2.SetHandleRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_player__pb2.SetHandleResponse.SerializeToString,
+            ),
+            'FindPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindPlayer,
+                    request_deserializer=brewhouse_dot_v1_dot_player__pb2.FindPlayerRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_player__pb2.FindPlayerResponse.SerializeToString,
             ),
             'ReportPlayer': grpc.unary_unary_rpc_method_handler(
                     servicer.ReportPlayer,
@@ -518,6 +623,114 @@ class PlayerService:
             _registered_method=True)
 
     @staticmethod
+    def CreateDeviceCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.PlayerService/CreateDeviceCode',
+            brewhouse_dot_v1_dot_player__pb2.CreateDeviceCodeRequest.SerializeToString,
+            brewhouse_dot_v1_dot_player__pb2.CreateDeviceCodeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateRecoveryCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.PlayerService/CreateRecoveryCode',
+            brewhouse_dot_v1_dot_player__pb2.CreateRecoveryCodeRequest.SerializeToString,
+            brewhouse_dot_v1_dot_player__pb2.CreateRecoveryCodeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignInWithCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.PlayerService/SignInWithCode',
+            brewhouse_dot_v1_dot_player__pb2.SignInWithCodeRequest.SerializeToString,
+            brewhouse_dot_v1_dot_player__pb2.SignInWithCodeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSignInOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.PlayerService/GetSignInOptions',
+            brewhouse_dot_v1_dot_player__pb2.GetSignInOptionsRequest.SerializeToString,
+            brewhouse_dot_v1_dot_player__pb2.GetSignInOptionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetAccount(request,
             target,
             options=(),
@@ -588,6 +801,60 @@ class PlayerService:
             '/brewhouse.v1.PlayerService/RenamePlayer',
             brewhouse_dot_v1_dot_player__pb2.RenamePlayerRequest.SerializeToString,
             brewhouse_dot_v1_dot_player__pb2.RenamePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetHandle(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.PlayerService/SetHandle',
+            brewhouse_dot_v1_dot_player__pb2.SetHandleRequest.SerializeToString,
+            brewhouse_dot_v1_dot_player__pb2.SetHandleResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.PlayerService/FindPlayer',
+            brewhouse_dot_v1_dot_player__pb2.FindPlayerRequest.SerializeToString,
+            brewhouse_dot_v1_dot_player__pb2.FindPlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

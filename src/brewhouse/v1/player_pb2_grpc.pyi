@@ -36,7 +36,9 @@ class PlayerServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> PlayerServiceAsyncStub: ...
     CreateGuest: _grpc.UnaryUnaryMultiCallable[_player_pb2.CreateGuestRequest, _player_pb2.CreateGuestResponse]
-    """Makes a new player and signs it in. If the reply is lost, call it again for another."""
+    """Makes a new player and signs it in. If the reply is lost, call it again for another.
+    PERMISSION_DENIED on a server that admits only invited members.
+    """
     RefreshToken: _grpc.UnaryUnaryMultiCallable[_player_pb2.RefreshTokenRequest, _player_pb2.RefreshTokenResponse]
     """Trades a refresh token for a new pair. If the reply is lost, repeat the call. After
     UNAUTHENTICATED the device must sign in again. This call alone ignores `authorization`.
@@ -53,16 +55,31 @@ class PlayerServiceStub:
     """Stops an identity from signing in as the caller. Unlinking it again changes nothing."""
     SignIn: _grpc.UnaryUnaryMultiCallable[_player_pb2.SignInRequest, _player_pb2.SignInResponse]
     """Signs in as the player that an identity is linked to. NOT_FOUND if there is none: after
-    CreateGuest, LinkIdentity then takes the same token and nonce.
+    CreateGuest, LinkIdentity then takes the same token and nonce. If the reply is lost, repeat
+    the call: that works for ten minutes, until its access token has been used.
     """
     SignInWithEntryCode: _grpc.UnaryUnaryMultiCallable[_player_pb2.SignInWithEntryCodeRequest, _player_pb2.SignInWithEntryCodeResponse]
     """Signs in as the tournament player that a one-time entry code was issued to."""
+    CreateDeviceCode: _grpc.UnaryUnaryMultiCallable[_player_pb2.CreateDeviceCodeRequest, _player_pb2.CreateDeviceCodeResponse]
+    """A code that signs another device in as the caller. It replaces the last one."""
+    CreateRecoveryCode: _grpc.UnaryUnaryMultiCallable[_player_pb2.CreateRecoveryCodeRequest, _player_pb2.CreateRecoveryCodeResponse]
+    """A code to write down, which brings the account back when every device is lost. It replaces the
+    last one.
+    """
+    SignInWithCode: _grpc.UnaryUnaryMultiCallable[_player_pb2.SignInWithCodeRequest, _player_pb2.SignInWithCodeResponse]
+    """Signs in with a device code or a recovery code, and uses it up."""
+    GetSignInOptions: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetSignInOptionsRequest, _player_pb2.GetSignInOptionsResponse]
+    """The ways in that this server offers to a browser."""
     GetAccount: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetAccountRequest, _player_pb2.GetAccountResponse]
     """The caller's own account."""
     BatchGetPlayers: _grpc.UnaryUnaryMultiCallable[_player_pb2.BatchGetPlayersRequest, _player_pb2.BatchGetPlayersResponse]
     """The names of players, for the ids in a game, a table or a leaderboard."""
     RenamePlayer: _grpc.UnaryUnaryMultiCallable[_player_pb2.RenamePlayerRequest, _player_pb2.RenamePlayerResponse]
     """Changes the caller's display name."""
+    SetHandle: _grpc.UnaryUnaryMultiCallable[_player_pb2.SetHandleRequest, _player_pb2.SetHandleResponse]
+    """Gives the caller a handle that others can find them by. ALREADY_EXISTS if it is another's."""
+    FindPlayer: _grpc.UnaryUnaryMultiCallable[_player_pb2.FindPlayerRequest, _player_pb2.FindPlayerResponse]
+    """The player who has exactly this handle."""
     ReportPlayer: _grpc.UnaryUnaryMultiCallable[_player_pb2.ReportPlayerRequest, _player_pb2.ReportPlayerResponse]
     """Tells the server's admins about another player."""
     ExportMyData: _grpc.UnaryUnaryMultiCallable[_player_pb2.ExportMyDataRequest, _player_pb2.ExportMyDataResponse]
@@ -80,7 +97,9 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateGuest: _aio.UnaryUnaryMultiCallable[_player_pb2.CreateGuestRequest, _player_pb2.CreateGuestResponse]  # type: ignore[assignment]
-    """Makes a new player and signs it in. If the reply is lost, call it again for another."""
+    """Makes a new player and signs it in. If the reply is lost, call it again for another.
+    PERMISSION_DENIED on a server that admits only invited members.
+    """
     RefreshToken: _aio.UnaryUnaryMultiCallable[_player_pb2.RefreshTokenRequest, _player_pb2.RefreshTokenResponse]  # type: ignore[assignment]
     """Trades a refresh token for a new pair. If the reply is lost, repeat the call. After
     UNAUTHENTICATED the device must sign in again. This call alone ignores `authorization`.
@@ -97,16 +116,31 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Stops an identity from signing in as the caller. Unlinking it again changes nothing."""
     SignIn: _aio.UnaryUnaryMultiCallable[_player_pb2.SignInRequest, _player_pb2.SignInResponse]  # type: ignore[assignment]
     """Signs in as the player that an identity is linked to. NOT_FOUND if there is none: after
-    CreateGuest, LinkIdentity then takes the same token and nonce.
+    CreateGuest, LinkIdentity then takes the same token and nonce. If the reply is lost, repeat
+    the call: that works for ten minutes, until its access token has been used.
     """
     SignInWithEntryCode: _aio.UnaryUnaryMultiCallable[_player_pb2.SignInWithEntryCodeRequest, _player_pb2.SignInWithEntryCodeResponse]  # type: ignore[assignment]
     """Signs in as the tournament player that a one-time entry code was issued to."""
+    CreateDeviceCode: _aio.UnaryUnaryMultiCallable[_player_pb2.CreateDeviceCodeRequest, _player_pb2.CreateDeviceCodeResponse]  # type: ignore[assignment]
+    """A code that signs another device in as the caller. It replaces the last one."""
+    CreateRecoveryCode: _aio.UnaryUnaryMultiCallable[_player_pb2.CreateRecoveryCodeRequest, _player_pb2.CreateRecoveryCodeResponse]  # type: ignore[assignment]
+    """A code to write down, which brings the account back when every device is lost. It replaces the
+    last one.
+    """
+    SignInWithCode: _aio.UnaryUnaryMultiCallable[_player_pb2.SignInWithCodeRequest, _player_pb2.SignInWithCodeResponse]  # type: ignore[assignment]
+    """Signs in with a device code or a recovery code, and uses it up."""
+    GetSignInOptions: _aio.UnaryUnaryMultiCallable[_player_pb2.GetSignInOptionsRequest, _player_pb2.GetSignInOptionsResponse]  # type: ignore[assignment]
+    """The ways in that this server offers to a browser."""
     GetAccount: _aio.UnaryUnaryMultiCallable[_player_pb2.GetAccountRequest, _player_pb2.GetAccountResponse]  # type: ignore[assignment]
     """The caller's own account."""
     BatchGetPlayers: _aio.UnaryUnaryMultiCallable[_player_pb2.BatchGetPlayersRequest, _player_pb2.BatchGetPlayersResponse]  # type: ignore[assignment]
     """The names of players, for the ids in a game, a table or a leaderboard."""
     RenamePlayer: _aio.UnaryUnaryMultiCallable[_player_pb2.RenamePlayerRequest, _player_pb2.RenamePlayerResponse]  # type: ignore[assignment]
     """Changes the caller's display name."""
+    SetHandle: _aio.UnaryUnaryMultiCallable[_player_pb2.SetHandleRequest, _player_pb2.SetHandleResponse]  # type: ignore[assignment]
+    """Gives the caller a handle that others can find them by. ALREADY_EXISTS if it is another's."""
+    FindPlayer: _aio.UnaryUnaryMultiCallable[_player_pb2.FindPlayerRequest, _player_pb2.FindPlayerResponse]  # type: ignore[assignment]
+    """The player who has exactly this handle."""
     ReportPlayer: _aio.UnaryUnaryMultiCallable[_player_pb2.ReportPlayerRequest, _player_pb2.ReportPlayerResponse]  # type: ignore[assignment]
     """Tells the server's admins about another player."""
     ExportMyData: _aio.UnaryUnaryMultiCallable[_player_pb2.ExportMyDataRequest, _player_pb2.ExportMyDataResponse]  # type: ignore[assignment]
@@ -127,7 +161,9 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.CreateGuestRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.CreateGuestResponse, _abc.Awaitable[_player_pb2.CreateGuestResponse]]:
-        """Makes a new player and signs it in. If the reply is lost, call it again for another."""
+        """Makes a new player and signs it in. If the reply is lost, call it again for another.
+        PERMISSION_DENIED on a server that admits only invited members.
+        """
 
     @_abc_1.abstractmethod
     def RefreshToken(
@@ -180,7 +216,8 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.SignInResponse, _abc.Awaitable[_player_pb2.SignInResponse]]:
         """Signs in as the player that an identity is linked to. NOT_FOUND if there is none: after
-        CreateGuest, LinkIdentity then takes the same token and nonce.
+        CreateGuest, LinkIdentity then takes the same token and nonce. If the reply is lost, repeat
+        the call: that works for ten minutes, until its access token has been used.
         """
 
     @_abc_1.abstractmethod
@@ -190,6 +227,40 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.SignInWithEntryCodeResponse, _abc.Awaitable[_player_pb2.SignInWithEntryCodeResponse]]:
         """Signs in as the tournament player that a one-time entry code was issued to."""
+
+    @_abc_1.abstractmethod
+    def CreateDeviceCode(
+        self,
+        request: _player_pb2.CreateDeviceCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.CreateDeviceCodeResponse, _abc.Awaitable[_player_pb2.CreateDeviceCodeResponse]]:
+        """A code that signs another device in as the caller. It replaces the last one."""
+
+    @_abc_1.abstractmethod
+    def CreateRecoveryCode(
+        self,
+        request: _player_pb2.CreateRecoveryCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.CreateRecoveryCodeResponse, _abc.Awaitable[_player_pb2.CreateRecoveryCodeResponse]]:
+        """A code to write down, which brings the account back when every device is lost. It replaces the
+        last one.
+        """
+
+    @_abc_1.abstractmethod
+    def SignInWithCode(
+        self,
+        request: _player_pb2.SignInWithCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.SignInWithCodeResponse, _abc.Awaitable[_player_pb2.SignInWithCodeResponse]]:
+        """Signs in with a device code or a recovery code, and uses it up."""
+
+    @_abc_1.abstractmethod
+    def GetSignInOptions(
+        self,
+        request: _player_pb2.GetSignInOptionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.GetSignInOptionsResponse, _abc.Awaitable[_player_pb2.GetSignInOptionsResponse]]:
+        """The ways in that this server offers to a browser."""
 
     @_abc_1.abstractmethod
     def GetAccount(
@@ -214,6 +285,22 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.RenamePlayerResponse, _abc.Awaitable[_player_pb2.RenamePlayerResponse]]:
         """Changes the caller's display name."""
+
+    @_abc_1.abstractmethod
+    def SetHandle(
+        self,
+        request: _player_pb2.SetHandleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.SetHandleResponse, _abc.Awaitable[_player_pb2.SetHandleResponse]]:
+        """Gives the caller a handle that others can find them by. ALREADY_EXISTS if it is another's."""
+
+    @_abc_1.abstractmethod
+    def FindPlayer(
+        self,
+        request: _player_pb2.FindPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.FindPlayerResponse, _abc.Awaitable[_player_pb2.FindPlayerResponse]]:
+        """The player who has exactly this handle."""
 
     @_abc_1.abstractmethod
     def ReportPlayer(

@@ -32,7 +32,7 @@ class _TableStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TableState
     TABLE_STATE_STARTED: _TableState.ValueType  # 2
     """Its game is `game_id`."""
     TABLE_STATE_CLOSED: _TableState.ValueType  # 3
-    """Everyone left, it was idle too long, or a rematch was declined."""
+    """Everyone left, it was idle too long, or a rematch or a challenge was declined."""
 
 class TableState(_TableState, metaclass=_TableStateEnumTypeWrapper):
     """The stages of a table. One that is started or closed stays readable for ten minutes."""
@@ -43,7 +43,7 @@ TABLE_STATE_OPEN: TableState.ValueType  # 1
 TABLE_STATE_STARTED: TableState.ValueType  # 2
 """Its game is `game_id`."""
 TABLE_STATE_CLOSED: TableState.ValueType  # 3
-"""Everyone left, it was idle too long, or a rematch was declined."""
+"""Everyone left, it was idle too long, or a rematch or a challenge was declined."""
 Global___TableState: _TypeAlias = TableState  # noqa: Y015
 
 @_typing.final
@@ -66,6 +66,7 @@ class Table(_message.Message):
     CREATE_TIME_MS_FIELD_NUMBER: _builtins.int
     EXPIRE_TIME_MS_FIELD_NUMBER: _builtins.int
     START_WHEN_FULL_FIELD_NUMBER: _builtins.int
+    CHALLENGED_PLAYER_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The table."""
     version: _builtins.int
@@ -73,7 +74,7 @@ class Table(_message.Message):
     state: Global___TableState.ValueType
     """Whether it can still be joined."""
     invite_code: _builtins.str
-    """Six characters to share. Empty for a rematch, and once the table is no longer open."""
+    """Six characters to share. Empty for a rematch or a challenge, and once the table is no longer open."""
     host_player_id: _builtins.str
     """The player who may seat bots, remove others and start."""
     seat_count: _builtins.int
@@ -90,6 +91,8 @@ class Table(_message.Message):
     """When it closes if it stays idle. Unset once it is no longer open."""
     start_when_full: _builtins.bool
     """Whether the game starts by itself when the last seat is taken."""
+    challenged_player_id: _builtins.str
+    """For a challenge: the only player who can take the other seat."""
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings:
         """With every default filled in. `private` hides both the table and its game. `characters` is
@@ -117,10 +120,11 @@ class Table(_message.Message):
         create_time_ms: _builtins.int = ...,
         expire_time_ms: _builtins.int = ...,
         start_when_full: _builtins.bool = ...,
+        challenged_player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters_agreed", b"characters_agreed", "create_time_ms", b"create_time_ms", "expire_time_ms", b"expire_time_ms", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "invite_code", b"invite_code", "rematch_of_game_id", b"rematch_of_game_id", "seat_count", b"seat_count", "seats", b"seats", "settings", b"settings", "start_when_full", b"start_when_full", "state", b"state", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenged_player_id", b"challenged_player_id", "characters_agreed", b"characters_agreed", "create_time_ms", b"create_time_ms", "expire_time_ms", b"expire_time_ms", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "invite_code", b"invite_code", "rematch_of_game_id", b"rematch_of_game_id", "seat_count", b"seat_count", "seats", b"seats", "settings", b"settings", "start_when_full", b"start_when_full", "state", b"state", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -570,6 +574,199 @@ class InviteToTableResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___InviteToTableResponse: _TypeAlias = InviteToTableResponse  # noqa: Y015
+
+@_typing.final
+class ChallengePlayerRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """Whom to challenge."""
+    request_id: _builtins.str
+    """1 to 64 characters, new for each challenge. A repeat gets the same table."""
+    @_builtins.property
+    def settings(self) -> _game_setup_pb2.GameSettings:
+        """As in CreateTableRequest."""
+
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        settings: _game_setup_pb2.GameSettings | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "request_id", b"request_id", "settings", b"settings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChallengePlayerRequest: _TypeAlias = ChallengePlayerRequest  # noqa: Y015
+
+@_typing.final
+class ChallengePlayerResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table(self) -> Global___Table:
+        """Watch it until it has a `game_id`."""
+
+    def __init__(
+        self,
+        *,
+        table: Global___Table | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChallengePlayerResponse: _TypeAlias = ChallengePlayerResponse  # noqa: Y015
+
+@_typing.final
+class ListMyInvitationsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyInvitationsRequest: _TypeAlias = ListMyInvitationsRequest  # noqa: Y015
+
+@_typing.final
+class ListMyInvitationsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Invitation(_message.Message):
+        """A seat that is on offer."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLE_ID_FIELD_NUMBER: _builtins.int
+        FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
+        TABLE_FIELD_NUMBER: _builtins.int
+        table_id: _builtins.str
+        """Pass it to JoinTable, or to DeclineInvitation."""
+        from_player_id: _builtins.str
+        """Who offers it."""
+        @_builtins.property
+        def table(self) -> Global___Table:
+            """Its settings and seats, and whether it is a challenge or a rematch."""
+
+        def __init__(
+            self,
+            *,
+            table_id: _builtins.str = ...,
+            from_player_id: _builtins.str = ...,
+            table: Global___Table | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_player_id", b"from_player_id", "table", b"table", "table_id", b"table_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    INVITATIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitations(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListMyInvitationsResponse.Invitation]:
+        """The newest table first, and at most 100."""
+
+    def __init__(
+        self,
+        *,
+        invitations: _abc.Iterable[Global___ListMyInvitationsResponse.Invitation] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitations", b"invitations"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyInvitationsResponse: _TypeAlias = ListMyInvitationsResponse  # noqa: Y015
+
+@_typing.final
+class DeclineInvitationRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table. If nothing is on offer there any more, nothing changes."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineInvitationRequest: _TypeAlias = DeclineInvitationRequest  # noqa: Y015
+
+@_typing.final
+class DeclineInvitationResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineInvitationResponse: _TypeAlias = DeclineInvitationResponse  # noqa: Y015
+
+@_typing.final
+class CheckFreeSeatRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    INVITE_CODE_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """Give this or `invite_code`."""
+    invite_code: _builtins.str
+    """As in GetTableRequest."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        invite_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_code", b"invite_code", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckFreeSeatRequest: _TypeAlias = CheckFreeSeatRequest  # noqa: Y015
+
+@_typing.final
+class CheckFreeSeatResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckFreeSeatResponse: _TypeAlias = CheckFreeSeatResponse  # noqa: Y015
 
 @_typing.final
 class SeatBotRequest(_message.Message):

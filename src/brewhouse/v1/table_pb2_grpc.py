@@ -82,6 +82,26 @@ class TableServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_table__pb2.InviteToTableRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_table__pb2.InviteToTableResponse.FromString,
                 _registered_method=True)
+        self.ChallengePlayer = channel.unary_unary(
+                '/brewhouse.v1.TableService/ChallengePlayer',
+                request_serializer=brewhouse_dot_v1_dot_table__pb2.ChallengePlayerRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_table__pb2.ChallengePlayerResponse.FromString,
+                _registered_method=True)
+        self.ListMyInvitations = channel.unary_unary(
+                '/brewhouse.v1.TableService/ListMyInvitations',
+                request_serializer=brewhouse_dot_v1_dot_table__pb2.ListMyInvitationsRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_table__pb2.ListMyInvitationsResponse.FromString,
+                _registered_method=True)
+        self.DeclineInvitation = channel.unary_unary(
+                '/brewhouse.v1.TableService/DeclineInvitation',
+                request_serializer=brewhouse_dot_v1_dot_table__pb2.DeclineInvitationRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_table__pb2.DeclineInvitationResponse.FromString,
+                _registered_method=True)
+        self.CheckFreeSeat = channel.unary_unary(
+                '/brewhouse.v1.TableService/CheckFreeSeat',
+                request_serializer=brewhouse_dot_v1_dot_table__pb2.CheckFreeSeatRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_table__pb2.CheckFreeSeatResponse.FromString,
+                _registered_method=True)
         self.SeatBot = channel.unary_unary(
                 '/brewhouse.v1.TableService/SeatBot',
                 request_serializer=brewhouse_dot_v1_dot_table__pb2.SeatBotRequest.SerializeToString,
@@ -175,6 +195,35 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ChallengePlayer(self, request, context):
+        """Opens a table of two whose other seat is kept for one player, and invites them. It is not
+        listed, and starts when they call JoinTable. LeaveTable takes the challenge back.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMyInvitations(self, request, context):
+        """The invitations, challenges and rematch offers that wait for the caller's answer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeclineInvitation(self, request, context):
+        """Turns one down, and tells whoever made it. A challenge or a rematch then closes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CheckFreeSeat(self, request, context):
+        """Fails as JoinTable would for a stranger, so that a dead link can be explained before sign-in.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SeatBot(self, request, context):
         """The host seats a bot. FAILED_PRECONDITION at a rated table.
         """
@@ -252,6 +301,26 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.InviteToTable,
                     request_deserializer=brewhouse_dot_v1_dot_table__pb2.InviteToTableRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_table__pb2.InviteToTableResponse.SerializeToString,
+            ),
+            'ChallengePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChallengePlayer,
+                    request_deserializer=brewhouse_dot_v1_dot_table__pb2.ChallengePlayerRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_table__pb2.ChallengePlayerResponse.SerializeToString,
+            ),
+            'ListMyInvitations': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMyInvitations,
+                    request_deserializer=brewhouse_dot_v1_dot_table__pb2.ListMyInvitationsRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_table__pb2.ListMyInvitationsResponse.SerializeToString,
+            ),
+            'DeclineInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeclineInvitation,
+                    request_deserializer=brewhouse_dot_v1_dot_table__pb2.DeclineInvitationRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_table__pb2.DeclineInvitationResponse.SerializeToString,
+            ),
+            'CheckFreeSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckFreeSeat,
+                    request_deserializer=brewhouse_dot_v1_dot_table__pb2.CheckFreeSeatRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_table__pb2.CheckFreeSeatResponse.SerializeToString,
             ),
             'SeatBot': grpc.unary_unary_rpc_method_handler(
                     servicer.SeatBot,
@@ -520,6 +589,114 @@ class TableService:
             '/brewhouse.v1.TableService/InviteToTable',
             brewhouse_dot_v1_dot_table__pb2.InviteToTableRequest.SerializeToString,
             brewhouse_dot_v1_dot_table__pb2.InviteToTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChallengePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.TableService/ChallengePlayer',
+            brewhouse_dot_v1_dot_table__pb2.ChallengePlayerRequest.SerializeToString,
+            brewhouse_dot_v1_dot_table__pb2.ChallengePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMyInvitations(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.TableService/ListMyInvitations',
+            brewhouse_dot_v1_dot_table__pb2.ListMyInvitationsRequest.SerializeToString,
+            brewhouse_dot_v1_dot_table__pb2.ListMyInvitationsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeclineInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.TableService/DeclineInvitation',
+            brewhouse_dot_v1_dot_table__pb2.DeclineInvitationRequest.SerializeToString,
+            brewhouse_dot_v1_dot_table__pb2.DeclineInvitationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckFreeSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.TableService/CheckFreeSeat',
+            brewhouse_dot_v1_dot_table__pb2.CheckFreeSeatRequest.SerializeToString,
+            brewhouse_dot_v1_dot_table__pb2.CheckFreeSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

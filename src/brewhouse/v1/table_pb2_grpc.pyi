@@ -58,6 +58,16 @@ class TableServiceStub:
     """
     InviteToTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.InviteToTableRequest, _table_pb2.InviteToTableResponse]
     """Sends a player a notice that lets them join. Anyone seated may invite."""
+    ChallengePlayer: _grpc.UnaryUnaryMultiCallable[_table_pb2.ChallengePlayerRequest, _table_pb2.ChallengePlayerResponse]
+    """Opens a table of two whose other seat is kept for one player, and invites them. It is not
+    listed, and starts when they call JoinTable. LeaveTable takes the challenge back.
+    """
+    ListMyInvitations: _grpc.UnaryUnaryMultiCallable[_table_pb2.ListMyInvitationsRequest, _table_pb2.ListMyInvitationsResponse]
+    """The invitations, challenges and rematch offers that wait for the caller's answer."""
+    DeclineInvitation: _grpc.UnaryUnaryMultiCallable[_table_pb2.DeclineInvitationRequest, _table_pb2.DeclineInvitationResponse]
+    """Turns one down, and tells whoever made it. A challenge or a rematch then closes."""
+    CheckFreeSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.CheckFreeSeatRequest, _table_pb2.CheckFreeSeatResponse]
+    """Fails as JoinTable would for a stranger, so that a dead link can be explained before sign-in."""
     SeatBot: _grpc.UnaryUnaryMultiCallable[_table_pb2.SeatBotRequest, _table_pb2.SeatBotResponse]
     """The host seats a bot. FAILED_PRECONDITION at a rated table."""
     RemoveFromTable: _grpc.UnaryUnaryMultiCallable[_table_pb2.RemoveFromTableRequest, _table_pb2.RemoveFromTableResponse]
@@ -100,6 +110,16 @@ class TableServiceAsyncStub(TableServiceStub):
     """
     InviteToTable: _aio.UnaryUnaryMultiCallable[_table_pb2.InviteToTableRequest, _table_pb2.InviteToTableResponse]  # type: ignore[assignment]
     """Sends a player a notice that lets them join. Anyone seated may invite."""
+    ChallengePlayer: _aio.UnaryUnaryMultiCallable[_table_pb2.ChallengePlayerRequest, _table_pb2.ChallengePlayerResponse]  # type: ignore[assignment]
+    """Opens a table of two whose other seat is kept for one player, and invites them. It is not
+    listed, and starts when they call JoinTable. LeaveTable takes the challenge back.
+    """
+    ListMyInvitations: _aio.UnaryUnaryMultiCallable[_table_pb2.ListMyInvitationsRequest, _table_pb2.ListMyInvitationsResponse]  # type: ignore[assignment]
+    """The invitations, challenges and rematch offers that wait for the caller's answer."""
+    DeclineInvitation: _aio.UnaryUnaryMultiCallable[_table_pb2.DeclineInvitationRequest, _table_pb2.DeclineInvitationResponse]  # type: ignore[assignment]
+    """Turns one down, and tells whoever made it. A challenge or a rematch then closes."""
+    CheckFreeSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.CheckFreeSeatRequest, _table_pb2.CheckFreeSeatResponse]  # type: ignore[assignment]
+    """Fails as JoinTable would for a stranger, so that a dead link can be explained before sign-in."""
     SeatBot: _aio.UnaryUnaryMultiCallable[_table_pb2.SeatBotRequest, _table_pb2.SeatBotResponse]  # type: ignore[assignment]
     """The host seats a bot. FAILED_PRECONDITION at a rated table."""
     RemoveFromTable: _aio.UnaryUnaryMultiCallable[_table_pb2.RemoveFromTableRequest, _table_pb2.RemoveFromTableResponse]  # type: ignore[assignment]
@@ -193,6 +213,40 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.InviteToTableResponse, _abc.Awaitable[_table_pb2.InviteToTableResponse]]:
         """Sends a player a notice that lets them join. Anyone seated may invite."""
+
+    @_abc_1.abstractmethod
+    def ChallengePlayer(
+        self,
+        request: _table_pb2.ChallengePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.ChallengePlayerResponse, _abc.Awaitable[_table_pb2.ChallengePlayerResponse]]:
+        """Opens a table of two whose other seat is kept for one player, and invites them. It is not
+        listed, and starts when they call JoinTable. LeaveTable takes the challenge back.
+        """
+
+    @_abc_1.abstractmethod
+    def ListMyInvitations(
+        self,
+        request: _table_pb2.ListMyInvitationsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.ListMyInvitationsResponse, _abc.Awaitable[_table_pb2.ListMyInvitationsResponse]]:
+        """The invitations, challenges and rematch offers that wait for the caller's answer."""
+
+    @_abc_1.abstractmethod
+    def DeclineInvitation(
+        self,
+        request: _table_pb2.DeclineInvitationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.DeclineInvitationResponse, _abc.Awaitable[_table_pb2.DeclineInvitationResponse]]:
+        """Turns one down, and tells whoever made it. A challenge or a rematch then closes."""
+
+    @_abc_1.abstractmethod
+    def CheckFreeSeat(
+        self,
+        request: _table_pb2.CheckFreeSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.CheckFreeSeatResponse, _abc.Awaitable[_table_pb2.CheckFreeSeatResponse]]:
+        """Fails as JoinTable would for a stranger, so that a dead link can be explained before sign-in."""
 
     @_abc_1.abstractmethod
     def SeatBot(

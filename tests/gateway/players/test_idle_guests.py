@@ -37,7 +37,7 @@ async def test_only_guests_who_never_played_and_stayed_away_expire(cast, extra_g
     await extra_gateway(idle_guest_days=30)
 
     async def has_looked():
-        return await cast.store.call("TTL", keys.GUESTS_CHECKED) > 3600
+        return await cast.store.call("TTL", keys.swept("idle guests")) > 3600
 
     await wait_until(has_looked)
     ids = [player.player_id for player in kept]

@@ -100,7 +100,7 @@ class PlayerDataSource:
 
 async def test_an_erasure_that_meets_an_outage_is_finished_later(store, clock):
     accounts, source, player_id = Accounts(store), PlayerDataSource(), new_id()
-    personal_data = PersonalData(store, clock, accounts, None, {"source": source})
+    personal_data = PersonalData(store, clock, accounts, (), {"source": source})
     await accounts.stored.add(player_id, StoredAccount(id=player_id, display_name="Ada"))
 
     source.away = True
@@ -116,6 +116,6 @@ async def test_a_deletion_that_was_killed_before_it_closed_the_account_erases_no
     accounts, source, player_id = Accounts(store), PlayerDataSource(), new_id()
     await accounts.stored.add(player_id, StoredAccount(id=player_id, display_name="Ada"))
     await store.call("ZADD", keys.ERASURES, clock(), player_id)
-    await PersonalData(store, clock, accounts, None, {"source": source}).sweep()
+    await PersonalData(store, clock, accounts, (), {"source": source}).sweep()
     assert (source.erased, await store.call("ZCARD", keys.ERASURES)) == ([], 0)
     assert (await accounts.get(player_id)).display_name == "Ada"

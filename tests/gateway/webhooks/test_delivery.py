@@ -39,7 +39,7 @@ async def start_worker(store, webhooks, clock):
     async with Sender(loopback, clock) as sender, contextlib.AsyncExitStack() as running:
 
         def start():
-            one = delivery.DeliveryWorker(store, webhooks, GoodStanding(), sender, clock)
+            one = delivery.DeliveryWorker(store, webhooks, GoodStanding(), sender, None, clock)
             task = asyncio.create_task(one.run())
             running.push_async_callback(stop_task, task)
             return task

@@ -1,4 +1,4 @@
-"""Looks at games that are due: a clock has run out, a bot never moved, or nothing has happened."""
+"""Looks at games that are due: a clock has run out, a bot never moved, or a player is away."""
 
 import asyncio
 from collections.abc import Callable
@@ -8,12 +8,15 @@ from brewhouse.game.clocks import EntryTime
 from brewhouse.game.referee import Referee
 from brewhouse_engine.bots.seats import BotSeats
 from brewhouse_engine.clocks.outages import Outages
-from brewhouse_engine.games.append_plan import server_is_to_move
+from brewhouse_engine.games.append_plan import news_of, server_is_to_move
+from brewhouse_engine.games.reminders import due_reminder, next_look
 from brewhouse_engine.games.repository import GameRepository
 from brewhouse_engine.games.tasks import GameTasks
 from brewhouse_engine.games.views import deadline
 from brewhouse_engine.storage import keys
+from brewhouse_engine.storage.presence import PresenceStore
 from brewhouse_server.clock import Clock
+from brewhouse_server.outbox import ENGINE_OUTBOX
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Script, Store
 from brewhouse_server.store.leases import take_due
@@ -37,6 +40,7 @@ class DueGames:
         games: GameRepository,
         outages: Outages,
         bots: BotSeats,
+        presence: PresenceStore,
         idle_ms: int,
         is_reachable: Callable[[], bool],
     ) -> None:
@@ -46,6 +50,7 @@ class DueGames:
         self._games = games
         self._outages = outages
         self._bots = bots
+        self._presence = presence
         self._idle_ms = idle_ms
         self._is_reachable = is_reachable
 
@@ -84,11 +89,20 @@ class DueGames:
             if server_is_to_move(game):
                 self._bots.turns.start(game_id)
                 return
-            at = await self._outages.entry_time(game)
-            due_ms = 0 if game.result else deadline(game, at) or game.time_ms + self._idle_ms
+            at, connected = await asyncio.gather(
+                self._outages.entry_time(game), self._presence.connected_seats(game_id)
+            )
+            deadline_ms = deadline(game, at)
+            reminder = due_reminder(game, deadline_ms, at.time_ms, connected)
+            due_ms = next_look(game, deadline_ms, at.time_ms, told=bool(reminder))
+            due_ms = 0 if game.result else due_ms or game.time_ms + self._idle_ms
+            news = news_of(game, **reminder) if reminder else b""
             partition = keys.partition_of(game_id)
-            used = partition.log(game_id), partition.deadlines
-            await self._store.run(_RESCHEDULE, used, (game_id, game.version, due_ms))
+            await self._store.run(
+                _RESCHEDULE,
+                (partition.log(game_id), partition.deadlines, partition.outbox),
+                (game_id, game.version, due_ms, news, ENGINE_OUTBOX.channel),
+            )
 
     def _call_off_if_idle(self, referee: Referee, at: EntryTime) -> None:
         game = referee.game

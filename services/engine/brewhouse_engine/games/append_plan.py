@@ -10,6 +10,7 @@ from brewhouse.game.game import Game
 from brewhouse.game.seats import Seat
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.v1 import log_pb2
+from brewhouse_engine.games.reminders import next_look, turn_news
 from brewhouse_engine.storage.game_logs import AppendPlan, Milestone
 
 _SERVER_PLAYS = (log_pb2.ACTOR_BOT, log_pb2.ACTOR_STAND_IN)
@@ -27,15 +28,17 @@ class AppendPlanner:
         self._idle_ms = idle_ms
 
     def for_creation(self, game: Game) -> AppendPlan:
-        news = _news(game, created=GameNews.Created(deadline_time_ms=game.deadline_time_ms))
-        return AppendPlan(game.time_ms, game.deadline_time_ms, news, Milestone.OPENED)
+        news = news_of(game, created=GameNews.Created(deadline_time_ms=game.deadline_time_ms))
+        return AppendPlan(game.time_ms, self._due_time(game, told=False), news, Milestone.OPENED)
 
     def for_change(self, before: Game, game: Game) -> AppendPlan:
         if game.result:
             return AppendPlan(game.time_ms, 0, ending_news(game), Milestone.ENDED)
         first_move = game.anybody_moved and not before.anybody_moved
         milestone = Milestone.SHOWN if first_move and not game.create.settings.private else None
-        return AppendPlan(game.time_ms, self._due_time(game), self._news(before, game), milestone)
+        turn = turn_news(game, game.deadline_time_ms) if self._passed_by(before, game) else None
+        news = news_of(game, turn_passed=turn) if turn else _other_news(before, game)
+        return AppendPlan(game.time_ms, self._due_time(game, told=bool(turn)), news, milestone)
 
     def for_unreadable(
         self, game_id: str, first_payload: bytes, version: int, time_ms: int, result: log_pb2.Result
@@ -48,28 +51,27 @@ class AppendPlanner:
         news.game.game_id = game_id
         return AppendPlan(time_ms, 0, news.SerializeToString(), Milestone.ENDED)
 
-    def _due_time(self, game: Game) -> int:
+    def _due_time(self, game: Game, *, told: bool) -> int:
         if server_is_to_move(game):
             # This engine moves at once. The due time is for another, in case this one dies first.
             return game.time_ms + _BOT_RESCUE_MS
-        return game.deadline_time_ms or game.time_ms + self._idle_ms
+        due_ms = next_look(game, game.deadline_time_ms, game.time_ms, told=told)
+        return due_ms or game.time_ms + self._idle_ms
 
-    def _news(self, before: Game, game: Game) -> bytes:
-        seat = game.seat_to_act
-        if seat is None and game.all_bound and not before.all_bound:
-            pledged = [one.player_id for one in game.seats if one.awaited]
-            due = GameNews.RevealDue(player_ids=pledged, deadline_time_ms=game.deadline_time_ms)
-            return _news(game, reveal_due=due)
-        if seat is not None and seat != before.seat_to_act and self._needs_telling(game, seat):
-            player_id = game.seats[seat].player_id
-            turn = GameNews.TurnPassed(player_id=player_id, deadline_time_ms=game.deadline_time_ms)
-            return _news(game, turn_passed=turn)
-        # The entry that marks a restore is one of the few that change more than the table.
-        return _news(game) if game.restored and game.outline_version == game.version else b""
+    def _passed_by(self, before: Game, game: Game) -> bool:
+        """Whether the move has just come to a seat that may not see it."""
+        if (seat := game.seat_to_act) is None or seat == before.seat_to_act:
+            return False
+        return game.clocks.by_correspondence or not self._is_connected(game.id, seat)
 
-    def _needs_telling(self, game: Game, seat: int) -> bool:
-        away = game.clocks.by_correspondence or not self._is_connected(game.id, seat)
-        return away and not server_is_to_move(game)
+
+def _other_news(before: Game, game: Game) -> bytes:
+    if game.seat_to_act is None and game.all_bound and not before.all_bound:
+        pledged = [one.player_id for one in game.seats if one.awaited]
+        due = GameNews.Awaited(player_ids=pledged, deadline_time_ms=game.deadline_time_ms)
+        return news_of(game, reveal_due=due)
+    # The entry that marks a restore is one of the few that change more than the table.
+    return news_of(game) if game.restored and game.outline_version == game.version else b""
 
 
 def ending_news(game: Game) -> bytes:
@@ -81,14 +83,14 @@ def ending_news(game: Game) -> bytes:
     ended = GameNews.Ended(
         result=game.result, absent_player_ids=absent, nobody_moved=not game.anybody_moved
     )
-    return _news(game, ended=ended)
+    return news_of(game, ended=ended)
 
 
 def _stood_by(seat: Seat) -> bool:
     return bool(seat.pledge and not seat.departure_version)
 
 
-def _news(game: Game, **kind: Any) -> bytes:
+def news_of(game: Game, **kind: Any) -> bytes:
     return GameNews(
         game=game.create, version=game.version, time_ms=game.time_ms, restored=game.restored, **kind
     ).SerializeToString()

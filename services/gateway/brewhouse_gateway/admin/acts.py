@@ -7,7 +7,7 @@ from google.protobuf import text_format
 from google.protobuf.message import Message
 
 from brewhouse.methods import method_for
-from brewhouse.v1.admin_pb2 import AdminAct
+from brewhouse.v1.admin_pb2 import AdminAct, InviteMemberRequest
 from brewhouse_gateway import keys
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
@@ -28,7 +28,7 @@ class AdminActs:
     @asynccontextmanager
     async def recording(self, admin_id: str, request: Message) -> AsyncIterator[None]:
         """The act is written before it is done, so that none can take effect unrecorded."""
-        text = text_format.MessageToString(request, as_utf8=True, as_one_line=True)
+        text = text_format.MessageToString(_nameless(request), as_utf8=True, as_one_line=True)
         act = AdminAct(
             time_ms=self._clock(),
             admin_id=admin_id,
@@ -56,3 +56,10 @@ class AdminActs:
         for number, act in enumerate(acts, start=skipped + 1):
             act.number = number
         return acts[::-1], page_token(_LIST, skipped) if skipped else ""
+
+
+def _nameless(request: Message) -> Message:
+    """The list is kept for good, and a member's name must go when their account does."""
+    if isinstance(request, InviteMemberRequest):
+        return InviteMemberRequest(app_id=request.app_id, request_id=request.request_id)
+    return request

@@ -2,20 +2,24 @@
 
 from dataclasses import dataclass
 
+from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse.v1 import admin_pb2 as pb
 from brewhouse_gateway.admin.acts import AdminActs
+from brewhouse_gateway.admin.members import Members
 from brewhouse_gateway.admin.reports import Reports
 from brewhouse_gateway.admin.roles import Roles
-from brewhouse_gateway.facts import Kind
-from brewhouse_gateway.fields import check_length
+from brewhouse_gateway.apps.apps import Apps
+from brewhouse_gateway.fields import check_length, display_name, id_for_request
 from brewhouse_gateway.players.accounts import Accounts, account_view, guest_name
-from brewhouse_gateway.players.remote_data import RemotePlayerData
+from brewhouse_gateway.players.personal_data import PersonalData
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.outbox import list_set_aside, retry_set_aside
 from brewhouse_server.rpc.calls import Call
+from brewhouse_server.rpc.pages import page_size
 from brewhouse_server.store import Store
 
 _LONGEST_BAN_REASON = 500
+_LONGEST_QUERY = 100
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,9 @@ class AdminHandlers:
     roles: Roles
     reports: Reports
     acts: AdminActs
-    remote_data: RemotePlayerData
+    members: Members
+    personal_data: PersonalData
+    apps: Apps
 
     async def inspect_player(
         self, request: pb.InspectPlayerRequest, _call: Call
@@ -34,6 +40,47 @@ class AdminHandlers:
         return pb.InspectPlayerResponse(
             account=account_view(account), owned_app_ids=account.owned_app_ids
         )
+
+    async def list_members(
+        self, request: pb.ListMembersRequest, _call: Call
+    ) -> pb.ListMembersResponse:
+        check_length("query", request.query, 0, _LONGEST_QUERY)
+        size = page_size(request.page_size, default=50, most=200)
+        found, token = await self.accounts.members.page(request.query, request.page_token, size)
+        return pb.ListMembersResponse(accounts=map(account_view, found), next_page_token=token)
+
+    async def invite_member(
+        self, request: pb.InviteMemberRequest, call: Call
+    ) -> pb.InviteMemberResponse:
+        await self.apps.check_exists(request.app_id)
+        new = StoredAccount(
+            id=id_for_request(f"member/{call.caller.player_id}", request.request_id),
+            display_name=display_name(request.display_name or guest_name()),
+            app_id=request.app_id,
+        )
+        code = await self.members.invite(call.caller.player_id, new)
+        account = account_view(await self.accounts.get(new.id))
+        return pb.InviteMemberResponse(account=account, code=code)
+
+    async def issue_recovery_code(
+        self, request: pb.IssueRecoveryCodeRequest, call: Call
+    ) -> pb.IssueRecoveryCodeResponse:
+        code = await self.members.issue_code(call.caller.player_id, request.player_id)
+        return pb.IssueRecoveryCodeResponse(code=code)
+
+    async def export_member(
+        self, request: pb.ExportMemberRequest, _call: Call
+    ) -> pb.ExportMemberResponse:
+        return pb.ExportMemberResponse(document=await self.personal_data.export(request.player_id))
+
+    async def delete_member(
+        self, request: pb.DeleteMemberRequest, call: Call
+    ) -> pb.DeleteMemberResponse:
+        _check_is_another(request.player_id, call)
+        stored = await self.accounts.stored.get(request.player_id)
+        if not (stored and stored.deleted):
+            await self.personal_data.delete((await self.accounts.get(request.player_id)).id)
+        return pb.DeleteMemberResponse()
 
     async def set_role(self, request: pb.SetRoleRequest, call: Call) -> pb.SetRoleResponse:
         _check_is_another(request.player_id, call)
@@ -46,22 +93,19 @@ class AdminHandlers:
     async def ban_player(self, request: pb.BanPlayerRequest, call: Call) -> pb.BanPlayerResponse:
         _check_is_another(request.player_id, call)
         check_length("reason", request.reason, 1, _LONGEST_BAN_REASON)
-        account = await self.accounts.set_ban(request.player_id, request.reason)
-        await self.remote_data.withdraw(account.id)
+        account = await self.members.set_ban(request.player_id, request.reason)
         return pb.BanPlayerResponse(account=account_view(account))
 
     async def unban_player(
         self, request: pb.UnbanPlayerRequest, _call: Call
     ) -> pb.UnbanPlayerResponse:
-        account = await self.accounts.set_ban(request.player_id, "")
-        await self.remote_data.readmit(account.id)
+        account = await self.members.set_ban(request.player_id, "")
         return pb.UnbanPlayerResponse(account=account_view(account))
 
     async def reset_player_name(
         self, request: pb.ResetPlayerNameRequest, _call: Call
     ) -> pb.ResetPlayerNameResponse:
-        account = await self.accounts.rename(request.player_id, guest_name())
-        await self.accounts.journal.record(Kind.NAME_RESET.fact(account.id))
+        account = await self.members.reset_name(request.player_id)
         return pb.ResetPlayerNameResponse(account=account_view(account))
 
     async def list_reports(

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse.v1.player_pb2 import Role
+from brewhouse_gateway.admin.members import Members
 from brewhouse_gateway.admin.roles import Roles
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.facts import Kind, mark_of
-from brewhouse_gateway.players.accounts import Accounts, guest_name
+from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.devices import Devices
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.personal_data import PersonalData
-from brewhouse_gateway.players.remote_data import RemotePlayerData
+from brewhouse_gateway.players.sign_in_codes import SignInCodes
 from brewhouse_gateway.webhooks.webhooks import Webhooks
 from brewhouse_server.journal import Applier
 from brewhouse_server.reasons import ApiError, Code
@@ -26,17 +27,19 @@ class Revocations:
     identities: Identities
     roles: Roles
     personal_data: PersonalData
-    remote_data: RemotePlayerData
+    members: Members
+    codes: SignInCodes
     apps: Apps
     webhooks: Webhooks
 
     def appliers(self) -> dict[str, Applier]:
         appliers: dict[str, Applier] = {
             Kind.BANNED: self._ban,
-            Kind.UNBANNED: self._unban,
+            Kind.UNBANNED: lambda player_id: self.members.set_ban(player_id, ""),
             Kind.ROLE_SET: lambda player_id, role: self.roles.give(player_id, Role.Value(role)),
-            Kind.NAME_RESET: lambda player_id: self.accounts.rename(player_id, guest_name()),
+            Kind.NAME_RESET: self.members.reset_name,
             Kind.SIGNED_OUT: self.devices.sign_out,
+            Kind.CODE_ENDED: self.codes.end_again,
             Kind.UNLINKED: self._unlink,
             Kind.DELETED: self._delete,
             Kind.APP_KEY_REVOKED: self.apps.revoke_key,
@@ -47,12 +50,7 @@ class Revocations:
 
     async def _ban(self, player_id: str) -> None:
         account = await self.accounts.get(player_id)
-        await self.accounts.set_ban(player_id, account.ban_reason or _LOST_REASON)
-        await self.remote_data.withdraw(player_id)
-
-    async def _unban(self, player_id: str) -> None:
-        await self.accounts.set_ban(player_id, "")
-        await self.remote_data.readmit(player_id)
+        await self.members.set_ban(player_id, account.ban_reason or _LOST_REASON)
 
     async def _unlink(self, player_id: str, mark: str) -> None:
         for identity in (await self.accounts.get(player_id)).identities:

@@ -1,12 +1,15 @@
 """Who is an organiser or an admin."""
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse.v1.admin_pb2 import SetRoleRequest
 from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_ORGANISER, ROLE_PLAYER, Role
 from brewhouse_gateway import keys
 from brewhouse_gateway.admin.acts import AdminActs
 from brewhouse_gateway.facts import Kind
-from brewhouse_gateway.players.accounts import Accounts
+from brewhouse_gateway.fields import display_name
+from brewhouse_gateway.players.accounts import ADMIN_CODE, Accounts
+from brewhouse_gateway.players.sign_in_codes import issue_code
 from brewhouse_server.clock import system_clock
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Store
@@ -44,3 +47,11 @@ async def appoint_admin(store: Store, player_id: str) -> StoredAccount:
     request = SetRoleRequest(player_id=player_id, role=ROLE_ADMIN)
     async with AdminActs(store, system_clock).recording("", request):
         return await Roles(store, Accounts(store)).give(player_id, ROLE_ADMIN)
+
+
+async def appoint_new_admin(store: Store, name: str) -> tuple[StoredAccount, str]:
+    """The same for a server on which nobody can sign in. It also gives the account's code."""
+    new = StoredAccount(id=new_id(), display_name=display_name(name), create_time_ms=system_clock())
+    await Accounts(store).add(new)
+    account = await appoint_admin(store, new.id)
+    return account, await issue_code(store, system_clock(), new.id, ADMIN_CODE)

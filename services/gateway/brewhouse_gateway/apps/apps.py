@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from brewhouse.ids import derived_id, is_id
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount, StoredApp
-from brewhouse.v1.app_pb2 import App, Audience
+from brewhouse.v1.app_pb2 import App, AppleKey, Audience
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind, mark_of
 from brewhouse_gateway.fields import check_length
@@ -32,14 +32,10 @@ class Apps:
         clock: Clock,
         accounts: Accounts,
         trusted_issuers: Sequence[str],
-        client_ids_without_app: Sequence[str],
+        audiences_without_app: Sequence[Audience],
     ) -> None:
         self.trusted_issuers = trusted_issuers
-        self._audiences_without_app = [
-            Audience(issuer=issuer, client_id=client_id)
-            for issuer in trusted_issuers
-            for client_id in client_ids_without_app
-        ]
+        self._audiences_without_app = audiences_without_app
         self._store = store
         self._clock = clock
         self._accounts = accounts
@@ -137,6 +133,14 @@ class Apps:
 
         return await self._change(app_id, edit, key_id)
 
+    async def set_apple_key(self, app_id: str, key: AppleKey | None) -> App:
+        def edit(stored: StoredApp) -> None:
+            stored.ClearField("apple_key")
+            stored.MergeFrom(StoredApp(apple_key=key))
+            stored.app.apple_key_id = stored.apple_key.key_id
+
+        return await self._change(app_id, edit)
+
     async def drop_audiences(self, app_id: str, unwanted: Callable[[Audience], bool]) -> None:
         def edit(stored: StoredApp) -> None:
             for audience in list(filter(unwanted, stored.app.audiences)):
@@ -150,7 +154,9 @@ class Apps:
         def edit(stored: StoredApp) -> None:
             stored.ClearField("owner_id")
             stored.ClearField("secret_hashes")
+            stored.ClearField("apple_key")
             stored.app.ClearField("keys")
+            stored.app.ClearField("apple_key_id")
 
         await self._change(app_id, edit)
 

@@ -8,11 +8,13 @@ from google.protobuf.message import Message
 
 from brewhouse.v1 import app_pb2 as pb
 from brewhouse_gateway.admin.acts import AdminActs
+from brewhouse_gateway.apps.apple_keys import problem_with
 from brewhouse_gateway.apps.apps import Apps, app_not_found
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.fields import display_name, id_for_request
 from brewhouse_gateway.players.personal_data import as_json
 from brewhouse_gateway.webhooks.webhooks import Webhooks
+from brewhouse_server.reasons import CommonReason
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,17 @@ class AppHandlers:
         async with self._in_charge_of(request.app_id, request, call):
             app = await self.apps.revoke_key(request.app_id, request.key_id)
         return pb.RevokeAppKeyResponse(app=app)
+
+    async def set_apple_key(
+        self, request: pb.SetAppleKeyRequest, call: AdmittedCall
+    ) -> pb.SetAppleKeyResponse:
+        # An admin may not, since the list of admins' acts would keep the key.
+        if (await self.apps.get(request.app_id)).owner_id != call.caller.player_id:
+            raise app_not_found()
+        key = request.key if request.HasField("key") else None
+        if key and (problem := problem_with(key)):
+            raise CommonReason.BAD_REQUEST.error(problem)
+        return pb.SetAppleKeyResponse(app=await self.apps.set_apple_key(request.app_id, key))
 
     async def get_app(self, _request: pb.GetAppRequest, call: AdmittedCall) -> pb.GetAppResponse:
         return pb.GetAppResponse(app=(await self.apps.get(call.caller.app_id)).app)

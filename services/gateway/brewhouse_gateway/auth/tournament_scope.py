@@ -21,7 +21,7 @@ from brewhouse_server.rpc.requests import parse_request
 # Their handlers read `only_tournament_id`, and hold back what lies outside it.
 _KEEP_TO_THE_SCOPE_THEMSELVES = {
     *paths("PlayerService", "GetAccount", "SignOut"),
-    *paths("NoticeService", "WatchNotices"),
+    *paths("NoticeService", "WatchNotices", "SetPushSubscription"),
 }
 _IN_ITS_TOURNAMENT = paths(
     "TournamentService",

@@ -14,7 +14,12 @@ import brewhouse_web
 WEB_FOLDER = Path(brewhouse_web.__file__).parent
 
 # The machine's own list may lack these or have them wrong, and then a browser refuses the file.
-_TYPES = {".css": "text/css", ".js": "text/javascript", ".woff2": "font/woff2"}
+_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".webmanifest": "application/manifest+json",
+    ".woff2": "font/woff2",
+}
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' data: blob:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",

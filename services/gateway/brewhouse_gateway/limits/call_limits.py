@@ -18,6 +18,8 @@ _PLAYER_COST_IN_FLIGHT = 300
 _ADDRESS_COST_IN_FLIGHT = 1000
 _CREATIONS = frozenset(
     {
+        "AddFriend",
+        "ChallengePlayer",
         "CreateBotGame",
         "CreateSandboxGame",
         "CreateTable",

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from brewhouse_gateway.limits.rates import Rate
 from brewhouse_server.reasons import ApiError
 
-_WRONG_CODE = frozenset({"TABLE_NOT_FOUND", "ENTRY_CODE_NOT_FOUND"})
+_WRONG_CODE = frozenset({"TABLE_NOT_FOUND", "ENTRY_CODE_NOT_FOUND", "CODE_NOT_FOUND"})
 
 
 @asynccontextmanager

@@ -19,6 +19,7 @@ _MINUTE, _HOUR = 60, 3600
 _SMALLEST_QUOTA, _LARGEST_QUOTA = 32, 10_000
 _QUOTAS_IN_A_LIMIT = 100
 _WRONG_CODES_PER_HOUR = 1000
+_WRONG_SIGN_IN_CODES_PER_HOUR = 100
 
 
 @dataclass(slots=True)
@@ -110,6 +111,8 @@ class Rates:
         self.guests = rate("address_guests", settings.address_guests_per_hour, _HOUR)
         self.sign_ins = rate("address_sign-ins", settings.address_sign_ins_per_hour, _HOUR)
         self.guesses = rate("address_guesses", _WRONG_CODES_PER_HOUR, _HOUR)
+        self.code_guesses = rate("address_codes", _WRONG_SIGN_IN_CODES_PER_HOUR, _HOUR)
+        self.codes = rate("player_codes", 30, _HOUR)
         self.player_creations = rate("player_creations", settings.player_creations_per_hour, _HOUR)
         self.address_creations = rate(
             "address_creations", settings.address_creations_per_hour, _HOUR

@@ -1,34 +1,52 @@
 """NoticeService."""
 
-from brewhouse.v1.notice_pb2 import Notice, WatchNoticesRequest, WatchNoticesResponse
+from dataclasses import dataclass
+
+from brewhouse.v1 import notice_pb2 as pb
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.notices.inboxes import Inboxes
+from brewhouse_gateway.notices.reading import may_show
+from brewhouse_gateway.players.friends import note_online
+from brewhouse_gateway.push.subscriptions import PushSubscriptions
+from brewhouse_gateway.push.vapid import PushKey
 from brewhouse_server.rpc.heartbeat import Heartbeat
+from brewhouse_server.store import Store
 
 
+@dataclass(frozen=True)
 class NoticeHandlers:
-    def __init__(self, inboxes: Inboxes) -> None:
-        self._inboxes = inboxes
+    store: Store
+    inboxes: Inboxes
+    subscriptions: PushSubscriptions
+    push_key: PushKey
 
-    async def watch_notices(self, request: WatchNoticesRequest, call: AdmittedCall) -> None:
+    async def watch_notices(self, request: pb.WatchNoticesRequest, call: AdmittedCall) -> None:
         player_id, heartbeat = call.caller.player_id, Heartbeat()
         scope = call.credential.only_tournament_id
-        cursor, gap = await self._inboxes.resume(player_id, request.after_cursor, request.only_new)
-        with self._inboxes.listen(player_id) as arrival:
-            await heartbeat.reply(call, WatchNoticesResponse(cursor=cursor, gap=gap))
+        cursor, gap = await self.inboxes.resume(player_id, request.after_cursor, request.only_new)
+        with self.inboxes.listen(player_id) as arrival:
+            await note_online(self.store, player_id)
+            await heartbeat.reply(call, pb.WatchNoticesResponse(cursor=cursor, gap=gap))
             while True:
                 await heartbeat.wait(arrival)
-                for position, notice in await self._inboxes.read(player_id, cursor):
+                await note_online(self.store, player_id)
+                for position, notice in await self.inboxes.read(player_id, cursor):
                     cursor = position
-                    shown = notice if _may_show(notice, scope) else None
-                    await heartbeat.reply(call, WatchNoticesResponse(notice=shown, cursor=cursor))
+                    shown = notice if may_show(notice, scope) else None
+                    await heartbeat.reply(
+                        call, pb.WatchNoticesResponse(notice=shown, cursor=cursor)
+                    )
                 if heartbeat.due:
-                    await heartbeat.reply(call, WatchNoticesResponse(cursor=cursor))
+                    await heartbeat.reply(call, pb.WatchNoticesResponse(cursor=cursor))
 
+    async def get_push_key(
+        self, _request: pb.GetPushKeyRequest, _call: AdmittedCall
+    ) -> pb.GetPushKeyResponse:
+        return pb.GetPushKeyResponse(public_key=await self.push_key.public())
 
-def _may_show(notice: Notice, only_tournament_id: str) -> bool:
-    """A judge can issue an entry code, so its device may see nothing outside the tournament."""
-    kind = notice.WhichOneof("kind")
-    if not only_tournament_id or kind is None:
-        return True
-    return getattr(getattr(notice, kind), "tournament_id", "") == only_tournament_id
+    async def set_push_subscription(
+        self, request: pb.SetPushSubscriptionRequest, call: AdmittedCall
+    ) -> pb.SetPushSubscriptionResponse:
+        subscription = request.subscription if request.HasField("subscription") else None
+        await self.subscriptions.set(call.caller.player_id, call.credential.device_id, subscription)
+        return pb.SetPushSubscriptionResponse()

@@ -29,11 +29,11 @@ class Inboxes:
         self._store = store
         self._clock = clock
 
-    async def add(self, notice: Notice, app_id: str) -> None:
-        """Adding the same notice again changes nothing."""
+    async def add(self, notice: Notice, *queues: str) -> None:
+        """`queues` are where it is delivered. Adding the same notice again changes nothing."""
         inbox, now = keys.notices(notice.player_id), self._clock()
-        stored = (notice.id, notice.SerializeToString(), app_id)
-        most_ids = _MOST_IDS_WITH_APP if app_id else _MOST_IDS
+        stored = (notice.id, notice.SerializeToString(), " ".join(queues))
+        most_ids = _MOST_IDS_WITH_APP if any(queues) else _MOST_IDS
         await self._store.run(
             _ADD,
             (inbox, keys.notice_ids(notice.player_id)),
@@ -64,11 +64,12 @@ class Inboxes:
         ]
 
     async def traces(self, player_id: str) -> tuple[set[str], list[str]]:
-        """The apps that were told of the player's notices, and the ids of those notices."""
+        """The queues that were given the player's notices, and the ids of those notices."""
         entries = await self._store.call("XRANGE", keys.notices(player_id), "-", "+")
         notice_ids = await self._store.call("ZRANGE", keys.notice_ids(player_id), 0, -1)
-        app_ids = {fields(entry)[b"app"].decode() for _, entry in entries} - {""}
-        return app_ids, [notice_id.decode() for notice_id in notice_ids]
+        queues = {one for _, entry in entries for one in fields(entry)[b"app"].decode().split()}
+        return queues, [notice_id.decode() for notice_id in notice_ids]
 
     async def erase(self, player_id: str) -> None:
         await self._store.call("DEL", keys.notices(player_id), keys.notice_ids(player_id))
+        await self._store.call("DEL", keys.online(player_id))

@@ -25,15 +25,12 @@ def from_game_news(message: bytes) -> list[Notice]:
                     tournament_id=game.tournament_id,
                 )
             )
-        case "reveal_due":
-            player_ids = list(news.reveal_due.player_ids)
-            told = Notice(
-                reveal_due=Notice.RevealDue(
-                    game_id=game.game_id,
-                    deadline_time_ms=news.reveal_due.deadline_time_ms,
-                    tournament_id=game.tournament_id,
-                )
-            )
+        case "reveal_due" | "time_low":
+            awaited = getattr(news, kind)
+            player_ids, told = list(awaited.player_ids), Notice()
+            about = getattr(told, kind)
+            about.game_id, about.tournament_id = game.game_id, game.tournament_id
+            about.deadline_time_ms = awaited.deadline_time_ms
         case "turn_passed":
             player_ids = [news.turn_passed.player_id]
             told = Notice(
@@ -61,40 +58,11 @@ def from_game_news(message: bytes) -> list[Notice]:
 
 def from_matchmaking_news(message: bytes) -> list[Notice]:
     news = MatchmakingNews.FromString(message)
-    match news.WhichOneof("kind"):
-        case "invitation":
-            told = Notice(
-                invitation=Notice.Invitation(
-                    table_id=news.invitation.table_id, from_player_id=news.invitation.from_player_id
-                )
-            )
-        case "rematch_offer":
-            offer = news.rematch_offer
-            told = Notice(
-                rematch_offer=Notice.RematchOffer(
-                    table_id=offer.table_id,
-                    from_player_id=offer.from_player_id,
-                    game_id=offer.game_id,
-                )
-            )
-        case "pairing":
-            pairing = news.pairing
-            told = Notice(
-                pairing=Notice.Pairing(
-                    tournament_id=pairing.tournament_id,
-                    round=pairing.round,
-                    table=pairing.table,
-                    game_id=pairing.game_id,
-                    bye=pairing.table == 0,
-                )
-            )
-        case "tournament_invitation":
-            tournament_id = news.tournament_invitation.tournament_id
-            told = Notice(
-                tournament_invitation=Notice.TournamentInvitation(tournament_id=tournament_id)
-            )
-        case _:
-            raise UnknownNewsError(f"Matchmaking's news {news.id} is of an unknown kind.")
+    if (kind := news.WhichOneof("kind")) is None:
+        raise UnknownNewsError(f"Matchmaking's news {news.id} is of an unknown kind.")
+    told = Notice(**{kind: getattr(news, kind)})
+    if kind == "pairing":
+        told.pairing.bye = told.pairing.table == 0
     return [_addressed(told, news.id, news.player_id, news.time_ms)]
 
 

@@ -9,12 +9,16 @@ from brewhouse.v1.player_pb2 import Account, Device, Player
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.message_store import MessageStore
+from brewhouse_gateway.players.members import MemberIndex
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.journal import Fact, Journal
+from brewhouse_server.journal.secrets import fingerprint
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
 
 Edit = Callable[[StoredAccount], object]
+
+DEVICE_CODE, RECOVERY_CODE, ADMIN_CODE = "device", "recovery", "admin"
 
 
 class Accounts:
@@ -22,8 +26,15 @@ class Accounts:
 
     def __init__(self, store: Store) -> None:
         self.stored = MessageStore(store, StoredAccount, keys.account)
+        self.members = MemberIndex(store, self.stored)
         self.journal = Journal(store)
         self._store = store
+
+    async def add(self, account: StoredAccount) -> bool:
+        """False, and no change, if its id is taken."""
+        added = await self.stored.add(account.id, account)
+        await self.members.refile(account.id)
+        return added
 
     async def find(self, player_id: str) -> StoredAccount | None:
         account = await self.stored.get(player_id)
@@ -45,31 +56,36 @@ class Accounts:
 
     async def change(self, player_id: str, edit: Edit) -> StoredAccount:
         """As `MessageStore.change`."""
+        names = "", ""
 
         def edit_unless_deleted(account: StoredAccount) -> None:
+            nonlocal names
             if account.deleted:
                 raise _not_found()
+            names = account.display_name, account.handle
             edit(account)
 
         if (account := await self.stored.change(player_id, edit_unless_deleted)) is None:
             raise _not_found()
+        if names != (account.display_name, account.handle):
+            await self.members.refile(player_id)
         return account
 
     async def change_access(self, player_id: str, edit: Edit, *facts: Fact) -> StoredAccount:
         """A change that may take something away, which open streams and any restore must follow.
 
-        The journal gets `facts`, and each device that `edit` signs out.
+        The journal gets `facts`, and each device and code that `edit` ends.
         """
-        had: set[str] = set()
+        had: set[tuple[Kind, str]] = set()
 
-        def note_devices_and_edit(account: StoredAccount) -> None:
-            had.update(account.devices)
+        def note_ways_in_and_edit(account: StoredAccount) -> None:
+            had.update(_ways_in(account))
             edit(account)
 
-        account = await self.change(player_id, note_devices_and_edit)
+        account = await self.change(player_id, note_ways_in_and_edit)
         await self._store.publish(keys.CREDENTIALS_CHANGED, player_id.encode())
-        signed_out = (Kind.SIGNED_OUT.fact(player_id, one) for one in had - set(account.devices))
-        await self.journal.record(*facts, *signed_out)
+        ended = (kind.fact(player_id, one) for kind, one in had - _ways_in(account))
+        await self.journal.record(*facts, *ended)
         return account
 
     async def set_ban(self, player_id: str, reason: str) -> StoredAccount:
@@ -88,7 +104,7 @@ def guest_name() -> str:
 
 
 def player_view(account: StoredAccount) -> Player:
-    return Player(id=account.id, display_name=account.display_name)
+    return Player(id=account.id, display_name=account.display_name, handle=account.handle)
 
 
 def account_view(account: StoredAccount, current_device_id: str = "") -> Account:
@@ -99,9 +115,11 @@ def account_view(account: StoredAccount, current_device_id: str = "") -> Account
             create_time_ms=device.create_time_ms,
             refresh_time_ms=device.refresh_time_ms,
             only_tournament_id=device.only_tournament_id,
+            gets_push=device.HasField("push"),
         )
         for device_id, device in account.devices.items()
     ]
+    recovery = account.codes.get(RECOVERY_CODE)
     return Account(
         player=player_view(account),
         role=account.role,
@@ -111,7 +129,13 @@ def account_view(account: StoredAccount, current_device_id: str = "") -> Account
         create_time_ms=account.create_time_ms,
         banned=bool(account.ban_reason),
         ban_reason=account.ban_reason,
+        recovery_code_time_ms=recovery.create_time_ms if recovery else 0,
     )
+
+
+def _ways_in(account: StoredAccount) -> set[tuple[Kind, str]]:
+    codes = {(Kind.CODE_ENDED, fingerprint(code.hash)) for code in account.codes.values()}
+    return codes | {(Kind.SIGNED_OUT, device_id) for device_id in account.devices}
 
 
 def _not_found() -> ApiError:

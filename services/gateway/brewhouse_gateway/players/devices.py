@@ -6,7 +6,7 @@ import re
 import secrets
 from typing import NamedTuple, Self, TypedDict
 
-from brewhouse.ids import new_id
+from brewhouse.ids import derived_id, new_id
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount, StoredDevice
 from brewhouse.v1.player_pb2 import ROLE_PLAYER, Player
 from brewhouse_gateway.hashed_secrets import matches, new_secret, secret_hash
@@ -19,6 +19,7 @@ from brewhouse_server.reasons import ApiError
 MOST_DEVICES = 20
 REPEAT_MS = 60_000
 """How long a refresh can be repeated even though its reply has arrived, as a second tab might."""
+SIGN_IN_REPEAT_MS = 600_000
 
 _PREFIX = "bhr1"
 
@@ -70,7 +71,7 @@ class Devices:
         account.role, account.create_time_ms = ROLE_PLAYER, self._clock()
         token = _new_token(account.id)
         self._enrol(account, token, "")
-        added = await self._accounts.stored.add(account.id, account)
+        added = await self._accounts.add(account)
         return self._tokens(account, token) if added else None
 
     async def sign_in(self, player_id: str, prepare: Edit, only_tournament_id: str = "") -> Tokens:
@@ -80,6 +81,30 @@ class Devices:
         def edit(account: StoredAccount) -> None:
             prepare(account)
             self._enrol(account, token, only_tournament_id)
+
+        return self._tokens(await self._accounts.change_access(player_id, edit), token)
+
+    async def sign_in_once(
+        self, player_id: str, proof: str, spend: Edit, *, only_while_unused: bool = False
+    ) -> Tokens:
+        """A repeat with the same `proof` gets the same device, and skips `spend`."""
+        device_id, family, secret = (
+            self._access_tokens.seal(f"{part} of {player_id} for {proof}")
+            for part in ("device", "family", "secret")
+        )
+        token = _RefreshToken(player_id, derived_id(device_id), family, secret)
+
+        def edit(account: StoredAccount) -> None:
+            device = account.devices.get(token.device_id)
+            if (
+                device is None
+                or device.generation
+                or (only_while_unused and device.confirmed)
+                or self._clock() > device.create_time_ms + SIGN_IN_REPEAT_MS
+            ):
+                spend(account)
+                self._enrol(account, token, "")
+                account.devices[token.device_id].confirmed = False
 
         return self._tokens(await self._accounts.change_access(player_id, edit), token)
 

@@ -11,12 +11,22 @@ from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.fields import display_name
 from brewhouse_gateway.limits.guesses import guessing
 from brewhouse_gateway.limits.rates import Rates
-from brewhouse_gateway.players.accounts import Accounts, account_view, guest_name, player_view
+from brewhouse_gateway.players.accounts import (
+    DEVICE_CODE,
+    RECOVERY_CODE,
+    Accounts,
+    account_view,
+    guest_name,
+    player_view,
+)
 from brewhouse_gateway.players.devices import Devices
 from brewhouse_gateway.players.entry_codes import EntryCodes
+from brewhouse_gateway.players.handles import Handles
 from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.personal_data import PersonalData
-from brewhouse_gateway.reasons import AdmissionReason
+from brewhouse_gateway.players.sign_in_codes import SignInCodes
+from brewhouse_gateway.players.sign_in_options import SignInOptions
+from brewhouse_gateway.reasons import AccountReason, AdmissionReason
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.requests import check_request_id
 
@@ -29,6 +39,9 @@ class PlayerHandlers:
     devices: Devices
     identities: Identities
     entry_codes: EntryCodes
+    codes: SignInCodes
+    options: SignInOptions
+    handles: Handles
     personal_data: PersonalData
     reports: Reports
     apps: Apps
@@ -37,6 +50,10 @@ class PlayerHandlers:
     async def create_guest(
         self, request: pb.CreateGuestRequest, call: AdmittedCall
     ) -> pb.CreateGuestResponse:
+        if self.options.invite_only:
+            raise AccountReason.INVITE_ONLY.error(
+                "This server is for invited members. Ask an admin for a code to sign in with."
+            )
         name = display_name(request.display_name or guest_name())
         await self.apps.check_exists(request.app_id)
         await self.rates.guests.charge(call.address)
@@ -67,17 +84,17 @@ class PlayerHandlers:
     async def link_identity(
         self, request: pb.LinkIdentityRequest, call: AdmittedCall
     ) -> pb.LinkIdentityResponse:
-        account = await self.identities.link(call.caller.player_id, request.id_token, request.nonce)
+        account = await self.identities.link(call.caller.player_id, request)
         return pb.LinkIdentityResponse(account=_own_view(account, call))
 
     async def unlink_identity(
         self, request: pb.UnlinkIdentityRequest, call: AdmittedCall
     ) -> pb.UnlinkIdentityResponse:
-        account = await self.identities.unlink(call.caller.player_id, request.identity)
+        account = await self.identities.revoke_and_unlink(call.caller.player_id, request.identity)
         return pb.UnlinkIdentityResponse(account=_own_view(account, call))
 
     async def sign_in(self, request: pb.SignInRequest, _call: AdmittedCall) -> pb.SignInResponse:
-        tokens = await self.identities.sign_in(request.app_id, request.id_token, request.nonce)
+        tokens = await self.identities.sign_in(request)
         return pb.SignInResponse(**tokens)
 
     async def sign_in_with_entry_code(
@@ -90,6 +107,33 @@ class PlayerHandlers:
                 request.entry_code, request.request_id, request.app_id
             )
         return pb.SignInWithEntryCodeResponse(**tokens, tournament_id=tournament_id)
+
+    async def create_device_code(
+        self, _request: pb.CreateDeviceCodeRequest, call: AdmittedCall
+    ) -> pb.CreateDeviceCodeResponse:
+        await self.rates.codes.charge(call.caller.player_id)
+        code = await self.codes.issue(call.caller.player_id, DEVICE_CODE, call.credential.device_id)
+        return pb.CreateDeviceCodeResponse(code=code)
+
+    async def create_recovery_code(
+        self, _request: pb.CreateRecoveryCodeRequest, call: AdmittedCall
+    ) -> pb.CreateRecoveryCodeResponse:
+        await self.rates.codes.charge(call.caller.player_id)
+        code = await self.codes.issue(call.caller.player_id, RECOVERY_CODE)
+        return pb.CreateRecoveryCodeResponse(code=code)
+
+    async def sign_in_with_code(
+        self, request: pb.SignInWithCodeRequest, call: AdmittedCall
+    ) -> pb.SignInWithCodeResponse:
+        check_request_id(request.request_id)
+        async with guessing(self.rates.code_guesses, call.address):
+            tokens = await self.codes.sign_in(request.code, request.request_id)
+        return pb.SignInWithCodeResponse(**tokens)
+
+    async def get_sign_in_options(
+        self, _request: pb.GetSignInOptionsRequest, _call: AdmittedCall
+    ) -> pb.GetSignInOptionsResponse:
+        return await self.options.describe()
 
     async def get_account(
         self, _request: pb.GetAccountRequest, call: AdmittedCall
@@ -113,6 +157,17 @@ class PlayerHandlers:
         name = display_name(request.display_name)
         account = await self.accounts.rename(call.caller.player_id, name)
         return pb.RenamePlayerResponse(player=player_view(account))
+
+    async def set_handle(
+        self, request: pb.SetHandleRequest, call: AdmittedCall
+    ) -> pb.SetHandleResponse:
+        account = await self.handles.set(call.caller.player_id, request.handle)
+        return pb.SetHandleResponse(player=player_view(account))
+
+    async def find_player(
+        self, request: pb.FindPlayerRequest, _call: AdmittedCall
+    ) -> pb.FindPlayerResponse:
+        return pb.FindPlayerResponse(player=player_view(await self.handles.find(request.handle)))
 
     async def report_player(
         self, request: pb.ReportPlayerRequest, call: AdmittedCall

@@ -21,7 +21,7 @@ _ISSUER_SPELLINGS = {"accounts.google.com": "https://accounts.google.com"}
 
 class IdTokens:
     def __init__(self, issuers: Iterable[str], clock: Clock) -> None:
-        self._providers = {issuer: Provider(issuer, clock) for issuer in issuers}
+        self.providers = {issuer: Provider(issuer, clock) for issuer in issuers}
         self._clock = clock
 
     async def identity_in(
@@ -46,7 +46,7 @@ class IdTokens:
         except (jwt.PyJWTError, RecursionError):
             raise _invalid("is not a JWT") from None
         named = str(token["payload"].get("iss"))
-        provider = self._providers.get(_ISSUER_SPELLINGS.get(named, named))
+        provider = self.providers.get(_ISSUER_SPELLINGS.get(named, named))
         if provider is None:
             raise AccountReason.ISSUER_NOT_TRUSTED.error(
                 "This server does not trust the ID token's issuer."

@@ -6,105 +6,126 @@ players, and sign in to their accounts in every other.
 
 import hashlib
 import json
+from dataclasses import dataclass
 
 from brewhouse.ids import is_id, new_id
-from brewhouse.internal.v1.gateway_pb2 import StoredAccount
-from brewhouse.v1.player_pb2 import Identity
+from brewhouse.internal.v1.gateway_pb2 import StoredAccount, StoredGrant
+from brewhouse.v1.player_pb2 import Identity, LinkIdentityRequest, SignInRequest
 from brewhouse_gateway import keys
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.facts import Kind, mark_of
 from brewhouse_gateway.players.accounts import Accounts
+from brewhouse_gateway.players.apple import AppleGrants
+from brewhouse_gateway.players.claims import hand_over, owner_of
 from brewhouse_gateway.players.devices import Devices, Tokens
 from brewhouse_gateway.players.id_tokens import IdTokens
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
-from brewhouse_server.store.transaction import Transaction, transact
 
 MOST_IDENTITIES = 5
 _NONCE_SECONDS = 600
 
+_Proof = LinkIdentityRequest | SignInRequest
 
+
+@dataclass(frozen=True)
 class Identities:
     """The identity's own key decides whose it is. The account's list is brought into line."""
 
-    def __init__(
-        self, store: Store, accounts: Accounts, devices: Devices, apps: Apps, id_tokens: IdTokens
-    ) -> None:
-        self._store = store
-        self._accounts = accounts
-        self._devices = devices
-        self._apps = apps
-        self._id_tokens = id_tokens
+    store: Store
+    accounts: Accounts
+    devices: Devices
+    apps: Apps
+    id_tokens: IdTokens
+    apple: AppleGrants
 
     async def new_nonce(self) -> str:
         nonce = new_id()
-        await self._store.call("SET", keys.nonce(nonce), "", "EX", _NONCE_SECONDS)
+        await self.store.call("SET", keys.nonce(nonce), "", "EX", _NONCE_SECONDS)
         return nonce
 
-    async def link(self, player_id: str, id_token: str, nonce: str) -> StoredAccount:
-        account = await self._accounts.get(player_id)
-        identity = await self._prove(account.app_id, id_token, nonce)
+    async def link(self, player_id: str, request: LinkIdentityRequest) -> StoredAccount:
+        account = await self.accounts.get(player_id)
+        identity = await self._prove(account.app_id, request)
         key = _key(account.app_id, identity)
-        owner = await self._store.call("GET", key) or b""
-        if owner != player_id.encode():
-            if await self._accounts.find(owner.decode()) is not None:
+        if (owner_id := await owner_of(self.store, key)) != player_id:
+            if await self.accounts.find(owner_id) is not None:
                 raise _taken()
             # A trial on this copy, so that a full account does not spend the nonce.
             _list(account, identity)
-            await self._spend(nonce)
-            if not await self._hand_over(key, owner, player_id):
+        grant = await self._grant(account, identity, request)
+        if owner_id != player_id:
+            if not await self._on_nonce("DEL", request.nonce):
+                raise _spent()
+            if not await hand_over(self.store, key, owner_id, player_id):
                 raise _taken()
         try:
-            return await self._accounts.change(player_id, lambda account: _list(account, identity))
+            return await self.accounts.change(player_id, lambda one: _list(one, identity, grant))
         except ApiError as error:
             # The account has filled up meanwhile, or was erased with no word of this identity.
             if error.reason in AccountReason.__members__:
-                await self.release(account, identity)
+                await self._release(account, identity)
             raise
+
+    async def revoke_and_unlink(self, player_id: str, identity: Identity) -> StoredAccount:
+        await self.apple.revoke(await self.accounts.get(player_id), identity)
+        return await self.unlink(player_id, identity)
 
     async def unlink(self, player_id: str, identity: Identity) -> StoredAccount:
         def unlist(account: StoredAccount) -> None:
             if identity in account.identities:
                 account.identities.remove(identity)
+            for grant in [each for each in account.grants if each.identity == identity]:
+                account.grants.remove(grant)
 
-        await self.release(await self._accounts.get(player_id), identity)
+        await self._release(await self.accounts.get(player_id), identity)
         fact = Kind.UNLINKED.fact(player_id, mark_of(identity))
-        return await self._accounts.change_access(player_id, unlist, fact)
+        return await self.accounts.change_access(player_id, unlist, fact)
 
-    async def release(self, account: StoredAccount, identity: Identity) -> None:
-        await self._hand_over(_key(account.app_id, identity), account.id.encode(), None)
+    async def erase(self, account: StoredAccount) -> None:
+        for identity in account.identities:
+            await self._release(account, identity)
 
-    async def sign_in(self, app_id: str, id_token: str, nonce: str) -> Tokens:
-        identity = await self._prove(app_id, id_token, nonce)
-        owner = await self._store.call("GET", _key(app_id, identity)) or b""
-        account = await self._accounts.find(owner.decode())
-        if account is None:
+    async def sign_in(self, request: SignInRequest) -> Tokens:
+        """The nonce is spent last, so that the call can be repeated after a kill at any step."""
+        identity = await self._prove(request.app_id, request)
+        owner_id = await owner_of(self.store, _key(request.app_id, identity))
+        if (account := await self.accounts.find(owner_id)) is None:
             raise AccountReason.IDENTITY_NOT_LINKED.error("No player has linked that identity.")
-        await self._spend(nonce)
-        return await self._devices.sign_in(account.id, lambda account: _list(account, identity))
+        fresh, grant = await self._on_nonce("EXISTS", request.nonce), None
+        if fresh and request.authorization_code.code:
+            grant = await self._grant(account, identity, request)
 
-    async def _hand_over(self, key: str, owner: bytes, new_owner: str | None) -> bool:
-        """False, and no change, unless the identity is still `owner`'s, who is empty for nobody."""
+        def spend(account: StoredAccount) -> None:
+            if not fresh:
+                raise _spent()
+            _list(account, identity, grant)
 
-        async def decide(transaction: Transaction) -> bool:
-            if (await transaction.read("GET", key) or b"") != owner:
-                return False
-            transaction.allow_when_full()
-            transaction.write(*(("SET", key, new_owner) if new_owner else ("DEL", key)))
-            return True
+        tokens = await self.devices.sign_in_once(
+            account.id, request.nonce, spend, only_while_unused=True
+        )
+        await self._on_nonce("DEL", request.nonce)
+        return tokens
 
-        return await transact(self._store, decide)
+    async def _release(self, account: StoredAccount, identity: Identity) -> None:
+        await hand_over(self.store, _key(account.app_id, identity), account.id, "")
 
-    async def _prove(self, app_id: str, id_token: str, nonce: str) -> Identity:
-        audiences = await self._apps.audiences_of(app_id)
-        return await self._id_tokens.identity_in(id_token, nonce, audiences)
+    async def _prove(self, app_id: str, request: _Proof) -> Identity:
+        audiences = await self.apps.audiences_of(app_id)
+        return await self.id_tokens.identity_in(request.id_token, request.nonce, audiences)
 
-    async def _spend(self, nonce: str) -> None:
-        if not (is_id(nonce) and await self._store.call("DEL", keys.nonce(nonce))):
-            raise AccountReason.NONCE_INVALID.error(
-                "The nonce has been used, has expired, or did not come from CreateNonce."
-            )
+    async def _grant(
+        self, account: StoredAccount, identity: Identity, request: _Proof
+    ) -> StoredGrant | None:
+        if not await self.apple.is_lacking(account, identity):
+            return None
+        return await self.apple.obtain(
+            account, identity, request.id_token, request.authorization_code
+        )
+
+    async def _on_nonce(self, command: str, nonce: str) -> bool:
+        return is_id(nonce) and bool(await self.store.call(command, keys.nonce(nonce)))
 
 
 def _key(app_id: str, identity: Identity) -> str:
@@ -112,7 +133,9 @@ def _key(app_id: str, identity: Identity) -> str:
     return keys.identity(hashlib.sha256(named.encode()).hexdigest())
 
 
-def _list(account: StoredAccount, identity: Identity) -> None:
+def _list(account: StoredAccount, identity: Identity, grant: StoredGrant | None = None) -> None:
+    if grant:
+        account.grants.append(grant)
     if identity in account.identities:
         return
     if len(account.identities) >= MOST_IDENTITIES:
@@ -124,3 +147,9 @@ def _list(account: StoredAccount, identity: Identity) -> None:
 
 def _taken() -> ApiError:
     return AccountReason.IDENTITY_TAKEN.error("That identity belongs to another player.")
+
+
+def _spent() -> ApiError:
+    return AccountReason.NONCE_INVALID.error(
+        "The nonce has been used, has expired, or did not come from CreateNonce."
+    )

@@ -1,7 +1,7 @@
 """Gathers all that is kept about a player, or erases it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 import structlog
@@ -12,7 +12,6 @@ from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.players.accounts import Accounts, Edit, account_view
-from brewhouse_gateway.players.identities import Identities
 from brewhouse_gateway.players.redis_files import RedisFiles
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError, describe
@@ -38,6 +37,13 @@ class PlayerDataSource(Protocol):
         """Safe to repeat."""
 
 
+class AccountPart(Protocol):
+    """Something that an account points to, and that must go before the account is emptied."""
+
+    async def erase(self, account: StoredAccount) -> None:
+        """Safe to repeat."""
+
+
 def as_json(message: Message) -> dict[str, Any]:
     return MessageToDict(message, preserving_proto_field_name=True)
 
@@ -48,13 +54,13 @@ class PersonalData:
         store: Store,
         clock: Clock,
         accounts: Accounts,
-        identities: Identities,
+        parts: Sequence[AccountPart],
         sources: Mapping[str, PlayerDataSource],
     ) -> None:
         self._store = store
         self._clock = clock
         self._accounts = accounts
-        self._identities = identities
+        self._parts = parts
         self._sources = sources
 
     async def export(self, player_id: str) -> str:
@@ -93,10 +99,11 @@ class PersonalData:
     async def _erase(self, account: StoredAccount) -> bool:
         bare = StoredAccount(id=account.id, deleted=True)
         try:
-            for identity in account.identities:
-                await self._identities.release(account, identity)
+            await self._accounts.members.refile(account.id)
             for source in self._sources.values():
                 await source.erase(account.id)
+            for part in self._parts:
+                await part.erase(account)
             await self._accounts.stored.change(account.id, lambda rest: rest.CopyFrom(bare))
             await RedisFiles(self._store).note_erasure()
         except ApiError as error:

@@ -1,7 +1,8 @@
-"""Finds and keeps the signing keys of an OpenID Connect provider."""
+"""Finds and keeps the signing keys and the addresses of an OpenID Connect provider."""
 
 import asyncio
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
@@ -13,6 +14,7 @@ import structlog
 
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.clock import Clock
+from brewhouse_server.reasons import ApiError
 
 FRESH_MS = 3_600_000
 USABLE_MS = 24 * FRESH_MS
@@ -44,6 +46,7 @@ class Provider:
         self.issuer = issuer
         self._clock = clock
         self._keys: list[jwt.PyJWK] = []
+        self._configuration: dict[str, Any] = {}
         self._fetch_time_ms = -USABLE_MS
         self._pause_end_ms = 0
         self._failing = False
@@ -53,15 +56,49 @@ class Provider:
         """None if the provider has no such key. One that is new to us may have been rotated in."""
         if (key := self._known(key_id, FRESH_MS)) is not None:
             return key
-        async with self._fetching:
-            if self._known(key_id, FRESH_MS) is None and self._clock() >= self._pause_end_ms:
-                await self._refresh()
-                if self._known(key_id, FRESH_MS) is None:
-                    self._pause_end_ms = self._clock() + PAUSE_MS
+        await self._refresh_unless(lambda: self._known(key_id, FRESH_MS) is not None)
         key = self._known(key_id, USABLE_MS)
         if key is None and self._failing:
-            raise AccountReason.PROVIDER_UNAVAILABLE.error(f"{self.issuer} can't be reached.")
+            raise self._unreachable()
         return key
+
+    async def endpoint(self, name: str) -> str:
+        """An address from its discovery document, such as "token_endpoint"."""
+        await self._refresh_unless(lambda: self._clock() - self._fetch_time_ms < FRESH_MS)
+        if not self._is_safe(url := str(self._configuration.get(name))):
+            raise self._unreachable()
+        return url
+
+    async def post(self, endpoint: str, form: dict[str, str]) -> dict[str, Any]:
+        """Its answer. A refusal has an `error`, as OAuth 2.0 lays down."""
+        url = await self.endpoint(endpoint)
+        try:
+            async with (
+                aiohttp.ClientSession(timeout=_TIMEOUT) as session,
+                session.post(url, data=form, allow_redirects=False) as response,
+            ):
+                if response.status not in (200, 400, 401):
+                    raise self._unreachable()
+                return await _document(response)
+        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+            raise self._unreachable() from error
+
+    async def _refresh_unless(self, is_enough: Callable[[], bool]) -> None:
+        async with self._fetching:
+            if not is_enough() and self._clock() >= self._pause_end_ms:
+                await self._refresh()
+                if not is_enough():
+                    self._pause_end_ms = self._clock() + PAUSE_MS
+
+    def _is_safe(self, url: str) -> bool:
+        """A provider on the internet must not be able to point us at this machine."""
+        return is_secure_url(url) and urlsplit(url).scheme in (
+            "https",
+            urlsplit(self.issuer).scheme,
+        )
+
+    def _unreachable(self) -> ApiError:
+        return AccountReason.PROVIDER_UNAVAILABLE.error(f"{self.issuer} can't be reached.")
 
     def _known(self, key_id: str | None, oldest_ms: int) -> jwt.PyJWK | None:
         if self._clock() - self._fetch_time_ms >= oldest_ms:
@@ -86,11 +123,10 @@ class Provider:
             keys_url = str(configuration.get("jwks_uri"))
             if configuration.get("issuer") != self.issuer:
                 raise ValueError("its configuration names another issuer")
-            # A provider on the internet must not be able to point us at this machine.
-            scheme = urlsplit(keys_url).scheme
-            if not is_secure_url(keys_url) or scheme not in ("https", urlsplit(self.issuer).scheme):
+            if not self._is_safe(keys_url):
                 raise ValueError("its jwks_uri is not an https:// address")
             keys = jwt.PyJWKSet.from_dict(await _fetch(session, keys_url)).keys
+        self._configuration = configuration
         return [
             key
             for key in keys
@@ -100,12 +136,16 @@ class Provider:
 
 async def _fetch(session: aiohttp.ClientSession, url: str) -> dict[str, Any]:
     async with session.get(url, allow_redirects=False, raise_for_status=True) as response:
-        body = bytearray()
-        async for chunk in response.content.iter_any():
-            body += chunk
-            if len(body) > _LARGEST_DOCUMENT:
-                raise ValueError(f"{url} is too large")
-    document = json.loads(body)
+        return await _document(response)
+
+
+async def _document(response: aiohttp.ClientResponse) -> dict[str, Any]:
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if len(body) > _LARGEST_DOCUMENT:
+            raise ValueError(f"{response.url} is too large")
+    document = json.loads(body or "{}")
     if not isinstance(document, dict):
-        raise ValueError(f"{url} is not a JSON object")
+        raise ValueError(f"{response.url} is not a JSON object")
     return document

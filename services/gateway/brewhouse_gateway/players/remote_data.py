@@ -28,10 +28,10 @@ class RemotePlayerData:
         return {**as_json(whole), "unfinished_games": [as_json(game) for game in unfinished]}
 
     async def has_taken_part(self, player_id: str) -> bool:
-        """Whether the player has a game or a tournament, or is waiting for a game."""
+        """Whether the player has a game, a tournament or a friend, or is waiting for a game."""
         request = internal.ExportPlayerDataRequest(player_id=player_id)
         page = await self._matchmaking.ask(request, internal.ExportPlayerDataResponse)
-        waits = page.tables or page.HasField("ticket")
+        waits = page.friend_ids or page.tables or page.HasField("ticket")
         has_history = page.games or page.tournaments or page.next_page_token
         return bool(waits or has_history or await self._unfinished_games(player_id))
 

@@ -1,4 +1,4 @@
-"""Delivers webhooks. Each app has a worker of its own, so a dead receiver delays nobody else."""
+"""Delivers webhooks and pushes. Each queue has its own worker, so a dead one delays no other."""
 
 import asyncio
 import random
@@ -10,6 +10,7 @@ import structlog
 from brewhouse.v1 import webhook_pb2
 from brewhouse_gateway import keys, metrics
 from brewhouse_gateway.apps.apps import Apps
+from brewhouse_gateway.push.pusher import Pusher
 from brewhouse_gateway.webhooks.attempt_pool import AttemptPool
 from brewhouse_gateway.webhooks.sender import ATTEMPT_SECONDS, Outcome, Sender
 from brewhouse_gateway.webhooks.webhooks import LeasedDelivery, Webhooks
@@ -29,7 +30,6 @@ _LEASE_MS = 2 * ATTEMPT_SECONDS * 1000
 _SWEEP_SECONDS = 5
 _FIRST_RETRY_SECONDS = 1
 _LONGEST_RETRY_SECONDS = 3600
-_GONE = 410
 
 _log = structlog.get_logger()
 
@@ -44,12 +44,19 @@ class DeliveryWorker:
     """Every gateway runs one. Leases keep them from making the same attempt."""
 
     def __init__(
-        self, store: Store, webhooks: Webhooks, apps: Apps, sender: Sender, clock: Clock
+        self,
+        store: Store,
+        webhooks: Webhooks,
+        apps: Apps,
+        sender: Sender,
+        pusher: Pusher,
+        clock: Clock,
     ) -> None:
         self._store = store
         self._webhooks = webhooks
         self._apps = apps
         self._sender = sender
+        self._pusher = pusher
         self._clock = clock
         self._app_workers: dict[str, Wakeup] = {}
         self._pool = AttemptPool(_MOST_ATTEMPTS, ATTEMPTS_AT_ONCE)
@@ -127,11 +134,14 @@ class DeliveryWorker:
             del self._app_workers[app_id]
 
     async def _attempt(self, app_id: str, leased: LeasedDelivery) -> None:
-        if objection := await self._apps.objection(app_id):
+        if app_id.startswith(keys.PUSH_QUEUE):
+            outcome = await self._pusher.attempt(app_id, leased.delivery)
+        elif objection := await self._apps.objection(app_id):
             await self._webhooks.save_attempt(app_id, _withheld(leased, objection))
             return
-        outcome = await self._sender.send(leased)
-        metrics.WEBHOOK_ATTEMPTS.labels("failed" if outcome.problem else "delivered").inc()
+        else:
+            outcome = await self._sender.send(leased)
+            metrics.WEBHOOK_ATTEMPTS.labels("failed" if outcome.problem else "delivered").inc()
         await self._webhooks.save_attempt(app_id, _after(leased, outcome, self._clock()))
 
     def _start(
@@ -167,7 +177,7 @@ def _after(leased: LeasedDelivery, outcome: Outcome, now: int) -> webhook_pb2.De
     )
     if not outcome.problem:
         delivery.state = webhook_pb2.DELIVERY_STATE_DELIVERED
-    elif outcome.status == _GONE or now - leased.made_time_ms >= GIVE_UP_MS:
+    elif outcome.final or now - leased.made_time_ms >= GIVE_UP_MS:
         delivery.state = webhook_pb2.DELIVERY_STATE_FAILED
     else:
         delivery.state = webhook_pb2.DELIVERY_STATE_PENDING

@@ -1,4 +1,4 @@
-"""Keeps webhooks from being aimed at the operator's own network."""
+"""Keeps webhooks and pushes from being aimed at the operator's own network."""
 
 import socket
 from collections.abc import Iterable
@@ -34,7 +34,7 @@ class Destinations:
 
     def problem_with(self, text: str) -> str | None:
         if len(text) > _LONGEST_URL:
-            return f"A webhook's URL can have at most {_LONGEST_URL} characters."
+            return f"The URL can have at most {_LONGEST_URL} characters."
         try:
             url = URL(text)
             host = url.raw_host
@@ -44,14 +44,14 @@ class Destinations:
         except ValueError:
             return "That is not a URL, such as https://example.com/hooks."
         if url.scheme not in self._schemes:
-            return f"A webhook's URL must begin with {' or '.join(self._schemes)}://."
+            return f"The URL must begin with {' or '.join(self._schemes)}://."
         if url.user is not None or url.password is not None:
-            return "A webhook's URL can't hold a user or a password. Check the signature instead."
+            return "The URL can't hold a user or a password."
         try:
             allowed = self.allows(host)
         except ValueError:
             return None
-        return None if allowed else "A webhook must be at a public address."
+        return None if allowed else "The URL must name a public address."
 
     def allows(self, host: str) -> bool:
         """Whether an IP address may be connected to."""

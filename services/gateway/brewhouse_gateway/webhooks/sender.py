@@ -1,8 +1,10 @@
 """One attempt at one delivery, as the Standard Webhooks specification describes it."""
 
 import json
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Self
 
 import aiohttp
@@ -17,6 +19,8 @@ from brewhouse_server.clock import Clock
 
 ATTEMPT_SECONDS = 15
 
+_GONE = 410
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -24,6 +28,8 @@ class Outcome:
     problem: str = ""
     """Empty if the receiver accepted the delivery."""
     retry_after_seconds: int = 0
+    final: bool = False
+    """Whether a problem is not worth another attempt."""
 
 
 class Sender:
@@ -57,11 +63,8 @@ class Sender:
         await self._resolver.close()
 
     async def send(self, leased: LeasedDelivery) -> Outcome:
-        # The operator may allow less now than when the URL was set.
-        if problem := self._destinations.problem_with(leased.url):
-            return Outcome(problem=problem)
         notice = leased.delivery.notice
-        body = _body(notice)
+        body = body_of(notice)
         now = datetime.fromtimestamp(self._clock() // 1000, UTC)
         signatures = (Webhook(secret).sign(notice.id, now, body) for secret in leased.secrets)
         headers = {
@@ -69,16 +72,22 @@ class Sender:
             "webhook-timestamp": str(int(now.timestamp())),
             "webhook-signature": " ".join(signatures),
         }
+        return await self.post(leased.url, body, headers)
+
+    async def post(self, url: str, body: bytes, headers: dict[str, str]) -> Outcome:
+        # The operator may allow less now than when the URL was set.
+        if problem := self._destinations.problem_with(url):
+            return Outcome(problem=problem)
         try:
             async with self._session.post(
-                leased.url, data=body, headers=headers, allow_redirects=False
+                url, data=body, headers=headers, allow_redirects=False
             ) as response:
-                return _outcome(response)
+                return _outcome(response, self._clock())
         except (aiohttp.ClientError, OSError, ValueError) as error:
             return Outcome(problem=_describe(error))
 
 
-def _body(notice: Notice) -> bytes:
+def body_of(notice: Notice) -> bytes:
     happened = datetime.fromtimestamp(notice.time_ms / 1000, UTC)
     event = {
         "type": f"notice.{notice.WhichOneof('kind')}",
@@ -88,15 +97,23 @@ def _body(notice: Notice) -> bytes:
     return json.dumps(event, separators=(",", ":")).encode()
 
 
-def _outcome(response: aiohttp.ClientResponse) -> Outcome:
+def _outcome(response: aiohttp.ClientResponse, now_ms: int) -> Outcome:
     status = response.status
     if 200 <= status < 300:
         return Outcome(status)
     if 300 <= status < 400:
         return Outcome(status, f"The receiver answered {status}, and redirects are not followed.")
-    wait = response.headers.get("retry-after", "")
-    seconds = int(wait) if wait.isascii() and wait.isdecimal() and len(wait) < 10 else 0
-    return Outcome(status, f"The receiver answered {status}.", seconds)
+    seconds = _seconds_to_wait(response.headers.get("retry-after", ""), now_ms)
+    return Outcome(status, f"The receiver answered {status}.", seconds, final=status == _GONE)
+
+
+def _seconds_to_wait(retry_after: str, now_ms: int) -> int:
+    if re.fullmatch("[0-9]{1,9}", retry_after):
+        return int(retry_after)
+    try:
+        return max(0, int(parsedate_to_datetime(retry_after).timestamp()) - now_ms // 1000)
+    except (ValueError, OverflowError):
+        return 0
 
 
 def _describe(error: Exception) -> str:

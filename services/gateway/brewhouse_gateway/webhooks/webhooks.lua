@@ -75,8 +75,9 @@ function operations.rotate(request_id, secret, old_until)
   return 1
 end
 
-function operations.add(id, notice)
-  if redis.call('EXISTS', webhook) == 0 or redis.call('EXISTS', prefix .. id) == 1 then
+function operations.add(id, notice, is_push)
+  local wanted = is_push == '1' or redis.call('EXISTS', webhook) == 1
+  if not wanted or redis.call('EXISTS', prefix .. id) == 1 then
     return 0
   end
   redis.call('HSET', prefix .. id, 'notice', notice, 'made', now)

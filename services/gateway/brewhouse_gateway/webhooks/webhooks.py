@@ -84,9 +84,10 @@ class Webhooks:
                 await self.rotate_secret(app_id, new_id())
 
     async def add(self, app_id: str, notice: Notice) -> None:
-        """Queues a notice, once, if the app has a webhook."""
+        """Queues a notice, once, for a push service or for an app that has a webhook."""
         await self._mark_busy(app_id)
-        if await self._change(app_id, "add", notice.id, notice.SerializeToString()):
+        is_push = int(app_id.startswith(keys.PUSH_QUEUE))
+        if await self._change(app_id, "add", notice.id, notice.SerializeToString(), is_push):
             await self._announce(app_id)
 
     async def take(
@@ -95,15 +96,13 @@ class Webhooks:
         """Up to `count` deliveries that are due, and when the next one will be, if ever."""
         now = self._clock()
         reply, taken, soonest = await self._change(app_id, "take", count, now + lease_ms)
-        if not (webhook := fields(reply)):
+        webhook = {name.decode(): value.decode() for name, value in fields(reply).items()}
+        if not (webhook or app_id.startswith(keys.PUSH_QUEUE)):
             return [], None
-        signing = [webhook[b"secret"].decode()]
-        if int(webhook.get(b"old_until", 0)) > now:
-            signing.append(webhook[b"old_secret"].decode())
+        rotating = int(webhook.get("old_until", 0)) > now
+        signing = tuple(webhook.get(name, "") for name in ("secret", "old_secret")[: 1 + rotating])
         deliveries = [
-            LeasedDelivery(
-                webhook[b"url"].decode(), tuple(signing), _delivery(each), int(each[b"made"])
-            )
+            LeasedDelivery(webhook.get("url", ""), signing, _delivery(each), int(each[b"made"]))
             for each in map(fields, taken)
         ]
         return deliveries, None if soonest is None else int(float(soonest))

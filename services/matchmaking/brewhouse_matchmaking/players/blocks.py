@@ -7,6 +7,7 @@ from itertools import compress
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.reasons import BlockReason
 from brewhouse_server.store import Script, Store
+from brewhouse_server.store.transaction import Transaction
 
 MOST_BLOCKS = 1000
 
@@ -49,3 +50,10 @@ class Blocks:
         flags = await self._store.call("SMISMEMBER", keys.BLOCKERS, *player_ids)
         blockers = [player for player, flag in zip(player_ids, flags, strict=True) if flag]
         return dict(zip(blockers, await asyncio.gather(*map(self.of, blockers)), strict=True))
+
+
+async def is_kept_from(transaction: Transaction, player_id: str, others: Sequence[str]) -> bool:
+    """Whether there is a block either way. One that is made meanwhile undoes the transaction."""
+    pairs = [(player_id, other) for other in others] + [(other, player_id) for other in others]
+    reads = (transaction.read("SISMEMBER", keys.blocks(one), other) for one, other in pairs)
+    return any(await asyncio.gather(*reads))

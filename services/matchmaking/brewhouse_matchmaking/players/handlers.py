@@ -1,114 +1,92 @@
-"""BlockService, and the PlayerDataService that the gateway calls."""
+"""BlockService and FriendService."""
 
 from dataclasses import dataclass
 
-from brewhouse.internal.v1 import matchmaking_pb2 as api
-from brewhouse.v1 import block_pb2
-from brewhouse_matchmaking import keys
+from brewhouse.v1 import block_pb2, friend_pb2
+from brewhouse.v1.friend_pb2 import FRIENDSHIP_FRIENDS
 from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.players.blocks import Blocks
-from brewhouse_matchmaking.queue.no_shows import no_show_times
-from brewhouse_matchmaking.queue.tickets import Tickets
-from brewhouse_matchmaking.ratings.ratings import Ratings
-from brewhouse_matchmaking.results.history import History
+from brewhouse_matchmaking.players.friends import Friends
+from brewhouse_matchmaking.players.offers import Offers
 from brewhouse_matchmaking.tables.lobby import Lobby
-from brewhouse_matchmaking.tournaments.player_data import TournamentPlayerData
-from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
-from brewhouse_server.store import Store
-
-_GAMES_PER_PAGE = 500
+from brewhouse_server.rpc.pages import page_size
 
 
+@dataclass(frozen=True)
 class BlockHandlers:
-    def __init__(self, blocks: Blocks) -> None:
-        self._blocks = blocks
+    blocks: Blocks
+    friends: Friends
+    lobby: Lobby
 
     async def block_player(
         self, request: block_pb2.BlockPlayerRequest, call: Call
     ) -> block_pb2.BlockPlayerResponse:
         if request.player_id == call.caller.player_id:
             raise CommonReason.BAD_REQUEST.error("You can't block yourself.")
-        await self._blocks.add(call.caller.player_id, checked_player_id(request.player_id))
+        pair = call.caller.player_id, checked_player_id(request.player_id)
+        await self.blocks.add(*pair)
+        await self.friends.remove(*pair)
+        await self.lobby.part(*pair)
         return block_pb2.BlockPlayerResponse()
 
     async def unblock_player(
         self, request: block_pb2.UnblockPlayerRequest, call: Call
     ) -> block_pb2.UnblockPlayerResponse:
-        await self._blocks.remove(call.caller.player_id, checked_player_id(request.player_id))
+        await self.blocks.remove(call.caller.player_id, checked_player_id(request.player_id))
         return block_pb2.UnblockPlayerResponse()
 
     async def list_blocked_players(
         self, request: block_pb2.ListBlockedPlayersRequest, call: Call
     ) -> block_pb2.ListBlockedPlayersResponse:
-        blocked = await self._blocks.of(call.caller.player_id)
+        blocked = await self.blocks.of(call.caller.player_id)
         return block_pb2.ListBlockedPlayersResponse(player_ids=sorted(blocked))
 
 
 @dataclass(frozen=True)
-class PlayerDataHandlers:
-    """For when a player exports, deletes or loses an account."""
+class FriendHandlers:
+    friends: Friends
+    offers: Offers
 
-    store: Store
-    clock: Clock
-    blocks: Blocks
-    history: History
-    lobby: Lobby
-    ratings: Ratings
-    tickets: Tickets
-    tournaments: TournamentPlayerData
+    async def add_friend(
+        self, request: friend_pb2.AddFriendRequest, call: Call
+    ) -> friend_pb2.AddFriendResponse:
+        now = await self.friends.add(call.caller.player_id, checked_player_id(request.player_id))
+        return friend_pb2.AddFriendResponse(friendship=now)
 
-    async def export_player_data(
-        self, request: api.ExportPlayerDataRequest, call: Call
-    ) -> api.ExportPlayerDataResponse:
-        player_id = checked_player_id(request.player_id)
-        page = await self.history.of_player(
-            player_id, request.page_token, _GAMES_PER_PAGE, with_private=True
+    async def remove_friend(
+        self, request: friend_pb2.RemoveFriendRequest, call: Call
+    ) -> friend_pb2.RemoveFriendResponse:
+        await self.friends.remove(call.caller.player_id, checked_player_id(request.player_id))
+        return friend_pb2.RemoveFriendResponse()
+
+    async def get_friendship(
+        self, request: friend_pb2.GetFriendshipRequest, call: Call
+    ) -> friend_pb2.GetFriendshipResponse:
+        other_id = checked_player_id(request.player_id)
+        now = await self.friends.between(call.caller.player_id, other_id)
+        return friend_pb2.GetFriendshipResponse(friendship=now)
+
+    async def list_friends(
+        self, request: friend_pb2.ListFriendsRequest, call: Call
+    ) -> friend_pb2.ListFriendsResponse:
+        """The gateway adds who is online."""
+        return await self.friends.page(
+            call.caller.player_id,
+            request.friendship or FRIENDSHIP_FRIENDS,
+            request.page_token,
+            page_size(request.page_size, default=50, most=200),
         )
-        games = api.ExportPlayerDataResponse(games=page.games, next_page_token=page.next_token)
-        if request.page_token:
-            return games
-        export = api.ExportPlayerDataResponse(
-            rating=(await self.ratings.of([player_id]))[0],
-            blocked_player_ids=sorted(await self.blocks.of(player_id)),
-            ticket=await self.tickets.poll_latest(player_id),
-            tables=await self.lobby.of_player(player_id),
-            no_show_times_ms=await no_show_times(self.store, player_id, self.clock()),
-            tournaments=await self.tournaments.export(player_id),
-        )
-        export.MergeFrom(games)
-        return export
 
-    async def withdraw_player(
-        self, request: api.WithdrawPlayerRequest, call: Call
-    ) -> api.WithdrawPlayerResponse:
-        player_id = checked_player_id(request.player_id)
-        await self.ratings.set_banned(player_id, banned=True)
-        await self._withdraw(player_id)
-        return api.WithdrawPlayerResponse()
+    async def get_invite_policy(
+        self, _request: friend_pb2.GetInvitePolicyRequest, call: Call
+    ) -> friend_pb2.GetInvitePolicyResponse:
+        policy = await self.offers.policy_of(call.caller.player_id)
+        return friend_pb2.GetInvitePolicyResponse(policy=policy)
 
-    async def readmit_player(
-        self, request: api.ReadmitPlayerRequest, call: Call
-    ) -> api.ReadmitPlayerResponse:
-        await self.ratings.set_banned(checked_player_id(request.player_id), banned=False)
-        return api.ReadmitPlayerResponse()
-
-    async def erase_player_data(
-        self, request: api.ErasePlayerDataRequest, call: Call
-    ) -> api.ErasePlayerDataResponse:
-        player_id = checked_player_id(request.player_id)
-        await self._withdraw(player_id)
-        # This marks the player as erased, so no result that comes later adds to their history.
-        await self.ratings.erase(player_id)
-        await self.history.erase(player_id)
-        await self.blocks.erase(player_id)
-        await self.tournaments.erase(player_id)
-        passing = (keys.latest_ticket, keys.kept_place, keys.no_shows, keys.wrong_codes)
-        await self.store.call("DEL", *(key(player_id) for key in passing))
-        return api.ErasePlayerDataResponse()
-
-    async def _withdraw(self, player_id: str) -> None:
-        if ticket := await self.tickets.poll_latest(player_id):
-            await self.tickets.cancel(player_id, ticket.id)
-        await self.lobby.withdraw(player_id)
+    async def set_invite_policy(
+        self, request: friend_pb2.SetInvitePolicyRequest, call: Call
+    ) -> friend_pb2.SetInvitePolicyResponse:
+        await self.offers.set_policy(call.caller.player_id, request.policy)
+        return friend_pb2.SetInvitePolicyResponse()

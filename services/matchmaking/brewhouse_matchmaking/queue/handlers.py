@@ -57,7 +57,9 @@ class QueueHandlers:
     async def get_my_ticket(
         self, request: api.GetMyTicketRequest, call: Call
     ) -> api.GetMyTicketResponse:
-        return api.GetMyTicketResponse(ticket=await self.tickets.poll_latest(call.caller.player_id))
+        tickets = await self.tickets.of_player(call.caller.player_id)
+        waiting = [ticket for ticket in tickets if ticket.state == api.TICKET_STATE_WAITING]
+        return api.GetMyTicketResponse(ticket=next(iter(tickets), None), waiting=waiting)
 
     async def watch_ticket(self, request: api.WatchTicketRequest, call: Call) -> None:
         player_id = call.caller.player_id

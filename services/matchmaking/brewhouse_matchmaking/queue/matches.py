@@ -67,7 +67,9 @@ class Matches:
                 if seat.player_id in news.ended.absent_player_ids:
                     record_no_show(transaction, seat.player_id, game_id, news.time_ms)
                 else:
-                    await tickets.give_place_back(transaction, seat.player_id, seat.queue_time_ms)
+                    await tickets.give_place_back(
+                        transaction, seat.player_id, match.game.settings, seat.queue_time_ms
+                    )
 
         await transact(self._store, decide)
 

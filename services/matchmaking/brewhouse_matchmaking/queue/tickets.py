@@ -10,8 +10,9 @@ from functools import partial
 from brewhouse.ids import is_id
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTicket
 from brewhouse.v1 import matchmaking_pb2
+from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_WAITING, Ticket, TicketState
-from brewhouse_matchmaking import keys, metrics
+from brewhouse_matchmaking import keys, metrics, notices
 from brewhouse_matchmaking.queue.pools import pool_name
 from brewhouse_matchmaking.reasons import QueueReason
 from brewhouse_matchmaking.timing import DAY_MS, READABLE_AFTERWARDS_MS
@@ -31,18 +32,23 @@ class Tickets:
         self._life_ms = life_ms
 
     async def add(self, new: StoredTicket) -> None:
-        """Puts a ticket in its pool in place of its player's last, unless it is there already."""
+        """Puts a ticket in its pool, once, in place of its player's last of that pace."""
 
         async def decide(transaction: Transaction) -> None:
-            known, old, kept_place = await asyncio.gather(
+            known, earlier, kept_place = await asyncio.gather(
                 read_ticket(transaction, new.ticket.id),
-                _read_latest(transaction, new.player_id),
+                _read_recent(transaction, new.player_id),
                 transaction.read("GET", keys.kept_place(new.player_id)),
             )
             if known:
                 return
-            if old and await _is_in_pool(transaction, old):
-                _end(transaction, old, matchmaking_pb2.TICKET_STATE_REPLACED)
+            transaction.write("DEL", keys.other_ticket(new.player_id))
+            for old in earlier:
+                if _is_slow(old.ticket.settings) == _is_slow(new.ticket.settings):
+                    if await _is_in_pool(transaction, old):
+                        _end(transaction, old, matchmaking_pb2.TICKET_STATE_REPLACED)
+                elif old.ticket.state == TICKET_STATE_WAITING:
+                    transaction.write("SET", keys.other_ticket(new.player_id), old.ticket.id)
             new.ticket.queue_time_ms = int(kept_place or new.ticket.create_time_ms)
             _write_waiting(transaction, new)
             transaction.write("DEL", keys.kept_place(new.player_id))
@@ -59,9 +65,10 @@ class Tickets:
         """The player's ticket, renewed if it is waiting."""
         return await self._renewed(await _read_own(Transaction(self._store), player_id, ticket_id))
 
-    async def poll_latest(self, player_id: str) -> Ticket | None:
-        stored = await _read_latest(Transaction(self._store), player_id)
-        return await self._renewed(stored) if stored else None
+    async def of_player(self, player_id: str) -> list[Ticket]:
+        """Their latest ticket, and any of the other pace, each renewed if it is waiting."""
+        recent = await _read_recent(Transaction(self._store), player_id)
+        return [await self._renewed(stored) for stored in recent]
 
     async def cancel(self, player_id: str, ticket_id: str) -> Ticket:
         """The ticket afterwards. It is still waiting if a match had claimed it first."""
@@ -96,6 +103,8 @@ class Tickets:
                 transaction.write("ZREM", keys.TICKET_DEADLINES, ticket_id)
             elif deadline and float(deadline) <= now:
                 await finish(transaction, stored, matchmaking_pb2.TICKET_STATE_EXPIRED)
+                expired = {"ticket_id": ticket_id}
+                notices.tell(transaction, stored.player_id, now, ticket_expired=expired)
 
         await asyncio.gather(
             *(transact(self._store, partial(expire, ticket.decode())) for ticket in overdue)
@@ -110,8 +119,8 @@ class Tickets:
         return ticket
 
     def _deadline(self, stored: StoredTicket) -> int:
-        by_post = stored.ticket.settings.time_control.HasField("correspondence")
-        return self._clock() + (_CORRESPONDENCE_LIFE_MS if by_post else self._life_ms)
+        slow = _is_slow(stored.ticket.settings)
+        return self._clock() + (_CORRESPONDENCE_LIFE_MS if slow else self._life_ms)
 
 
 async def finish(
@@ -120,19 +129,22 @@ async def finish(
     """Gives a waiting ticket its final state."""
     transaction.allow_when_full()
     _end(transaction, stored, state)
-    latest = keys.latest_ticket(stored.player_id)
-    if await transaction.read("GET", latest) == stored.ticket.id.encode():
-        transaction.write("PEXPIRE", latest, READABLE_AFTERWARDS_MS)
+    for key in _recent_keys(stored.player_id):
+        if await transaction.read("GET", key) == stored.ticket.id.encode():
+            transaction.write("PEXPIRE", key, READABLE_AFTERWARDS_MS)
 
 
-async def give_place_back(transaction: Transaction, player_id: str, queue_time_ms: int) -> None:
+async def give_place_back(
+    transaction: Transaction, player_id: str, settings: GameSettings, queue_time_ms: int
+) -> None:
     """Gives a place to the player's next ticket, which a quick client has already made."""
-    latest = await _read_latest(transaction, player_id)
-    if latest and await _is_in_pool(transaction, latest):
-        latest.ticket.queue_time_ms = min(latest.ticket.queue_time_ms, queue_time_ms)
-        _write_waiting(transaction, latest)
-    else:
-        transaction.write("SET", keys.kept_place(player_id), queue_time_ms, "PX", _PLACE_KEPT_MS)
+    for stored in await _read_recent(transaction, player_id):
+        alike = _is_slow(stored.ticket.settings) == _is_slow(settings)
+        if alike and await _is_in_pool(transaction, stored):
+            stored.ticket.queue_time_ms = min(stored.ticket.queue_time_ms, queue_time_ms)
+            _write_waiting(transaction, stored)
+            return
+    transaction.write("SET", keys.kept_place(player_id), queue_time_ms, "PX", _PLACE_KEPT_MS)
 
 
 async def read_ticket(transaction: Transaction, ticket_id: str) -> StoredTicket | None:
@@ -147,9 +159,18 @@ async def _read_own(transaction: Transaction, player_id: str, ticket_id: str) ->
     return stored
 
 
-async def _read_latest(transaction: Transaction, player_id: str) -> StoredTicket | None:
-    ticket_id = await transaction.read("GET", keys.latest_ticket(player_id))
-    return await read_ticket(transaction, ticket_id.decode()) if ticket_id else None
+async def _read_recent(transaction: Transaction, player_id: str) -> list[StoredTicket]:
+    ids = await asyncio.gather(*(transaction.read("GET", key) for key in _recent_keys(player_id)))
+    found = await asyncio.gather(*(read_ticket(transaction, one.decode()) for one in ids if one))
+    return [stored for stored in found if stored]
+
+
+def _recent_keys(player_id: str) -> tuple[str, str]:
+    return keys.latest_ticket(player_id), keys.other_ticket(player_id)
+
+
+def _is_slow(settings: GameSettings) -> bool:
+    return settings.time_control.HasField("correspondence")
 
 
 async def _is_in_pool(transaction: Transaction, stored: StoredTicket) -> bool:

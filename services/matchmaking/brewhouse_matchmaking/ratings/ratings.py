@@ -94,13 +94,14 @@ class Ratings:
 
         return await self._from_live(read)
 
-    async def void(self, game_id: str) -> None:
-        """Leaves ratings as if the game had been unrated, whether or not it has ended yet."""
+    async def void(self, *game_ids: str) -> None:
+        """Leaves ratings as if the games had been unrated, whether or not they have ended yet."""
 
         async def decide(transaction: Transaction) -> None:
-            if not await transaction.read("SISMEMBER", keys.VOIDED, game_id):
-                transaction.write("SADD", keys.VOIDED, game_id)
-                await self._rate_again(transaction, game_id)
+            for game_id in game_ids:
+                if not await transaction.read("SISMEMBER", keys.VOIDED, game_id):
+                    transaction.write("SADD", keys.VOIDED, game_id)
+                    await self._rate_again(transaction, game_id)
 
         await transact(self._store, decide)
 

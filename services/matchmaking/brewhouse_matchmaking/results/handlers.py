@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from brewhouse.v1 import history_pb2 as api
 from brewhouse_matchmaking import keys
-from brewhouse_matchmaking.arguments import player_or_caller
+from brewhouse_matchmaking.arguments import checked_player_id, player_or_caller
 from brewhouse_matchmaking.results.history import History
+from brewhouse_matchmaking.results.voiding import Voiding
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.heartbeat import Heartbeat
 from brewhouse_server.rpc.pages import page_size
@@ -18,6 +20,7 @@ _FEED_BATCH = 100
 class HistoryHandlers:
     store: Store
     history: History
+    voiding: Voiding
 
     async def list_player_games(
         self, request: api.ListPlayerGamesRequest, call: Call
@@ -27,9 +30,23 @@ class HistoryHandlers:
             player_id,
             request.page_token,
             page_size(request.page_size, default=20, most=100),
-            with_private=call.caller.admin or call.caller.player_id == player_id,
+            with_private=_sees_private(call, player_id),
         )
         return api.ListPlayerGamesResponse(games=page.games, next_page_token=page.next_token)
+
+    async def get_player_record(
+        self, request: api.GetPlayerRecordRequest, call: Call
+    ) -> api.GetPlayerRecordResponse:
+        player_id = player_or_caller(request.player_id, call)
+        return await self.history.record_of(player_id, with_private=_sees_private(call, player_id))
+
+    async def void_games(self, request: api.VoidGamesRequest, call: Call) -> api.VoidGamesResponse:
+        if bool(request.game_id) == bool(request.player_id):
+            raise CommonReason.BAD_REQUEST.error("Name either a game or a player.")
+        if request.game_id:
+            return api.VoidGamesResponse(game_count=await self.voiding.void_game(request.game_id))
+        count = await self.voiding.void_games_of(checked_player_id(request.player_id))
+        return api.VoidGamesResponse(game_count=count)
 
     async def list_finished_games(
         self, request: api.ListFinishedGamesRequest, call: Call
@@ -61,3 +78,7 @@ class HistoryHandlers:
                     )
                 if not page.next_token:
                     await heartbeat.wait(progress)
+
+
+def _sees_private(call: Call, player_id: str) -> bool:
+    return call.caller.admin or call.caller.player_id == player_id

@@ -8,9 +8,10 @@ import asyncio
 from dataclasses import dataclass
 
 from brewhouse.ids import derived_id
-from brewhouse.v1.history_pb2 import FinishedGame
+from brewhouse.v1.history_pb2 import FinishedGame, GetPlayerRecordResponse
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
+from brewhouse_matchmaking.ratings.rulings import as_ruled
 from brewhouse_matchmaking.reasons import HistoryReason
 from brewhouse_matchmaking.results.results import Results
 from brewhouse_server.rpc.pages import page_position, page_token
@@ -18,6 +19,7 @@ from brewhouse_server.store import Store
 
 _SCOPE = "results"
 _MARK_LENGTH = 8
+_GAMES_IN_A_RECORD = 500
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,28 @@ class History:
     async def of_player(self, player_id: str, token: str, size: int, *, with_private: bool) -> Page:
         listing = keys.history(player_id, with_private=with_private)
         return await self._page(listing, token, size, newest_first=True)
+
+    async def record_of(self, player_id: str, *, with_private: bool) -> GetPlayerRecordResponse:
+        page, (rating,), row = await asyncio.gather(
+            self.of_player(player_id, "", _GAMES_IN_A_RECORD, with_private=with_private),
+            self._ratings.of([player_id]),
+            self._ratings.row_of(player_id, with_provisional=True),
+        )
+        record = GetPlayerRecordResponse(
+            rating=rating, rank=row.rank if row else 0, more=bool(page.next_token)
+        )
+        games = [game for game in reversed(page.games) if not game.voided]
+        rulings = await self._results.rulings_on(games) if games else []
+        for game, ruling in zip(games, rulings, strict=True):
+            standings = as_ruled(game.result.standings, ruling)
+            first = [standing.player_id for standing in standings if standing.rank == 1]
+            record.win_count += first == [player_id]
+            record.draw_count += player_id in first and len(first) > 1
+            record.loss_count += player_id not in first
+            for change in game.rating_changes:
+                if change.player_id == player_id:
+                    record.points.add(time_ms=game.end_time_ms, value=change.after)
+        return record
 
     async def public(self, token: str, size: int, *, newest_first: bool = False) -> Page:
         return await self._page(keys.PUBLIC_RESULTS, token, size, newest_first=newest_first)

@@ -8,13 +8,15 @@ from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.listings import newest_first
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
-from brewhouse_matchmaking.tables.invite_codes import new_code, read_code
 from brewhouse_matchmaking.timing import MINUTE_MS, READABLE_AFTERWARDS_MS
 from brewhouse_server.store import Script, Store
 from brewhouse_server.store.transaction import Transaction
+from brewhouse_server.typed_codes import new_code, read_code
 
 MOST_TABLES = 10
+MOST_INVITATIONS_LISTED = 100
 MOST_WRONG_CODES = 10
+_CODE_LENGTH = 6
 _WRONG_CODES_COUNT_MS = 10 * MINUTE_MS
 
 _LOOK_UP_CODE = Script.beside(__file__, "look_up_code.lua")
@@ -26,10 +28,10 @@ class Directory:
         self._limit_guesses = limit_guesses
 
     async def by_code(self, typed: str, player_id: str) -> str:
-        code = read_code(typed)
+        code = read_code(typed, _CODE_LENGTH)
         if code is None:
             raise TableReason.TABLE_NOT_FOUND.error("An invite code has six letters and digits.")
-        if self._limit_guesses:
+        if self._limit_guesses and player_id:
             touched = [keys.invite_code(code), keys.wrong_codes(player_id)]
             limit = [MOST_WRONG_CODES, _WRONG_CODES_COUNT_MS]
             found: bytes | int | None = await self._store.run(_LOOK_UP_CODE, touched, limit)
@@ -41,7 +43,7 @@ class Directory:
                 retry_seconds=math.ceil(found / 1000),
             )
         if found is None:
-            raise TableReason.TABLE_NOT_FOUND.error("No table has that code.")
+            raise TableReason.TABLE_NOT_FOUND.error("No table has that code. It may have closed.")
         return found.decode()
 
     async def listed(self, token: str, size: int) -> tuple[list[str], str]:
@@ -52,12 +54,17 @@ class Directory:
         members = await self._store.call("SMEMBERS", keys.tables_of(player_id))
         return [table_id.decode() for table_id in members]
 
+    async def inviting(self, player_id: str, most: int = MOST_INVITATIONS_LISTED) -> list[str]:
+        """The newest tables that offer the player a seat, or with 0, all of them."""
+        key = keys.invitations_of(player_id)
+        return [each.decode() for each in await self._store.call("ZRANGE", key, 0, most - 1, "REV")]
+
 
 async def assign_code(transaction: Transaction, table: Table) -> None:
     while not table.invite_code or await transaction.read(
         "EXISTS", keys.invite_code(table.invite_code)
     ):
-        table.invite_code = new_code()
+        table.invite_code = new_code(_CODE_LENGTH)
     transaction.write("SET", keys.invite_code(table.invite_code), table.id)
 
 
@@ -72,8 +79,7 @@ async def update(transaction: Transaction, before: StoredTable, after: StoredTab
     """Brings the lists into line with a change to a table."""
     table = after.table
     line = f"{table.create_time_ms:015d}:{table.id}"
-    has_room = seating.is_gathering(after) and len(table.seats) < table.seat_count
-    if has_room and not table.settings.private:
+    if seating.has_room(after) and seating.is_public(table):
         transaction.write("ZADD", keys.LISTED_TABLES, 0, line)
     else:
         transaction.write("ZREM", keys.LISTED_TABLES, line)

@@ -113,6 +113,43 @@ class TableHandlers:
         await self.lobby.invite(call.caller.player_id, request.table_id, guest_id)
         return api.InviteToTableResponse()
 
+    async def challenge_player(
+        self, request: api.ChallengePlayerRequest, call: Call
+    ) -> api.ChallengePlayerResponse:
+        check_request_id(request.request_id)
+        if checked_player_id(request.player_id) == call.caller.player_id:
+            raise CommonReason.BAD_REQUEST.error("You can't challenge yourself.")
+        table = await self.lobby.create(
+            call.caller.player_id,
+            f"challenge/{request.request_id}",
+            request.settings,
+            seat_count=2,
+            start_when_full=True,
+            challenged_id=request.player_id,
+        )
+        return api.ChallengePlayerResponse(table=table)
+
+    async def list_my_invitations(
+        self, request: api.ListMyInvitationsRequest, call: Call
+    ) -> api.ListMyInvitationsResponse:
+        invitations = await self.lobby.invitations_of(call.caller.player_id)
+        return api.ListMyInvitationsResponse(invitations=invitations)
+
+    async def decline_invitation(
+        self, request: api.DeclineInvitationRequest, call: Call
+    ) -> api.DeclineInvitationResponse:
+        player_id = call.caller.player_id
+        await self.lobby.act(
+            player_id, request.table_id, lambda stored: seating.decline(stored, player_id)
+        )
+        return api.DeclineInvitationResponse()
+
+    async def check_free_seat(
+        self, request: api.CheckFreeSeatRequest, call: Call
+    ) -> api.CheckFreeSeatResponse:
+        await self.lobby.check_free_seat(request.table_id, request.invite_code)
+        return api.CheckFreeSeatResponse()
+
     async def seat_bot(self, request: api.SeatBotRequest, call: Call) -> api.SeatBotResponse:
         check_request_id(request.request_id)
         player_id, level = call.caller.player_id, checked_bot_level(request.level)

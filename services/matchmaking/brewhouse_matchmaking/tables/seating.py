@@ -14,7 +14,7 @@ _MOST_REMEMBERED = 100
 
 
 def seat_of(table: Table, player_id: str) -> TableSeat | None:
-    return next((seat for seat in table.seats if seat.player_id == player_id), None)
+    return next((seat for seat in table.seats if player_id and seat.player_id == player_id), None)
 
 
 def players_at(table: Table) -> list[str]:
@@ -27,6 +27,30 @@ def is_gathering(stored: StoredTable) -> bool:
     return stored.table.state == TABLE_STATE_OPEN and not stored.HasField("game")
 
 
+def has_room(stored: StoredTable) -> bool:
+    return is_gathering(stored) and len(stored.table.seats) < stored.table.seat_count
+
+
+def is_public(table: Table) -> bool:
+    return not (table.settings.private or table.challenged_player_id)
+
+
+def on_offer(stored: StoredTable) -> dict[str, str]:
+    """Each player whose answer the table waits for, and who asked them."""
+    if not is_gathering(stored):
+        return {}
+    awaited = (seat.player_id for seat in stored.table.seats if seat.awaited)
+    return {**stored.inviters, **dict.fromkeys(awaited, stored.table.host_player_id)}
+
+
+def drop_lapsed_invitations(stored: StoredTable) -> None:
+    """One ends for good with the last free seat, or when the player who made it goes."""
+    seated = players_at(stored.table)
+    for guest_id, inviter_id in list(stored.inviters.items()):
+        if guest_id in seated or inviter_id not in seated or not has_room(stored):
+            del stored.inviters[guest_id]
+
+
 def characters_agreed(table: Table) -> bool:
     return table.settings.characters and all(seat.agrees_to_characters for seat in table.seats)
 
@@ -34,7 +58,7 @@ def characters_agreed(table: Table) -> bool:
 def may_see(stored: StoredTable, player_id: str) -> bool:
     """Whether the table's id is enough for this player, without its code."""
     return (
-        not stored.table.settings.private
+        is_public(stored.table)
         or seat_of(stored.table, player_id) is not None
         or player_id in stored.invited_player_ids
         or player_id in stored.departed_player_ids
@@ -55,7 +79,10 @@ def join(stored: StoredTable, player_id: str, *, agrees_to_characters: bool) -> 
         _require_not_closed(stored)
         if is_gathering(stored):
             seat.agrees_to_characters = agrees_to_characters
-    elif player_id in stored.removed_player_ids:
+    elif player_id in stored.removed_player_ids or table.challenged_player_id not in (
+        "",
+        player_id,
+    ):
         raise not_welcome()
     else:
         agrees = agrees_to_characters
@@ -79,6 +106,17 @@ def leave(stored: StoredTable, player_id: str) -> None:
         table.host_player_id = players_at(table)[0]
 
 
+def part(stored: StoredTable, player_id: str, blocked_id: str) -> None:
+    """A host keeps the table. Anyone else who blocks a player there gives up their own seat."""
+    table, seat = stored.table, seat_of(stored.table, blocked_id)
+    if not is_gathering(stored) or not (seat or table.challenged_player_id == blocked_id):
+        return
+    if seat and table.host_player_id == player_id and not table.rematch_of_game_id:
+        remove(stored, player_id, seat.id)
+    else:
+        leave(stored, player_id)
+
+
 def invite(stored: StoredTable, player_id: str, guest_id: str) -> bool:
     """Returns whether the guest has something new to be told."""
     _require_ordinary(stored)
@@ -88,13 +126,28 @@ def invite(stored: StoredTable, player_id: str, guest_id: str) -> bool:
     if guest_id in stored.removed_player_ids:
         _require_host(stored, player_id, "invite back a player who was removed")
         stored.removed_player_ids.remove(guest_id)
-    elif guest_id in stored.invited_player_ids or seat_of(stored.table, guest_id):
+    elif guest_id in (*stored.inviters, *stored.declined_player_ids, *players_at(stored.table)):
         return False
-    if len(stored.invited_player_ids) >= MOST_INVITATIONS:
-        message = f"A table can send at most {MOST_INVITATIONS} invitations."
-        raise TableReason.TOO_MANY_INVITATIONS.error(message)
-    stored.invited_player_ids.append(guest_id)
+    require_room(stored)
+    if guest_id not in stored.invited_player_ids:
+        if len(stored.invited_player_ids) >= MOST_INVITATIONS:
+            message = f"A table can send at most {MOST_INVITATIONS} invitations."
+            raise TableReason.TOO_MANY_INVITATIONS.error(message)
+        stored.invited_player_ids.append(guest_id)
+    stored.inviters[guest_id] = player_id
     return True
+
+
+def decline(stored: StoredTable, player_id: str) -> None:
+    if player_id not in on_offer(stored):
+        return
+    if stored.table.rematch_of_game_id:
+        leave(stored, player_id)
+        return
+    del stored.inviters[player_id]
+    _remember(stored.declined_player_ids, player_id)
+    if stored.table.challenged_player_id:
+        stored.table.state = TABLE_STATE_CLOSED
 
 
 def seat_bot(stored: StoredTable, player_id: str, seat_id: str, level: BotLevel.ValueType) -> None:
@@ -145,6 +198,12 @@ def was_declined(stored: StoredTable, player_id: str) -> bool:
     return bool(decliners) and player_id not in decliners and player_id in players_at(stored.table)
 
 
+def require_room(stored: StoredTable) -> None:
+    _require_gathering(stored)
+    if not has_room(stored):
+        raise TableReason.TABLE_FULL.error("Every seat at this table is taken.")
+
+
 def _promise_game(stored: StoredTable) -> None:
     if stored.HasField("game"):
         return
@@ -157,9 +216,7 @@ def _promise_game(stored: StoredTable) -> None:
 
 def _add_seat(stored: StoredTable, seat: TableSeat) -> None:
     table = stored.table
-    _require_gathering(stored)
-    if len(table.seats) >= table.seat_count:
-        raise TableReason.TABLE_FULL.error("Every seat at this table is taken.")
+    require_room(stored)
     table.seats.append(seat)
     if table.start_when_full and len(table.seats) == table.seat_count:
         _promise_game(stored)
@@ -186,6 +243,10 @@ def _require_ordinary(stored: StoredTable) -> None:
     if stored.table.rematch_of_game_id:
         raise TableReason.TABLE_IS_REMATCH.error(
             "A rematch keeps the same seats, and starts when everyone has accepted."
+        )
+    if stored.table.challenged_player_id:
+        raise TableReason.TABLE_IS_CHALLENGE.error(
+            "A challenge is between two players, and starts when it is accepted."
         )
 
 

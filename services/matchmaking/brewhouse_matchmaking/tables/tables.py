@@ -15,6 +15,7 @@ from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import directory, seating
+from brewhouse_matchmaking.tables.telling import tell_of_change
 from brewhouse_matchmaking.timing import DAY_MS, READABLE_AFTERWARDS_MS, START_GRACE_MS
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
@@ -24,12 +25,12 @@ from brewhouse_server.store.transaction import Transaction, postpone, transact
 Edit = Callable[[StoredTable, Transaction], Awaitable[None]]
 """Changes a table in place. It gets an empty one if there is no such table."""
 
-_CORRESPONDENCE_IDLE_MS = 3 * DAY_MS
+_SLOW_IDLE_MS = 3 * DAY_MS
 _BATCH = 100
 
 
 def not_found() -> ApiError:
-    return TableReason.TABLE_NOT_FOUND.error("There is no such table.")
+    return TableReason.TABLE_NOT_FOUND.error("There is no such table. It may have closed.")
 
 
 class Tables:
@@ -53,9 +54,9 @@ class Tables:
         stored.table.expire_time_ms = int(float(deadline or 0))
         return stored
 
-    async def find_open(self, table_ids: Sequence[str]) -> list[Table]:
+    async def find_open(self, table_ids: Sequence[str]) -> list[StoredTable]:
         found = await asyncio.gather(*map(self.find, table_ids))
-        return [stored.table for stored in found if stored and seating.is_gathering(stored)]
+        return [stored for stored in found if stored and seating.is_gathering(stored)]
 
     async def change(self, table_id: str, edit: Edit) -> Table:
         """Applies an edit atomically, makes any game that is now due, and gives the table."""
@@ -109,13 +110,16 @@ class Tables:
         await edit(after, transaction)
         if after == before:
             return await self.find(table_id) or after
+        seating.drop_lapsed_invitations(after)
         after.table.characters_agreed = seating.characters_agreed(after.table)
         if after.table != before.table:
             after.table.version = before.table.version + 1
-        has_shrunk = len(after.table.seats) < len(before.table.seats)
+        sizes = [len(each.table.seats) + len(each.inviters) for each in (before, after)]
+        has_shrunk = sizes[1] < sizes[0]
         if has_shrunk or after.table.state != TABLE_STATE_OPEN:
             transaction.allow_when_full()
         await directory.update(transaction, before, after)
+        await tell_of_change(transaction, before, after, self._clock())
         deadline = self._deadline(after.table) if seating.is_gathering(after) else 0
         self._write(transaction, after, deadline)
         after.table.expire_time_ms = deadline
@@ -139,5 +143,5 @@ class Tables:
         transaction.announce(key)
 
     def _deadline(self, table: Table) -> int:
-        by_post = table.settings.time_control.HasField("correspondence")
-        return self._clock() + max(self._idle_ms, _CORRESPONDENCE_IDLE_MS if by_post else 0)
+        live = table.settings.time_control.HasField("live")
+        return self._clock() + max(self._idle_ms, 0 if live else _SLOW_IDLE_MS)

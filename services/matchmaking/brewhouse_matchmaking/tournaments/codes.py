@@ -10,7 +10,6 @@ from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import EntryCode
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.reasons import TournamentReason
-from brewhouse_matchmaking.tables.invite_codes import new_code, read_code
 from brewhouse_matchmaking.timing import READABLE_AFTERWARDS_MS
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
@@ -19,14 +18,16 @@ from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.requests import check_request_id
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
+from brewhouse_server.typed_codes import in_fours, new_code, read_code
+
+_LENGTH = 12
 
 CODE_ENDED = "entry code ended"
 """A fact of the journal: the tournament, the entrant, and the serial of a code that is dead."""
 
 
 def issue_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
-    # It signs a device in, so it is twice as long as an invite code: about 58 bits.
-    code = new_code() + new_code()
+    code = new_code(_LENGTH)
     transaction.write("HSET", keys.entry_codes(tournament_id), entrant, code)
     transaction.write("HSET", keys.UNUSED_ENTRY_CODES, code, f"{tournament_id}:{entrant}")
 
@@ -62,7 +63,7 @@ class EntryCodes:
             EntryCode(
                 entrant=number,
                 name=name_of(cached.state.entrant(number), cached.texts),
-                code=b"-".join((code[:4], code[4:8], code[8:])).decode(),
+                code=in_fours(code.decode()),
             )
             for number, code, owner in zip(numbers, latest, owners, strict=True)
             if owner
@@ -70,7 +71,8 @@ class EntryCodes:
 
     async def spend(self, typed: str, request_id: str) -> SpendEntryCodeResponse:
         check_request_id(request_id)
-        code = _read(typed)
+        if (code := read_code(typed, _LENGTH)) is None:
+            raise _no_such_code()
         spent = keys.spent_entry_code(code, request_digest(request_id))
 
         async def decide(transaction: Transaction) -> tuple[str, int]:
@@ -149,15 +151,6 @@ def _account_name(cached: CachedTournament, entrant: Entrant) -> str:
     would_leak = cached.state.is_closed and (games.rated or not games.private)
     name = "" if would_leak else name_of(entrant, cached.texts)
     return name or f"Entrant {entrant.number}"
-
-
-def _read(typed: str) -> str:
-    letters = "".join(filter(str.isalnum, typed))
-    middle = len(letters) // 2
-    first, second = read_code(letters[:middle]), read_code(letters[middle:])
-    if first is None or second is None:
-        raise _no_such_code()
-    return first + second
 
 
 def _no_such_code() -> ApiError:

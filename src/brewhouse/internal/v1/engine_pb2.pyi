@@ -311,9 +311,7 @@ class GameNews(_message.Message):
 
     @_typing.final
     class TurnPassed(_message.Message):
-        """The move has passed to a player who does not have the game open, or who plays by
-        correspondence.
-        """
+        """A player is to move, and may not know it."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -334,8 +332,8 @@ class GameNews(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
-    class RevealDue(_message.Message):
-        """The last seat has been bound, and these players have yet to open their pledges."""
+    class Awaited(_message.Message):
+        """The game waits for these players."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -391,6 +389,7 @@ class GameNews(_message.Message):
     TURN_PASSED_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
     REVEAL_DUE_FIELD_NUMBER: _builtins.int
+    TIME_LOW_FIELD_NUMBER: _builtins.int
     RESTORED_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The entry that this is news of."""
@@ -410,7 +409,11 @@ class GameNews(_message.Message):
     @_builtins.property
     def ended(self) -> Global___GameNews.Ended: ...
     @_builtins.property
-    def reveal_due(self) -> Global___GameNews.RevealDue: ...
+    def reveal_due(self) -> Global___GameNews.Awaited:
+        """The last seat has been bound, and they have yet to open their pledges."""
+
+    @_builtins.property
+    def time_low(self) -> Global___GameNews.Awaited: ...
     def __init__(
         self,
         *,
@@ -420,14 +423,15 @@ class GameNews(_message.Message):
         created: Global___GameNews.Created | None = ...,
         turn_passed: Global___GameNews.TurnPassed | None = ...,
         ended: Global___GameNews.Ended | None = ...,
-        reveal_due: Global___GameNews.RevealDue | None = ...,
+        reveal_due: Global___GameNews.Awaited | None = ...,
+        time_low: Global___GameNews.Awaited | None = ...,
         restored: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "reveal_due", b"reveal_due", "turn_passed", b"turn_passed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "reveal_due", b"reveal_due", "time_low", b"time_low", "turn_passed", b"turn_passed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "restored", b"restored", "reveal_due", b"reveal_due", "time_ms", b"time_ms", "turn_passed", b"turn_passed", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "restored", b"restored", "reveal_due", b"reveal_due", "time_low", b"time_low", "time_ms", b"time_ms", "turn_passed", b"turn_passed", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "turn_passed", "ended", "reveal_due"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "turn_passed", "ended", "reveal_due", "time_low"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

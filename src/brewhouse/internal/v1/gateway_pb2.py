@@ -23,10 +23,11 @@ _sym_db = _symbol_database.Default()
 
 
 from brewhouse.v1 import app_pb2 as brewhouse_dot_v1_dot_app__pb2
+from brewhouse.v1 import notice_pb2 as brewhouse_dot_v1_dot_notice__pb2
 from brewhouse.v1 import player_pb2 as brewhouse_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#brewhouse/internal/v1/gateway.proto\x12\x15\x62rewhouse.internal.v1\x1a\x16\x62rewhouse/v1/app.proto\x1a\x19\x62rewhouse/v1/player.proto\"\x82\x03\n\rStoredAccount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12 \n\x04role\x18\x03 \x01(\x0e\x32\x12.brewhouse.v1.Role\x12\x0e\n\x06\x61pp_id\x18\x04 \x01(\t\x12\x16\n\x0e\x63reate_time_ms\x18\x05 \x01(\x03\x12*\n\nidentities\x18\x06 \x03(\x0b\x32\x16.brewhouse.v1.Identity\x12\x42\n\x07\x64\x65vices\x18\x07 \x03(\x0b\x32\x31.brewhouse.internal.v1.StoredAccount.DevicesEntry\x12\x12\n\nban_reason\x18\x08 \x01(\t\x12\x15\n\rowned_app_ids\x18\n \x03(\t\x12\x0f\n\x07\x64\x65leted\x18\x0b \x01(\x08\x1aS\n\x0c\x44\x65vicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x32\n\x05value\x18\x02 \x01(\x0b\x32#.brewhouse.internal.v1.StoredDevice:\x02\x38\x01J\x04\x08\t\x10\n\"\xd8\x01\n\x0cStoredDevice\x12\x13\n\x0b\x66\x61mily_hash\x18\x01 \x01(\x0c\x12\x13\n\x0bsecret_hash\x18\x02 \x01(\x0c\x12\x1c\n\x14previous_secret_hash\x18\x03 \x01(\x0c\x12\x0c\n\x04salt\x18\x04 \x01(\x0c\x12\x12\n\ngeneration\x18\x05 \x01(\r\x12\x11\n\tconfirmed\x18\x06 \x01(\x08\x12\x16\n\x0e\x63reate_time_ms\x18\x07 \x01(\x03\x12\x17\n\x0frefresh_time_ms\x18\x08 \x01(\x03\x12\x1a\n\x12only_tournament_id\x18\t \x01(\t\"\xbd\x01\n\tStoredApp\x12\x1e\n\x03\x61pp\x18\x01 \x01(\x0b\x32\x11.brewhouse.v1.App\x12\x10\n\x08owner_id\x18\x02 \x01(\t\x12I\n\rsecret_hashes\x18\x03 \x03(\x0b\x32\x32.brewhouse.internal.v1.StoredApp.SecretHashesEntry\x1a\x33\n\x11SecretHashesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#brewhouse/internal/v1/gateway.proto\x12\x15\x62rewhouse.internal.v1\x1a\x16\x62rewhouse/v1/app.proto\x1a\x19\x62rewhouse/v1/notice.proto\x1a\x19\x62rewhouse/v1/player.proto\"\xd7\x04\n\rStoredAccount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12 \n\x04role\x18\x03 \x01(\x0e\x32\x12.brewhouse.v1.Role\x12\x0e\n\x06\x61pp_id\x18\x04 \x01(\t\x12\x16\n\x0e\x63reate_time_ms\x18\x05 \x01(\x03\x12*\n\nidentities\x18\x06 \x03(\x0b\x32\x16.brewhouse.v1.Identity\x12\x42\n\x07\x64\x65vices\x18\x07 \x03(\x0b\x32\x31.brewhouse.internal.v1.StoredAccount.DevicesEntry\x12\x12\n\nban_reason\x18\x08 \x01(\t\x12\x15\n\rowned_app_ids\x18\n \x03(\t\x12\x0f\n\x07\x64\x65leted\x18\x0b \x01(\x08\x12\x0e\n\x06handle\x18\x0c \x01(\t\x12>\n\x05\x63odes\x18\r \x03(\x0b\x32/.brewhouse.internal.v1.StoredAccount.CodesEntry\x12\x32\n\x06grants\x18\x0e \x03(\x0b\x32\".brewhouse.internal.v1.StoredGrant\x1aS\n\x0c\x44\x65vicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x32\n\x05value\x18\x02 \x01(\x0b\x32#.brewhouse.internal.v1.StoredDevice:\x02\x38\x01\x1aO\n\nCodesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x30\n\x05value\x18\x02 \x01(\x0b\x32!.brewhouse.internal.v1.StoredCode:\x02\x38\x01J\x04\x08\t\x10\n\"]\n\nStoredCode\x12\x0c\n\x04hash\x18\x01 \x01(\t\x12\x16\n\x0e\x63reate_time_ms\x18\x02 \x01(\x03\x12\x16\n\x0e\x65xpire_time_ms\x18\x03 \x01(\x03\x12\x11\n\tdevice_id\x18\x04 \x01(\t\"a\n\x0bStoredGrant\x12(\n\x08identity\x18\x01 \x01(\x0b\x32\x16.brewhouse.v1.Identity\x12\x11\n\tclient_id\x18\x02 \x01(\t\x12\x15\n\rrefresh_token\x18\x03 \x01(\t\"\x86\x02\n\x0cStoredDevice\x12\x13\n\x0b\x66\x61mily_hash\x18\x01 \x01(\x0c\x12\x13\n\x0bsecret_hash\x18\x02 \x01(\x0c\x12\x1c\n\x14previous_secret_hash\x18\x03 \x01(\x0c\x12\x0c\n\x04salt\x18\x04 \x01(\x0c\x12\x12\n\ngeneration\x18\x05 \x01(\r\x12\x11\n\tconfirmed\x18\x06 \x01(\x08\x12\x16\n\x0e\x63reate_time_ms\x18\x07 \x01(\x03\x12\x17\n\x0frefresh_time_ms\x18\x08 \x01(\x03\x12\x1a\n\x12only_tournament_id\x18\t \x01(\t\x12,\n\x04push\x18\n \x01(\x0b\x32\x1e.brewhouse.v1.PushSubscription\"\xe8\x01\n\tStoredApp\x12\x1e\n\x03\x61pp\x18\x01 \x01(\x0b\x32\x11.brewhouse.v1.App\x12\x10\n\x08owner_id\x18\x02 \x01(\t\x12I\n\rsecret_hashes\x18\x03 \x03(\x0b\x32\x32.brewhouse.internal.v1.StoredApp.SecretHashesEntry\x12)\n\tapple_key\x18\x04 \x01(\x0b\x32\x16.brewhouse.v1.AppleKey\x1a\x33\n\x11SecretHashesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,16 +36,24 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_STOREDACCOUNT_DEVICESENTRY']._loaded_options = None
   _globals['_STOREDACCOUNT_DEVICESENTRY']._serialized_options = b'8\001'
+  _globals['_STOREDACCOUNT_CODESENTRY']._loaded_options = None
+  _globals['_STOREDACCOUNT_CODESENTRY']._serialized_options = b'8\001'
   _globals['_STOREDAPP_SECRETHASHESENTRY']._loaded_options = None
   _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_options = b'8\001'
-  _globals['_STOREDACCOUNT']._serialized_start=114
-  _globals['_STOREDACCOUNT']._serialized_end=500
-  _globals['_STOREDACCOUNT_DEVICESENTRY']._serialized_start=411
-  _globals['_STOREDACCOUNT_DEVICESENTRY']._serialized_end=494
-  _globals['_STOREDDEVICE']._serialized_start=503
-  _globals['_STOREDDEVICE']._serialized_end=719
-  _globals['_STOREDAPP']._serialized_start=722
-  _globals['_STOREDAPP']._serialized_end=911
-  _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_start=860
-  _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_end=911
+  _globals['_STOREDACCOUNT']._serialized_start=141
+  _globals['_STOREDACCOUNT']._serialized_end=740
+  _globals['_STOREDACCOUNT_DEVICESENTRY']._serialized_start=570
+  _globals['_STOREDACCOUNT_DEVICESENTRY']._serialized_end=653
+  _globals['_STOREDACCOUNT_CODESENTRY']._serialized_start=655
+  _globals['_STOREDACCOUNT_CODESENTRY']._serialized_end=734
+  _globals['_STOREDCODE']._serialized_start=742
+  _globals['_STOREDCODE']._serialized_end=835
+  _globals['_STOREDGRANT']._serialized_start=837
+  _globals['_STOREDGRANT']._serialized_end=934
+  _globals['_STOREDDEVICE']._serialized_start=937
+  _globals['_STOREDDEVICE']._serialized_end=1199
+  _globals['_STOREDAPP']._serialized_start=1202
+  _globals['_STOREDAPP']._serialized_end=1434
+  _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_start=1383
+  _globals['_STOREDAPP_SECRETHASHESENTRY']._serialized_end=1434
 # @@protoc_insertion_point(module_scope)

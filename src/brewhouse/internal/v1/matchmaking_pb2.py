@@ -23,64 +23,62 @@ _sym_db = _symbol_database.Default()
 
 
 from brewhouse.internal.v1 import engine_pb2 as brewhouse_dot_internal_dot_v1_dot_engine__pb2
+from brewhouse.v1 import friend_pb2 as brewhouse_dot_v1_dot_friend__pb2
 from brewhouse.v1 import history_pb2 as brewhouse_dot_v1_dot_history__pb2
 from brewhouse.v1 import matchmaking_pb2 as brewhouse_dot_v1_dot_matchmaking__pb2
+from brewhouse.v1 import notice_pb2 as brewhouse_dot_v1_dot_notice__pb2
 from brewhouse.v1 import rating_pb2 as brewhouse_dot_v1_dot_rating__pb2
 from brewhouse.v1 import table_pb2 as brewhouse_dot_v1_dot_table__pb2
 from brewhouse.v1 import tournament_view_pb2 as brewhouse_dot_v1_dot_tournament__view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\'brewhouse/internal/v1/matchmaking.proto\x12\x15\x62rewhouse.internal.v1\x1a\"brewhouse/internal/v1/engine.proto\x1a\x1a\x62rewhouse/v1/history.proto\x1a\x1e\x62rewhouse/v1/matchmaking.proto\x1a\x19\x62rewhouse/v1/rating.proto\x1a\x18\x62rewhouse/v1/table.proto\x1a\"brewhouse/v1/tournament_view.proto\"@\n\x17\x45xportPlayerDataRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xb4\x02\n\x18\x45xportPlayerDataResponse\x12$\n\x06rating\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Rating\x12\x1a\n\x12\x62locked_player_ids\x18\x02 \x03(\t\x12$\n\x06ticket\x18\x03 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\x12#\n\x06tables\x18\x04 \x03(\x0b\x32\x13.brewhouse.v1.Table\x12\x18\n\x10no_show_times_ms\x18\x05 \x03(\x03\x12)\n\x05games\x18\x06 \x03(\x0b\x32\x1a.brewhouse.v1.FinishedGame\x12\x17\n\x0fnext_page_token\x18\x07 \x01(\t\x12-\n\x0btournaments\x18\x08 \x03(\x0b\x32\x18.brewhouse.v1.Tournament\"*\n\x15WithdrawPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x18\n\x16WithdrawPlayerResponse\")\n\x14ReadmitPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x17\n\x15ReadmitPlayerResponse\"+\n\x16\x45rasePlayerDataRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x19\n\x17\x45rasePlayerDataResponse\"\x84\x05\n\x0fMatchmakingNews\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12G\n\ninvitation\x18\x04 \x01(\x0b\x32\x31.brewhouse.internal.v1.MatchmakingNews.InvitationH\x00\x12L\n\rrematch_offer\x18\x05 \x01(\x0b\x32\x33.brewhouse.internal.v1.MatchmakingNews.RematchOfferH\x00\x12\x41\n\x07pairing\x18\x06 \x01(\x0b\x32..brewhouse.internal.v1.MatchmakingNews.PairingH\x00\x12\\\n\x15tournament_invitation\x18\x07 \x01(\x0b\x32;.brewhouse.internal.v1.MatchmakingNews.TournamentInvitationH\x00\x1a\x36\n\nInvitation\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x1aI\n\x0cRematchOffer\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66rom_player_id\x18\x02 \x01(\t\x12\x0f\n\x07game_id\x18\x03 \x01(\t\x1aO\n\x07Pairing\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05table\x18\x03 \x01(\r\x12\x0f\n\x07game_id\x18\x04 \x01(\t\x1a-\n\x14TournamentInvitation\x12\x15\n\rtournament_id\x18\x01 \x01(\tB\x06\n\x04kind\"W\n\x0cStoredTicket\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06rating\x18\x03 \x01(\x11\"\xc2\x01\n\x0bStoredMatch\x12\x36\n\x04game\x18\x01 \x01(\x0b\x32(.brewhouse.internal.v1.CreateGameRequest\x12\x36\n\x05seats\x18\x02 \x03(\x0b\x32\'.brewhouse.internal.v1.StoredMatch.Seat\x1a\x43\n\x04Seat\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x15\n\rqueue_time_ms\x18\x03 \x01(\x03\"\xd8\x01\n\x0bStoredTable\x12\"\n\x05table\x18\x01 \x01(\x0b\x32\x13.brewhouse.v1.Table\x12\x36\n\x04game\x18\x02 \x01(\x0b\x32(.brewhouse.internal.v1.CreateGameRequest\x12\x1a\n\x12invited_player_ids\x18\x03 \x03(\t\x12\x1b\n\x13\x64\x65parted_player_ids\x18\x04 \x03(\t\x12\x1a\n\x12removed_player_ids\x18\x05 \x03(\t\x12\x18\n\x10removed_seat_ids\x18\x06 \x03(\t\"N\n\x0bStoredSkill\x12\n\n\x02mu\x18\x01 \x01(\x01\x12\r\n\x05sigma\x18\x02 \x01(\x01\x12\x12\n\ngame_count\x18\x03 \x01(\r\x12\x10\n\x08position\x18\x04 \x01(\x04\"B\n\x13StoredRatingChanges\x12+\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x1a.brewhouse.v1.RatingChange\"\x9c\x01\n\x0cStoredRuling\x12=\n\x05ranks\x18\x01 \x03(\x0b\x32..brewhouse.internal.v1.StoredRuling.RanksEntry\x12\x1f\n\x17\x64isqualified_player_ids\x18\x02 \x03(\t\x1a,\n\nRanksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x32\xd5\x03\n\x11PlayerDataService\x12s\n\x10\x45xportPlayerData\x12..brewhouse.internal.v1.ExportPlayerDataRequest\x1a/.brewhouse.internal.v1.ExportPlayerDataResponse\x12m\n\x0eWithdrawPlayer\x12,.brewhouse.internal.v1.WithdrawPlayerRequest\x1a-.brewhouse.internal.v1.WithdrawPlayerResponse\x12j\n\rReadmitPlayer\x12+.brewhouse.internal.v1.ReadmitPlayerRequest\x1a,.brewhouse.internal.v1.ReadmitPlayerResponse\x12p\n\x0f\x45rasePlayerData\x12-.brewhouse.internal.v1.ErasePlayerDataRequest\x1a..brewhouse.internal.v1.ErasePlayerDataResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\'brewhouse/internal/v1/matchmaking.proto\x12\x15\x62rewhouse.internal.v1\x1a\"brewhouse/internal/v1/engine.proto\x1a\x19\x62rewhouse/v1/friend.proto\x1a\x1a\x62rewhouse/v1/history.proto\x1a\x1e\x62rewhouse/v1/matchmaking.proto\x1a\x19\x62rewhouse/v1/notice.proto\x1a\x19\x62rewhouse/v1/rating.proto\x1a\x18\x62rewhouse/v1/table.proto\x1a\"brewhouse/v1/tournament_view.proto\"@\n\x17\x45xportPlayerDataRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xb0\x04\n\x18\x45xportPlayerDataResponse\x12$\n\x06rating\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Rating\x12\x1a\n\x12\x62locked_player_ids\x18\x02 \x03(\t\x12$\n\x06ticket\x18\x03 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\x12#\n\x06tables\x18\x04 \x03(\x0b\x32\x13.brewhouse.v1.Table\x12\x18\n\x10no_show_times_ms\x18\x05 \x03(\x03\x12)\n\x05games\x18\x06 \x03(\x0b\x32\x1a.brewhouse.v1.FinishedGame\x12\x17\n\x0fnext_page_token\x18\x07 \x01(\t\x12-\n\x0btournaments\x18\x08 \x03(\x0b\x32\x18.brewhouse.v1.Tournament\x12*\n\x0cother_ticket\x18\t \x01(\x0b\x32\x14.brewhouse.v1.Ticket\x12\x12\n\nfriend_ids\x18\n \x03(\t\x12\x1c\n\x14\x66riend_requests_sent\x18\x0b \x03(\t\x12 \n\x18\x66riend_requests_received\x18\x0c \x03(\t\x12\x31\n\rinvite_policy\x18\r \x01(\x0e\x32\x1a.brewhouse.v1.InvitePolicy\x12G\n\x0binvitations\x18\x0e \x03(\x0b\x32\x32.brewhouse.v1.ListMyInvitationsResponse.Invitation\"*\n\x15WithdrawPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x18\n\x16WithdrawPlayerResponse\")\n\x14ReadmitPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x17\n\x15ReadmitPlayerResponse\"+\n\x16\x45rasePlayerDataRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x19\n\x17\x45rasePlayerDataResponse\"\xe1\x05\n\x0fMatchmakingNews\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12\x35\n\ninvitation\x18\x04 \x01(\x0b\x32\x1f.brewhouse.v1.Notice.InvitationH\x00\x12:\n\rrematch_offer\x18\x05 \x01(\x0b\x32!.brewhouse.v1.Notice.RematchOfferH\x00\x12/\n\x07pairing\x18\x06 \x01(\x0b\x32\x1c.brewhouse.v1.Notice.PairingH\x00\x12J\n\x15tournament_invitation\x18\x07 \x01(\x0b\x32).brewhouse.v1.Notice.TournamentInvitationH\x00\x12\x34\n\ntable_full\x18\x08 \x01(\x0b\x32\x1e.brewhouse.v1.Notice.TableNewsH\x00\x12\x36\n\x0ctable_closed\x18\t \x01(\x0b\x32\x1e.brewhouse.v1.Notice.TableNewsH\x00\x12>\n\x14invitation_withdrawn\x18\n \x01(\x0b\x32\x1e.brewhouse.v1.Notice.TableNewsH\x00\x12\x46\n\x13invitation_declined\x18\x0b \x01(\x0b\x32\'.brewhouse.v1.Notice.InvitationDeclinedH\x00\x12<\n\x0eticket_expired\x18\x0c \x01(\x0b\x32\".brewhouse.v1.Notice.TicketExpiredH\x00\x12\x39\n\x0e\x66riend_request\x18\r \x01(\x0b\x32\x1f.brewhouse.v1.Notice.FriendNewsH\x00\x12\x37\n\x0c\x66riend_added\x18\x0e \x01(\x0b\x32\x1f.brewhouse.v1.Notice.FriendNewsH\x00\x42\x06\n\x04kind\"W\n\x0cStoredTicket\x12$\n\x06ticket\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Ticket\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06rating\x18\x03 \x01(\x11\"\xc2\x01\n\x0bStoredMatch\x12\x36\n\x04game\x18\x01 \x01(\x0b\x32(.brewhouse.internal.v1.CreateGameRequest\x12\x36\n\x05seats\x18\x02 \x03(\x0b\x32\'.brewhouse.internal.v1.StoredMatch.Seat\x1a\x43\n\x04Seat\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x15\n\rqueue_time_ms\x18\x03 \x01(\x03\"\xea\x02\n\x0bStoredTable\x12\"\n\x05table\x18\x01 \x01(\x0b\x32\x13.brewhouse.v1.Table\x12\x36\n\x04game\x18\x02 \x01(\x0b\x32(.brewhouse.internal.v1.CreateGameRequest\x12\x1a\n\x12invited_player_ids\x18\x03 \x03(\t\x12\x1b\n\x13\x64\x65parted_player_ids\x18\x04 \x03(\t\x12\x1a\n\x12removed_player_ids\x18\x05 \x03(\t\x12\x18\n\x10removed_seat_ids\x18\x06 \x03(\t\x12\x42\n\x08inviters\x18\x07 \x03(\x0b\x32\x30.brewhouse.internal.v1.StoredTable.InvitersEntry\x12\x1b\n\x13\x64\x65\x63lined_player_ids\x18\x08 \x03(\t\x1a/\n\rInvitersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"N\n\x0bStoredSkill\x12\n\n\x02mu\x18\x01 \x01(\x01\x12\r\n\x05sigma\x18\x02 \x01(\x01\x12\x12\n\ngame_count\x18\x03 \x01(\r\x12\x10\n\x08position\x18\x04 \x01(\x04\"B\n\x13StoredRatingChanges\x12+\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x1a.brewhouse.v1.RatingChange\"\x9c\x01\n\x0cStoredRuling\x12=\n\x05ranks\x18\x01 \x03(\x0b\x32..brewhouse.internal.v1.StoredRuling.RanksEntry\x12\x1f\n\x17\x64isqualified_player_ids\x18\x02 \x03(\t\x1a,\n\nRanksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x32\xd5\x03\n\x11PlayerDataService\x12s\n\x10\x45xportPlayerData\x12..brewhouse.internal.v1.ExportPlayerDataRequest\x1a/.brewhouse.internal.v1.ExportPlayerDataResponse\x12m\n\x0eWithdrawPlayer\x12,.brewhouse.internal.v1.WithdrawPlayerRequest\x1a-.brewhouse.internal.v1.WithdrawPlayerResponse\x12j\n\rReadmitPlayer\x12+.brewhouse.internal.v1.ReadmitPlayerRequest\x1a,.brewhouse.internal.v1.ReadmitPlayerResponse\x12p\n\x0f\x45rasePlayerData\x12-.brewhouse.internal.v1.ErasePlayerDataRequest\x1a..brewhouse.internal.v1.ErasePlayerDataResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'brewhouse.internal.v1.matchmaking_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_STOREDTABLE_INVITERSENTRY']._loaded_options = None
+  _globals['_STOREDTABLE_INVITERSENTRY']._serialized_options = b'8\001'
   _globals['_STOREDRULING_RANKSENTRY']._loaded_options = None
   _globals['_STOREDRULING_RANKSENTRY']._serialized_options = b'8\001'
-  _globals['_EXPORTPLAYERDATAREQUEST']._serialized_start=251
-  _globals['_EXPORTPLAYERDATAREQUEST']._serialized_end=315
-  _globals['_EXPORTPLAYERDATARESPONSE']._serialized_start=318
-  _globals['_EXPORTPLAYERDATARESPONSE']._serialized_end=626
-  _globals['_WITHDRAWPLAYERREQUEST']._serialized_start=628
-  _globals['_WITHDRAWPLAYERREQUEST']._serialized_end=670
-  _globals['_WITHDRAWPLAYERRESPONSE']._serialized_start=672
-  _globals['_WITHDRAWPLAYERRESPONSE']._serialized_end=696
-  _globals['_READMITPLAYERREQUEST']._serialized_start=698
-  _globals['_READMITPLAYERREQUEST']._serialized_end=739
-  _globals['_READMITPLAYERRESPONSE']._serialized_start=741
-  _globals['_READMITPLAYERRESPONSE']._serialized_end=764
-  _globals['_ERASEPLAYERDATAREQUEST']._serialized_start=766
-  _globals['_ERASEPLAYERDATAREQUEST']._serialized_end=809
-  _globals['_ERASEPLAYERDATARESPONSE']._serialized_start=811
-  _globals['_ERASEPLAYERDATARESPONSE']._serialized_end=836
-  _globals['_MATCHMAKINGNEWS']._serialized_start=839
-  _globals['_MATCHMAKINGNEWS']._serialized_end=1483
-  _globals['_MATCHMAKINGNEWS_INVITATION']._serialized_start=1218
-  _globals['_MATCHMAKINGNEWS_INVITATION']._serialized_end=1272
-  _globals['_MATCHMAKINGNEWS_REMATCHOFFER']._serialized_start=1274
-  _globals['_MATCHMAKINGNEWS_REMATCHOFFER']._serialized_end=1347
-  _globals['_MATCHMAKINGNEWS_PAIRING']._serialized_start=1349
-  _globals['_MATCHMAKINGNEWS_PAIRING']._serialized_end=1428
-  _globals['_MATCHMAKINGNEWS_TOURNAMENTINVITATION']._serialized_start=1430
-  _globals['_MATCHMAKINGNEWS_TOURNAMENTINVITATION']._serialized_end=1475
-  _globals['_STOREDTICKET']._serialized_start=1485
-  _globals['_STOREDTICKET']._serialized_end=1572
-  _globals['_STOREDMATCH']._serialized_start=1575
-  _globals['_STOREDMATCH']._serialized_end=1769
-  _globals['_STOREDMATCH_SEAT']._serialized_start=1702
-  _globals['_STOREDMATCH_SEAT']._serialized_end=1769
-  _globals['_STOREDTABLE']._serialized_start=1772
-  _globals['_STOREDTABLE']._serialized_end=1988
-  _globals['_STOREDSKILL']._serialized_start=1990
-  _globals['_STOREDSKILL']._serialized_end=2068
-  _globals['_STOREDRATINGCHANGES']._serialized_start=2070
-  _globals['_STOREDRATINGCHANGES']._serialized_end=2136
-  _globals['_STOREDRULING']._serialized_start=2139
-  _globals['_STOREDRULING']._serialized_end=2295
-  _globals['_STOREDRULING_RANKSENTRY']._serialized_start=2251
-  _globals['_STOREDRULING_RANKSENTRY']._serialized_end=2295
-  _globals['_PLAYERDATASERVICE']._serialized_start=2298
-  _globals['_PLAYERDATASERVICE']._serialized_end=2767
+  _globals['_EXPORTPLAYERDATAREQUEST']._serialized_start=305
+  _globals['_EXPORTPLAYERDATAREQUEST']._serialized_end=369
+  _globals['_EXPORTPLAYERDATARESPONSE']._serialized_start=372
+  _globals['_EXPORTPLAYERDATARESPONSE']._serialized_end=932
+  _globals['_WITHDRAWPLAYERREQUEST']._serialized_start=934
+  _globals['_WITHDRAWPLAYERREQUEST']._serialized_end=976
+  _globals['_WITHDRAWPLAYERRESPONSE']._serialized_start=978
+  _globals['_WITHDRAWPLAYERRESPONSE']._serialized_end=1002
+  _globals['_READMITPLAYERREQUEST']._serialized_start=1004
+  _globals['_READMITPLAYERREQUEST']._serialized_end=1045
+  _globals['_READMITPLAYERRESPONSE']._serialized_start=1047
+  _globals['_READMITPLAYERRESPONSE']._serialized_end=1070
+  _globals['_ERASEPLAYERDATAREQUEST']._serialized_start=1072
+  _globals['_ERASEPLAYERDATAREQUEST']._serialized_end=1115
+  _globals['_ERASEPLAYERDATARESPONSE']._serialized_start=1117
+  _globals['_ERASEPLAYERDATARESPONSE']._serialized_end=1142
+  _globals['_MATCHMAKINGNEWS']._serialized_start=1145
+  _globals['_MATCHMAKINGNEWS']._serialized_end=1882
+  _globals['_STOREDTICKET']._serialized_start=1884
+  _globals['_STOREDTICKET']._serialized_end=1971
+  _globals['_STOREDMATCH']._serialized_start=1974
+  _globals['_STOREDMATCH']._serialized_end=2168
+  _globals['_STOREDMATCH_SEAT']._serialized_start=2101
+  _globals['_STOREDMATCH_SEAT']._serialized_end=2168
+  _globals['_STOREDTABLE']._serialized_start=2171
+  _globals['_STOREDTABLE']._serialized_end=2533
+  _globals['_STOREDTABLE_INVITERSENTRY']._serialized_start=2486
+  _globals['_STOREDTABLE_INVITERSENTRY']._serialized_end=2533
+  _globals['_STOREDSKILL']._serialized_start=2535
+  _globals['_STOREDSKILL']._serialized_end=2613
+  _globals['_STOREDRATINGCHANGES']._serialized_start=2615
+  _globals['_STOREDRATINGCHANGES']._serialized_end=2681
+  _globals['_STOREDRULING']._serialized_start=2684
+  _globals['_STOREDRULING']._serialized_end=2840
+  _globals['_STOREDRULING_RANKSENTRY']._serialized_start=2796
+  _globals['_STOREDRULING_RANKSENTRY']._serialized_end=2840
+  _globals['_PLAYERDATASERVICE']._serialized_start=2843
+  _globals['_PLAYERDATASERVICE']._serialized_end=3312
 # @@protoc_insertion_point(module_scope)

@@ -4,8 +4,10 @@ isort:skip_file
 """
 
 from brewhouse.internal.v1 import engine_pb2 as _engine_pb2
+from brewhouse.v1 import friend_pb2 as _friend_pb2
 from brewhouse.v1 import history_pb2 as _history_pb2
 from brewhouse.v1 import matchmaking_pb2 as _matchmaking_pb2
+from brewhouse.v1 import notice_pb2 as _notice_pb2
 from brewhouse.v1 import rating_pb2 as _rating_pb2
 from brewhouse.v1 import table_pb2 as _table_pb2
 from brewhouse.v1 import tournament_view_pb2 as _tournament_view_pb2
@@ -59,7 +61,14 @@ class ExportPlayerDataResponse(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     TOURNAMENTS_FIELD_NUMBER: _builtins.int
+    OTHER_TICKET_FIELD_NUMBER: _builtins.int
+    FRIEND_IDS_FIELD_NUMBER: _builtins.int
+    FRIEND_REQUESTS_SENT_FIELD_NUMBER: _builtins.int
+    FRIEND_REQUESTS_RECEIVED_FIELD_NUMBER: _builtins.int
+    INVITE_POLICY_FIELD_NUMBER: _builtins.int
+    INVITATIONS_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
+    invite_policy: _friend_pb2.InvitePolicy.ValueType
     @_builtins.property
     def rating(self) -> _rating_pb2.Rating: ...
     @_builtins.property
@@ -80,6 +89,18 @@ class ExportPlayerDataResponse(_message.Message):
     def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_view_pb2.Tournament]:
         """Those that they entered, each with their own line as its only entrant."""
 
+    @_builtins.property
+    def other_ticket(self) -> _matchmaking_pb2.Ticket:
+        """The one of the other kind, if both a live and a correspondence ticket wait."""
+
+    @_builtins.property
+    def friend_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def friend_requests_sent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def friend_requests_received(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def invitations(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.ListMyInvitationsResponse.Invitation]: ...
     def __init__(
         self,
         *,
@@ -91,10 +112,16 @@ class ExportPlayerDataResponse(_message.Message):
         games: _abc.Iterable[_history_pb2.FinishedGame] | None = ...,
         next_page_token: _builtins.str = ...,
         tournaments: _abc.Iterable[_tournament_view_pb2.Tournament] | None = ...,
+        other_ticket: _matchmaking_pb2.Ticket | None = ...,
+        friend_ids: _abc.Iterable[_builtins.str] | None = ...,
+        friend_requests_sent: _abc.Iterable[_builtins.str] | None = ...,
+        friend_requests_received: _abc.Iterable[_builtins.str] | None = ...,
+        invite_policy: _friend_pb2.InvitePolicy.ValueType = ...,
+        invitations: _abc.Iterable[_table_pb2.ListMyInvitationsResponse.Invitation] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rating", b"rating", "ticket", b"ticket"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["other_ticket", b"other_ticket", "rating", b"rating", "ticket", b"ticket"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocked_player_ids", b"blocked_player_ids", "games", b"games", "next_page_token", b"next_page_token", "no_show_times_ms", b"no_show_times_ms", "rating", b"rating", "tables", b"tables", "ticket", b"ticket", "tournaments", b"tournaments"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocked_player_ids", b"blocked_player_ids", "friend_ids", b"friend_ids", "friend_requests_received", b"friend_requests_received", "friend_requests_sent", b"friend_requests_sent", "games", b"games", "invitations", b"invitations", "invite_policy", b"invite_policy", "next_page_token", b"next_page_token", "no_show_times_ms", b"no_show_times_ms", "other_ticket", b"other_ticket", "rating", b"rating", "tables", b"tables", "ticket", b"ticket", "tournaments", b"tournaments"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -208,104 +235,6 @@ class MatchmakingNews(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    @_typing.final
-    class Invitation(_message.Message):
-        """Answered with TableService.JoinTable."""
-
-        DESCRIPTOR: _descriptor.Descriptor
-
-        TABLE_ID_FIELD_NUMBER: _builtins.int
-        FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
-        table_id: _builtins.str
-        from_player_id: _builtins.str
-        def __init__(
-            self,
-            *,
-            table_id: _builtins.str = ...,
-            from_player_id: _builtins.str = ...,
-        ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_player_id", b"from_player_id", "table_id", b"table_id"]  # noqa: Y015
-        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-    @_typing.final
-    class RematchOffer(_message.Message):
-        """Answered with TableService.Rematch, or declined with LeaveTable."""
-
-        DESCRIPTOR: _descriptor.Descriptor
-
-        TABLE_ID_FIELD_NUMBER: _builtins.int
-        FROM_PLAYER_ID_FIELD_NUMBER: _builtins.int
-        GAME_ID_FIELD_NUMBER: _builtins.int
-        table_id: _builtins.str
-        from_player_id: _builtins.str
-        game_id: _builtins.str
-        """The game that has ended."""
-        def __init__(
-            self,
-            *,
-            table_id: _builtins.str = ...,
-            from_player_id: _builtins.str = ...,
-            game_id: _builtins.str = ...,
-        ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_player_id", b"from_player_id", "game_id", b"game_id", "table_id", b"table_id"]  # noqa: Y015
-        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-    @_typing.final
-    class Pairing(_message.Message):
-        """The player's place in a tournament's round."""
-
-        DESCRIPTOR: _descriptor.Descriptor
-
-        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
-        ROUND_FIELD_NUMBER: _builtins.int
-        TABLE_FIELD_NUMBER: _builtins.int
-        GAME_ID_FIELD_NUMBER: _builtins.int
-        tournament_id: _builtins.str
-        round: _builtins.int
-        """From 1."""
-        table: _builtins.int
-        """From 1, or 0 for a bye."""
-        game_id: _builtins.str
-        """Empty for a bye, and for a table played on cardboard."""
-        def __init__(
-            self,
-            *,
-            tournament_id: _builtins.str = ...,
-            round: _builtins.int = ...,
-            table: _builtins.int = ...,
-            game_id: _builtins.str = ...,
-        ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "round", b"round", "table", b"table", "tournament_id", b"tournament_id"]  # noqa: Y015
-        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-    @_typing.final
-    class TournamentInvitation(_message.Message):
-        """An organiser has asked the player to register."""
-
-        DESCRIPTOR: _descriptor.Descriptor
-
-        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
-        tournament_id: _builtins.str
-        def __init__(
-            self,
-            *,
-            tournament_id: _builtins.str = ...,
-        ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
-        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
-
     ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     TIME_MS_FIELD_NUMBER: _builtins.int
@@ -313,35 +242,63 @@ class MatchmakingNews(_message.Message):
     REMATCH_OFFER_FIELD_NUMBER: _builtins.int
     PAIRING_FIELD_NUMBER: _builtins.int
     TOURNAMENT_INVITATION_FIELD_NUMBER: _builtins.int
+    TABLE_FULL_FIELD_NUMBER: _builtins.int
+    TABLE_CLOSED_FIELD_NUMBER: _builtins.int
+    INVITATION_WITHDRAWN_FIELD_NUMBER: _builtins.int
+    INVITATION_DECLINED_FIELD_NUMBER: _builtins.int
+    TICKET_EXPIRED_FIELD_NUMBER: _builtins.int
+    FRIEND_REQUEST_FIELD_NUMBER: _builtins.int
+    FRIEND_ADDED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same whenever this news is repeated, and for no other news or player."""
     player_id: _builtins.str
     """Whom to tell. Nothing has checked that there is such a player."""
     time_ms: _builtins.int
     @_builtins.property
-    def invitation(self) -> Global___MatchmakingNews.Invitation: ...
+    def invitation(self) -> _notice_pb2.Notice.Invitation: ...
     @_builtins.property
-    def rematch_offer(self) -> Global___MatchmakingNews.RematchOffer: ...
+    def rematch_offer(self) -> _notice_pb2.Notice.RematchOffer: ...
     @_builtins.property
-    def pairing(self) -> Global___MatchmakingNews.Pairing: ...
+    def pairing(self) -> _notice_pb2.Notice.Pairing: ...
     @_builtins.property
-    def tournament_invitation(self) -> Global___MatchmakingNews.TournamentInvitation: ...
+    def tournament_invitation(self) -> _notice_pb2.Notice.TournamentInvitation: ...
+    @_builtins.property
+    def table_full(self) -> _notice_pb2.Notice.TableNews: ...
+    @_builtins.property
+    def table_closed(self) -> _notice_pb2.Notice.TableNews: ...
+    @_builtins.property
+    def invitation_withdrawn(self) -> _notice_pb2.Notice.TableNews: ...
+    @_builtins.property
+    def invitation_declined(self) -> _notice_pb2.Notice.InvitationDeclined: ...
+    @_builtins.property
+    def ticket_expired(self) -> _notice_pb2.Notice.TicketExpired: ...
+    @_builtins.property
+    def friend_request(self) -> _notice_pb2.Notice.FriendNews: ...
+    @_builtins.property
+    def friend_added(self) -> _notice_pb2.Notice.FriendNews: ...
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         player_id: _builtins.str = ...,
         time_ms: _builtins.int = ...,
-        invitation: Global___MatchmakingNews.Invitation | None = ...,
-        rematch_offer: Global___MatchmakingNews.RematchOffer | None = ...,
-        pairing: Global___MatchmakingNews.Pairing | None = ...,
-        tournament_invitation: Global___MatchmakingNews.TournamentInvitation | None = ...,
+        invitation: _notice_pb2.Notice.Invitation | None = ...,
+        rematch_offer: _notice_pb2.Notice.RematchOffer | None = ...,
+        pairing: _notice_pb2.Notice.Pairing | None = ...,
+        tournament_invitation: _notice_pb2.Notice.TournamentInvitation | None = ...,
+        table_full: _notice_pb2.Notice.TableNews | None = ...,
+        table_closed: _notice_pb2.Notice.TableNews | None = ...,
+        invitation_withdrawn: _notice_pb2.Notice.TableNews | None = ...,
+        invitation_declined: _notice_pb2.Notice.InvitationDeclined | None = ...,
+        ticket_expired: _notice_pb2.Notice.TicketExpired | None = ...,
+        friend_request: _notice_pb2.Notice.FriendNews | None = ...,
+        friend_added: _notice_pb2.Notice.FriendNews | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation", "kind", b"kind", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "tournament_invitation", b"tournament_invitation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["friend_added", b"friend_added", "friend_request", b"friend_request", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "tournament_invitation", b"tournament_invitation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "invitation", b"invitation", "kind", b"kind", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["friend_added", b"friend_added", "friend_request", b"friend_request", "id", b"id", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invitation", "rematch_offer", "pairing", "tournament_invitation"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invitation", "rematch_offer", "pairing", "tournament_invitation", "table_full", "table_closed", "invitation_withdrawn", "invitation_declined", "ticket_expired", "friend_request", "friend_added"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -431,12 +388,34 @@ Global___StoredMatch: _TypeAlias = StoredMatch  # noqa: Y015
 class StoredTable(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class InvitersEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     TABLE_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
     INVITED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     DEPARTED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     REMOVED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     REMOVED_SEAT_IDS_FIELD_NUMBER: _builtins.int
+    INVITERS_FIELD_NUMBER: _builtins.int
+    DECLINED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def table(self) -> _table_pb2.Table:
         """Without `expire_time_ms`, which changes too often to be kept here."""
@@ -457,6 +436,14 @@ class StoredTable(_message.Message):
     def removed_seat_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """So that a late repeat of SeatBot does not bring a removed bot back."""
 
+    @_builtins.property
+    def inviters(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Who invited each guest who has yet to answer."""
+
+    @_builtins.property
+    def declined_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those who turned an invitation down."""
+
     def __init__(
         self,
         *,
@@ -466,10 +453,12 @@ class StoredTable(_message.Message):
         departed_player_ids: _abc.Iterable[_builtins.str] | None = ...,
         removed_player_ids: _abc.Iterable[_builtins.str] | None = ...,
         removed_seat_ids: _abc.Iterable[_builtins.str] | None = ...,
+        inviters: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        declined_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["departed_player_ids", b"departed_player_ids", "game", b"game", "invited_player_ids", b"invited_player_ids", "removed_player_ids", b"removed_player_ids", "removed_seat_ids", b"removed_seat_ids", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["declined_player_ids", b"declined_player_ids", "departed_player_ids", b"departed_player_ids", "game", b"game", "invited_player_ids", b"invited_player_ids", "inviters", b"inviters", "removed_player_ids", b"removed_player_ids", "removed_seat_ids", b"removed_seat_ids", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

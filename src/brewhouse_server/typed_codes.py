@@ -3,7 +3,6 @@
 import secrets
 import unicodedata
 
-_LENGTH = 6
 _ALPHABET = "0123456789ACDEFGHJKMNPQRTVWXY"
 # Each character that the alphabet leaves out is read as the one that it resembles. So are the
 # Cyrillic and Greek capitals that look like ours, for a phone whose keyboard has only those.
@@ -21,12 +20,17 @@ _LOOK_ALIKES = str.maketrans("OILZSBU", "011258V") | {
 }
 
 
-def new_code() -> str:
-    return "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+def new_code(length: int) -> str:
+    """Each character is worth nearly five bits."""
+    return "".join(secrets.choice(_ALPHABET) for _ in range(length))
 
 
-def read_code(typed: str) -> str | None:
+def in_fours(code: str) -> str:
+    return "-".join(code[start : start + 4] for start in range(0, len(code), 4))
+
+
+def read_code(typed: str, *lengths: int) -> str | None:
     """The code that was meant, or None if the text can't be one."""
     letters = unicodedata.normalize("NFKC", typed).upper().translate(_LOOK_ALIKES)
     code = "".join(letter for letter in letters if letter.isalnum())
-    return code if len(code) == _LENGTH and set(code) <= set(_ALPHABET) else None
+    return code if len(code) in lengths and set(code) <= set(_ALPHABET) else None

@@ -1,0 +1,58 @@
+"""The unique names by which players find each other."""
+
+import re
+from dataclasses import dataclass
+
+from brewhouse.internal.v1.gateway_pb2 import StoredAccount
+from brewhouse_gateway import keys
+from brewhouse_gateway.players.accounts import Accounts
+from brewhouse_gateway.players.claims import hand_over, owner_of
+from brewhouse_gateway.reasons import AccountReason
+from brewhouse_server.store import Store
+
+
+@dataclass(frozen=True)
+class Handles:
+    """A handle is claimed before an account shows it, so no two accounts ever do."""
+
+    store: Store
+    accounts: Accounts
+
+    async def find(self, typed: str) -> StoredAccount:
+        handle = _checked(typed)
+        account = await self.accounts.find(await owner_of(self.store, keys.handle(handle)))
+        if account is None or account.handle != handle or account.ban_reason:
+            raise AccountReason.PLAYER_NOT_FOUND.error("No player has that handle.")
+        return account
+
+    async def set(self, player_id: str, typed: str) -> StoredAccount:
+        handle, former = typed and _checked(typed), ""
+        if handle and (owner_id := await owner_of(self.store, keys.handle(handle))) != player_id:
+            in_use = await self.accounts.find(owner_id) is not None
+            if in_use or not await hand_over(self.store, keys.handle(handle), owner_id, player_id):
+                raise AccountReason.HANDLE_TAKEN.error("Another player has that handle.")
+
+        def edit(account: StoredAccount) -> None:
+            nonlocal former
+            former, account.handle = account.handle, handle
+
+        account = await self.accounts.change(player_id, edit)
+        if former != handle:
+            await self._release(player_id, former)
+        return account
+
+    async def erase(self, account: StoredAccount) -> None:
+        await self._release(account.id, account.handle)
+
+    async def _release(self, player_id: str, handle: str) -> None:
+        if handle:
+            await hand_over(self.store, keys.handle(handle), player_id, "")
+
+
+def _checked(typed: str) -> str:
+    handle = typed.strip().removeprefix("@")
+    if not re.fullmatch("[A-Za-z0-9_]{3,20}", handle):
+        raise AccountReason.NAME_INVALID.error(
+            "A handle has 3 to 20 letters from A to Z, digits and underscores."
+        )
+    return handle.lower()

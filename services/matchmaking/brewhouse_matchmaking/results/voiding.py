@@ -1,0 +1,52 @@
+"""An admin strikes results out."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from brewhouse.v1.history_pb2 import FinishedGame
+from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.ratings.ratings import Ratings
+from brewhouse_matchmaking.reasons import HistoryReason
+from brewhouse_matchmaking.results.results import Results
+from brewhouse_server.journal import Fact, Journal
+from brewhouse_server.store import Store
+
+GAMES_VOIDED = "games voided"
+"""A fact of the journal: the games' ids."""
+
+_BATCH = 200
+
+
+@dataclass(frozen=True)
+class Voiding:
+    store: Store
+    results: Results
+    ratings: Ratings
+
+    async def void_game(self, game_id: str) -> int:
+        if not await self.store.call("HEXISTS", keys.RESULT_POSITIONS, game_id):
+            raise HistoryReason.RESULT_NOT_FOUND.error("No finished game has that id.")
+        return await self._void([game_id])
+
+    async def void_games_of(self, player_id: str) -> int:
+        count = 0
+        async for games in self._candidates(player_id):
+            theirs = (g for g in games if any(one.player_id == player_id for one in g.occupants))
+            count += await self._void([game.game_id for game in theirs])
+        return count
+
+    async def _candidates(self, player_id: str) -> AsyncIterator[list[FinishedGame]]:
+        """A cheat who has deleted their account has no history, so every result is looked at."""
+        if await self.store.call("SISMEMBER", keys.ERASED, player_id):
+            for start in range(0, await self.results.count(), _BATCH):
+                yield await self.results.after(start, _BATCH)
+            return
+        found = await self.store.call("ZRANGE", keys.history(player_id, with_private=True), 0, -1)
+        for start in range(0, len(found), _BATCH):
+            yield await self.results.at([int(each) for each in found[start : start + _BATCH]])
+
+    async def _void(self, game_ids: list[str]) -> int:
+        if game_ids:
+            await self.ratings.void(*game_ids)
+            await Journal(self.store).record(Fact("matchmaking", GAMES_VOIDED, tuple(game_ids)))
+        return len(game_ids)
