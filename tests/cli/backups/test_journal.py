@@ -72,6 +72,10 @@ async def test_every_revocation_stands_after_a_restore(start_stack, tmp_path):
             apps[name], credentials[name] = reply.app, Credential(reply.secret_key)
             await call(name, "webhook", "set_webhook", url="https://old.invalid/hook")
         leaked = (await call("rotated hook", "webhook", "get_webhook")).webhook.secret
+        used = (await call("owner", "player", "create_recovery_code")).code
+        replaced = (await call("rude", "player", "create_recovery_code")).code
+        unused = (await call("promoted", "player", "create_recovery_code")).code
+        await call("rude", "player", "set_handle", handle="secret_rude")
         await brewhouse("backup", file, "--data-dir", old_dir)
         assert not (old_dir / "redis" / "dump.rdb").exists()
 
@@ -84,6 +88,8 @@ async def test_every_revocation_stands_after_a_restore(start_stack, tmp_path):
         await admin("reset_player_name", "rude")
         await call("deleted", "player", "delete_account")
         await call("left", "player", "sign_out")
+        await call("owner", "player", "sign_in_with_code", code=used)
+        await call("rude", "player", "create_recovery_code")
         await call("owner", "player", "unlink_identity", identity=identity)
         app = apps["revoked"]
         await call("owner", "app", "revoke_app_key", app_id=app.id, key_id=app.keys[0].id)
@@ -108,7 +114,13 @@ async def test_every_revocation_stands_after_a_restore(start_stack, tmp_path):
         assert accounts["demoted"].role == ROLE_PLAYER
         assert accounts["promoted"].role == ROLE_ORGANISER
         assert accounts["rude"].player.display_name.startswith("Guest")
+        assert not accounts["rude"].player.handle
         assert not accounts["left"].devices
+        for code in (used, replaced):
+            with refused("CODE_NOT_FOUND"):
+                await call("owner", "player", "sign_in_with_code", code=code)
+        back = await call("owner", "player", "sign_in_with_code", code=unused)
+        assert back.player.id == ids["promoted"]
         with refused("PLAYER_NOT_FOUND"):
             await admin("inspect_player", "deleted")
         async with stack.client() as client:
