@@ -10,6 +10,7 @@ NAME = "<img src=x onerror=alert(1)><b>Seat 2</b> &amp; $& Ada"
 DEEPER = {
     "lobby": [".way"],
     "board": [".held.usable", ".space.lit:has(.final)", ".seat .total"],
+    "friends": [".calling"],
     "tournament": [".pairing button"],
 }
 AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
@@ -32,7 +33,7 @@ async def test_a_name_is_text_nothing_overflows_and_axe_finds_nothing_serious(
         for title, (path, sign) in pages.items():
             await visitor.open(path)
             await page.locator(sign).first.wait_for()
-            if title != "guide":
+            if title not in ("guide", "friends"):
                 await visitor.sees(NAME)
             for selector in [None, *DEEPER.get(title, [])]:
                 if selector:
@@ -57,7 +58,8 @@ async def test_axe_finds_nothing_serious_on_the_way_in_and_does_see_a_fault(visi
             assert await page.evaluate(AXE) == []
 
     for path, sign in (
-        ("/join/ABCDEF", "A seat is waiting"),
+        ("/join/ABCDEF", "No table has that code"),
+        ("/account", "Start as a guest"),
         ("/tournaments", "Get my id"),
         ("/replay/unknown", "This game is private"),
     ):

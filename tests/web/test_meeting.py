@@ -81,7 +81,9 @@ async def test_a_wrong_code_and_an_unknown_page_are_explained_and_the_queue_seat
     ada, bob = [await named(await visit(), name) for name in ("Ada", "Bob")]
     await ada.fill("Got a table's code?", "ZZZZZZ")
     await ada.click("Join")
-    await expect(ada.page.locator(".notice p")).to_have_text("No table has that code.")
+    await expect(ada.page.locator(".notice p")).to_have_text(
+        "No table has that code. It may have closed."
+    )
     await ada.open("/nowhere")
     await ada.sees("There is no such page.")
 

@@ -52,6 +52,9 @@ async def set_the_stage(host, guest, name):
     finished = await sandbox_game(host, "finished")
     await play_until(host, finished, lambda _: False, random.Random(1))
     await rated_game(host, guest)
+    await rated_game(host, guest)
+    await guest.friend.add_friend(player_id=host.player_id)
+    await host.friend.add_friend(player_id=guest.player_id)
     table = (await host.table.create_table(request_id=uuid4().hex)).table
     await host.table.seat_bot(table_id=table.id, request_id=uuid4().hex)
     tournament = await _tournament(host, name)
@@ -71,5 +74,8 @@ async def set_the_stage(host, guest, name):
         "tournaments": ("/tournaments", ".list"),
         "tournament": (f"/tournament/{tournament}", ".entry"),
         "projector": (f"/tournament/{tournament}/projector", ".projector"),
+        "account": ("/account", "[aria-label=Devices] li"),
+        "player": (f"/player/{host.player_id}", ".rating-chart"),
+        "friends": ("/friends", "[aria-label='Your friends'] li"),
         "guide": ("/how-to-play", ".guide"),
     }

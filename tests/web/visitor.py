@@ -74,7 +74,7 @@ class Visitor:
                 "cookies": [],
                 "origins": [{"origin": urljoin(server, "/"), "localStorage": saved}],
             },
-            **{"reduced_motion": "reduce", **options},
+            **{"reduced_motion": "reduce", "service_workers": "block", **options},
         )
         if not socket:
             await context.add_init_script("delete window.WebSocket")

@@ -5,6 +5,11 @@ import { lobbyPage } from "./lobby/lobby-page.js";
 import { queuePage } from "./lobby/queue-page.js";
 import { invitationPage, tablePage } from "./lobby/table-page.js";
 import { gamePage } from "./play/game-page.js";
+import { accountPage } from "./players/account-page.js";
+import { friendsPage } from "./players/friends-page.js";
+import { handlePage, playerPage } from "./players/player-page.js";
+import { isProviderAnswer, takeProviderAnswer } from "./players/providers.js";
+import { switchPage } from "./players/sign-in.js";
 import { problemView } from "./problems.js";
 import { replayPage } from "./replay/replay-page.js";
 import { loadArt } from "./shell/art.js";
@@ -13,11 +18,14 @@ import { drawNow, redraw, setScreen } from "./shell/screen.js";
 import { closeSheet } from "./shell/sheet.js";
 import { tournamentPage } from "./tournament/tournament-page.js";
 import { tournamentsPage } from "./tournament/tournaments-page.js";
+import { startWorker } from "./waiting/push.js";
+import { recoveryWarningView, waitingButton } from "./waiting/views.js";
+import { watchWaiting } from "./waiting/waiting.js";
 
 // A page takes a `visit` and the parts of its address, and gives the function that draws it.
 const ROUTES = [
   [/^\/?$/, lobbyPage],
-  [/^\/queue$/, queuePage],
+  [/^\/queue(?:\/([\w-]+))?$/, queuePage],
   [/^\/join\/([^/]+)$/, invitationPage],
   [/^\/table\/([\w-]+)$/, tablePage],
   [/^\/game\/([\w-]+)$/, gamePage],
@@ -25,6 +33,11 @@ const ROUTES = [
   [/^\/tournaments$/, tournamentsPage],
   [/^\/enter\/([\w-]+)$/, tournamentsPage],
   [/^\/tournament\/([\w-]+)(\/projector)?$/, tournamentPage],
+  [/^\/friends$/, friendsPage],
+  [/^\/player\/([\w-]+)$/, playerPage],
+  [/^\/@(\w+)$/, handlePage],
+  [/^\/account(?:\/([\w-]+))?$/, accountPage],
+  [/^\/as\/([\w-]+)(\/.*)$/, switchPage],
   [/^\/how-to-play$/, guidePage],
 ];
 
@@ -60,13 +73,14 @@ async function showPage() {
 
   closeSheet();
   document.title = "Brewhouse";
-  setScreen(() => frame((interruption ?? view)?.(), alarmsView()));
+  setScreen(() => frame((interruption ?? view)?.(), [alarmsView(), recoveryWarningView()], waitingButton()));
   drawNow();
   scrollTo(0, 0);
 
   const path = location.hash.slice(1);
   const [pattern, page] = ROUTES.find(([each]) => each.test(path)) ?? [];
   try {
+    if (isProviderAnswer(path)) return await takeProviderAnswer(path);
     if (!page) throw new Error("There is no such page.");
     const [drawPage] = await Promise.all([page(visit, ...pattern.exec(path).slice(1)), art]);
     view ??= drawPage;
@@ -94,4 +108,7 @@ addEventListener("hashchange", () => {
   showPage();
   document.querySelector("main").focus({ preventScroll: true });
 });
-showPage();
+watchWaiting();
+await showPage();
+// The page works without it, and the account page says if notifications are off.
+startWorker().catch(() => {});

@@ -124,6 +124,7 @@ export function aboutSeat(scene, seat) {
       ? "The player has left, and is placed behind all who stay. A stand-in moves for them."
       : nothing,
     scene.isAway(seat) ? "They don't have the game open just now." : nothing,
+    playerId ? html`<a href="#/player/${playerId}">See their page</a>, to add, block or report them.` : nothing,
   );
 }
 

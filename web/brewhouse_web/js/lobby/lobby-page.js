@@ -2,14 +2,30 @@
 import { Choice_Kind, Season } from "../../vendor/brewhouse.js";
 import { bottle, portrait } from "../board/cards.js";
 import { listRulesets } from "../board/rulesets.js";
+import { client } from "../client.js";
 import { me, signInAs, switchButtons } from "../players/sign-in.js";
 import { doing, submitting, textField } from "../shell/forms.js";
+import { FreshLists } from "../shell/fresh-lists.js";
 import { goTo, html, redraw } from "../shell/screen.js";
 import { toastError } from "../shell/toast.js";
-import { FreshLists } from "./fresh-lists.js";
 import { listsView } from "./lists.js";
 import { nameField } from "./settings.js";
 import { askForBots, askForQueue, askForTable, playBotNow } from "./starting.js";
+
+const ROWS = 8;
+
+// Each list's call, and its request.
+const PUBLIC_LISTS = {
+  live: [client.game.listLiveGames, { limit: ROWS }],
+  tables: [client.table.listTables, { pageSize: ROWS }],
+  leaders: [client.rating.listLeaderboard, { pageSize: ROWS, includeProvisional: true }],
+};
+const MY_LISTS = {
+  myGames: [client.game.listMyGames, {}],
+  myTables: [client.table.listMyTables, {}],
+  finished: [client.history.listPlayerGames, { pageSize: ROWS }],
+  tickets: [client.matchmaking.getMyTicket, {}],
+};
 
 /** A handler that first signs in under the name that has been typed. */
 const asPlayer = (task) =>
@@ -33,7 +49,7 @@ function heroView() {
         </form>
         <p class="aside">
           New here? <a href="#/how-to-play">Learn it in two minutes.</a>
-          ${switchButtons()}
+          ${me() ? "" : html`Played before? <a href="#/account">Sign in.</a>`} ${switchButtons()}
         </p>
       </div>
     </section>
@@ -41,7 +57,7 @@ function heroView() {
 }
 
 export function lobbyPage({ signal }) {
-  const lists = new FreshLists(signal);
+  const lists = new FreshLists(signal, PUBLIC_LISTS, MY_LISTS);
   const way = (picture, title, words, open) => html`
     <button class="way" @click=${asPlayer(async () => open(await listRulesets(signal)))}>
       ${picture}<span><b>${title}</b><small>${words}</small></span>

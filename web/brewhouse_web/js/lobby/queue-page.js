@@ -1,10 +1,10 @@
 // Waiting in the queue.
 import { TicketState } from "../../vendor/brewhouse.js";
 import { client, follow, until } from "../client.js";
-import { chosenTerms } from "../fairness/joining.js";
 import { doing } from "../shell/forms.js";
 import { noticeView } from "../shell/frame.js";
 import { goTo, html, setTitle } from "../shell/screen.js";
+import { noteTicket } from "../waiting/expected.js";
 import { settingsWords } from "./settings.js";
 
 const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
@@ -14,15 +14,16 @@ const ENDINGS = {
   [TicketState.EXPIRED]: "You were away for a while, and lost your place in the queue.",
 };
 
-export async function queuePage(visit) {
-  const { ticket } = await client.matchmaking.getMyTicket({}, until(visit.signal));
+export async function queuePage(visit, ticketId) {
+  const { getMyTicket, getTicket } = client.matchmaking;
+  const options = until(visit.signal);
+  const { ticket } = await (ticketId ? getTicket({ ticketId }, options) : getMyTicket({}, options));
   if (!ticket) throw new Error("You are not in the queue.");
   const request = { ticketId: ticket.id };
-  // A game with a bot in it is never rated.
-  const settings = { ...ticket.settings, rated: ticket.botFill ? undefined : ticket.settings.rated };
+  const isSlow = ticket.settings.timeControl.kind.case === "correspondence";
   let leaving = false;
-  const hear = ({ ticket: { state, gameId } }) => {
-    if (gameId) chosenTerms.set(gameId, { settings, seatCounts: ticket.playerCounts });
+  const hear = (news) => {
+    const [gameId, { state }] = [noteTicket(news.ticket), news.ticket];
     if (gameId) goTo(`/game/${gameId}`, { replace: true });
     else if (state !== TicketState.WAITING && !leaving) {
       visit.fail(new Error(ENDINGS[state] ?? "The server can no longer make such a game."));
@@ -44,7 +45,9 @@ export async function queuePage(visit) {
             ${EITHER.format(ticket.playerCounts.map(String))} players<br />${settingsWords(ticket.settings)}
           </p>
           ${ticket.botFill && ticket.settings.rated ? html`<p>If a bot fills in, the game won't be rated.</p>` : ""}
-          <p class="quiet">Keep this page open, and the game will start by itself.</p>
+          <p class="quiet">
+            ${isSlow ? html`You keep your place for two weeks, with this page closed too. <a href="#/account">Turn on notifications</a> to hear when the game starts.` : "Keep this tab open, on any page, and you will be taken to the game."}
+          </p>
           <button @click=${leave}>Leave the queue</button>
         `,
       )}

@@ -1,11 +1,14 @@
 // The ways to start a game from the lobby.
 import { BotLevel, create, GameSettingsSchema } from "../../vendor/brewhouse.js";
+import { listRulesets } from "../board/rulesets.js";
 import { client } from "../client.js";
 import { chosenTerms } from "../fairness/joining.js";
+import { playerName } from "../players/names.js";
 import { ask, checkField, selectField } from "../shell/forms.js";
 import { goTo, html } from "../shell/screen.js";
+import { named } from "../shell/words.js";
+import { enterTable, noteTicket } from "../waiting/expected.js";
 import { BOT_CHOICES, SEAT_COUNTS, settingsFields, settingsFrom } from "./settings.js";
-import { enterTable } from "./table-page.js";
 
 const BOT_FILL_SECONDS = 30;
 
@@ -43,12 +46,13 @@ export function askForQueue(rulesets) {
     ${checkField(`Let bots fill in after ${BOT_FILL_SECONDS} seconds. A game with a bot is not rated.`, "bots")}
   `;
   ask("Find players", fields, "Join the queue", async (values) => {
-    await client.matchmaking.createTicket({
+    const { ticket } = await client.matchmaking.createTicket({
       playerCounts: values.sizes.split(",").map(Number),
       settings: settingsFrom(values),
       botFill: values.bots && { afterSeconds: BOT_FILL_SECONDS },
     });
-    goTo("/queue");
+    noteTicket(ticket);
+    goTo(`/queue/${ticket.id}`);
   });
 }
 
@@ -64,5 +68,14 @@ export function askForTable(rulesets) {
       settings: settingsFrom(values),
     };
     enterTable((await client.table.createTable(request)).table);
+  });
+}
+
+export async function askToChallenge(playerId, signal) {
+  const rulesets = await listRulesets(signal);
+  const fields = () => html`${settingsFields(rulesets)} ${checkField("Rated", "rated")}`;
+  ask(html`Challenge ${named(playerName(playerId))}`, fields, "Send the challenge", async (values) => {
+    const request = { playerId, settings: settingsFrom(values) };
+    enterTable((await client.table.challengePlayer(request)).table);
   });
 }

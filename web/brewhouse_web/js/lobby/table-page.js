@@ -2,27 +2,30 @@
 import { BotLevel, TableState } from "../../vendor/brewhouse.js";
 import { emblem } from "../board/pieces.js";
 import { client, follow, until } from "../client.js";
-import { chosenTerms } from "../fairness/joining.js";
-import { seatNames } from "../players/names.js";
+import { playerName, seatNames } from "../players/names.js";
 import { me, myAccount, signInAs } from "../players/sign-in.js";
-import { checkField, copyField, doing, selectField, submitting } from "../shell/forms.js";
+import { ask, checkField, copyField, doing, selectField, submitting } from "../shell/forms.js";
 import { noticeView } from "../shell/frame.js";
 import { goTo, html, linkTo, nothing, redraw, setTitle } from "../shell/screen.js";
+import { toast } from "../shell/toast.js";
 import { named } from "../shell/words.js";
+import { enterTable, noteTable } from "../waiting/expected.js";
+import { offerKind } from "../waiting/views.js";
+import { waiting } from "../waiting/waiting.js";
 import { BOT_CHOICES, nameField, settingsWords } from "./settings.js";
 
-export function enterTable(table, options) {
-  // The seats have the last word on Characters, and a bot among them on the rating.
-  const settings = { ...table.settings, characters: undefined, rated: undefined };
-  if (table.gameId) chosenTerms.set(table.gameId, { settings, seatCounts: [table.seats.length] });
-  goTo(table.gameId ? `/game/${table.gameId}` : `/table/${table.id}`, options);
-}
+const CLOSED = {
+  Rematch: "The rematch is off: it was declined or withdrawn.",
+  Challenge: "The challenge is off: it was declined or withdrawn.",
+  Invitation: "This table has closed.",
+};
 
 const seatOfMine = (table) =>
   table.seats.find((seat) => seat.playerId && seat.playerId === me()?.id);
 
-/** Asks a newcomer for a name, since only players may look at a table. */
-function nameFirst(then) {
+/** Asks a newcomer for a name, since only players may look at a table. It fails if no seat is free. */
+async function nameFirst(where, signal, then) {
+  await client.table.checkFreeSeat(where, until(signal));
   const submit = submitting(async ({ name }) => {
     await signInAs(name);
     await then();
@@ -39,8 +42,8 @@ function nameFirst(then) {
 }
 
 export async function invitationPage({ signal }, code) {
+  const inviteCode = decodeURIComponent(code);
   const join = async () => {
-    const inviteCode = decodeURIComponent(code);
     const { table } = await client.table.getTable({ inviteCode }, until(signal));
     // Joining again would undo an answer on Characters.
     const joined = seatOfMine(table)
@@ -48,7 +51,7 @@ export async function invitationPage({ signal }, code) {
       : await client.table.joinTable({ inviteCode }, until(signal));
     enterTable(joined.table, { replace: true });
   };
-  return (await myAccount(until(signal))) ? join() : nameFirst(join);
+  return (await myAccount(until(signal))) ? join() : nameFirst({ inviteCode }, signal, join);
 }
 
 export async function tablePage(visit, tableId) {
@@ -58,13 +61,12 @@ export async function tablePage(visit, tableId) {
   const hear = (news) => {
     const wasSeated = table && seatOfMine(table);
     ({ table } = news);
-    if (table.gameId) enterTable(table, { replace: true });
-    else if (table.state === TableState.CLOSED) {
-      visit.fail(
-        new Error(table.rematchOfGameId ? "The rematch is off." : "This table has closed."),
-      );
-    } else if (wasSeated && !seatOfMine(table))
-      visit.fail(new Error("You no longer have a seat at this table."));
+    const seated = seatOfMine(table);
+    if (seated) noteTable(table);
+    if (table.gameId && seated) enterTable(table, { replace: true });
+    else if (table.gameId) visit.fail(new Error("This table's game has already started."));
+    else if (table.state === TableState.CLOSED) visit.fail(new Error(CLOSED[offerKind(table)]));
+    else if (wasSeated && !seated) visit.fail(new Error("You no longer have a seat at this table."));
     redraw();
   };
   const watch = () => {
@@ -73,13 +75,17 @@ export async function tablePage(visit, tableId) {
   setTitle("Table");
   const askName = (await myAccount(until(signal)))
     ? watch()
-    : nameFirst(() => act("joinTable").then(watch));
+    : await nameFirst({ tableId }, signal, () => act("joinTable").then(watch));
   return () => (table?.seats.length ? tableView(table, act) : askName?.());
 }
 
 function seatRow(table, act, number) {
   const seat = table.seats[number];
-  if (!seat) return html`<li class="quiet">${emblem(number)}<span>An empty seat</span></li>`;
+  if (!seat) {
+    const guest = table.challengedPlayerId;
+    const words = guest ? html`Kept for ${named(playerName(guest))}` : "An empty seat";
+    return html`<li class="quiet">${emblem(number)}<span>${words}</span></li>`;
+  }
   const isHost = seat.playerId === table.hostPlayerId;
   const removable = table.hostPlayerId === me()?.id && !isHost && !table.rematchOfGameId;
   const doubts = table.settings.characters && !seat.agreesToCharacters;
@@ -116,18 +122,35 @@ function hostControls(table, act) {
   `;
 }
 
-function controls(table, act) {
-  const mine = seatOfMine(table);
-  if (!mine)
-    return html`<button class="primary large" @click=${doing(() => act("joinTable"))}>
-      Take a seat
-    </button>`;
-  if (mine.awaited) {
-    const accept = doing(() => client.table.rematch({ gameId: table.rematchOfGameId }));
-    return html`<button class="primary large" @click=${accept}>Accept the rematch</button>`;
+async function askToInvite(act) {
+  const friendIds = [];
+  for await (const { friends } of client.friend.listFriends.pages({ pageSize: 200 })) {
+    friendIds.push(...friends.map(({ playerId }) => playerId));
   }
-  if (table.rematchOfGameId)
-    return html`<p class="quiet">It starts when everyone has accepted.</p>`;
+  if (!friendIds.length) return toast(html`Send the link, or <a href="#/friends">add a friend</a> first.`);
+  const choices = () => friendIds.map((id) => [id, playerName(id)]).sort(([, a], [, b]) => a.localeCompare(b));
+  ask("Invite a friend", () => selectField("Friend", "playerId", choices()), "Invite", async (guest) => {
+    await act("inviteToTable", guest);
+    return () => toast("The invitation is sent.");
+  });
+}
+
+function answerButtons(table, act, leave) {
+  const { id, rematchOfGameId, challengedPlayerId, settings, seats, seatCount } = table;
+  if (seats.length === seatCount && !seatOfMine(table)) return html`<p>Every seat at this table is taken.</p>`;
+  const isAsked = rematchOfGameId || challengedPlayerId || waiting.invitations.some(({ tableId }) => tableId === id);
+  const words = rematchOfGameId ? "Accept the rematch" : challengedPlayerId ? "Accept the challenge" : "Take a seat";
+  // A challenge starts at once, so accepting it is the only chance to agree to Characters.
+  const agreeToCharacters = Boolean(challengedPlayerId) && settings.characters;
+  return html`
+    <button class="primary large" @click=${doing(() => act("joinTable", { agreeToCharacters }))}>${words}</button>
+    ${isAsked ? html`<button @click=${leave("declineInvitation")}>Decline</button>` : nothing}
+  `;
+}
+
+function controls(table, act, mine) {
+  if (table.rematchOfGameId || table.challengedPlayerId)
+    return html`<p class="quiet">It starts when everyone has accepted. You can wait on any page.</p>`;
   if (table.hostPlayerId === mine.playerId) return hostControls(table, act);
   const answer = doing((form) =>
     act("joinTable", { agreeToCharacters: form.elements.agree.checked }),
@@ -140,12 +163,19 @@ function controls(table, act) {
 
 function tableView(table, act) {
   const { inviteCode } = table;
-  const leave = doing(async () => {
-    await act("leaveTable");
-    goTo("/", { replace: true });
-  });
+  const [mine, kind] = [seatOfMine(table), offerKind(table)];
+  const leave = (method) =>
+    doing(async () => {
+      await act(method);
+      goTo("/", { replace: true });
+    });
+  const seatedButtons = () => html`
+    ${inviteCode && table.seats.length < table.seatCount ? html`<button @click=${doing(() => askToInvite(act))}>Invite a friend</button>` : nothing}
+    ${controls(table, act, mine)}
+    <button @click=${leave("leaveTable")}>${kind === "Invitation" ? "Leave the table" : "Take it back"}</button>
+  `;
   return noticeView(
-    table.rematchOfGameId ? "Rematch" : "Gather round the table",
+    kind === "Invitation" ? "Gather round the table" : kind,
     html`
       <p class="quiet">${settingsWords(table.settings)}</p>
       <div class="stack">
@@ -157,8 +187,7 @@ function tableView(table, act) {
         <ul class="list">
           ${Array.from({ length: table.seatCount }, (_, number) => seatRow(table, act, number))}
         </ul>
-        ${controls(table, act)}
-        ${seatOfMine(table) ? html`<button @click=${leave}>Leave the table</button>` : nothing}
+        ${mine && !mine.awaited ? seatedButtons() : answerButtons(table, act, leave)}
       </div>
     `,
   );

@@ -4,11 +4,10 @@ import { hasEvent } from "../board/recent.js";
 import { resultView } from "../board/result.js";
 import { loadRuleset } from "../board/rulesets.js";
 import { Scene } from "../board/scene.js";
-import { client, follow, until } from "../client.js";
+import { client, until } from "../client.js";
 import { checkButton } from "../fairness/check.js";
 import { chosenTerms, questionView } from "../fairness/joining.js";
 import { guideView } from "../guide.js";
-import { enterTable } from "../lobby/table-page.js";
 import { learnEntrantNames } from "../players/names.js";
 import { countDown, LOW_MS } from "../shell/count-down.js";
 import { ask, doing } from "../shell/forms.js";
@@ -16,6 +15,8 @@ import { noticeView } from "../shell/frame.js";
 import { drawNow, html, nothing, redraw, setTitle } from "../shell/screen.js";
 import { openSheet, sheetIsOpen } from "../shell/sheet.js";
 import { clearToast, toast, toastError } from "../shell/toast.js";
+import { enterTable } from "../waiting/expected.js";
+import { waiting } from "../waiting/waiting.js";
 import { dockView } from "./dock.js";
 import { askingSwitch } from "./draft-view.js";
 import { Moves } from "./moves.js";
@@ -72,7 +73,6 @@ class GamePage {
   #turn = null;
   #byKeyboard = false;
   #lowTimer;
-  #rematchOffer = null;
   #ratingChange;
 
   constructor(session, ruleset, signal) {
@@ -186,19 +186,11 @@ class GamePage {
   }
 
   #onEnd() {
-    const { gameId, signal } = this;
-    const { yourSeat, tournamentId } = this.#game;
+    const { yourSeat, result } = this.#game;
     clearToast();
     scrollTo(0, 0);
     this.#leadOn();
-    if (yourSeat === undefined) return;
-    if (this.#game.result.rated) this.#learnRatingChange().catch(toastError);
-    if (tournamentId) return;
-    const hear = ({ notice }) => {
-      const { case: kind, value } = notice?.kind ?? {};
-      if (kind === "rematchOffer" && value.gameId === gameId) this.#rematchOffer = value;
-    };
-    follow(client.notice.watchNotices({}, { signal }), hear).catch(toastError);
+    if (yourSeat !== undefined && result.rated) this.#learnRatingChange().catch(toastError);
   }
 
   /** A result reaches the ratings a moment after its game ends. */
@@ -228,10 +220,15 @@ class GamePage {
   #endButtons() {
     const { gameId, signal } = this;
     const { yourSeat, tournamentId, board } = this.#game;
-    const rematch = doing(async () =>
-      enterTable((await client.table.rematch({ gameId }, until(signal))).table),
-    );
-    const words = this.#rematchOffer ? "Accept the rematch" : "Rematch";
+    const offer = waiting.invitations.find(({ table }) => table.rematchOfGameId === gameId);
+    // Accepting an offer that has just been withdrawn must not make a new one.
+    const rematch = doing(async () => {
+      const { joinTable, rematch: offerRematch } = client.table;
+      const options = until(signal);
+      const asked = offer ? joinTable({ tableId: offer.tableId }, options) : offerRematch({ gameId }, options);
+      enterTable((await asked).table);
+    });
+    const words = offer ? "Accept the rematch" : "Rematch";
     return html`
       ${tournamentId && html`<a class="button primary" href="#/tournament/${tournamentId}">Back to the tournament</a>`}
       ${yourSeat === undefined || tournamentId || !board ? nothing : html`<button class="primary" @click=${rematch}>${words}</button>`}

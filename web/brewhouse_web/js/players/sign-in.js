@@ -2,7 +2,7 @@
 import { Code } from "../../vendor/brewhouse.js";
 import { client } from "../client.js";
 import { doing } from "../shell/forms.js";
-import { html, nothing } from "../shell/screen.js";
+import { goTo, html, nothing } from "../shell/screen.js";
 import { named } from "../shell/words.js";
 import { learnName } from "./names.js";
 
@@ -24,10 +24,20 @@ export async function myAccount(options) {
 export async function signInAs(typed) {
   const displayName = typed.trim();
   if (!(await myAccount())) {
-    await client.player.createGuest({ displayName });
+    await client.player.createGuest({ displayName }).catch((error) => {
+      if (error.reason === "INVITE_ONLY") goTo("/account");
+      throw error;
+    });
   } else if (displayName && displayName !== me().displayName) {
     learnName((await client.player.renamePlayer({ displayName })).player);
   }
+}
+
+/** Where a push leads, since it may be for an account that this browser has put by. */
+export async function switchPage(_visit, playerId, path) {
+  const theirs = client.signIns.others.find(({ player }) => player.id === playerId);
+  if (theirs && me()?.id !== playerId) await client.signIns.switchTo(theirs);
+  goTo(path, { replace: true });
 }
 
 /** A button for each sign-in that this browser has put by. */

@@ -10,13 +10,14 @@ const CONNECTION_WORDS = { live: "Live", reconnecting: "Reconnecting…", idle: 
 const LINKS = [
   ["#/", "Play"],
   ["#/tournaments", "Tournaments"],
+  ["#/friends", "Friends"],
   ["#/how-to-play", "How to play"],
 ];
 
 const root = document.documentElement;
 root.dataset.theme = theme.get();
 
-function switchTheme() {
+export function switchTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const other = (root.dataset.theme || system) === "dark" ? "light" : "dark";
   root.dataset.theme = other === system ? "" : other;
@@ -27,14 +28,16 @@ const link = ([href, words]) => html`
   <a href=${href} aria-current=${(location.hash || "#/") === href ? "page" : nothing}>${words}</a>
 `;
 
-export function frame(page, banners) {
+export function frame(page, banners, calling) {
   const connection = client.connection.state;
   return html`
     <header class="top">
       <a class="brand" href="#/" aria-label="Brewhouse">${cauldron}<b>Brewhouse</b></a>
       <nav aria-label="Pages">${LINKS.map(link)}</nav>
       <span class="connection ${connection}" role="status">${CONNECTION_WORDS[connection]}</span>
-      <button class="round" aria-label="Switch between light and dark" @click=${switchTheme}>
+      ${calling}
+      <a class="button round" href="#/account" aria-label="Account">${icon("person")}</a>
+      <button class="round theme" aria-label="Switch between light and dark" @click=${switchTheme}>
         ${icon("theme")}
       </button>
     </header>

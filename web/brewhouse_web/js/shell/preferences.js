@@ -13,15 +13,15 @@ function attempt(work) {
 
 export const storage = attempt(() => localStorage) ?? memoryStorage();
 
-function preference(name, usual) {
+function preference(name, usual, place = storage) {
   const key = `brewhouse.${name}`;
-  const stored = attempt(() => JSON.parse(storage.getItem(key)));
+  const stored = attempt(() => JSON.parse(place.getItem(key)));
   let value = stored?.formatVersion === FORMAT_VERSION ? stored.value : usual;
   return {
     get: () => value,
     set(chosen) {
       value = chosen;
-      attempt(() => storage.setItem(key, JSON.stringify({ formatVersion: FORMAT_VERSION, value })));
+      attempt(() => place.setItem(key, JSON.stringify({ formatVersion: FORMAT_VERSION, value })));
     },
   };
 }
@@ -30,3 +30,10 @@ function preference(name, usual) {
 export const theme = preference("theme", "");
 
 export const askBeforeFinal = preference("ask-before-final", true);
+
+/** By player, when an admin made a code for their account, until they put the warning away. */
+export const recoveryWarnings = preference("recovery-warnings", {});
+
+/** A value that only this tab has, and that outlasts a reload. */
+export const tabMemory = (name, usual) =>
+  preference(name, usual, attempt(() => sessionStorage) ?? memoryStorage());

@@ -2,7 +2,6 @@
 import { Role, TournamentFormat } from "../../vendor/brewhouse.js";
 import { listRulesets } from "../board/rulesets.js";
 import { client, until } from "../client.js";
-import { linkRow } from "../lobby/lists.js";
 import { nameField, SEAT_COUNTS, settingsFields, settingsFrom } from "../lobby/settings.js";
 import { me, myAccount, signInAs } from "../players/sign-in.js";
 import {
@@ -15,6 +14,7 @@ import {
   submitting,
   textField,
 } from "../shell/forms.js";
+import { linkRow } from "../shell/lists.js";
 import { goTo, html, nothing, setTitle } from "../shell/screen.js";
 import { named } from "../shell/words.js";
 import { formatWords, phaseOf, progressWords } from "./describe.js";

@@ -1,25 +1,10 @@
-// Keeps one page of each of the lobby's lists up to date.
+// Keeps one page of each of a page's lists up to date.
 import { Code } from "../../vendor/brewhouse.js";
 import { client, until } from "../client.js";
-import { me } from "../players/sign-in.js";
-import { redraw } from "../shell/screen.js";
-import { toastError } from "../shell/toast.js";
+import { redraw } from "./screen.js";
+import { toastError } from "./toast.js";
 
 const REFRESH_MS = 5000;
-const ROWS = 8;
-
-// Each list's call, and its request.
-const PUBLIC_LISTS = {
-  live: [client.game.listLiveGames, { limit: ROWS }],
-  tables: [client.table.listTables, { pageSize: ROWS }],
-  leaders: [client.rating.listLeaderboard, { pageSize: ROWS, includeProvisional: true }],
-};
-const MY_LISTS = {
-  myGames: [client.game.listMyGames, {}],
-  myTables: [client.table.listMyTables, {}],
-  finished: [client.history.listPlayerGames, { pageSize: ROWS }],
-  ticket: [client.matchmaking.getMyTicket, {}],
-};
 
 export class FreshLists {
   /** By list, its latest reply. There is none until the server has answered. */
@@ -28,8 +13,9 @@ export class FreshLists {
   #tokens = {};
   #closedToUs = new Set();
 
-  constructor(signal) {
-    this.signal = signal;
+  /** Each list is named, and is its call and its request. `mine` need a sign-in. */
+  constructor(signal, open, mine = {}) {
+    Object.assign(this, { signal, open, mine });
     this.#keepFresh();
   }
 
@@ -45,20 +31,22 @@ export class FreshLists {
     await this.#refresh(name);
   }
 
+  async refresh() {
+    const signedIn = await client.signIns.reload();
+    const names = Object.keys({ ...this.open, ...(signedIn && this.mine) });
+    await Promise.all(names.map((name) => this.#refresh(name)));
+  }
+
   async #keepFresh() {
     while (!this.signal.aborted) {
-      if (!document.hidden) {
-        const signedIn = await client.signIns.reload();
-        const names = Object.keys({ ...PUBLIC_LISTS, ...(signedIn && MY_LISTS) });
-        await Promise.all(names.map((name) => this.#refresh(name)));
-      }
+      if (!document.hidden) await this.refresh();
       await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
     }
   }
 
   async #refresh(name) {
     if (this.#closedToUs.has(name)) return;
-    const [call, request] = PUBLIC_LISTS[name] ?? MY_LISTS[name];
+    const [call, request] = this.open[name] ?? this.mine[name];
     const pageToken = this.#tokens[name]?.at(-1);
     try {
       const reply = await call({ ...request, ...(pageToken && { pageToken }) }, until(this.signal));
@@ -66,7 +54,7 @@ export class FreshLists {
     } catch (error) {
       // A device that came in with an entry code may not ask for some of them.
       if (error.code === Code.PermissionDenied) this.#closedToUs.add(name);
-      else if (me() || name in PUBLIC_LISTS) toastError(error);
+      else if (client.signIns.current || name in this.open) toastError(error);
     }
     redraw();
   }
