@@ -13,6 +13,9 @@ from standardwebhooks import Webhook
 from brewhouse.client import Credential
 from brewhouse.record import download_record, verify
 from brewhouse.tournament.state import Phase
+from brewhouse_gateway import keys
+from brewhouse_gateway.players.accounts import Accounts
+from brewhouse_server.store import Store
 from tests.stored.make_sample import BY_POST, FOLDER, Outside, answer, brewhouse, play_round
 from tests.support.stacks import InspectableStack
 from tests.support.waiting import wait_until
@@ -62,6 +65,31 @@ async def test_its_backup_is_restored_whole_and_play_goes_on(release, deployment
     await check_deployment(release, deployment, expected, unmarked)
 
 
+async def test_a_player_whom_it_banned_leaves_the_leaderboard(deployment, expected):
+    """Its ban changed only the account."""
+    ada_id, bo_id = (expected["refresh_tokens"][who].split(".")[1] for who in ("ada", "bo"))
+    archive = {"BREWHOUSE_ARCHIVE_URL": str(deployment / "archive")}
+    async with (
+        InspectableStack(deployment / "data", settings=archive) as stack,
+        Store(stack.redis_settings) as store,
+        stack.client() as client,
+    ):
+
+        async def leaders_are(*player_ids):
+            board = await client.rating.list_leaderboard(include_provisional=True)
+            return {one for one in (ada_id, bo_id) if one in str(board)} == set(player_ids)
+
+        async def swept():
+            return await store.call("TTL", keys.swept("mend accounts")) > 3600
+
+        await wait_until(swept)
+        assert await leaders_are(ada_id, bo_id)
+        await Accounts(store).stored.change(bo_id, lambda one: setattr(one, "ban_reason", "Rude."))
+        await store.call("DEL", keys.swept("mend accounts"))
+        await stack.restart(stack.gateways[0])
+        await wait_until(lambda: leaders_are(ada_id))
+
+
 def test_its_records_receipts_and_tournament_archive_are_sound(release):
     def verdicts(*arguments):
         lines = brewhouse("verify", "--json", "--key", release / "keys.json", *arguments)
@@ -92,6 +120,7 @@ async def check_deployment(release, folder, expected, answers):
         signed_in = await ada.player.sign_in(**await outside.proof(ada))
         assert signed_in.player.id == ada.player_id
         await check_ticket_and_webhook(stack, people, outside, expected)
+        await check_members(people)
         await finish_tournament(event, people, expected["tournament_id"])
         brewhouse("verify", await event.save_archive(folder / "tournament.zip"))
 
@@ -110,6 +139,30 @@ async def check_ticket_and_webhook(stack, people, outside, expected):
     game_id = await people["dee"].wait_for_match(waiting)
     await wait_until(lambda: outside.deliveries, "the webhook to hear of the match")
     assert game_id in str(Webhook(secret).verify(*outside.deliveries[0]))
+
+
+async def check_members(people):
+    ada, bo, admin = people["ada"], people["bo"], people["admin"].admin
+
+    async def all_are_listed():
+        listed = {each.player.id for each in (await admin.list_members()).accounts}
+        return listed >= {each.player_id for each in people.values()}
+
+    await wait_until(all_are_listed)
+    assert [each.player.id for each in (await admin.list_members(query="bo")).accounts] == [
+        bo.player_id
+    ]
+    for make in (ada.player.create_device_code, ada.player.create_recovery_code):
+        reply = await bo.player.sign_in_with_code(code=(await make()).code)
+        assert reply.player.id == ada.player_id
+    await bo.player.set_handle(handle="bo_brews")
+    await ada.friend.add_friend(
+        player_id=(await ada.player.find_player(handle="bo_brews")).player.id
+    )
+    await bo.friend.add_friend(player_id=ada.player_id)
+    assert (await ada.friend.list_friends()).total_size == 1
+    table = (await ada.table.challenge_player(player_id=bo.player_id)).table
+    assert (await bo.table.join_table(table_id=table.id)).table.game_id
 
 
 async def finish_tournament(event, people, tournament_id):

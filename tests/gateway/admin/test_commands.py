@@ -1,14 +1,17 @@
 """`brewhouse login` and `brewhouse admin`, as a person types them."""
 
+import io
 import re
 
 import pytest
 
+from brewhouse.ids import new_id
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
 from brewhouse.v1.player_pb2 import GetAccountRequest
 from brewhouse_server.outbox import MATCHMAKING_OUTBOX
 from brewhouse_server.outbox.outboxes import set_aside_key
 from tests.gateway.stage import private_game
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture
@@ -95,3 +98,55 @@ async def test_an_admin_looks_after_games_apps_ratings_and_messages(run, cast, a
     async for message in player.notice.watch_notices():
         if "stuck" in str(message):
             break
+
+
+def code_in(output):
+    return re.search(r"^\w{4}(-\w{4})+$", output, re.MULTILINE)[0]
+
+
+async def test_codes_carry_an_account_from_one_terminal_to_another(run):
+    assert "Not signed in" in await run("login", "--make-code", "device", status=1)
+    ada = id_in(await run("login", "--name", "Ada"))
+    recovery = code_in(await run("login", "--make-code", "recovery"))
+    await run("login", "--sign-out")
+    assert f"as Ada ({ada})" in await run("login", "--code", recovery)
+    assert "has been used" in await run("login", "--code", recovery, status=1)
+    device = code_in(await run("login", "--make-code", "device"))
+    await run("login", "--new", "--name", "Bo")
+    assert f"as Ada ({ada})" in await run("login", "--code", device)
+    assert "Bo (" in await run("login", "--list")
+
+
+async def test_an_admin_looks_after_members(run, stack, tmp_path, monkeypatch):
+    appointed = await run("admin", "appoint", "--new", "Chair", "--data-dir", stack.folder.path)
+    await run("login", "--code", code_in(appointed))
+    surname = new_id()[:10]
+    invited = await run("admin", "invite", f"[b]Åsa {surname}")
+    member = id_in(invited)
+    listed = await run("admin", "members", surname)
+    assert re.fullmatch(rf"ID +ROLE +HANDLE +NAME\n{member} +player +\[b]Åsa {surname}\n", listed)
+    assert code_in(await run("admin", "recovery-code", member)) != code_in(invited)
+    await run("admin", "export-member", member, "-o", file := tmp_path / "member.json")
+    assert (surname in file.read_text(), file.stat().st_mode & 0o077) == (True, 0)
+
+    monkeypatch.setattr("sys.stdin", io.StringIO("n\ny\n"))
+    assert surname in await run("admin", "delete-member", member, status=1)
+    assert await run("admin", "members", surname) == listed
+    assert "is deleted" in await run("admin", "delete-member", member)
+    assert await run("admin", "members", surname) == "No member matches.\n"
+
+
+async def test_an_admin_voids_games(run, cast, admin_id):
+    cheat = await cast.player()
+    game_id = (await cheat.table.create_bot_game(opponents=["BOT_LEVEL_RANDOM"])).game_id
+    await cheat.game.join_game(game_id=game_id, entropy=bytes(16))
+    await cheat.game.resign_game(game_id=game_id)
+
+    async def games():
+        return (await cheat.history.list_player_games(player_id=cheat.player_id)).games
+
+    await wait_until(games)
+    assert "either" in await run("admin", "void", status=2)
+    assert "1 game is void" in await run("admin", "void", game_id)
+    assert "1 game is void" in await run("admin", "void", "--all-of", cheat.player_id, "--yes")
+    assert (await games())[0].voided

@@ -1,6 +1,7 @@
 import asyncio
 from contextlib import aclosing
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -30,7 +31,8 @@ async def watching(inboxes, cursor="", only_new=False, tournament_id=""):
         reply=replies.put,
     )
     request = WatchNoticesRequest(after_cursor=cursor, only_new=only_new)
-    watch = asyncio.create_task(NoticeHandlers(inboxes).watch_notices(request, call))
+    handlers = NoticeHandlers(AsyncMock(), inboxes, None, None)
+    watch = asyncio.create_task(handlers.watch_notices(request, call))
     watch.add_done_callback(replies.put_nowait)
     try:
         while (reply := await replies.get()) is not watch:

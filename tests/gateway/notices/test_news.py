@@ -53,6 +53,7 @@ def test_repeated_news_has_the_same_ids_and_other_news_has_others():
 def test_every_field_of_matchmakings_news_reaches_the_notice(kind):
     names = kind.message_type.fields_by_name
     values = {name: name if f.type == f.TYPE_STRING else f.number for name, f in names.items()}
+    values.pop("bye", None)  # The gateway works it out.
     news = MatchmakingNews(id="news", player_id="ada", time_ms=9, **{kind.name: values})
     [notice] = from_matchmaking_news(news.SerializeToString())
     assert (notice.player_id, notice.time_ms) == ("ada", 9)

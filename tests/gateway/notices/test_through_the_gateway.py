@@ -14,18 +14,14 @@ from brewhouse_gateway.webhooks.webhooks import Webhooks
 from brewhouse_server.clock import system_clock
 from brewhouse_server.store import Store
 from tests.gateway.wire import refused
+from tests.support.push_service import ALLOW_LOOPBACK, PushService
 from tests.support.stacks import InspectableStack, metric
 from tests.support.waiting import wait_until
-
-LOOPBACK_WEBHOOKS = {
-    "BREWHOUSE_WEBHOOK_ALLOW_HTTP": "on",
-    "BREWHOUSE_WEBHOOK_NETWORKS": "127.0.0.1",
-}
 
 
 @pytest.fixture(scope="module")
 def own_stack():
-    with InspectableStack(settings=LOOPBACK_WEBHOOKS) as stack:
+    with InspectableStack(settings=ALLOW_LOOPBACK) as stack:
         yield stack
 
 
@@ -134,17 +130,35 @@ async def test_a_receiver_gets_all_that_it_missed_while_it_was_down(own_stack, r
         assert secret not in own_stack.logs()
 
 
-async def test_notices_are_exported_and_erased_with_the_account(own_stack, receiver):
+async def test_notices_are_exported_and_a_deletion_leaves_only_word_of_itself(own_stack, receiver):
     async with App.on(own_stack) as app:
-        await app.backend.webhook.set_webhook(url=receiver.url)
+        secret = (await app.backend.webhook.set_webhook(url=receiver.url)).webhook.secret
         ada = await app.new_player()
-        game_id = await bot_game(ada)
+        player_id, game_id = ada.player_id, await bot_game(ada)
         await wait_until(lambda: app.deliveries(DELIVERY_STATE_DELIVERED))
         [exported] = json.loads((await ada.player.export_my_data()).document)["notices"]
         assert exported["match_found"]["game_id"] == game_id
 
         await ada.player.delete_account()
-        assert [await app.deliveries(state) for state in DeliveryState.values()] == [[]] * 4
+        await wait_until(lambda: b"account_deleted" in receiver.requests[-1][0])
+        event = receiver.verified(secret)[-1]
+        assert (event["type"], event["data"]["playerId"]) == ("notice.account_deleted", player_id)
+        left = [each for state in DeliveryState.values() for each in await app.deliveries(state)]
+        assert {each.notice.WhichOneof("kind") for each in left} <= {"account_deleted"}
+
+
+async def test_a_browser_is_pushed_to_only_at_an_address_that_is_allowed(own_stack, new_guest):
+    async with App.on(own_stack) as app, PushService() as service:
+        browser = await service.subscribe(app.owner)
+        game_id = await bot_game(app.owner)
+        assert (await browser.next_push()).event["data"]["matchFound"]["gameId"] == game_id
+        assert (await app.owner.player.get_account()).account.devices[0].gets_push
+
+        on_a_usual_server = await new_guest()
+        for scheme in ("http:", "https:"):
+            service.origin = service.origin.replace("http:", scheme)
+            with refused("WEBHOOK_URL_REFUSED"):
+                await service.subscribe(on_a_usual_server)
 
 
 @pytest.fixture

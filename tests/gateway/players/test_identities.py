@@ -120,3 +120,26 @@ async def test_parallel_links_cannot_pass_the_limit_on_identities(cast, gateway,
     left_out = [number for number, each in enumerate(outcomes) if isinstance(each, Exception)]
     assert [outcomes[number].reason for number in left_out] == ["ACCOUNT_FULL"] * 5
     await other.player.link_identity(**await proof(sub=f"person {left_out[0]}"))
+
+
+async def test_a_sign_in_can_be_repeated_until_it_is_used(cast, gateway, proof):
+    phone, tablet = await cast.player(gateway=gateway), cast.client(gateway)
+    await phone.player.link_identity(**await proof())
+    request = await proof()
+    lost, repeat = [await tablet.player.sign_in(**request) for _ in range(2)]
+    assert lost.refresh_token == repeat.refresh_token
+    tablet.adopt(repeat)
+    assert len((await tablet.player.get_account()).account.devices) == 2
+    with refused("NONCE_INVALID"):
+        await phone.player.sign_in(**request)
+
+
+async def test_a_browser_is_offered_the_providers_that_answer(cast, extra_gateway, provider):
+    async with LoopbackProvider(system_clock) as away:
+        away.down, issuers = True, [away.issuer, provider.issuer]
+        clients = [f"{issuer}=web" for issuer in issuers]
+        gateway = await extra_gateway(oidc_issuers=issuers, oidc_web_clients=clients)
+        [offered] = (await cast.client(gateway).player.get_sign_in_options()).providers
+    query = "response_type=id_token&scope=openid&client_id=web&response_mode=fragment"
+    assert offered.authorization_url == f"{provider.issuer}/authorize?{query}"
+    assert not (await cast.client().player.get_sign_in_options()).ListFields()

@@ -8,6 +8,7 @@ from brewhouse_gateway import keys
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.claims import hand_over, owner_of
 from brewhouse_gateway.reasons import AccountReason
+from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
 
 
@@ -27,10 +28,8 @@ class Handles:
 
     async def set(self, player_id: str, typed: str) -> StoredAccount:
         handle, former = typed and _checked(typed), ""
-        if handle and (owner_id := await owner_of(self.store, keys.handle(handle))) != player_id:
-            in_use = await self.accounts.find(owner_id) is not None
-            if in_use or not await hand_over(self.store, keys.handle(handle), owner_id, player_id):
-                raise AccountReason.HANDLE_TAKEN.error("Another player has that handle.")
+        if handle and not await self._claim(player_id, handle):
+            raise _taken()
 
         def edit(account: StoredAccount) -> None:
             nonlocal former
@@ -39,10 +38,23 @@ class Handles:
         account = await self.accounts.change(player_id, edit)
         if former != handle:
             await self._release(player_id, former)
+        # Another call of this player's may have released the handle that the account ends up with.
+        shown = (await self.accounts.get(player_id)).handle
+        if shown and not await self._claim(player_id, shown):
+            await self.set(player_id, "")
+            raise _taken()
         return account
 
     async def erase(self, account: StoredAccount) -> None:
         await self._release(account.id, account.handle)
+
+    async def _claim(self, player_id: str, handle: str) -> bool:
+        key = keys.handle(handle)
+        while (owner_id := await owner_of(self.store, key)) != player_id:
+            if await self.accounts.find(owner_id):
+                return False
+            await hand_over(self.store, key, owner_id, player_id)
+        return True
 
     async def _release(self, player_id: str, handle: str) -> None:
         if handle:
@@ -56,3 +68,7 @@ def _checked(typed: str) -> str:
             "A handle has 3 to 20 letters from A to Z, digits and underscores."
         )
     return handle.lower()
+
+
+def _taken() -> ApiError:
+    return AccountReason.HANDLE_TAKEN.error("Another player has that handle.")

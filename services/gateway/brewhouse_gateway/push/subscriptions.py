@@ -50,6 +50,9 @@ class PushSubscriptions:
 
     def _check(self, subscription: PushSubscription) -> None:
         self.destinations.check_url(subscription.endpoint)
+        if ":" in str(URL(subscription.endpoint).host):
+            # The library that signs pushes can't name such an audience.
+            raise CommonReason.BAD_REQUEST.error("`endpoint` can't have an IPv6 address as host.")
         check_length("origin", subscription.origin, 0, _LONGEST_ORIGIN)
         try:
             if (len(subscription.p256dh), len(subscription.auth)) != (_KEY_BYTES, _AUTH_BYTES):
