@@ -38,7 +38,7 @@ async def test_what_an_admin_does_for_a_player_is_on_the_record(cast, admin):
         await admin.admin.delete_member(**about)
 
     acts = (await admin.admin.list_admin_acts()).acts
-    methods = [act.method.split("/")[-1] for act in acts if ada.player_id in act.request]
+    methods = [act.method.split(".")[-1] for act in acts if ada.player_id in act.request]
     assert methods == ["DeleteMember", "DeleteMember", "ExportMember", "IssueRecoveryCode"]
     with refused("CODE_NOT_FOUND"):
         await admin.player.sign_in_with_code(code=code)
