@@ -10,7 +10,7 @@ from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
 from brewhouse.methods import method_for
-from brewhouse.v1 import log_pb2, matchmaking_pb2
+from brewhouse.v1 import friend_pb2, log_pb2, matchmaking_pb2, table_pb2
 from brewhouse_server.outbox import MATCHMAKING_OUTBOX
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.calls import Call
@@ -86,6 +86,18 @@ class Player:
     async def cancel(self, ticket):
         return (await self.ask(matchmaking_pb2.CancelTicketRequest(ticket_id=ticket.id))).ticket
 
+    async def invitations(self):
+        """Who offers a seat, by table."""
+        listed = await self.ask(table_pb2.ListMyInvitationsRequest())
+        return {each.table_id: each.from_player_id for each in listed.invitations}
+
+    async def challenge(self, other, **fields):
+        request = table_pb2.ChallengePlayerRequest(player_id=other.id, **fields)
+        return (await self.ask(request)).table
+
+    async def add_friend(self, other):
+        return (await self.ask(friend_pb2.AddFriendRequest(player_id=other.id))).friendship
+
 
 @contextlib.contextmanager
 def refused(reason):
@@ -132,6 +144,13 @@ async def finish_rebuilds(matchmaking):
 async def sent_news(store):
     entries = await store.call("XRANGE", MATCHMAKING_OUTBOX.streams[0], "-", "+")
     return [MatchmakingNews.FromString(message) for _id, (_field, message) in entries]
+
+
+async def take_news(store):
+    """Who has been told what kind of thing, since this was last asked."""
+    news = await sent_news(store)
+    await store.call("DEL", MATCHMAKING_OUTBOX.streams[0])
+    return [(each.player_id, each.WhichOneof("kind")) for each in news]
 
 
 async def game_of(player, ticket):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from brewhouse.internal.v1.matchmaking_pb2 import ErasePlayerDataRequest
+from brewhouse.v1.block_pb2 import BlockPlayerRequest
 from brewhouse.v1.history_pb2 import ListPlayerGamesRequest
 from brewhouse.v1.table_pb2 import CreateTableRequest, InviteToTableRequest, JoinTableRequest
 from brewhouse_server.store import Store
@@ -27,6 +29,13 @@ async def test_every_script_runs_on_a_cluster(matchmaking, players):
     await ada.ask(InviteToTableRequest(table_id=table.id, player_id=bo.id))
     assert len(await sent_news(matchmaking.store)) == 1
     assert len((await bo.ask(JoinTableRequest(invite_code=table.invite_code))).table.seats) == 2
+
+    await ada.add_friend(bo)
+    await bo.add_friend(ada)
+    challenge = await ada.challenge(bo)
+    assert await bo.invitations() == {challenge.id: ada.id}
+    await bo.ask(ErasePlayerDataRequest(player_id=players[2].id))
+    await ada.ask(BlockPlayerRequest(player_id=bo.id))
 
     games = [ended(bo.id, ada.id), ended(ada.id, bo.id)]
     await deliver(matchmaking, *games)

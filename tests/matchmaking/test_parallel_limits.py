@@ -56,3 +56,11 @@ async def test_unfinished_games_from_tables_that_start_when_full(
 
 async def test_unfinished_games_from_the_queue(players, three_games_each):
     assert await accepted(players[0].queue(2, bot_fill={}) for _ in range(12)) < 12
+
+
+async def test_offers_from_one_player_and_from_all_strangers(matchmaking, players, monkeypatch):
+    monkeypatch.setattr("brewhouse_matchmaking.players.offers.MOST_FROM_ONE", 3)
+    monkeypatch.setattr("brewhouse_matchmaking.players.offers.MOST_FROM_STRANGERS", 8)
+    ada, bo = players[:2]
+    assert await accepted(bo.challenge(ada) for _ in range(8)) == 3
+    assert await accepted(Player(matchmaking).add_friend(ada) for _ in range(20)) == 5

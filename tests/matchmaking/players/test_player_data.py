@@ -1,6 +1,7 @@
 import pytest
 
 from brewhouse.internal.v1 import matchmaking_pb2 as api
+from brewhouse.v1 import friend_pb2
 from brewhouse.v1.history_pb2 import ListFinishedGamesRequest
 from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_CANCELLED
 from brewhouse.v1.rating_pb2 import ListLeaderboardRequest
@@ -25,7 +26,7 @@ async def export(player, token=""):
 
 
 async def test_an_export_holds_everything_over_its_pages(regular, players, monkeypatch):
-    monkeypatch.setattr("brewhouse_matchmaking.players.handlers._GAMES_PER_PAGE", 1)
+    monkeypatch.setattr("brewhouse_matchmaking.players.player_data._GAMES_PER_PAGE", 1)
     first = await export(regular)
     second = await export(regular, first.next_page_token)
 
@@ -93,3 +94,26 @@ async def test_a_banned_player_is_on_no_leaderboard_until_the_ban_is_lifted(
         await regular.ask(request(player_id=regular.id))
     assert await ranked() == [(1, bo.id, 3)]
     assert not await matchmaking.store.call("EXISTS", keys.BANNED)
+
+
+async def test_friends_offers_and_both_tickets_are_exported_and_erased(players, redis_server):
+    ada, bo, cy, di = players[:4]
+    for one, other in ((ada, bo), (bo, ada), (ada, cy), (di, ada)):
+        await one.add_friend(other)
+    await ada.ask(friend_pb2.SetInvitePolicyRequest(policy=friend_pb2.INVITE_POLICY_FRIENDS))
+    challenge = await bo.challenge(ada)
+    slow = await ada.queue(settings={"time_control": {"correspondence": {"days_per_turn": 2}}})
+    live = await ada.queue()
+
+    data = await export(ada)
+    assert (data.friend_ids, data.friend_requests_sent) == ([bo.id], [cy.id])
+    assert data.friend_requests_received == [di.id]
+    assert data.invite_policy == friend_pb2.INVITE_POLICY_FRIENDS
+    assert [each.table_id for each in data.invitations] == [challenge.id]
+    assert (data.ticket.id, data.other_ticket.id) == (live.id, slow.id)
+
+    await ada.ask(api.ErasePlayerDataRequest(player_id=ada.id))
+    redis = redis_server.client
+    assert redis.keys(f"*{ada.id}*") == redis.keys("*:friends:*") == redis.keys("*:pool:*") == []
+    assert not redis.exists(keys.INVITE_POLICIES)
+    assert not (await export(bo)).tables

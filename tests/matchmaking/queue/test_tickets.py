@@ -6,7 +6,7 @@ from brewhouse.v1 import matchmaking_pb2 as api
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse_matchmaking import keys
 from brewhouse_server.reasons import ApiError, Code
-from tests.matchmaking.harness import Player, matched, refused
+from tests.matchmaking.harness import Player, matched, refused, take_news
 
 BY_POST = GameSettings(time_control={"correspondence": {"days_per_turn": 2}})
 
@@ -81,6 +81,30 @@ async def test_a_ticket_expires_when_it_says_unless_it_is_polled(
 
     assert (await players[0].poll(polled)).state == api.TICKET_STATE_WAITING
     assert (await players[1].poll(forgotten)).state == api.TICKET_STATE_EXPIRED
+    await matchmaking.tickets.expire_overdue()
+    assert await take_news(matchmaking.store) == [(players[1].id, "ticket_expired")]
+
+
+async def test_a_slow_ticket_waits_beside_a_live_one_and_each_replaces_its_own_kind(
+    matchmaking, players, turned_clock
+):
+    ada = players[0]
+
+    async def waiting():
+        return [ticket.id for ticket in (await ada.ask(api.GetMyTicketRequest())).waiting]
+
+    await ada.queue(settings=BY_POST)
+    await ada.queue()
+    live, slow = await ada.queue(), await ada.queue(settings=BY_POST)
+    assert await waiting() == [slow.id, live.id]
+    live = await ada.queue()
+    assert await waiting() == [live.id, slow.id]
+
+    turned_clock.advance(86_400)
+    await matchmaking.tickets.expire_overdue()
+    assert await waiting() == [slow.id]
+    await players[1].queue(settings=BY_POST)
+    assert await matched(ada, slow)
 
 
 async def test_a_correspondence_ticket_waits_with_no_connection(matchmaking, players, turned_clock):

@@ -1,9 +1,10 @@
 import pytest
 
 from brewhouse.ids import new_id
+from brewhouse.internal.v1.matchmaking_pb2 import ErasePlayerDataRequest
 from brewhouse.v1 import history_pb2 as api
 from brewhouse_server.rpc.pages import page_token
-from tests.matchmaking.harness import Player, called_off, deliver, ended, refused
+from tests.matchmaking.harness import Player, called_off, deliver, ended, finish_rebuilds, refused
 
 
 @pytest.fixture
@@ -140,3 +141,48 @@ async def test_a_game_in_which_nobody_moved_is_rated_but_in_no_public_list(
     assert not (await visitor.ask(api.ListPlayerGamesRequest(player_id=ada.id))).games
     [own] = (await ada.ask(api.ListPlayerGamesRequest())).games
     assert len(own.rating_changes) == 2
+
+
+async def test_a_record_counts_what_its_reader_may_see_and_no_voided_game(
+    matchmaking, players, visitor
+):
+    ada, bo = players[:2]
+    voided = ended(bo.id, ada.id, rated=False)
+    drawn, lost = ended(ada.id, bo.id, ranks=[1, 1]), ended(bo.id, ada.id, rated=False)
+    await deliver(matchmaking, ended(ada.id, bo.id), drawn, lost, voided)
+    await deliver(matchmaking, ended(ada.id, bo.id, private=True))
+    await matchmaking.ratings.void(voided.game.game_id)
+
+    request = api.GetPlayerRecordRequest(player_id=ada.id)
+    own, public = await ada.ask(request), await visitor.ask(request)
+    assert (own.win_count, own.draw_count, own.loss_count, own.rank) == (2, 1, 1, 1)
+    assert (public.win_count, public.points) == (1, own.points[:2])
+    assert (own.points[0].value, own.points[-1].value) == (1566, own.rating.value)
+    newcomer = await players[2].ask(api.GetPlayerRecordRequest())
+    assert (newcomer.rank, newcomer.rating.value, newcomer.points) == (0, 1500, [])
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+async def test_ratings_follow_when_one_game_or_all_of_a_cheats_are_voided(
+    matchmaking, players, monkeypatch, deleted
+):
+    monkeypatch.setattr("brewhouse_matchmaking.results.voiding._BATCH", 2)
+    cheat, bo, cy = players[:3]
+    admin, honest = Player(matchmaking, admin=True), ended(bo.id, cy.id)
+    won = [ended(cheat.id, bo.id, private=private) for private in (False, True, False)]
+    await deliver(matchmaking, *won[:2], honest, won[2])
+    if deleted:
+        await cheat.ask(ErasePlayerDataRequest(player_id=cheat.id))
+
+    async def void(**what):
+        count = (await admin.ask(api.VoidGamesRequest(**what))).game_count
+        await finish_rebuilds(matchmaking)
+        (rating,) = await matchmaking.ratings.of([bo.id])
+        return count, rating.game_count, rating.value
+
+    assert [await void(player_id=cheat.id) for _ in range(2)] == [(3, 1, 1566)] * 2
+    assert await void(game_id=honest.game.game_id) == (1, 0, 1500)
+    with refused("RESULT_NOT_FOUND"):
+        await void(game_id=new_id())
+    with refused("BAD_REQUEST"):
+        await void()

@@ -51,5 +51,5 @@ async def test_guesses_are_limited_even_when_sent_together(matchmaking, players,
 
 async def test_a_code_that_is_in_use_is_not_given_out_again(open_table, monkeypatch):
     codes = iter(["AAAAAA", "AAAAAA", "CCCCCC"])
-    monkeypatch.setattr("brewhouse_matchmaking.tables.directory.new_code", lambda: next(codes))
+    monkeypatch.setattr("brewhouse_matchmaking.tables.directory.new_code", lambda _: next(codes))
     assert [(await open_table()).invite_code for _ in range(2)] == ["AAAAAA", "CCCCCC"]

@@ -5,7 +5,7 @@ import pytest
 from brewhouse.v1 import table_pb2 as api
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_HEURISTIC, BOT_LEVEL_RANDOM, BOT_LEVEL_SEARCH
 from brewhouse_server.reasons import ApiError
-from tests.matchmaking.harness import refused, sent_news
+from tests.matchmaking.harness import refused, sent_news, take_news
 from tests.support.waiting import wait_until
 
 
@@ -223,6 +223,7 @@ async def test_an_idle_table_closes_and_a_watched_one_does_not(
     assert (await look(players[0], watched)).state == api.TABLE_STATE_OPEN
     matchmaking.clock.advance(1800)
     await matchmaking.tables.close_idle()
+    assert await take_news(matchmaking.store) == [(players[0].id, "table_closed")] * 2
     assert all(redis_server.client.ttl(key) > 0 for key in redis_server.client.scan_iter())
 
 

@@ -5,7 +5,7 @@ import pytest
 from brewhouse.internal.v1.engine_pb2 import RuleOnGameRequest, RuleOnGameResponse
 from brewhouse.internal.v1.matchmaking_pb2 import ErasePlayerDataRequest, WithdrawPlayerRequest
 from brewhouse.v1 import table_pb2 as api
-from tests.matchmaking.harness import refused, sent_news
+from tests.matchmaking.harness import refused, sent_news, take_news
 
 
 @pytest.fixture
@@ -57,7 +57,8 @@ async def test_a_declined_offer_cannot_be_pressed_but_the_decliner_may_relent(
     table = await rematch(ada, game_id)
     await bo.ask(api.LeaveTableRequest(table_id=table.id))
     assert (await rematch(ada, game_id)).state == api.TABLE_STATE_CLOSED
-    assert len(await sent_news(matchmaking.store)) == 1
+    told = [(bo.id, "rematch_offer"), (ada.id, "invitation_declined")]
+    assert await take_news(matchmaking.store) == told
 
     assert not (await rematch(bo, game_id)).game_id
     assert (await ada.ask(api.JoinTableRequest(table_id=table.id))).table.game_id
@@ -101,3 +102,27 @@ async def test_a_rematch_with_a_deleted_or_banned_player_is_refused(players, gam
 
     with refused("NO_REMATCH"):
         await rematch(players[0], game_id)
+
+
+async def test_an_offer_is_listed_until_it_is_withdrawn_and_cannot_be_made_without_end(
+    store, players, game_id
+):
+    ada, bo = players[:2]
+    for _ in range(11):
+        table = await rematch(ada, game_id)
+        assert await bo.invitations() == {table.id: ada.id}
+        await ada.ask(api.LeaveTableRequest(table_id=table.id))
+        assert await take_news(store) == [(bo.id, "rematch_offer"), (bo.id, "invitation_withdrawn")]
+        assert await bo.invitations() == {}
+    with refused("TOO_MANY_OFFERS"):
+        await rematch(ada, game_id)
+
+
+async def test_an_offer_to_a_player_who_then_deletes_their_account_closes(store, players, game_id):
+    ada, bo = players[:2]
+    table = await rematch(ada, game_id)
+    await bo.ask(ErasePlayerDataRequest(player_id=bo.id))
+
+    assert (await take_news(store))[1:] == [(ada.id, "invitation_declined")]
+    closed = await ada.ask(api.GetTableRequest(table_id=table.id))
+    assert closed.table.state == api.TABLE_STATE_CLOSED

@@ -17,7 +17,7 @@ if before ~= after then
     redis.call("HDEL", followers, engine)
   end
   -- The seat that has gone may be the one to move.
-  if #(after or "") < #(before or "") then
+  if before and before:find("[^ " .. (after or "") .. "]") then
     redis.call("ZADD", deadlines, "XX", "LT", look_soon, game_id)
   end
   for _, follower in ipairs(redis.call("HKEYS", followers)) do

@@ -73,16 +73,14 @@ def not_welcome() -> ApiError:
 
 def join(stored: StoredTable, player_id: str, *, agrees_to_characters: bool) -> None:
     table = stored.table
+    is_anothers = table.challenged_player_id not in ("", player_id)
     if table.rematch_of_game_id:
         accept_rematch(stored, player_id)
     elif seat := seat_of(table, player_id):
         _require_not_closed(stored)
         if is_gathering(stored):
             seat.agrees_to_characters = agrees_to_characters
-    elif player_id in stored.removed_player_ids or table.challenged_player_id not in (
-        "",
-        player_id,
-    ):
+    elif is_anothers or player_id in stored.removed_player_ids:
         raise not_welcome()
     else:
         agrees = agrees_to_characters
@@ -134,6 +132,10 @@ def invite(stored: StoredTable, player_id: str, guest_id: str) -> bool:
             message = f"A table can send at most {MOST_INVITATIONS} invitations."
             raise TableReason.TOO_MANY_INVITATIONS.error(message)
         stored.invited_player_ids.append(guest_id)
+    # The answer to this invitation must show as a change, whatever the guest did before.
+    for earlier in (stored.departed_player_ids, stored.declined_player_ids):
+        if guest_id in earlier:
+            earlier.remove(guest_id)
     stored.inviters[guest_id] = player_id
     return True
 

@@ -20,9 +20,14 @@ async def tell_of_change(
     quitters = _said_no(after) - _said_no(before)
     told = set(quitters)
 
-    for guest_id in on_offer.keys() - offered.keys():
-        company = [seat.player_id for seat in table.seats if seat.player_id]
-        if await is_kept_from(transaction, guest_id, company):
+    async def has_heard(guest_id: str) -> bool:
+        score = await transaction.read("ZSCORE", keys.invitations_of(guest_id), table.id)
+        return score is not None
+
+    # An offer that a block has held back arrives once the other player has left the table.
+    company = [seat.player_id for seat in table.seats if seat.player_id]
+    for guest_id in on_offer:
+        if await has_heard(guest_id) or await is_kept_from(transaction, guest_id, company):
             continue
         transaction.write("ZADD", keys.invitations_of(guest_id), table.create_time_ms, table.id)
         offer = {**about, "from_player_id": on_offer[guest_id]}
@@ -32,7 +37,7 @@ async def tell_of_change(
             tell(guest_id, invitation=offer)
 
     for guest_id in offered.keys() - on_offer.keys():
-        heard = await transaction.read("ZSCORE", keys.invitations_of(guest_id), table.id)
+        heard = await has_heard(guest_id)
         transaction.write("ZREM", keys.invitations_of(guest_id), table.id)
         if guest_id in quitters:
             tell(offered[guest_id], invitation_declined={**about, "from_player_id": guest_id})
