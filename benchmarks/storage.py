@@ -156,6 +156,14 @@ async def _weigh(stack: InspectableStack, provider: LoopbackProvider) -> None:
             "A report with 100 characters of comment",
             lambda p: p.player.report_player(player_id=admin.player_id, comment="x" * 100),
         )
+        ring = dict(zip(players, [*players[1:], players[0]], strict=True))
+        await _for_each(players, lambda p: p.friend.add_friend(player_id=ring[p].player_id))
+        await weigh(
+            "Two friends for each player",
+            lambda p: ring[p].friend.add_friend(player_id=p.player_id),
+        )
+        await weigh("A handle", lambda p: p.player.set_handle(handle=p.player_id[:12]))
+        await weigh("A recovery code", lambda p: p.player.create_recovery_code())
         await weigh("An admin's act", lambda p: admin.admin.inspect_player(player_id=p.player_id))
 
         async def come_and_go(player: Client) -> None:
