@@ -65,6 +65,7 @@ async def test_its_backup_is_restored_whole_and_play_goes_on(release, deployment
     await check_deployment(release, deployment, expected, unmarked)
 
 
+@pytest.mark.slow
 async def test_a_player_whom_it_banned_leaves_the_leaderboard(deployment, expected):
     """Its ban changed only the account."""
     ada_id, bo_id = (expected["refresh_tokens"][who].split(".")[1] for who in ("ada", "bo"))

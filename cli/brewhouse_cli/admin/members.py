@@ -97,6 +97,9 @@ def void(
         _confirm(server, all_of, "Void every finished game of", yes)
     request = {"game_id": game_id, "player_id": all_of}
     count = run(server, lambda c: c.history.void_games(**request), signed_in=True).game_count
+    if not count:
+        say("No finished game has that player.")
+        return
     say(f"{count} {'game is' if count == 1 else 'games are'} void. Ratings follow in a moment.")
 
 

@@ -16,6 +16,7 @@ from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, connect, cred
 app = typer.Typer(add_completion=False)
 
 _EARLIER_IS_KEPT = "The earlier sign-in is kept: `login --list` shows it, and `--switch` uses it."
+_NO_RECOVERY_CODE = "This account has no recovery code now: `login --make-code recovery` makes one."
 
 
 class CodeKind(StrEnum):
@@ -82,6 +83,8 @@ def login(
                 if code:
                     client.adopt(await client.player.sign_in_with_code(code=code))
                 account = await _sign_in(client, name, entry_code)
+                if code and not (account.identities or account.recovery_code_time_ms):
+                    typer.echo(_NO_RECOVERY_CODE, err=True)
                 if before and not switch and (new or before.player_id != client.player_id):
                     typer.echo(_EARLIER_IS_KEPT, err=True)
                 _show(client, account, token)

@@ -109,7 +109,9 @@ async def test_codes_carry_an_account_from_one_terminal_to_another(run):
     ada = id_in(await run("login", "--name", "Ada"))
     recovery = code_in(await run("login", "--make-code", "recovery"))
     await run("login", "--sign-out")
-    assert f"as Ada ({ada})" in await run("login", "--code", recovery)
+    back = await run("login", "--code", recovery)
+    assert f"as Ada ({ada})" in back
+    assert "no recovery code now" in back
     assert "has been used" in await run("login", "--code", recovery, status=1)
     device = code_in(await run("login", "--make-code", "device"))
     await run("login", "--new", "--name", "Bo")
@@ -146,6 +148,7 @@ async def test_an_admin_voids_games(run, cast, admin_id):
         return (await cheat.history.list_player_games(player_id=cheat.player_id)).games
 
     await wait_until(games)
+    assert "No finished game" in await run("admin", "void", "--all-of", admin_id, "--yes")
     assert "either" in await run("admin", "void", status=2)
     assert "1 game is void" in await run("admin", "void", game_id)
     assert "1 game is void" in await run("admin", "void", "--all-of", cheat.player_id, "--yes")
