@@ -38,9 +38,14 @@ async def test_parallel_calls_leave_each_handle_that_is_shown_with_its_one_playe
     claims = await asyncio.gather(*(handles.set(one, "ada") for one in ids), return_exceptions=True)
     [winner] = [each for each in claims if isinstance(each, StoredAccount)]
 
-    await asyncio.gather(handles.set(winner.id, "other"), handles.set(winner.id, "ada"))
-    shown = (await accounts.get(winner.id)).handle
-    assert (await handles.find(shown)).id == winner.id
+    async def change_after_another_call(*arguments):
+        del accounts.change
+        await handles.set(winner.id, "other")
+        return await accounts.change(*arguments)
+
+    accounts.change = change_after_another_call
+    await handles.set(winner.id, "ada")
+    assert (await handles.find("ada")).id == winner.id
 
 
 async def test_forbidden_words_are_refused_in_any_case_or_accents(cast, extra_gateway):
