@@ -1,5 +1,6 @@
 """The `brewhouse` command: finds a subcommand, runs it, and words its failure."""
 
+import gc
 import importlib
 import os
 import sys
@@ -38,6 +39,7 @@ _COMMANDS = (
 )
 # `doctor` reports a misspelt setting among its findings, and the others read none.
 _RUN_WITH_ANY_SETTINGS = {"backup-key", "doctor", "secrets", "simulate", "verify"}
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _LazyGroup(TyperGroup):
@@ -85,8 +87,13 @@ def _brewhouse(
 def main() -> None:
     # Nothing here forks without exec, and staying ready for that costs gRPC time at each message.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    # Imports make many objects and no garbage, so collecting among them only slows the start.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app(prog_name="brewhouse")
     except BrewhouseError as error:
         print(f"brewhouse: {printable(str(error))}", file=sys.stderr)
         sys.exit(error.exit_status)
+    finally:
+        # Python would walk them all again on its way out.
+        gc.freeze()

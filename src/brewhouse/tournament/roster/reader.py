@@ -11,7 +11,6 @@ from brewhouse.tournament.roster.delimited import delimited_rows
 from brewhouse.tournament.roster.encoding import decode
 from brewhouse.tournament.roster.ratings import read_ratings
 from brewhouse.tournament.roster.sheet import Header, RosterError, Row, Unreadable, Way, find_header
-from brewhouse.tournament.roster.workbook import workbook_rows
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAX_CSV_BYTES = 4 << 20
@@ -42,6 +41,9 @@ def read_roster(
     if data.startswith(_OLD_EXCEL):
         raise RosterError("This is an xls or a locked workbook. Save it as xlsx or CSV.")
     if data.startswith(_ZIP):
+        # Loading openpyxl would add a third to the start of every command that might need it.
+        from brewhouse.tournament.roster.workbook import workbook_rows
+
         rows, encoding = workbook_rows(data, name_column, sheet), ""
     elif len(data) > _MAX_CSV_BYTES:
         raise RosterError("The file is too large for a roster.")
