@@ -38,7 +38,8 @@ test-node: install ## Run the tests that need Node, curl or jq
 	$(BIN)/pytest -m "node and not browser" $(ARGS)
 
 test-browser: install ## Run the tests that need Chromium
-	@{ command -v chromium-browser || command -v google-chrome; } >/dev/null || scripts/require.sh chromium chromium
+	@{ command -v chromium-browser || command -v google-chrome; } >/dev/null || \
+		scripts/require.sh chromium "chromium chromium-headless-shell"
 	@scripts/require.sh npm "nodejs npm" node
 	$(BIN)/pytest -m browser $(ARGS)
 
@@ -136,7 +137,7 @@ redis: .venv/.runtime
 .venv/.development: .venv/.runtime
 	@echo "Installing the test tools into .venv"
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt \
-		-e ".[dev,s3,browser]"
+		--no-compile -e ".[dev,s3,browser]"
 	@touch $@
 
 $(DEPLOY_TOOLS)/.installed: scripts/install_deploy_tools.sh

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import AsyncExitStack
 
 import pytest
 
@@ -26,13 +27,17 @@ async def visit(browser, request):
 
     async def arrive(server=None, **options):
         server = server or request.getfixturevalue("stack").http_url
-        visitors.append(await Visitor.arrive(browser, server, **options))
+        used = browser
+        if "notifications" in options.get("permissions", ()):
+            used = await browsers.enter_async_context(chromium(whole=True))
+        visitors.append(await Visitor.arrive(used, server, **options))
         return visitors[-1]
 
-    yield arrive
-    for visitor in visitors:
-        assert visitor.errors == []
-        assert visitor.hosts == {visitor.server.split("/")[2]}
+    async with AsyncExitStack() as browsers:
+        yield arrive
+        for visitor in visitors:
+            assert visitor.errors == []
+            assert visitor.hosts == {visitor.server.split("/")[2]}
 
 
 @pytest.fixture(scope="session")

@@ -22,8 +22,10 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @asynccontextmanager
-async def chromium():
-    path = next(filter(None, map(shutil.which, _BROWSERS)), None)
+async def chromium(*, whole=False):
+    """The headless shell opens a page for a third of the work, but shows no notifications."""
+    names = _BROWSERS if whole else ("chromium-headless-shell", *_BROWSERS)
+    path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         raise RuntimeError("Chromium is not on PATH. On Debian: apt-get install chromium")
     async with async_playwright() as playwright:
