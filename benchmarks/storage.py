@@ -131,7 +131,8 @@ async def _weigh(stack: InspectableStack, provider: LoopbackProvider) -> None:
 
         async def weigh(what: str, act: Callable[[Client], Awaitable[object]]) -> None:
             await _for_each(players, act)
-            _show(what, sum((await scales.growth()).values()) / PLAYERS)
+            growth = await scales.growth()
+            _show(what, (sum(growth.values()) - _total(growth, _NOTICES)) / PLAYERS)
 
         async def sign_up(player: Client) -> None:
             await player.sign_in_as_guest("Ada Lovelace")
