@@ -11,6 +11,7 @@ from tests.support.tools import ROOT
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 PACKAGES = ("src", "services", "cli", "web")
+UV = (sys.executable, "-m", "uv")
 
 
 def run(*command, cwd):
@@ -23,22 +24,24 @@ def run(*command, cwd):
 def home(tmp_path_factory):
     """A folder with a new virtual environment, which both installs use in turn."""
     folder = tmp_path_factory.mktemp("elsewhere")
-    run(sys.executable, "-m", "venv", "venv", cwd=folder)
+    run(*UV, "venv", "--seed", "--python", sys.executable, "venv", cwd=folder)
     return folder
 
 
 @pytest.fixture(scope="module")
 def wheel(home):
     # By way of the source distribution, so that a file missing from either is found.
-    run(sys.executable, "-m", "build", "--outdir", home / "dist", ROOT, cwd=home)
+    run(sys.executable, "-m", "build", "--installer=uv", "--outdir", home / "dist", ROOT, cwd=home)
     return next((home / "dist").glob("*.whl"))
 
 
-def install_and_run_the_demo(home, source):
-    run("venv/bin/pip", "uninstall", "--yes", "brewhouse", cwd=home)
-    run("venv/bin/pip", "install", "-c", ROOT / "constraints.txt", source, cwd=home)
+def install_and_run_the_demo(home, installer, source):
+    run(*UV, "pip", "uninstall", "--python", "venv", "brewhouse", cwd=home)
+    run(*installer, "-c", ROOT / "constraints.txt", source, cwd=home)
     assert "doctor" in run("venv/bin/brewhouse", "--help", cwd=home)
-    return run("venv/bin/brewhouse", "demo", cwd=home)
+    output = run("venv/bin/brewhouse", "demo", cwd=home)
+    assert "Round 4 begins" in output
+    assert "\nSOUND: game" in output
 
 
 def test_the_wheel_has_every_file_of_the_packages(wheel):
@@ -48,8 +51,9 @@ def test_the_wheel_has_every_file_of_the_packages(wheel):
 
 
 def test_the_demo_runs_from_a_wheel(home, wheel):
-    assert "sound" in install_and_run_the_demo(home, wheel).lower()
+    # This install brings the dependencies, for which pip takes many times as long.
+    install_and_run_the_demo(home, (*UV, "pip", "install", "--python", "venv"), wheel)
 
 
 def test_the_demo_runs_from_a_git_url(home):
-    assert "sound" in install_and_run_the_demo(home, f"git+{ROOT.as_uri()}").lower()
+    install_and_run_the_demo(home, ("venv/bin/pip", "install"), f"git+{ROOT.as_uri()}")

@@ -191,13 +191,6 @@ def test_with_no_server_it_starts_its_own():
     assert "resigns." in output
 
 
-@pytest.mark.slow
-def test_the_demo_plays_a_game_and_verifies_it():
-    output = run("demo")
-    assert "Round 4 begins" in output
-    assert "\nSOUND: game" in output
-
-
 async def test_a_wrong_choice_is_undone_and_a_draft_outlasts_leaving(stack):
     options = ["play", "--server", stack.http_url]
     await asyncio.to_thread(run, *options, typed="quit\n")
