@@ -1,4 +1,4 @@
-"""The installed client. Pushes are handed to it, since a browser's service is on the internet."""
+"""The installed client. Pushes are handed to it, since real push services are out of reach."""
 
 import json
 
@@ -48,7 +48,8 @@ async def test_it_installs_starts_offline_and_shows_a_push_with_its_page_closed(
                 """async () => {
                     const urls = performance.getEntriesByType("resource").map(({ name }) => name);
                     const files = ["./", ...urls.filter((url) => /\\.(js|css|svg)$/.test(url))];
-                    return (await Promise.all(files.map((url) => caches.match(url)))).every(Boolean);
+                    const kept = await Promise.all(files.map((url) => caches.match(url)));
+                    return kept.every(Boolean);
                 }"""
             )
 

@@ -20,7 +20,14 @@ _REFRESH_PATH = "/brewhouse.v1.PlayerService/RefreshToken"
 # These say who is calling by themselves, and an old token would only get them refused.
 _SIGN_IN_PATHS = {
     f"/brewhouse.v1.PlayerService/{method}"
-    for method in ("RefreshToken", "CreateGuest", "CreateNonce", "SignIn", "SignInWithEntryCode")
+    for method in (
+        "RefreshToken",
+        "CreateGuest",
+        "CreateNonce",
+        "SignIn",
+        "SignInWithCode",
+        "SignInWithEntryCode",
+    )
 }
 _FIRST_DELAY_SECONDS = 0.05
 _LONGEST_DELAY_SECONDS = 2.0

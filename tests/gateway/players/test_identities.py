@@ -140,6 +140,6 @@ async def test_a_browser_is_offered_the_providers_that_answer(cast, extra_gatewa
         clients = [f"{issuer}=web" for issuer in issuers]
         gateway = await extra_gateway(oidc_issuers=issuers, oidc_web_clients=clients)
         [offered] = (await cast.client(gateway).player.get_sign_in_options()).providers
-    query = "response_type=id_token&scope=openid&client_id=web&response_mode=fragment"
+    query = "response_type=id_token&scope=openid+profile&client_id=web&response_mode=fragment"
     assert offered.authorization_url == f"{provider.issuer}/authorize?{query}"
     assert not (await cast.client().player.get_sign_in_options()).ListFields()

@@ -11,7 +11,8 @@ from brewhouse.v1.player_pb2 import GetSignInOptionsResponse
 from brewhouse_gateway.players.providers import Provider
 from brewhouse_server.reasons import ApiError
 
-_USUAL_FLOW = {"response_type": "id_token", "scope": "openid"}
+# Google asks for `profile` or `email` beside `openid`.
+_USUAL_FLOW = {"response_type": "id_token", "scope": "openid profile"}
 # Apple gives no ID token without a code, and with any scope it would POST them to the page.
 _APPLE_FLOW = {"response_type": "code id_token"}
 

@@ -17,9 +17,9 @@ export function signInPanel({ options, typedCode, reload }) {
   const withCode = doing(async (form) => {
     const { player } = await client.player.signInWithCode({ code: form.elements.code.value });
     form.elements.code.value = "";
-    toast(html`You are signed in as ${named(player.displayName)}.`);
     goTo("/account", { replace: true });
     await reload();
+    toast(html`You are signed in as ${named(player.displayName)}.`);
   });
   const asGuest = submitting(({ name }) => signInAs(name).then(reload));
   const another = () =>

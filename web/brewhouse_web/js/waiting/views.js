@@ -49,9 +49,11 @@ export function waitingButton() {
   navigator.setAppBadge?.(items.length).catch(() => {});
   if (!items.length) return nothing;
   const open = () => openSheet("Waiting for you", () => html`<ul class="list">${rowsOf(all())}</ul>`);
+  const words = items.length > 1 ? "waiting" : items[0].at(-1);
+  const name = `${items.length} ${items.length > 1 ? "" : `${words}, `}waiting for you`;
   return html`
-    <button class="primary small calling" aria-label="${items.length} waiting for you" @click=${open}>
-      ${items.length}<span>${items.length > 1 ? "waiting" : items[0].at(-1)}</span>
+    <button class="primary small calling" aria-label=${name} @click=${open}>
+      ${items.length} <span>${words}</span>
     </button>
   `;
 }
