@@ -21,6 +21,7 @@ class Method:
     request_type: type[Message]
     response_type: type[Message]
     access: access_pb2.Access.ValueType
+    open_to_apps: bool
     client_streaming: bool
     server_streaming: bool
 
@@ -34,6 +35,7 @@ def methods_of(service: Any) -> list[Method]:
             request_type=GetMessageClass(method.input_type),
             response_type=GetMessageClass(method.output_type),
             access=method.GetOptions().Extensions[access_pb2.access],
+            open_to_apps=method.GetOptions().Extensions[access_pb2.open_to_apps],
             client_streaming=method.client_streaming,
             server_streaming=method.server_streaming,
         )

@@ -127,8 +127,10 @@ TableService
 TournamentService
     CheckIn                 player      FAILED_PRECONDITION
     CreateTournament        organiser
+    EnterPlayer             player      PERMISSION_DENIED
     ExportTournament        anyone      OK
     ExportTournamentCsv     anyone      OK
+    GetBracket              anyone      OUT_OF_RANGE
     GetTournament           anyone      OK
     GetTournamentRound      anyone      OUT_OF_RANGE
     ImportRoster            player      PERMISSION_DENIED
@@ -137,9 +139,10 @@ TournamentService
     ListRulings             anyone      OK
     ListTournaments         anyone
     MakeRuling              player      PERMISSION_DENIED
-    NameJudges              organiser   PERMISSION_DENIED
+    NameJudges              player      PERMISSION_DENIED
     RegisterForTournament   player      OK
     StartRound              player      PERMISSION_DENIED
+    UpdateTournament        player      PERMISSION_DENIED
     WatchTournament         anyone      OK
     WithdrawFromTournament  player      FAILED_PRECONDITION
 WebhookService
@@ -164,3 +167,10 @@ def _read():
 
 NEEDS = {name: needs for name, needs, _ in _read()}
 STRANGER_GETS = {name: stranger[0] for name, _, stranger in _read() if stranger}
+OPEN_TO_APPS = {
+    f"TournamentService/{method}"
+    for method in (
+        *("CheckIn", "CreateTournament", "EnterPlayer", "ImportRoster", "InviteToTournament"),
+        *("ListEntryCodes", "MakeRuling", "NameJudges", "StartRound", "UpdateTournament"),
+    )
+}

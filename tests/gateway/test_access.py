@@ -12,7 +12,7 @@ from brewhouse.v1.game_pb2 import GetGameRequest
 from brewhouse.v1.player_pb2 import ROLE_ADMIN, ROLE_ORGANISER
 from brewhouse_gateway.players.access_tokens import AccessTokens
 from brewhouse_server.clock import system_clock
-from tests.gateway.access_table import NEEDS, STRANGER_GETS
+from tests.gateway.access_table import NEEDS, OPEN_TO_APPS, STRANGER_GETS
 from tests.gateway.stage import token
 from tests.gateway.wire import METHODS, PROTOCOLS
 from tests.gateway.world import new_world
@@ -46,6 +46,8 @@ def declared_answer(name, holder):
         return LET_IN
     if holder in NEVER_GOOD:
         return "UNAUTHENTICATED", NEVER_GOOD[holder]
+    if holder == "app" and name in OPEN_TO_APPS:
+        return LET_IN
     if NEEDS[name] not in SATISFIES[holder]:
         missing = holder == "none"
         return (

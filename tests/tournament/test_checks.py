@@ -83,7 +83,7 @@ def test_no_round_starts_before_the_last_is_complete_or_during_a_pause(desk):
 def test_a_game_counts_once_and_a_voided_game_never(desk):
     table = desk.state.rounds[0].tables[0]
     placings = [{"entrant": entrant, "rank": 1} for entrant in table.entrants]
-    ended = {"table": 1, "game_id": desk.state.game_id(table), "placings": placings}
+    ended = {"table": 1, "game_id": table.game_id, "placings": placings}
     desk.add("", game_ended=ended)
     with pytest.raises(UntimelyError):
         desk.add("", game_ended=ended)

@@ -59,7 +59,7 @@ async def download_archive(
         # A judge's copy of a game under way shows every hand.
         return record if next(read_records(record)).seed else None
 
-    game_ids, packed = list(state.games()), io.BytesIO()
+    game_ids, packed = list(state.games), io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(STREAM_FILE, stream_text(stream))
         for start in range(0, len(game_ids), _AT_ONCE):

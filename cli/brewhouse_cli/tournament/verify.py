@@ -37,11 +37,11 @@ def verify_archive(path: Path, trust: Trust, receipts: Sequence[KeptReceipt] = (
         line = f"{VERDICT_WORDS[verdict].upper()}: the tournament's archive {finding}."
         fields: dict[str, Any] = {"verdict": verdict, "problem": findings.problem}
         said = [printable(f"{line} {findings.problem}")]
-        return ArchiveReport(fields, said, list(state.games()), [])
+        return ArchiveReport(fields, said, list(state.games), [])
 
     tournament = views.with_standings(state, texts)
     rulings = [ruling_record(state, event, texts, with_reason=True) for event in state.rulings]
-    rewound = {game_id: t for game_id, t in state.games().items() if game_id in state.rewound}
+    rewound = {game_id: t for game_id, t in state.games.items() if game_id in state.rewound}
     proven, unproven = _claims(findings, pinned=bool(keys))
     fields = {
         "verdict": verdict,
@@ -60,7 +60,7 @@ def verify_archive(path: Path, trust: Trust, receipts: Sequence[KeptReceipt] = (
         "Standings": standings_lines(tournament),
         "Rulings": ruling_lines(rulings) or ["None."],
         "Rewound by a restore": [
-            f"Game {game_id} counts for nothing. Round {t.round}, table {t.number} was replayed."
+            f"Game {game_id} counts for nothing. Round {t.round}, table {t.table} was replayed."
             for game_id, t in rewound.items()
         ],
         "Stray files, which are no part of it and were not checked": findings.strays,

@@ -12,6 +12,7 @@ from brewhouse_gateway.admin.roles import Roles
 from brewhouse_gateway.apps.apple_keys import operators_key
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.apps.handlers import AppHandlers, OwnedApps
+from brewhouse_gateway.apps.tournaments import TournamentRoutes
 from brewhouse_gateway.auth.addresses import parse_networks
 from brewhouse_gateway.auth.admission import Admission
 from brewhouse_gateway.auth.credentials import Credentials
@@ -154,10 +155,11 @@ def build(
         for route in bind(service, handler)
     ]
     own_routes += FriendRoutes(store, accounts, matchmaking).routes()
-    routes = public_routes(own_routes, engines, matchmaking)
+    tournaments = TournamentRoutes(accounts, apps, matchmaking, settings.invite_only)
+    routes = public_routes([*own_routes, *tournaments.routes()], engines, matchmaking)
     words = ForbiddenWords(settings.forbidden_name_words)
     return Gateway(
-        routes=[admission.guard(words.guard(route)) for route in routes],
+        routes=[admission.guard(words.guard(tournaments.guard(route))) for route in routes],
         revocations=Revocations(
             accounts, devices, identities, roles, personal_data, members, codes, apps, webhooks
         ),

@@ -33,6 +33,8 @@ PUBLIC_RESULTS = f"{_PREFIX}public-results"
 """Sorted set: the positions of public games."""
 VOIDED = f"{_PREFIX}voided"
 """Set: the games that leave no rating."""
+VOIDED_BY_ADMINS = f"{_PREFIX}voided-by-admins"
+"""Set: those of them that no judge can bring back."""
 RULINGS = f"{_PREFIX}rulings"
 """Hash: game id to StoredRuling, for the games whose results judges have changed."""
 
@@ -53,7 +55,9 @@ INVITE_POLICIES = f"{_PREFIX}invite-policies"
 """Hash: player id to InvitePolicy, for those who have chosen one."""
 
 TOURNAMENTS = f"{_TOURNAMENTS}all"
-"""Sorted set, read by name: `time:id` of each tournament."""
+"""Sorted set, read by name: `time:id` of each tournament that is listed."""
+UNLISTED_TOURNAMENTS = f"{_TOURNAMENTS}unlisted"
+"""The same for the others."""
 DUE_TOURNAMENTS = f"{_TOURNAMENTS}due"
 """Sorted set, and a channel: the tournaments that need the runner, by when."""
 UNUSED_ENTRY_CODES = f"{_TOURNAMENTS}unused-codes"
@@ -180,6 +184,11 @@ def tournament_lock(tournament_id: str) -> str:
 def spent_entry_code(code: str, request_digest: bytes) -> str:
     """String, expiring: `tournament:entrant`, for a repeat of the request that used the code."""
     return f"{_TOURNAMENTS}spent-code:{code}:{request_digest.hex()}"
+
+
+def tournaments_by(organiser_id: str) -> str:
+    """Sorted set, read by name: `time:id` of each tournament that a player or an app created."""
+    return f"{_TOURNAMENTS}created-by:{organiser_id}"
 
 
 def tournaments_of(player_id: str) -> str:

@@ -37,6 +37,7 @@ from brewhouse_matchmaking.tables.handlers import TableHandlers
 from brewhouse_matchmaking.tables.lobby import Lobby
 from brewhouse_matchmaking.tables.tables import Tables
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
+from brewhouse_matchmaking.tournaments.drafting import Drafting
 from brewhouse_matchmaking.tournaments.effects import Effects
 from brewhouse_matchmaking.tournaments.entrants import Entrants
 from brewhouse_matchmaking.tournaments.handlers import TournamentHandlers
@@ -90,8 +91,9 @@ class Matchmaking:
         self.entry_codes = EntryCodes(store, tournaments)
         tournament_handlers = TournamentHandlers(
             tournaments,
-            Organising(tournaments, engine, clock),
-            Entrants(tournaments, ratings),
+            Drafting(tournaments, engine, clock),
+            Organising(tournaments),
+            Entrants(store, tournaments, ratings),
             self.entry_codes,
             Reading(store, tournaments, engines),
             Watching(store, tournaments),

@@ -207,6 +207,9 @@ class _TournamentService:
     create_tournament = _unary(
         tournament_pb2.CreateTournamentRequest, tournament_pb2.CreateTournamentResponse
     )
+    update_tournament = _unary(
+        tournament_pb2.UpdateTournamentRequest, tournament_pb2.UpdateTournamentResponse
+    )
     get_tournament = _unary(
         tournament_pb2.GetTournamentRequest, tournament_pb2.GetTournamentResponse
     )
@@ -219,6 +222,8 @@ class _TournamentService:
     get_tournament_round = _unary(
         tournament_pb2.GetTournamentRoundRequest, tournament_pb2.GetTournamentRoundResponse
     )
+    get_bracket = _unary(tournament_pb2.GetBracketRequest, tournament_pb2.GetBracketResponse)
+    enter_player = _unary(tournament_pb2.EnterPlayerRequest, tournament_pb2.EnterPlayerResponse)
     register_for_tournament = _unary(
         tournament_pb2.RegisterForTournamentRequest, tournament_pb2.RegisterForTournamentResponse
     )

@@ -31,7 +31,7 @@ from brewhouse.tournament.errors import TournamentError, UnknownVersionError
 from brewhouse.tournament.fold import evolve
 from brewhouse.tournament.placings import placings_of
 from brewhouse.tournament.rounds import pair_next_round
-from brewhouse.tournament.state import Phase, State, Table
+from brewhouse.tournament.state import Game, Phase, State
 from brewhouse.v1.game_setup_pb2 import NO_SHOW_POLICY_PLAY_ON
 from brewhouse.v1.log_pb2 import PublicKey, Signature
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
@@ -63,7 +63,7 @@ def audit_archive(
             findings.key = stream.key
             findings.texts = _texts(stream, events)
             _replay(events, findings.state)
-            games = map(game_file, findings.state.games())
+            games = map(game_file, findings.state.games)
             findings.strays = sorted(archive.names - {STREAM_FILE, *games})
             listed = [stream.key]
             findings.games = _games(archive, findings.state, keys, receipts, listed)
@@ -120,7 +120,7 @@ def _replay(events: Iterable[TournamentEvent], state: State) -> None:
                 raise FaultError("Its time is before the previous entry's.")
             if event.HasField("ruling") and not event.ruling.WhichOneof("kind"):
                 raise UnknownVersionError
-            check(state, event)
+            check(state, event, recorded=True)
             if event.HasField("paired") and event.paired != pair_next_round(state):
                 raise FaultError(f"Round {len(state.rounds) + 1} is not what the seed gives.")
         except UnknownVersionError:
@@ -140,7 +140,7 @@ def _games(
     """`listed` gains the keys that the games' headers have."""
     reports: list[Report] = []
     doubts: list[FaultError] = []
-    for game_id, table in state.games().items():
+    for game_id, game in state.games.items():
         # A game whose result never counted may never have been made.
         if game_file(game_id) not in archive.names and not state.counted.get(game_id):
             continue
@@ -148,10 +148,10 @@ def _games(
             record = _read_game(archive, game_id)
             listed += [key for key in record.keys if key not in listed]
             reports.append(_verified(record, keys, receipts))
-            _check_game(reports[-1], game_id, state, table)
-            _check_terms(reports[-1], reports[0], state)
+            _check_game(reports[-1], game_id, state, game)
+            _check_terms(reports[-1], reports[0], state, game)
         except FaultError as fault:
-            where = f"Game {game_id}, of round {table.round} at table {table.number},"
+            where = f"Game {game_id}, of round {game.round} at table {game.table},"
             placed = type(fault)(f"{where} {fault}")
             if fault.verdict is Verdict.UNSOUND:
                 raise placed from fault
@@ -182,7 +182,7 @@ def _verified(record: Record, keys: Sequence[PublicKey], receipts: Sequence[Kept
         raise DamageError(f"can't be read. {error}") from error
 
 
-def _check_terms(report: Report, first: Report, state: State) -> None:
+def _check_terms(report: Report, first: Report, state: State, game: Game) -> None:
     """Every table plays on the same terms. With no grace set, it is a turn's allowance."""
     create, days = report.create, state.settings.game.time_control.correspondence.days_per_turn
     assert create is not None
@@ -190,12 +190,12 @@ def _check_terms(report: Report, first: Report, state: State) -> None:
         raise FaultError(f"was played with other cards than game {first.game_id}.")
     if create.no_show_policy != NO_SHOW_POLICY_PLAY_ON:
         raise FaultError("would not have gone on without a player who stayed away.")
-    grace_seconds = state.settings.grace_seconds or days * 86_400
+    grace_seconds = game.grace_seconds or days * 86_400
     if create.join_deadline_time_ms - report.create_time_ms != grace_seconds * 1000:
         raise FaultError("did not give its players the tournament's time to join.")
 
 
-def _check_game(report: Report, game_id: str, state: State, table: Table) -> None:
+def _check_game(report: Report, game_id: str, state: State, game: Game) -> None:
     if report.verdict is Verdict.UNSOUND:
         raise FaultError(f"is not sound. {report.problem}")
     if report.verdict is Verdict.UNREADABLE or report.create is None:
@@ -205,8 +205,11 @@ def _check_game(report: Report, game_id: str, state: State, table: Table) -> Non
         raise FaultError("is the record of another game.")
     # A restore may have lost the pairing that a rewound game was made for.
     players = [occupant.player_id for occupant in create.occupants]
-    if players != state.player_ids(table) and game_id not in state.rewound:
+    if players != state.player_ids(game) and game_id not in state.rewound:
         raise FaultError("was played by others than those paired.")
+    first_seat = create.first_seat if create.HasField("first_seat") else None
+    if first_seat != game.first_seat and game_id not in state.rewound:
+        raise FaultError("was not started by the seat that the pairing gave.")
     if create.settings != state.settings.game or create.sandbox:
         raise FaultError("was not played with the tournament's settings.")
     if report.verdict is Verdict.UNKNOWN_KEY:
@@ -217,5 +220,5 @@ def _check_game(report: Report, game_id: str, state: State, table: Table) -> Non
         return
     if report.result is None:
         raise DamageError("is a copy from before its end.")
-    if placings_of(report.result, table) != state.counted[game_id]:
+    if placings_of(report.result, game) != state.counted[game_id]:
         raise FaultError("did not end as the tournament counted it.")

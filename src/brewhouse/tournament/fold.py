@@ -1,168 +1,146 @@
 """Applies an event that has passed `checks` to the state."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 
-from brewhouse.tournament.checks import check_versions
+from brewhouse.tournament import field, judging, tables
 from brewhouse.tournament.errors import UnknownVersionError
-from brewhouse.tournament.pairing.draws import Draws
-from brewhouse.tournament.rounds import contenders, next_is_knockout
-from brewhouse.tournament.state import Entrant, Phase, Round, State, Status, Table
+from brewhouse.tournament.pairing import PAIRING_VERSION
+from brewhouse.tournament.rounds import next_is_knockout, next_lineup
+from brewhouse.tournament.state import FORMAT_VERSION, Change, Phase, Round, State, Status
 from brewhouse.v1 import tournament_log_pb2 as log
 
 
 def evolve(state: State, event: log.TournamentEvent) -> None:
-    match event.WhichOneof("kind"):
-        case "created":
-            _create(state, event)
-        case "judges_named":
-            state.judge_ids = list(event.judges_named.player_ids)
-        case "invited":
-            state.invited_ids.update(event.invited.player_ids)
-        case "entered":
-            for newcomer in event.entered.newcomers:
-                _enter(state, newcomer)
-            _give_places(state)
-        case "checked_in":
-            state.entrant(event.checked_in).checked_in = True
-        case "withdrew":
-            _remove(state, event.withdrew, Status.DROPPED)
-        case "started":
-            _start(state, event.started.seed)
-        case "paired":
-            _pair(state, event.paired, event.version)
-        case "game_ended":
-            table = state.rounds[-1].table(event.game_ended.table)
-            table.game_ended = True
-            state.counted[event.game_ended.game_id] = list(event.game_ended.placings)
-            _settle(state, table, event.game_ended.placings, event.time_ms)
-        case "rewound":
-            state.rewound.add(event.rewound.game_id)
-            _reopen(state, event.rewound.table, event.version)
-        case "ruling":
-            _rule(state, event)
-            state.rulings.append(event)
-        case "finished":
-            state.phase = Phase.FINISHED
-        case _:
-            raise UnknownVersionError
+    kind = event.WhichOneof("kind")
+    if kind is None or (kind == "ruling" and not event.ruling.WhichOneof("kind")):
+        raise UnknownVersionError
+    if kind == "created":
+        check_versions(event.created)
     state.version, state.time_ms = event.version, event.time_ms
+    state.changes[event.version] = Change(
+        phase=state.phase,
+        paused=state.paused,
+        start_time_ms=state.settings.start_time_ms,
+        seating=state.seating,
+    )
+    _apply(state, event)
     if event.request_digest:
         state.requests[event.actor_id, event.request_digest] = event
 
 
+def check_versions(created: log.TournamentEvent.Created) -> None:
+    known_format = 1 <= created.format_version <= FORMAT_VERSION
+    if not (known_format and 1 <= created.pairing_version <= PAIRING_VERSION):
+        raise UnknownVersionError
+
+
+def _apply(state: State, event: log.TournamentEvent) -> None:
+    match event.WhichOneof("kind"):
+        case "created":
+            _create(state, event)
+        case "updated":
+            _update(state, event.updated)
+        case "judges_named":
+            state.judge_ids = list(event.judges_named.player_ids)
+        case "organisers_named":
+            state.co_organiser_ids = list(event.organisers_named.player_ids)
+        case "invited":
+            state.invited_ids.update(event.invited.player_ids)
+        case "entered":
+            _enter(state, event)
+        case "check_in_opened":
+            state.check_in_opened = True
+        case "checked_in":
+            _check_in(state, event)
+        case "withdrew":
+            field.remove(state, event.withdrew, Status.DROPPED)
+            judging.note_tables_of(state, event.withdrew)
+        case "start_missed":
+            state.start_missed = True
+        case "started":
+            field.start(state, event.started.seed)
+            state.held = event.started.held
+        case "paired":
+            _pair(state, event.paired)
+        case "game_ended":
+            tables.count_game(state, event.game_ended)
+        case "rewound":
+            state.rewound.add(event.rewound.game_id)
+            tables.put(state, tables.replayed(state, state.rounds[-1].table(event.rewound.table)))
+        case "time_called":
+            tables.call_time(state, event.time_called.tables)
+        case "ruling":
+            judging.apply_ruling(state, event.ruling)
+            state.rulings.append(event)
+        case "finished":
+            state.phase = Phase.FINISHED
+
+
 def _create(state: State, event: log.TournamentEvent) -> None:
     created = event.created
-    check_versions(created)
     state.id, state.settings = created.tournament_id, created.settings
-    state.name_digest = created.name_digest
+    state.format_version, state.pairing_version = created.format_version, created.pairing_version
+    state.name_digest, state.description_digest = created.name_digest, created.description_digest
     state.organiser_id, state.create_time_ms = event.actor_id, event.time_ms
+    state.app_id = event.actor_id if created.by_app else ""
 
 
-def _enter(state: State, newcomer: log.Newcomer) -> Entrant:
-    entrant = state.by_player_id.get(newcomer.player_id)
-    if entrant is None:
-        rating = newcomer.rating if newcomer.HasField("rating") else None
-        entrant = Entrant(len(state.entrants) + 1, newcomer.player_id, rating, newcomer.from_roster)
-        state.entrants.append(entrant)
-        state.by_player_id[entrant.player_id] = entrant
-        state.line.append(entrant.number)
-    else:
-        _send_to_the_back(state, entrant)
-    entrant.name_digests.append(newcomer.name_digest)
-    return entrant
+def _update(state: State, updated: log.TournamentEvent.Updated) -> None:
+    old, new = state.settings, updated.settings
+    state.name_digest, state.description_digest = updated.name_digest, updated.description_digest
+    state.settings = new
+    if (old.start_time_ms, old.check_in_seconds) != (new.start_time_ms, new.check_in_seconds):
+        state.start_missed = False
+        # Those who checked in for another evening must do so again.
+        if new.check_in_seconds and state.time_ms < new.start_time_ms - new.check_in_seconds * 1000:
+            state.check_in_opened = False
+            for entrant in state.entrants:
+                entrant.checked_in = False
+    field.give_places(state)
+    if state.phase is Phase.RUNNING and not state.rounds:
+        state.planned_rounds = new.rounds
+    elif new.table_size == 2:
+        # A round robin goes on as it began. Any other schedule would change from its first round.
+        state.planned_rounds = max(state.planned_rounds, new.rounds)
+    judging.reopen_if_unfinished(state)
 
 
-def _send_to_the_back(state: State, entrant: Entrant) -> None:
-    state.line.remove(entrant.number)
-    state.line.append(entrant.number)
-    entrant.status = Status.WAITING
+def _enter(state: State, event: log.TournamentEvent) -> None:
+    for newcomer in event.entered.newcomers:
+        entrant = field.enter(state, newcomer)
+        if newcomer.from_roster:
+            continue
+        entrant.unasked = newcomer.player_id != event.actor_id
+        if entrant.unasked and state.phase is Phase.RUNNING:
+            field.let_in(state, entrant.number)
+        elif not entrant.unasked and field.may_come_late(state, entrant):
+            field.let_in(state, entrant.number)
+            entrant.checked_in = True
+        elif not entrant.unasked and state.check_in_opened:
+            entrant.checked_in = True
+    field.give_places(state)
 
 
-def _give_places(state: State) -> None:
-    """Until the start, places go to the head of the line. After it, only a judge gives one."""
-    if state.phase is Phase.REGISTRATION:
-        hopeful = (Status.PLAYING, Status.WAITING)
-        line = [entrant for entrant in map(state.entrant, state.line) if entrant.status in hopeful]
-        for place, entrant in enumerate(line):
-            entrant.status = hopeful[place >= state.settings.max_players]
+def _check_in(state: State, event: log.TournamentEvent) -> None:
+    entrant = state.entrant(event.checked_in)
+    by_themselves = event.actor_id == entrant.player_id
+    entrant.checked_in, entrant.unasked = True, entrant.unasked and not by_themselves
+    if entrant.status is Status.PLAYING or state.phase is not Phase.RUNNING:
+        return
+    vouched_for = not by_themselves and state.format_version > 1 and not state.in_knockout
+    if vouched_for or field.may_come_late(state, entrant):
+        field.let_in(state, entrant.number)
 
 
-def _remove(state: State, number: int, status: Status) -> None:
-    state.entrant(number).status = status
-    _give_places(state)
-
-
-def _start(state: State, seed: bytes) -> None:
-    for entrant in state.entrants:
-        missing = state.settings.check_in_required and not entrant.checked_in
-        if missing and entrant.status in (Status.PLAYING, Status.WAITING):
-            entrant.status = Status.ABSENT
-    _give_places(state)
-    state.phase, state.seed, state.starters = Phase.RUNNING, seed, state.playing()
-    drawn = map(state.entrant, Draws(seed, "seeding").shuffled(state.starters))
-    by_rating = sorted(drawn, key=lambda entrant: (entrant.rating is None, -(entrant.rating or 0)))
-    state.seeds = [entrant.number for entrant in by_rating]
-
-
-def _pair(state: State, paired: log.TournamentEvent.Paired, version: int) -> None:
-    number = len(state.rounds) + 1
-    tables = [
-        Table(number, at, list(seats.entrants), version)
-        for at, seats in enumerate(paired.tables, 1)
-    ]
-    round_ = Round(number, version, tables, list(paired.byes), next_is_knockout(state))
-    if round_.knockout:
-        state.cut = state.cut or contenders(state)
-        for beaten in set(state.playing()).difference(round_.entrants):
-            state.entrant(beaten).status = Status.ELIMINATED
+def _pair(state: State, paired: log.TournamentEvent.Paired) -> None:
+    round_ = Round(len(state.rounds) + 1, state.version, [], list(paired.byes))
+    if next_is_knockout(state):
+        round_.lineup, round_.out = next_lineup(state), state.out_of_the_field()
+    for_third = set(round_.lineup.for_third if round_.lineup else ())
+    for number, seats in enumerate(paired.tables, 1):
+        table = tables.new_table(state, (round_.number, number), seats.entrants)
+        round_.tables.append(replace(table, for_third=set(seats.entrants) == for_third))
+        state.change.tables[table.place] = None
     state.rounds.append(round_)
-
-
-def _settle(state: State, table: Table, placings: Iterable[log.Placing], time_ms: int) -> None:
-    if table.placings is None:
-        state.last_result_time_ms = time_ms
-    table.placings = sorted(placings, key=lambda p: table.entrants.index(p.entrant)) or None
-
-
-def _reopen(state: State, number: int, version: int) -> None:
-    table = state.rounds[-1].table(number)
-    table.attempt, table.opened_version = table.attempt + 1, version
-    table.placings, table.ruled, table.game_ended = None, False, False
-    state.phase = Phase.RUNNING
-
-
-def _rule(state: State, event: log.TournamentEvent) -> None:
-    ruling = event.ruling
-    match ruling.WhichOneof("kind"):
-        case "admit":
-            _admit(state, ruling.admit)
-        case "drop":
-            _remove(state, ruling.drop, Status.DROPPED)
-        case "disqualify":
-            _remove(state, ruling.disqualify, Status.DISQUALIFIED)
-        case "pause" | "resume":
-            state.paused = ruling.HasField("pause")
-        case "replay":
-            _reopen(state, ruling.replay.table, event.version)
-        case "set_result":
-            table = state.round(ruling.set_result.round).table(ruling.set_result.table)
-            table.ruled = True
-            _settle(state, table, ruling.set_result.placings, event.time_ms)
-        case "cancel":
-            state.phase, state.paused = Phase.CANCELLED, False
-        case "add_time" | "issue_code":
-            pass
-        case _:
-            raise UnknownVersionError
-
-
-def _admit(state: State, admit: log.Ruling.Admit) -> None:
-    entrant = state.entrant(admit.entrant) if admit.entrant else _enter(state, admit.newcomer)
-    entrant.checked_in = True
-    if state.phase is Phase.REGISTRATION:
-        _send_to_the_back(state, entrant)
-        _give_places(state)
-    else:
-        entrant.status = Status.PLAYING
-        if entrant.number not in state.seeds:
-            state.seeds.append(entrant.number)
+    state.held, state.seating, state.change.round = False, None, round_
+    field.mark_eliminated(state)

@@ -30,9 +30,12 @@ def name_of(entrant: Entrant, texts: Texts) -> str:
 
 
 def name_digests(event: log.TournamentEvent) -> Iterator[bytes]:
-    """The names that an event refers to."""
+    """The names and descriptions that an event refers to."""
     newcomers = [*event.entered.newcomers, event.ruling.admit.newcomer]
-    return filter(None, (event.created.name_digest, *(each.name_digest for each in newcomers)))
+    for titled in (event.created, event.updated):
+        yield from filter(None, (titled.name_digest, titled.description_digest))
+    names = (event.ruling.rename.name_digest, *(each.name_digest for each in newcomers))
+    yield from filter(None, names)
 
 
 def digests(event: log.TournamentEvent) -> Iterator[bytes]:

@@ -1,11 +1,11 @@
 """What a game's result means for its table."""
 
-from brewhouse.tournament.state import Table
+from brewhouse.tournament.state import Game, Table
 from brewhouse.v1 import log_pb2
 from brewhouse.v1.tournament_log_pb2 import Placing
 
 
-def placings_of(result: log_pb2.Result, table: Table) -> list[Placing]:
+def placings_of(result: log_pb2.Result, table: Table | Game) -> list[Placing]:
     """In seat order. A no-show forfeits, while a player who resigned keeps their place."""
     if result.reason == log_pb2.END_REASON_NO_SHOW:
         return [Placing(entrant=entrant) for entrant in table.entrants]

@@ -11,6 +11,8 @@ POINT = 1200
 
 MAX_ROUNDS = 200
 _DAY_SECONDS = 24 * 3600
+_MOST_GAMES_IN_A_SERIES = 9
+_YEAR_2100_MS = 4_102_444_800_000
 _DEFAULT_POINTS = {2: (3, 0), 3: (3, 1.5, 0), 4: (3, 2, 1, 0)}
 
 
@@ -36,6 +38,14 @@ def completed(asked: log.TournamentSettings) -> log.TournamentSettings:
     _within("The grace time in seconds", asked.grace_seconds, 0, 14 * _DAY_SECONDS)
     if not asked.grace_seconds and not asked.game.time_control.HasField("correspondence"):
         settings.grace_seconds = 300
+    _check_schedule(asked)
+    settings.check_in_required = asked.check_in_required or bool(asked.check_in_seconds)
+    _within("The number of games in a series", asked.games_per_series, 0, _MOST_GAMES_IN_A_SERIES)
+    _within("The number of rounds for late entry", asked.late_entry_rounds, 0, MAX_ROUNDS)
+    if asked.third_place and (size != 2 or (settings.rounds and not asked.top_cut)):
+        raise InvalidError(
+            "A game for third place needs a knockout or a top cut, at tables of two."
+        )
 
     points = _points_by_table_size([list(given.by_place) for given in asked.points])
     settings.ClearField("points")
@@ -59,6 +69,22 @@ def earned(settings: log.TournamentSettings, ranks: Sequence[int]) -> list[int]:
 
 def units(points: float) -> int:
     return round(points * POINT)
+
+
+def full_league_rounds(players: int, table_size: int) -> int:
+    """The fewest in which everyone could meet everyone."""
+    if table_size == 2:
+        return players - 1 + players % 2
+    return -(-(players - 1) // (table_size - 1))
+
+
+def _check_schedule(asked: log.TournamentSettings) -> None:
+    if not 0 <= asked.start_time_ms < _YEAR_2100_MS:
+        raise InvalidError("The start time is in milliseconds since 1970, and before 2100.")
+    _within("The check-in time in seconds", asked.check_in_seconds, 0, 7 * _DAY_SECONDS)
+    _within("A round's time in seconds", asked.round_seconds, 0, 200 * _DAY_SECONDS)
+    if asked.check_in_seconds and not asked.start_time_ms:
+        raise InvalidError("A time to check in needs a start time.")
 
 
 def _points_by_table_size(lists: list[list[float]]) -> dict[int, Sequence[float]]:

@@ -19,12 +19,22 @@ _VALUE = re.compile(r"[\d\s.,:/%$()-]*\d[\d\s.,:/%()-]*(e[+-]?\d+)?|true|false",
 
 def standings_csv(tournament: view.Tournament, separator: str = ",") -> bytes:
     tiebreaks = ("Opponents' points", "Wins", "Total score")
-    header = ("Rank", "Entrant", "Name", "Knockout round", "Points", *tiebreaks, "Status")
+    header = (
+        "Rank",
+        "Entrant",
+        "Name",
+        "Knockout round",
+        "Points",
+        *tiebreaks,
+        "Status",
+        "Player id",
+    )
     rows = (
         (
             *(line.rank or "", line.number, line.name, line.knockout_round or ""),
             *(line.points, line.opponents_points, line.wins, line.total_score),
             Status(line.status).name.lower(),
+            line.player_id,
         )
         for line in tournament.entrants
     )

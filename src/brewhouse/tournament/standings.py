@@ -1,10 +1,11 @@
 """Who is ahead, and by which tiebreak."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from brewhouse.tournament.settings import earned, units
-from brewhouse.tournament.state import Entrant, State, Status, Table
+from brewhouse.tournament.state import IN_THE_FIELD, Entrant, Phase, Round, State, Status, Table
 
 _FORFEIT = 99
 
@@ -22,57 +23,91 @@ class Line:
     total_score: int = 0
     knockout_round: int = 0
     knockout_place: int = 0
+    third_place: int = 0
+    """Their place in the game for third."""
 
     def order(self) -> tuple[int | Fraction, ...]:
         """Lower is better."""
         out = self.knockout_round > 0 and self.entrant.status is not Status.PLAYING
         tiebreaks = (-self.opponents_points, -self.wins, -self.total_score)
-        return (-self.knockout_round, self.knockout_place, out, -self.points, *tiebreaks)
+        knockout = (-self.knockout_round, self.knockout_place, self.third_place, out)
+        return (*knockout, -self.points, *tiebreaks)
 
 
 def standings(state: State) -> list[Line]:
     """Everyone who has been in the field and isn't disqualified. Equals stand in seed order."""
     lines = tallies(state)
+    _place_in_knockout(state, lines)
     ranked = [line for line in lines.values() if line.entrant.status is not Status.DISQUALIFIED]
     ranked.sort(key=Line.order)
     for index, line in enumerate(ranked):
         tied = index > 0 and line.order() == ranked[index - 1].order()
         line.rank = ranked[index - 1].rank if tied else index + 1
+    leaders = [line for line in ranked if line.rank == 1]
+    if state.phase is Phase.FINISHED and state.in_knockout and len(leaders) > 1:
+        # A knockout that nobody has won has no first place.
+        for line in leaders:
+            line.rank = 2
     return ranked
 
 
+def qualifying_order(state: State) -> list[int]:
+    """Best first, by the rounds before any knockout."""
+    return [line.entrant.number for line in sorted(tallies(state).values(), key=Line.order)]
+
+
 def tallies(state: State) -> dict[int, Line]:
-    """The totals of everyone who has been in the field, by entrant and in seed order."""
+    """Points and tiebreaks for everyone who has been in the field, by entrant and in seed order."""
     lines = {number: Line(state.entrant(number)) for number in state.seeds}
-    for round_ in state.rounds:
-        if round_.knockout:
-            for number in round_.entrants:
-                lines[number].knockout_round, lines[number].knockout_place = round_.number, 0
-            for table in round_.tables:
-                order = finishing_order(state, table)
-                for number in table.entrants if table.placings else ():
-                    place = order.index(number) if number in order else _FORFEIT
-                    lines[number].knockout_place = place
-        else:
-            for number in round_.byes:
-                lines[number].points += units(state.settings.bye_points)
-            for table in round_.tables:
-                _count_table(state, table, lines)
+    scored = [round_ for round_ in state.rounds if not round_.knockout]
+    for round_ in scored:
+        for number in round_.byes:
+            lines[number].points += units(bye_points(state, round_, number))
+        for table in round_.tables:
+            _count_table(state, table, lines)
     for line in lines.values():
         total = sum(lines[opponent].points for opponent in line.opponents)
         line.opponents_points = Fraction(total, len(line.opponents) or 1)
     return lines
 
 
-def finishing_order(state: State, table: Table) -> list[int]:
+def bye_points(state: State, round_: Round, number: int) -> float:
+    """A bye earns nothing for somebody who has gone without ever playing."""
+    if round_.knockout:
+        return 0
+    if state.format_version > 1 and state.entrant(number).status not in IN_THE_FIELD:
+        theirs = (table for table in state.tables() if number in table.entrants)
+        if not any(p.entrant == number and p.rank for t in theirs for p in t.placings or ()):
+            return 0
+    return state.settings.bye_points
+
+
+def finishing_order(table: Table, seeds: Mapping[int, int], out: Mapping[int, Status]) -> list[int]:
     """A knockout table without its forfeits and disqualified. A tie goes to the better seed."""
     placings = [
         placing
         for placing in table.placings or ()
-        if placing.rank and state.entrant(placing.entrant).status is not Status.DISQUALIFIED
+        if placing.rank and out.get(placing.entrant) is not Status.DISQUALIFIED
     ]
-    placings.sort(key=lambda placing: (placing.rank, state.cut.index(placing.entrant)))
+    placings.sort(key=lambda placing: (placing.rank, seeds[placing.entrant]))
     return [placing.entrant for placing in placings]
+
+
+def _place_in_knockout(state: State, lines: dict[int, Line]) -> None:
+    seeds, out = {n: seed for seed, n in enumerate(state.cut)}, state.out_of_the_field()
+    for round_ in state.rounds:
+        if round_.lineup is None:
+            continue
+        for number in round_.lineup.holders.values():
+            lines[number].knockout_round, lines[number].knockout_place = round_.number, 0
+        for table in round_.tables:
+            order = finishing_order(table, seeds, out)
+            for number in table.entrants if table.placings else ():
+                place = order.index(number) if number in order else _FORFEIT
+                if table.for_third:
+                    lines[number].third_place = place
+                else:
+                    lines[number].knockout_place = place
 
 
 def _count_table(state: State, table: Table, lines: dict[int, Line]) -> None:

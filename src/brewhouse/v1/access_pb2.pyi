@@ -57,5 +57,8 @@ ACCESS_APP: Access.ValueType  # 5
 Global___Access: _TypeAlias = Access  # noqa: Y015
 
 ACCESS_FIELD_NUMBER: _builtins.int
+OPEN_TO_APPS_FIELD_NUMBER: _builtins.int
 access: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, Global___Access.ValueType]
 """The credential that this method needs."""
+open_to_apps: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
+"""Whether an app's secret key will also do, for the app's own tournaments."""

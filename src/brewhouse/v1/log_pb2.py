@@ -28,53 +28,57 @@ from brewhouse.v1 import events_pb2 as brewhouse_dot_v1_dot_events__pb2
 from brewhouse.v1 import game_setup_pb2 as brewhouse_dot_v1_dot_game__setup__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62rewhouse/v1/log.proto\x12\x0c\x62rewhouse.v1\x1a\x1a\x62rewhouse/v1/actions.proto\x1a\x18\x62rewhouse/v1/board.proto\x1a\x19\x62rewhouse/v1/events.proto\x1a\x1d\x62rewhouse/v1/game_setup.proto\"\xae\x01\n\x05\x45ntry\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x0f\n\x07payload\x18\x03 \x01(\x0c\x12+\n\x07\x63ontent\x18\x04 \x01(\x0b\x32\x1a.brewhouse.v1.EntryContent\x12%\n\x04seal\x18\x05 \x01(\x0b\x32\x17.brewhouse.v1.Signature\x12!\n\x05lines\x18\x06 \x03(\x0b\x32\x12.brewhouse.v1.Text\"\xf9\x05\n\x0c\x45ntryContent\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\"\n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x13.brewhouse.v1.Actor\x12\x11\n\x04seat\x18\x04 \x01(\rH\x01\x88\x01\x01\x12\x16\n\x0erequest_digest\x18\x05 \x01(\x0c\x12#\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x13.brewhouse.v1.Event\x12\x12\n\ncharged_ms\x18\x07 \x01(\x04\x12\x13\n\x0b\x63redited_ms\x18\x08 \x01(\x04\x12+\n\ndepartures\x18\t \x03(\x0b\x32\x17.brewhouse.v1.Departure\x12$\n\x06result\x18\n \x01(\x0b\x32\x14.brewhouse.v1.Result\x12&\n\x06\x61\x63tion\x18\x0f \x01(\x0b\x32\x14.brewhouse.v1.ActionH\x00\x12&\n\x06\x63reate\x18\x10 \x01(\x0b\x32\x14.brewhouse.v1.CreateH\x00\x12\"\n\x04join\x18\x11 \x01(\x0b\x32\x12.brewhouse.v1.JoinH\x00\x12&\n\x06resign\x18\x12 \x01(\x0b\x32\x14.brewhouse.v1.ResignH\x00\x12(\n\x07timeout\x18\x13 \x01(\x0b\x32\x15.brewhouse.v1.TimeoutH\x00\x12)\n\x08\x63\x61ll_off\x18\x14 \x01(\x0b\x32\x15.brewhouse.v1.CallOffH\x00\x12$\n\x05pause\x18\x15 \x01(\x0b\x32\x13.brewhouse.v1.PauseH\x00\x12&\n\x06resume\x18\x16 \x01(\x0b\x32\x14.brewhouse.v1.ResumeH\x00\x12)\n\x08\x61\x64\x64_time\x18\x17 \x01(\x0b\x32\x15.brewhouse.v1.AddTimeH\x00\x12\x31\n\x0cmark_restore\x18\x18 \x01(\x0b\x32\x19.brewhouse.v1.MarkRestoreH\x00\x12&\n\x06pledge\x18\x19 \x01(\x0b\x32\x14.brewhouse.v1.PledgeH\x00\x42\t\n\x07\x63ommandB\x07\n\x05_seat\"\xcb\x02\n\x06\x43reate\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x02 \x01(\r\x12\x15\n\rrules_version\x18\x03 \x01(\r\x12\x14\n\x0cruleset_hash\x18\x04 \x01(\x0c\x12\x17\n\x0fseed_commitment\x18\x05 \x01(\x0c\x12,\n\x08settings\x18\x06 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12)\n\toccupants\x18\x07 \x03(\x0b\x32\x16.brewhouse.v1.Occupant\x12\x1d\n\x15join_deadline_time_ms\x18\x08 \x01(\x03\x12\x32\n\x0eno_show_policy\x18\t \x01(\x0e\x32\x1a.brewhouse.v1.NoShowPolicy\x12\x0f\n\x07sandbox\x18\n \x01(\x08\x12\x15\n\rtournament_id\x18\x0b \x01(\t\"\x17\n\x06Pledge\x12\r\n\x05value\x18\x01 \x01(\x0c\"0\n\x04Join\x12\x0f\n\x07\x65ntropy\x18\x01 \x01(\x0c\x12\x17\n\x0fseed_commitment\x18\x02 \x01(\x0c\"\x08\n\x06Resign\"\t\n\x07Timeout\"\t\n\x07\x43\x61llOff\"\x07\n\x05Pause\"\x08\n\x06Resume\"6\n\x07\x41\x64\x64Time\x12\x11\n\x04seat\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07seconds\x18\x02 \x01(\rB\x07\n\x05_seat\"\r\n\x0bMarkRestore\"V\n\tDeparture\x12\x11\n\x04seat\x18\x01 \x01(\rH\x00\x88\x01\x01\x12-\n\x06reason\x18\x02 \x01(\x0e\x32\x1d.brewhouse.v1.DepartureReasonB\x07\n\x05_seat\"y\n\x06Result\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12)\n\tstandings\x18\x02 \x03(\x0b\x32\x16.brewhouse.v1.Standing\x12\'\n\x06reason\x18\x03 \x01(\x0e\x32\x17.brewhouse.v1.EndReason\x12\r\n\x05rated\x18\x04 \x01(\x08\"\xcc\x01\n\x08Standing\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\x12\n\x05score\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x11\n\x04seat\x18\x04 \x01(\rH\x01\x88\x01\x01\x12,\n\x0fscore_by_source\x18\x05 \x01(\x0b\x32\x13.brewhouse.v1.Score\x12\x37\n\x10\x64\x65parture_reason\x18\x06 \x01(\x0e\x32\x1d.brewhouse.v1.DepartureReasonB\x08\n\x06_scoreB\x07\n\x05_seat\"*\n\tSignature\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c\"e\n\x07Receipt\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\x0c\x12*\n\tsignature\x18\x04 \x01(\x0b\x32\x17.brewhouse.v1.Signature\"\x95\x01\n\tPublicKey\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c\x12,\n\x0b\x65ndorsement\x18\x03 \x01(\x0b\x32\x17.brewhouse.v1.Signature\x12\x16\n\x0e\x63reate_time_ms\x18\x04 \x01(\x03\x12\x16\n\x0eretire_time_ms\x18\x05 \x01(\x03\x12\x0f\n\x07revoked\x18\x06 \x01(\x08*e\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_PLAYER\x10\x01\x12\r\n\tACTOR_BOT\x10\x02\x12\x12\n\x0e\x41\x43TOR_STAND_IN\x10\x03\x12\x10\n\x0c\x41\x43TOR_SERVER\x10\x04*\x92\x01\n\x0f\x44\x65partureReason\x12 \n\x1c\x44\x45PARTURE_REASON_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x44\x45PARTURE_REASON_RESIGNED\x10\x01\x12 \n\x1c\x44\x45PARTURE_REASON_OUT_OF_TIME\x10\x02\x12\x1c\n\x18\x44\x45PARTURE_REASON_NO_SHOW\x10\x03*\x90\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45ND_REASON_SCORED\x10\x01\x12\x1d\n\x19\x45ND_REASON_LAST_SEAT_LEFT\x10\x02\x12\x16\n\x12\x45ND_REASON_NO_SHOW\x10\x03\x12\x19\n\x15\x45ND_REASON_CALLED_OFF\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62rewhouse/v1/log.proto\x12\x0c\x62rewhouse.v1\x1a\x1a\x62rewhouse/v1/actions.proto\x1a\x18\x62rewhouse/v1/board.proto\x1a\x19\x62rewhouse/v1/events.proto\x1a\x1d\x62rewhouse/v1/game_setup.proto\"\xae\x01\n\x05\x45ntry\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x0f\n\x07payload\x18\x03 \x01(\x0c\x12+\n\x07\x63ontent\x18\x04 \x01(\x0b\x32\x1a.brewhouse.v1.EntryContent\x12%\n\x04seal\x18\x05 \x01(\x0b\x32\x17.brewhouse.v1.Signature\x12!\n\x05lines\x18\x06 \x03(\x0b\x32\x12.brewhouse.v1.Text\"\xd0\x06\n\x0c\x45ntryContent\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\"\n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x13.brewhouse.v1.Actor\x12\x11\n\x04seat\x18\x04 \x01(\rH\x01\x88\x01\x01\x12\x16\n\x0erequest_digest\x18\x05 \x01(\x0c\x12#\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x13.brewhouse.v1.Event\x12\x12\n\ncharged_ms\x18\x07 \x01(\x04\x12\x13\n\x0b\x63redited_ms\x18\x08 \x01(\x04\x12+\n\ndepartures\x18\t \x03(\x0b\x32\x17.brewhouse.v1.Departure\x12$\n\x06result\x18\n \x01(\x0b\x32\x14.brewhouse.v1.Result\x12&\n\x06\x61\x63tion\x18\x0f \x01(\x0b\x32\x14.brewhouse.v1.ActionH\x00\x12&\n\x06\x63reate\x18\x10 \x01(\x0b\x32\x14.brewhouse.v1.CreateH\x00\x12\"\n\x04join\x18\x11 \x01(\x0b\x32\x12.brewhouse.v1.JoinH\x00\x12&\n\x06resign\x18\x12 \x01(\x0b\x32\x14.brewhouse.v1.ResignH\x00\x12(\n\x07timeout\x18\x13 \x01(\x0b\x32\x15.brewhouse.v1.TimeoutH\x00\x12)\n\x08\x63\x61ll_off\x18\x14 \x01(\x0b\x32\x15.brewhouse.v1.CallOffH\x00\x12$\n\x05pause\x18\x15 \x01(\x0b\x32\x13.brewhouse.v1.PauseH\x00\x12&\n\x06resume\x18\x16 \x01(\x0b\x32\x14.brewhouse.v1.ResumeH\x00\x12)\n\x08\x61\x64\x64_time\x18\x17 \x01(\x0b\x32\x15.brewhouse.v1.AddTimeH\x00\x12\x31\n\x0cmark_restore\x18\x18 \x01(\x0b\x32\x19.brewhouse.v1.MarkRestoreH\x00\x12&\n\x06pledge\x18\x19 \x01(\x0b\x32\x14.brewhouse.v1.PledgeH\x00\x12+\n\tcall_time\x18\x1a \x01(\x0b\x32\x16.brewhouse.v1.CallTimeH\x00\x12(\n\x07\x66orfeit\x18\x1b \x01(\x0b\x32\x15.brewhouse.v1.ForfeitH\x00\x42\t\n\x07\x63ommandB\x07\n\x05_seat\"\xf3\x02\n\x06\x43reate\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x02 \x01(\r\x12\x15\n\rrules_version\x18\x03 \x01(\r\x12\x14\n\x0cruleset_hash\x18\x04 \x01(\x0c\x12\x17\n\x0fseed_commitment\x18\x05 \x01(\x0c\x12,\n\x08settings\x18\x06 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12)\n\toccupants\x18\x07 \x03(\x0b\x32\x16.brewhouse.v1.Occupant\x12\x1d\n\x15join_deadline_time_ms\x18\x08 \x01(\x03\x12\x32\n\x0eno_show_policy\x18\t \x01(\x0e\x32\x1a.brewhouse.v1.NoShowPolicy\x12\x0f\n\x07sandbox\x18\n \x01(\x08\x12\x15\n\rtournament_id\x18\x0b \x01(\t\x12\x17\n\nfirst_seat\x18\x0c \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_first_seat\"\x17\n\x06Pledge\x12\r\n\x05value\x18\x01 \x01(\x0c\"0\n\x04Join\x12\x0f\n\x07\x65ntropy\x18\x01 \x01(\x0c\x12\x17\n\x0fseed_commitment\x18\x02 \x01(\x0c\"\x08\n\x06Resign\"\t\n\x07Timeout\"\t\n\x07\x43\x61llOff\"\x07\n\x05Pause\"\x08\n\x06Resume\"J\n\x07\x41\x64\x64Time\x12\x11\n\x04seat\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07seconds\x18\x02 \x01(\r\x12\x12\n\ntaken_back\x18\x03 \x01(\x08\x42\x07\n\x05_seat\"\r\n\x0bMarkRestore\"V\n\tDeparture\x12\x11\n\x04seat\x18\x01 \x01(\rH\x00\x88\x01\x01\x12-\n\x06reason\x18\x02 \x01(\x0e\x32\x1d.brewhouse.v1.DepartureReasonB\x07\n\x05_seat\"y\n\x06Result\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12)\n\tstandings\x18\x02 \x03(\x0b\x32\x16.brewhouse.v1.Standing\x12\'\n\x06reason\x18\x03 \x01(\x0e\x32\x17.brewhouse.v1.EndReason\x12\r\n\x05rated\x18\x04 \x01(\x08\"\xcc\x01\n\x08Standing\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\x12\n\x05score\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x11\n\x04seat\x18\x04 \x01(\rH\x01\x88\x01\x01\x12,\n\x0fscore_by_source\x18\x05 \x01(\x0b\x32\x13.brewhouse.v1.Score\x12\x37\n\x10\x64\x65parture_reason\x18\x06 \x01(\x0e\x32\x1d.brewhouse.v1.DepartureReasonB\x08\n\x06_scoreB\x07\n\x05_seat\"*\n\tSignature\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c\"e\n\x07Receipt\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\x0c\x12*\n\tsignature\x18\x04 \x01(\x0b\x32\x17.brewhouse.v1.Signature\"\x95\x01\n\tPublicKey\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c\x12,\n\x0b\x65ndorsement\x18\x03 \x01(\x0b\x32\x17.brewhouse.v1.Signature\x12\x16\n\x0e\x63reate_time_ms\x18\x04 \x01(\x03\x12\x16\n\x0eretire_time_ms\x18\x05 \x01(\x03\x12\x0f\n\x07revoked\x18\x06 \x01(\x08\"\x1e\n\x08\x43\x61llTime\x12\x12\n\ntaken_back\x18\x01 \x01(\x08\"\x17\n\x07\x46orfeit\x12\x0c\n\x04seat\x18\x01 \x01(\r*e\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_PLAYER\x10\x01\x12\r\n\tACTOR_BOT\x10\x02\x12\x12\n\x0e\x41\x43TOR_STAND_IN\x10\x03\x12\x10\n\x0c\x41\x43TOR_SERVER\x10\x04*\x92\x01\n\x0f\x44\x65partureReason\x12 \n\x1c\x44\x45PARTURE_REASON_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x44\x45PARTURE_REASON_RESIGNED\x10\x01\x12 \n\x1c\x44\x45PARTURE_REASON_OUT_OF_TIME\x10\x02\x12\x1c\n\x18\x44\x45PARTURE_REASON_NO_SHOW\x10\x03*\x90\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45ND_REASON_SCORED\x10\x01\x12\x1d\n\x19\x45ND_REASON_LAST_SEAT_LEFT\x10\x02\x12\x16\n\x12\x45ND_REASON_NO_SHOW\x10\x03\x12\x19\n\x15\x45ND_REASON_CALLED_OFF\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'brewhouse.v1.log_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ACTOR']._serialized_start=2341
-  _globals['_ACTOR']._serialized_end=2442
-  _globals['_DEPARTUREREASON']._serialized_start=2445
-  _globals['_DEPARTUREREASON']._serialized_end=2591
-  _globals['_ENDREASON']._serialized_start=2594
-  _globals['_ENDREASON']._serialized_end=2738
+  _globals['_ACTOR']._serialized_start=2545
+  _globals['_ACTOR']._serialized_end=2646
+  _globals['_DEPARTUREREASON']._serialized_start=2649
+  _globals['_DEPARTUREREASON']._serialized_end=2795
+  _globals['_ENDREASON']._serialized_start=2798
+  _globals['_ENDREASON']._serialized_end=2942
   _globals['_ENTRY']._serialized_start=153
   _globals['_ENTRY']._serialized_end=327
   _globals['_ENTRYCONTENT']._serialized_start=330
-  _globals['_ENTRYCONTENT']._serialized_end=1091
-  _globals['_CREATE']._serialized_start=1094
-  _globals['_CREATE']._serialized_end=1425
-  _globals['_PLEDGE']._serialized_start=1427
-  _globals['_PLEDGE']._serialized_end=1450
-  _globals['_JOIN']._serialized_start=1452
-  _globals['_JOIN']._serialized_end=1500
-  _globals['_RESIGN']._serialized_start=1502
-  _globals['_RESIGN']._serialized_end=1510
-  _globals['_TIMEOUT']._serialized_start=1512
-  _globals['_TIMEOUT']._serialized_end=1521
-  _globals['_CALLOFF']._serialized_start=1523
-  _globals['_CALLOFF']._serialized_end=1532
-  _globals['_PAUSE']._serialized_start=1534
-  _globals['_PAUSE']._serialized_end=1541
-  _globals['_RESUME']._serialized_start=1543
-  _globals['_RESUME']._serialized_end=1551
-  _globals['_ADDTIME']._serialized_start=1553
-  _globals['_ADDTIME']._serialized_end=1607
-  _globals['_MARKRESTORE']._serialized_start=1609
-  _globals['_MARKRESTORE']._serialized_end=1622
-  _globals['_DEPARTURE']._serialized_start=1624
-  _globals['_DEPARTURE']._serialized_end=1710
-  _globals['_RESULT']._serialized_start=1712
-  _globals['_RESULT']._serialized_end=1833
-  _globals['_STANDING']._serialized_start=1836
-  _globals['_STANDING']._serialized_end=2040
-  _globals['_SIGNATURE']._serialized_start=2042
-  _globals['_SIGNATURE']._serialized_end=2084
-  _globals['_RECEIPT']._serialized_start=2086
-  _globals['_RECEIPT']._serialized_end=2187
-  _globals['_PUBLICKEY']._serialized_start=2190
-  _globals['_PUBLICKEY']._serialized_end=2339
+  _globals['_ENTRYCONTENT']._serialized_end=1178
+  _globals['_CREATE']._serialized_start=1181
+  _globals['_CREATE']._serialized_end=1552
+  _globals['_PLEDGE']._serialized_start=1554
+  _globals['_PLEDGE']._serialized_end=1577
+  _globals['_JOIN']._serialized_start=1579
+  _globals['_JOIN']._serialized_end=1627
+  _globals['_RESIGN']._serialized_start=1629
+  _globals['_RESIGN']._serialized_end=1637
+  _globals['_TIMEOUT']._serialized_start=1639
+  _globals['_TIMEOUT']._serialized_end=1648
+  _globals['_CALLOFF']._serialized_start=1650
+  _globals['_CALLOFF']._serialized_end=1659
+  _globals['_PAUSE']._serialized_start=1661
+  _globals['_PAUSE']._serialized_end=1668
+  _globals['_RESUME']._serialized_start=1670
+  _globals['_RESUME']._serialized_end=1678
+  _globals['_ADDTIME']._serialized_start=1680
+  _globals['_ADDTIME']._serialized_end=1754
+  _globals['_MARKRESTORE']._serialized_start=1756
+  _globals['_MARKRESTORE']._serialized_end=1769
+  _globals['_DEPARTURE']._serialized_start=1771
+  _globals['_DEPARTURE']._serialized_end=1857
+  _globals['_RESULT']._serialized_start=1859
+  _globals['_RESULT']._serialized_end=1980
+  _globals['_STANDING']._serialized_start=1983
+  _globals['_STANDING']._serialized_end=2187
+  _globals['_SIGNATURE']._serialized_start=2189
+  _globals['_SIGNATURE']._serialized_end=2231
+  _globals['_RECEIPT']._serialized_start=2233
+  _globals['_RECEIPT']._serialized_end=2334
+  _globals['_PUBLICKEY']._serialized_start=2337
+  _globals['_PUBLICKEY']._serialized_end=2486
+  _globals['_CALLTIME']._serialized_start=2488
+  _globals['_CALLTIME']._serialized_end=2518
+  _globals['_FORFEIT']._serialized_start=2520
+  _globals['_FORFEIT']._serialized_end=2543
 # @@protoc_insertion_point(module_scope)

@@ -186,6 +186,8 @@ class EntryContent(_message.Message):
     ADD_TIME_FIELD_NUMBER: _builtins.int
     MARK_RESTORE_FIELD_NUMBER: _builtins.int
     PLEDGE_FIELD_NUMBER: _builtins.int
+    CALL_TIME_FIELD_NUMBER: _builtins.int
+    FORFEIT_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The same as the entry's."""
     time_ms: _builtins.int
@@ -234,6 +236,10 @@ class EntryContent(_message.Message):
     def mark_restore(self) -> Global___MarkRestore: ...
     @_builtins.property
     def pledge(self) -> Global___Pledge: ...
+    @_builtins.property
+    def call_time(self) -> Global___CallTime: ...
+    @_builtins.property
+    def forfeit(self) -> Global___Forfeit: ...
     def __init__(
         self,
         *,
@@ -258,14 +264,16 @@ class EntryContent(_message.Message):
         add_time: Global___AddTime | None = ...,
         mark_restore: Global___MarkRestore | None = ...,
         pledge: Global___Pledge | None = ...,
+        call_time: Global___CallTime | None = ...,
+        forfeit: Global___Forfeit | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "add_time", b"add_time", "call_off", b"call_off", "command", b"command", "create", b"create", "join", b"join", "mark_restore", b"mark_restore", "pause", b"pause", "pledge", b"pledge", "resign", b"resign", "result", b"result", "resume", b"resume", "seat", b"seat", "timeout", b"timeout"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "add_time", b"add_time", "call_off", b"call_off", "call_time", b"call_time", "command", b"command", "create", b"create", "forfeit", b"forfeit", "join", b"join", "mark_restore", b"mark_restore", "pause", b"pause", "pledge", b"pledge", "resign", b"resign", "result", b"result", "resume", b"resume", "seat", b"seat", "timeout", b"timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "actor", b"actor", "add_time", b"add_time", "call_off", b"call_off", "charged_ms", b"charged_ms", "command", b"command", "create", b"create", "credited_ms", b"credited_ms", "departures", b"departures", "events", b"events", "join", b"join", "mark_restore", b"mark_restore", "pause", b"pause", "pledge", b"pledge", "request_digest", b"request_digest", "resign", b"resign", "result", b"result", "resume", b"resume", "seat", b"seat", "time_ms", b"time_ms", "timeout", b"timeout", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "actor", b"actor", "add_time", b"add_time", "call_off", b"call_off", "call_time", b"call_time", "charged_ms", b"charged_ms", "command", b"command", "create", b"create", "credited_ms", b"credited_ms", "departures", b"departures", "events", b"events", "forfeit", b"forfeit", "join", b"join", "mark_restore", b"mark_restore", "pause", b"pause", "pledge", b"pledge", "request_digest", b"request_digest", "resign", b"resign", "result", b"result", "resume", b"resume", "seat", b"seat", "time_ms", b"time_ms", "timeout", b"timeout", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
-    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["action", "create", "join", "resign", "timeout", "call_off", "pause", "resume", "add_time", "mark_restore", "pledge"]  # noqa: Y015
+    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["action", "create", "join", "resign", "timeout", "call_off", "pause", "resume", "add_time", "mark_restore", "pledge", "call_time", "forfeit"]  # noqa: Y015
     _WhichOneofArgType_command: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
@@ -291,6 +299,7 @@ class Create(_message.Message):
     NO_SHOW_POLICY_FIELD_NUMBER: _builtins.int
     SANDBOX_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    FIRST_SEAT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game that this log belongs to."""
     format_version: _builtins.int
@@ -309,6 +318,8 @@ class Create(_message.Message):
     """Whether a client chose the seed, for a test. Such a game proves nothing about fairness."""
     tournament_id: _builtins.str
     """The tournament that the game belongs to, if any."""
+    first_seat: _builtins.int
+    """The seat that starts, as a tournament's pairing decided. Unset leaves it to chance."""
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings:
         """With every default filled in."""
@@ -331,12 +342,15 @@ class Create(_message.Message):
         no_show_policy: _game_setup_pb2.NoShowPolicy.ValueType = ...,
         sandbox: _builtins.bool = ...,
         tournament_id: _builtins.str = ...,
+        first_seat: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat", "first_seat", b"first_seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "game_id", b"game_id", "join_deadline_time_ms", b"join_deadline_time_ms", "no_show_policy", b"no_show_policy", "occupants", b"occupants", "rules_version", b"rules_version", "ruleset_hash", b"ruleset_hash", "sandbox", b"sandbox", "seed_commitment", b"seed_commitment", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat", "first_seat", b"first_seat", "format_version", b"format_version", "game_id", b"game_id", "join_deadline_time_ms", b"join_deadline_time_ms", "no_show_policy", b"no_show_policy", "occupants", b"occupants", "rules_version", b"rules_version", "ruleset_hash", b"ruleset_hash", "sandbox", b"sandbox", "seed_commitment", b"seed_commitment", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__first_seat: _TypeAlias = _typing.Literal["first_seat"]  # noqa: Y015
+    _WhichOneofArgType__first_seat: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_seat) -> _WhichOneofReturnType__first_seat | None: ...
 
 Global___Create: _TypeAlias = Create  # noqa: Y015
 
@@ -481,19 +495,23 @@ class AddTime(_message.Message):
 
     SEAT_FIELD_NUMBER: _builtins.int
     SECONDS_FIELD_NUMBER: _builtins.int
+    TAKEN_BACK_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat that gets it. Unset means every seat, and the time to join while that runs."""
     seconds: _builtins.int
     """How much."""
+    taken_back: _builtins.bool
+    """Undoes an earlier gift instead, as far as that leaves the player time to move."""
     def __init__(
         self,
         *,
         seat: _builtins.int | None = ...,
         seconds: _builtins.int = ...,
+        taken_back: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "seconds", b"seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "seconds", b"seconds", "taken_back", b"taken_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -744,3 +762,47 @@ class PublicKey(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PublicKey: _TypeAlias = PublicKey  # noqa: Y015
+
+@_typing.final
+class CallTime(_message.Message):
+    """A tournament's time is up: the game ends once every seat has had as many turns as the others."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TAKEN_BACK_FIELD_NUMBER: _builtins.int
+    taken_back: _builtins.bool
+    """Undoes an earlier call instead."""
+    def __init__(
+        self,
+        *,
+        taken_back: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["taken_back", b"taken_back"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CallTime: _TypeAlias = CallTime  # noqa: Y015
+
+@_typing.final
+class Forfeit(_message.Message):
+    """A player has left the tournament before the deal, so their seat is a no-show at once."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Theirs."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Forfeit: _TypeAlias = Forfeit  # noqa: Y015

@@ -6,6 +6,7 @@ What a player should be told, even while they look at something else."""
 from brewhouse.v1 import log_pb2 as _log_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -400,6 +401,111 @@ class Notice(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class TournamentNews(_message.Message):
+        """Something in a tournament that concerns an entrant, its judges or the app that runs it."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        class _Topic:
+            ValueType = _typing.NewType("ValueType", _builtins.int)
+            V: _TypeAlias = ValueType  # noqa: Y015
+
+        class _TopicEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Notice.TournamentNews._Topic.ValueType], _builtins.type):
+            DESCRIPTOR: _descriptor.EnumDescriptor
+            TOPIC_UNSPECIFIED: Notice.TournamentNews._Topic.ValueType  # 0
+            TOPIC_CHECK_IN_OPEN: Notice.TournamentNews._Topic.ValueType  # 1
+            """To entrants: they can check in now."""
+            TOPIC_STARTED: Notice.TournamentNews._Topic.ValueType  # 2
+            """To everyone."""
+            TOPIC_START_MISSED: Notice.TournamentNews._Topic.ValueType  # 3
+            """To everyone: too few players were there at the start time."""
+            TOPIC_RESCHEDULED: Notice.TournamentNews._Topic.ValueType  # 4
+            """To everyone: the start time has changed."""
+            TOPIC_PLACE_GIVEN: Notice.TournamentNews._Topic.ValueType  # 5
+            """To an entrant: they have a place, from the waiting list or from a judge."""
+            TOPIC_PLACE_LOST: Notice.TournamentNews._Topic.ValueType  # 6
+            """To an entrant: they are absent, dropped, disqualified, or back on the waiting list."""
+            TOPIC_LATECOMER: Notice.TournamentNews._Topic.ValueType  # 7
+            """To judges: `entrant` is here, and waits to be admitted."""
+            TOPIC_NEEDS_RULING: Notice.TournamentNews._Topic.ValueType  # 8
+            """To judges: a table has no game and no result."""
+            TOPIC_RESULT_CHANGED: Notice.TournamentNews._Topic.ValueType  # 9
+            """To a table's players, and to judges: a ruling has set its result, or taken it away."""
+            TOPIC_TIME_CALLED: Notice.TournamentNews._Topic.ValueType  # 10
+            """To a table's players."""
+            TOPIC_UNPAIRED: Notice.TournamentNews._Topic.ValueType  # 11
+            """To the round's players."""
+            TOPIC_FINISHED: Notice.TournamentNews._Topic.ValueType  # 12
+            """To everyone."""
+            TOPIC_CANCELLED: Notice.TournamentNews._Topic.ValueType  # 13
+            """To everyone."""
+            TOPIC_ROUND_COMPLETE: Notice.TournamentNews._Topic.ValueType  # 14
+            """To judges: a round is complete, and the next waits for them."""
+
+        class Topic(_Topic, metaclass=_TopicEnumTypeWrapper):
+            """What has happened."""
+
+        TOPIC_UNSPECIFIED: Notice.TournamentNews.Topic.ValueType  # 0
+        TOPIC_CHECK_IN_OPEN: Notice.TournamentNews.Topic.ValueType  # 1
+        """To entrants: they can check in now."""
+        TOPIC_STARTED: Notice.TournamentNews.Topic.ValueType  # 2
+        """To everyone."""
+        TOPIC_START_MISSED: Notice.TournamentNews.Topic.ValueType  # 3
+        """To everyone: too few players were there at the start time."""
+        TOPIC_RESCHEDULED: Notice.TournamentNews.Topic.ValueType  # 4
+        """To everyone: the start time has changed."""
+        TOPIC_PLACE_GIVEN: Notice.TournamentNews.Topic.ValueType  # 5
+        """To an entrant: they have a place, from the waiting list or from a judge."""
+        TOPIC_PLACE_LOST: Notice.TournamentNews.Topic.ValueType  # 6
+        """To an entrant: they are absent, dropped, disqualified, or back on the waiting list."""
+        TOPIC_LATECOMER: Notice.TournamentNews.Topic.ValueType  # 7
+        """To judges: `entrant` is here, and waits to be admitted."""
+        TOPIC_NEEDS_RULING: Notice.TournamentNews.Topic.ValueType  # 8
+        """To judges: a table has no game and no result."""
+        TOPIC_RESULT_CHANGED: Notice.TournamentNews.Topic.ValueType  # 9
+        """To a table's players, and to judges: a ruling has set its result, or taken it away."""
+        TOPIC_TIME_CALLED: Notice.TournamentNews.Topic.ValueType  # 10
+        """To a table's players."""
+        TOPIC_UNPAIRED: Notice.TournamentNews.Topic.ValueType  # 11
+        """To the round's players."""
+        TOPIC_FINISHED: Notice.TournamentNews.Topic.ValueType  # 12
+        """To everyone."""
+        TOPIC_CANCELLED: Notice.TournamentNews.Topic.ValueType  # 13
+        """To everyone."""
+        TOPIC_ROUND_COMPLETE: Notice.TournamentNews.Topic.ValueType  # 14
+        """To judges: a round is complete, and the next waits for them."""
+
+        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+        TOPIC_FIELD_NUMBER: _builtins.int
+        ROUND_FIELD_NUMBER: _builtins.int
+        TABLE_FIELD_NUMBER: _builtins.int
+        ENTRANT_FIELD_NUMBER: _builtins.int
+        tournament_id: _builtins.str
+        """The tournament."""
+        topic: Global___Notice.TournamentNews.Topic.ValueType
+        """Treat one that you don't know as a reason to look at the tournament."""
+        round: _builtins.int
+        """The round, if it is about one."""
+        table: _builtins.int
+        """The table, if it is about one."""
+        entrant: _builtins.int
+        """The entrant, if it is about one."""
+        def __init__(
+            self,
+            *,
+            tournament_id: _builtins.str = ...,
+            topic: Global___Notice.TournamentNews.Topic.ValueType = ...,
+            round: _builtins.int = ...,
+            table: _builtins.int = ...,
+            entrant: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "round", b"round", "table", b"table", "topic", b"topic", "tournament_id", b"tournament_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     TIME_MS_FIELD_NUMBER: _builtins.int
@@ -421,10 +527,11 @@ class Notice(_message.Message):
     FRIEND_ADDED_FIELD_NUMBER: _builtins.int
     RECOVERY_CODE_ISSUED_FIELD_NUMBER: _builtins.int
     ACCOUNT_DELETED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_NEWS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same on the stream and in a webhook, so a client can show each notice once."""
     player_id: _builtins.str
-    """Whom it is for."""
+    """Whom it is for. Empty in what an app's webhook gets as the organiser of a tournament."""
     time_ms: _builtins.int
     """When it happened."""
     @_builtins.property
@@ -499,6 +606,10 @@ class Notice(_message.Message):
     def account_deleted(self) -> Global___Notice.AccountDeleted:
         """Delete what you keep about the player."""
 
+    @_builtins.property
+    def tournament_news(self) -> Global___Notice.TournamentNews:
+        """A tournament has news."""
+
     def __init__(
         self,
         *,
@@ -523,12 +634,13 @@ class Notice(_message.Message):
         friend_added: Global___Notice.FriendNews | None = ...,
         recovery_code_issued: Global___Notice.RecoveryCodeIssued | None = ...,
         account_deleted: Global___Notice.AccountDeleted | None = ...,
+        tournament_news: Global___Notice.TournamentNews | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account_deleted", b"account_deleted", "friend_added", b"friend_added", "friend_request", b"friend_request", "game_over", b"game_over", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "recovery_code_issued", b"recovery_code_issued", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_low", b"time_low", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account_deleted", b"account_deleted", "friend_added", b"friend_added", "friend_request", b"friend_request", "game_over", b"game_over", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "recovery_code_issued", b"recovery_code_issued", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_low", b"time_low", "tournament_invitation", b"tournament_invitation", "tournament_news", b"tournament_news", "your_turn", b"your_turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_deleted", b"account_deleted", "friend_added", b"friend_added", "friend_request", b"friend_request", "game_over", b"game_over", "id", b"id", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "player_id", b"player_id", "recovery_code_issued", b"recovery_code_issued", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_low", b"time_low", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "your_turn", b"your_turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_deleted", b"account_deleted", "friend_added", b"friend_added", "friend_request", b"friend_request", "game_over", b"game_over", "id", b"id", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "match_found", b"match_found", "pairing", b"pairing", "player_id", b"player_id", "recovery_code_issued", b"recovery_code_issued", "rematch_offer", b"rematch_offer", "reveal_due", b"reveal_due", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_low", b"time_low", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "tournament_news", b"tournament_news", "your_turn", b"your_turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_found", "your_turn", "game_over", "invitation", "pairing", "rematch_offer", "tournament_invitation", "reveal_due", "time_low", "table_full", "table_closed", "invitation_withdrawn", "invitation_declined", "ticket_expired", "friend_request", "friend_added", "recovery_code_issued", "account_deleted"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_found", "your_turn", "game_over", "invitation", "pairing", "rematch_offer", "tournament_invitation", "reveal_due", "time_low", "table_full", "table_closed", "invitation_withdrawn", "invitation_declined", "ticket_expired", "friend_request", "friend_added", "recovery_code_issued", "account_deleted", "tournament_news"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

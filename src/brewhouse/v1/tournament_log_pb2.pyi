@@ -91,6 +91,13 @@ class TournamentSettings(_message.Message):
     BREAK_SECONDS_FIELD_NUMBER: _builtins.int
     GRACE_SECONDS_FIELD_NUMBER: _builtins.int
     CARDBOARD_FIELD_NUMBER: _builtins.int
+    START_TIME_MS_FIELD_NUMBER: _builtins.int
+    CHECK_IN_SECONDS_FIELD_NUMBER: _builtins.int
+    ROUND_SECONDS_FIELD_NUMBER: _builtins.int
+    GAMES_PER_SERIES_FIELD_NUMBER: _builtins.int
+    LATE_ENTRY_ROUNDS_FIELD_NUMBER: _builtins.int
+    THIRD_PLACE_FIELD_NUMBER: _builtins.int
+    UNLISTED_FIELD_NUMBER: _builtins.int
     format: Global___TournamentFormat.ValueType
     """Unspecified means a Swiss."""
     table_size: _builtins.int
@@ -119,6 +126,22 @@ class TournamentSettings(_message.Message):
     """
     cardboard: _builtins.bool
     """Whether tables are played on cardboard. Then no games are made, and judges enter each result."""
+    start_time_ms: _builtins.int
+    """When the tournament starts by itself. Unset leaves that to StartRound."""
+    check_in_seconds: _builtins.int
+    """For how long before `start_time_ms` players can check in, which they then must: at most a week."""
+    round_seconds: _builtins.int
+    """How long a round may last, pauses apart: at most 200 days. Then time is called. 0 is no limit."""
+    games_per_series: _builtins.int
+    """Makes each table a series of up to 9 games, with the start going round. A series of two
+    players ends once it is decided. 0 means one game.
+    """
+    late_entry_rounds: _builtins.int
+    """Until how many rounds have been played a latecomer gets in without a judge."""
+    third_place: _builtins.bool
+    """Whether the beaten semi-finalists play for third place, at tables of two."""
+    unlisted: _builtins.bool
+    """Whether ListTournaments leaves it out. Whoever has its id can still find it."""
     @_builtins.property
     def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentSettings.PlacePoints]:
         """At most one list for each table size. The defaults are 3, 2, 1, 0; 3, 1.5, 0; and 3, 0."""
@@ -145,10 +168,17 @@ class TournamentSettings(_message.Message):
         break_seconds: _builtins.int = ...,
         grace_seconds: _builtins.int = ...,
         cardboard: _builtins.bool = ...,
+        start_time_ms: _builtins.int = ...,
+        check_in_seconds: _builtins.int = ...,
+        round_seconds: _builtins.int = ...,
+        games_per_series: _builtins.int = ...,
+        late_entry_rounds: _builtins.int = ...,
+        third_place: _builtins.bool = ...,
+        unlisted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bye_points", b"_bye_points", "bye_points", b"bye_points", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bye_points", b"_bye_points", "advancing", b"advancing", "break_seconds", b"break_seconds", "bye_points", b"bye_points", "cardboard", b"cardboard", "check_in_required", b"check_in_required", "format", b"format", "game", b"game", "grace_seconds", b"grace_seconds", "invitation_only", b"invitation_only", "manual_rounds", b"manual_rounds", "max_players", b"max_players", "points", b"points", "rounds", b"rounds", "table_size", b"table_size", "top_cut", b"top_cut"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bye_points", b"_bye_points", "advancing", b"advancing", "break_seconds", b"break_seconds", "bye_points", b"bye_points", "cardboard", b"cardboard", "check_in_required", b"check_in_required", "check_in_seconds", b"check_in_seconds", "format", b"format", "game", b"game", "games_per_series", b"games_per_series", "grace_seconds", b"grace_seconds", "invitation_only", b"invitation_only", "late_entry_rounds", b"late_entry_rounds", "manual_rounds", b"manual_rounds", "max_players", b"max_players", "points", b"points", "round_seconds", b"round_seconds", "rounds", b"rounds", "start_time_ms", b"start_time_ms", "table_size", b"table_size", "third_place", b"third_place", "top_cut", b"top_cut", "unlisted", b"unlisted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bye_points: _TypeAlias = _typing.Literal["bye_points"]  # noqa: Y015
     _WhichOneofArgType__bye_points: _TypeAlias = _typing.Literal["_bye_points", b"_bye_points"]  # noqa: Y015
@@ -231,6 +261,8 @@ class TournamentEvent(_message.Message):
         PAIRING_VERSION_FIELD_NUMBER: _builtins.int
         SETTINGS_FIELD_NUMBER: _builtins.int
         NAME_DIGEST_FIELD_NUMBER: _builtins.int
+        DESCRIPTION_DIGEST_FIELD_NUMBER: _builtins.int
+        BY_APP_FIELD_NUMBER: _builtins.int
         tournament_id: _builtins.str
         """The tournament."""
         format_version: _builtins.int
@@ -239,6 +271,10 @@ class TournamentEvent(_message.Message):
         """The version of the algorithms that pair its rounds."""
         name_digest: _builtins.bytes
         """The note that holds its name."""
+        description_digest: _builtins.bytes
+        """The note that holds its description, if it has one."""
+        by_app: _builtins.bool
+        """Whether the actor is an app, whose players alone may enter."""
         @_builtins.property
         def settings(self) -> Global___TournamentSettings:
             """With every default filled in."""
@@ -251,10 +287,79 @@ class TournamentEvent(_message.Message):
             pairing_version: _builtins.int = ...,
             settings: Global___TournamentSettings | None = ...,
             name_digest: _builtins.bytes = ...,
+            description_digest: _builtins.bytes = ...,
+            by_app: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["format_version", b"format_version", "name_digest", b"name_digest", "pairing_version", b"pairing_version", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["by_app", b"by_app", "description_digest", b"description_digest", "format_version", b"format_version", "name_digest", b"name_digest", "pairing_version", b"pairing_version", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Updated(_message.Message):
+        """An organiser edits the tournament. It has the whole of each part, changed or not."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SETTINGS_FIELD_NUMBER: _builtins.int
+        NAME_DIGEST_FIELD_NUMBER: _builtins.int
+        DESCRIPTION_DIGEST_FIELD_NUMBER: _builtins.int
+        name_digest: _builtins.bytes
+        """The note that holds its name."""
+        description_digest: _builtins.bytes
+        """The note that holds its description, if it has one."""
+        @_builtins.property
+        def settings(self) -> Global___TournamentSettings:
+            """With every default filled in."""
+
+        def __init__(
+            self,
+            *,
+            settings: Global___TournamentSettings | None = ...,
+            name_digest: _builtins.bytes = ...,
+            description_digest: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["description_digest", b"description_digest", "name_digest", b"name_digest", "settings", b"settings"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Moment(_message.Message):
+        """The time has come for something that has no particulars."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class TimeCalled(_message.Message):
+        """The time for some tables of the current round is up."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLES_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def tables(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """In order of number."""
+
+        def __init__(
+            self,
+            *,
+            tables: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["tables", b"tables"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -289,7 +394,7 @@ class TournamentEvent(_message.Message):
         NEWCOMERS_FIELD_NUMBER: _builtins.int
         @_builtins.property
         def newcomers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Newcomer]:
-            """One who registers, or a whole roster."""
+            """One who registers, one whom a judge enters, or a whole roster."""
 
         def __init__(
             self,
@@ -309,16 +414,20 @@ class TournamentEvent(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         SEED_FIELD_NUMBER: _builtins.int
+        HELD_FIELD_NUMBER: _builtins.int
         seed: _builtins.bytes
         """Every draw of the pairings comes from these random bytes."""
+        held: _builtins.bool
+        """Whether round 1 waits for a judge."""
         def __init__(
             self,
             *,
             seed: _builtins.bytes = ...,
+            held: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["seed", b"seed"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["held", b"held", "seed", b"seed"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -337,7 +446,7 @@ class TournamentEvent(_message.Message):
             ENTRANTS_FIELD_NUMBER: _builtins.int
             @_builtins.property
             def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-                """In seat order."""
+                """In seat order. From pairing version 2 on, the first seat starts."""
 
             def __init__(
                 self,
@@ -461,12 +570,17 @@ class TournamentEvent(_message.Message):
     RULING_FIELD_NUMBER: _builtins.int
     FINISHED_FIELD_NUMBER: _builtins.int
     REWOUND_FIELD_NUMBER: _builtins.int
+    UPDATED_FIELD_NUMBER: _builtins.int
+    ORGANISERS_NAMED_FIELD_NUMBER: _builtins.int
+    CHECK_IN_OPENED_FIELD_NUMBER: _builtins.int
+    START_MISSED_FIELD_NUMBER: _builtins.int
+    TIME_CALLED_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The same as the entry's."""
     time_ms: _builtins.int
     """The server's time, which is never before the previous entry's."""
     actor_id: _builtins.str
-    """Whose word it was. Empty for the server."""
+    """Whose word it was: a player's id, or an app's. Empty for the server."""
     by_admin: _builtins.bool
     """Whether the actor was an admin, who may do whatever the organiser may."""
     request_digest: _builtins.bytes
@@ -501,6 +615,22 @@ class TournamentEvent(_message.Message):
     def finished(self) -> Global___TournamentEvent.Finished: ...
     @_builtins.property
     def rewound(self) -> Global___TournamentEvent.Rewound: ...
+    @_builtins.property
+    def updated(self) -> Global___TournamentEvent.Updated: ...
+    @_builtins.property
+    def organisers_named(self) -> Global___TournamentEvent.Players:
+        """Replaces the list of co-organisers."""
+
+    @_builtins.property
+    def check_in_opened(self) -> Global___TournamentEvent.Moment:
+        """Players can check in from now on."""
+
+    @_builtins.property
+    def start_missed(self) -> Global___TournamentEvent.Moment:
+        """Fewer than two players were there at the start time."""
+
+    @_builtins.property
+    def time_called(self) -> Global___TournamentEvent.TimeCalled: ...
     def __init__(
         self,
         *,
@@ -522,12 +652,17 @@ class TournamentEvent(_message.Message):
         ruling: Global___Ruling | None = ...,
         finished: Global___TournamentEvent.Finished | None = ...,
         rewound: Global___TournamentEvent.Rewound | None = ...,
+        updated: Global___TournamentEvent.Updated | None = ...,
+        organisers_named: Global___TournamentEvent.Players | None = ...,
+        check_in_opened: Global___TournamentEvent.Moment | None = ...,
+        start_missed: Global___TournamentEvent.Moment | None = ...,
+        time_called: Global___TournamentEvent.TimeCalled | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["checked_in", b"checked_in", "created", b"created", "entered", b"entered", "finished", b"finished", "game_ended", b"game_ended", "invited", b"invited", "judges_named", b"judges_named", "kind", b"kind", "paired", b"paired", "rewound", b"rewound", "ruling", b"ruling", "started", b"started", "withdrew", b"withdrew"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["check_in_opened", b"check_in_opened", "checked_in", b"checked_in", "created", b"created", "entered", b"entered", "finished", b"finished", "game_ended", b"game_ended", "invited", b"invited", "judges_named", b"judges_named", "kind", b"kind", "organisers_named", b"organisers_named", "paired", b"paired", "rewound", b"rewound", "ruling", b"ruling", "start_missed", b"start_missed", "started", b"started", "time_called", b"time_called", "updated", b"updated", "withdrew", b"withdrew"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "by_admin", b"by_admin", "checked_in", b"checked_in", "created", b"created", "entered", b"entered", "finished", b"finished", "game_ended", b"game_ended", "invited", b"invited", "judges_named", b"judges_named", "kind", b"kind", "paired", b"paired", "reason_digest", b"reason_digest", "request_digest", b"request_digest", "rewound", b"rewound", "ruling", b"ruling", "started", b"started", "time_ms", b"time_ms", "version", b"version", "withdrew", b"withdrew"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "by_admin", b"by_admin", "check_in_opened", b"check_in_opened", "checked_in", b"checked_in", "created", b"created", "entered", b"entered", "finished", b"finished", "game_ended", b"game_ended", "invited", b"invited", "judges_named", b"judges_named", "kind", b"kind", "organisers_named", b"organisers_named", "paired", b"paired", "reason_digest", b"reason_digest", "request_digest", b"request_digest", "rewound", b"rewound", "ruling", b"ruling", "start_missed", b"start_missed", "started", b"started", "time_called", b"time_called", "time_ms", b"time_ms", "updated", b"updated", "version", b"version", "withdrew", b"withdrew"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "judges_named", "invited", "entered", "checked_in", "withdrew", "started", "paired", "game_ended", "ruling", "finished", "rewound"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "judges_named", "invited", "entered", "checked_in", "withdrew", "started", "paired", "game_ended", "ruling", "finished", "rewound", "updated", "organisers_named", "check_in_opened", "start_missed", "time_called"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -614,7 +749,7 @@ class Ruling(_message.Message):
         ENTRANT_FIELD_NUMBER: _builtins.int
         NEWCOMER_FIELD_NUMBER: _builtins.int
         entrant: _builtins.int
-        """One who is waiting, absent or dropped. 0 admits a new player."""
+        """One who is waiting, absent or dropped, whatever the cap. 0 admits a new player."""
         @_builtins.property
         def newcomer(self) -> Global___Newcomer:
             """The new player, who gets an entry code. In a request, set only `rating`."""
@@ -663,7 +798,7 @@ class Ruling(_message.Message):
 
     @_typing.final
     class AddTime(_message.Message):
-        """Gives time in a game of the current round."""
+        """Gives time in a game of the current round, and moves that table's time limit by as much."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -675,7 +810,7 @@ class Ruling(_message.Message):
         entrant: _builtins.int
         """Who gets it. 0 means everyone at the table, and the time to join while that runs."""
         seconds: _builtins.int
-        """1 second to 6 hours."""
+        """1 second to 6 hours, or to 14 days in correspondence games."""
         def __init__(
             self,
             *,
@@ -730,7 +865,7 @@ class Ruling(_message.Message):
         """The table."""
         @_builtins.property
         def placings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Placing]:
-            """One for each entrant at the table."""
+            """One for each entrant at the table. If none has a score, those that the table had are kept."""
 
         def __init__(
             self,
@@ -760,6 +895,141 @@ class Ruling(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Revert(_message.Message):
+        """Undoes a ruling. A game that the ruling called off can't go on, so its table gets a new one."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VERSION_FIELD_NUMBER: _builtins.int
+        version: _builtins.int
+        """The ruling's entry."""
+        def __init__(
+            self,
+            *,
+            version: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["version", b"version"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Unpair(_message.Message):
+        """Takes the latest round back, voids its games, and holds the next pairing for StartRound."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ROUND_FIELD_NUMBER: _builtins.int
+        round: _builtins.int
+        """The latest round."""
+        def __init__(
+            self,
+            *,
+            round: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Reseat(_message.Message):
+        """Seats a round by hand. It can't be a knockout round."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ROUND_FIELD_NUMBER: _builtins.int
+        TABLES_FIELD_NUMBER: _builtins.int
+        BYES_FIELD_NUMBER: _builtins.int
+        round: _builtins.int
+        """The latest round, where only the tables that change get new games, or the next one."""
+        @_builtins.property
+        def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentEvent.Paired.Seats]:
+            """Every table, in order, with 2 to 4 players."""
+
+        @_builtins.property
+        def byes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """Everyone else in the field."""
+
+        def __init__(
+            self,
+            *,
+            round: _builtins.int = ...,
+            tables: _abc.Iterable[Global___TournamentEvent.Paired.Seats] | None = ...,
+            byes: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["byes", b"byes", "round", b"round", "tables", b"tables"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Rename(_message.Message):
+        """Gives an entrant the request's `name`."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ENTRANT_FIELD_NUMBER: _builtins.int
+        NAME_DIGEST_FIELD_NUMBER: _builtins.int
+        entrant: _builtins.int
+        """The entrant."""
+        name_digest: _builtins.bytes
+        """The note that holds it. Leave it out of a request."""
+        def __init__(
+            self,
+            *,
+            entrant: _builtins.int = ...,
+            name_digest: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "name_digest", b"name_digest"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class CallTime(_message.Message):
+        """Ends games once every seat has had as many turns as the others. A series gets no further game."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ROUND_FIELD_NUMBER: _builtins.int
+        TABLE_FIELD_NUMBER: _builtins.int
+        round: _builtins.int
+        """The latest round."""
+        table: _builtins.int
+        """0 means every table that is still playing."""
+        def __init__(
+            self,
+            *,
+            round: _builtins.int = ...,
+            table: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "table", b"table"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Finish(_message.Message):
+        """Makes the latest round the last. The standings are final once it is complete."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ADMIT_FIELD_NUMBER: _builtins.int
     DROP_FIELD_NUMBER: _builtins.int
     DISQUALIFY_FIELD_NUMBER: _builtins.int
@@ -770,8 +1040,16 @@ class Ruling(_message.Message):
     SET_RESULT_FIELD_NUMBER: _builtins.int
     ISSUE_CODE_FIELD_NUMBER: _builtins.int
     CANCEL_FIELD_NUMBER: _builtins.int
+    REVERT_FIELD_NUMBER: _builtins.int
+    UNPAIR_FIELD_NUMBER: _builtins.int
+    RESEAT_FIELD_NUMBER: _builtins.int
+    RENAME_FIELD_NUMBER: _builtins.int
+    CALL_TIME_FIELD_NUMBER: _builtins.int
+    FINISH_FIELD_NUMBER: _builtins.int
     drop: _builtins.int
-    """This entrant finishes any game that they are in, and is not paired again."""
+    """This entrant is not paired again. They forfeit a game that has not been dealt, and may
+    finish one that has.
+    """
     disqualify: _builtins.int
     """This entrant's running game is resigned, and they lose their place in the standings.
     They are rated as last in each of their games.
@@ -792,6 +1070,18 @@ class Ruling(_message.Message):
     def set_result(self) -> Global___Ruling.SetResult: ...
     @_builtins.property
     def cancel(self) -> Global___Ruling.Cancel: ...
+    @_builtins.property
+    def revert(self) -> Global___Ruling.Revert: ...
+    @_builtins.property
+    def unpair(self) -> Global___Ruling.Unpair: ...
+    @_builtins.property
+    def reseat(self) -> Global___Ruling.Reseat: ...
+    @_builtins.property
+    def rename(self) -> Global___Ruling.Rename: ...
+    @_builtins.property
+    def call_time(self) -> Global___Ruling.CallTime: ...
+    @_builtins.property
+    def finish(self) -> Global___Ruling.Finish: ...
     def __init__(
         self,
         *,
@@ -805,12 +1095,18 @@ class Ruling(_message.Message):
         set_result: Global___Ruling.SetResult | None = ...,
         issue_code: _builtins.int = ...,
         cancel: Global___Ruling.Cancel | None = ...,
+        revert: Global___Ruling.Revert | None = ...,
+        unpair: Global___Ruling.Unpair | None = ...,
+        reseat: Global___Ruling.Reseat | None = ...,
+        rename: Global___Ruling.Rename | None = ...,
+        call_time: Global___Ruling.CallTime | None = ...,
+        finish: Global___Ruling.Finish | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "admit", b"admit", "cancel", b"cancel", "disqualify", b"disqualify", "drop", b"drop", "issue_code", b"issue_code", "kind", b"kind", "pause", b"pause", "replay", b"replay", "resume", b"resume", "set_result", b"set_result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "admit", b"admit", "call_time", b"call_time", "cancel", b"cancel", "disqualify", b"disqualify", "drop", b"drop", "finish", b"finish", "issue_code", b"issue_code", "kind", b"kind", "pause", b"pause", "rename", b"rename", "replay", b"replay", "reseat", b"reseat", "resume", b"resume", "revert", b"revert", "set_result", b"set_result", "unpair", b"unpair"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "admit", b"admit", "cancel", b"cancel", "disqualify", b"disqualify", "drop", b"drop", "issue_code", b"issue_code", "kind", b"kind", "pause", b"pause", "replay", b"replay", "resume", b"resume", "set_result", b"set_result"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "admit", b"admit", "call_time", b"call_time", "cancel", b"cancel", "disqualify", b"disqualify", "drop", b"drop", "finish", b"finish", "issue_code", b"issue_code", "kind", b"kind", "pause", b"pause", "rename", b"rename", "replay", b"replay", "reseat", b"reseat", "resume", b"resume", "revert", b"revert", "set_result", b"set_result", "unpair", b"unpair"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["admit", "drop", "disqualify", "pause", "resume", "add_time", "replay", "set_result", "issue_code", "cancel"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["admit", "drop", "disqualify", "pause", "resume", "add_time", "replay", "set_result", "issue_code", "cancel", "revert", "unpair", "reseat", "rename", "call_time", "finish"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -8,6 +8,7 @@ from brewhouse.v1 import tournament_log_pb2 as _tournament_log_pb2
 from brewhouse.v1 import tournament_view_pb2 as _tournament_view_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import field_mask_pb2 as _field_mask_pb2
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 import builtins as _builtins
@@ -28,13 +29,21 @@ class CreateTournamentRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    COPY_OF_TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """1 to 64 characters. A repeat gets the same tournament."""
     name: _builtins.str
     """1 to 64 characters."""
+    description: _builtins.str
+    """At most 2,000 characters."""
+    copy_of_tournament_id: _builtins.str
+    """One that the caller organises. The new one gets its settings, staff and invitations, and its
+    name and description unless those are given. Of `settings`, give only `start_time_ms`.
+    """
     @_builtins.property
     def settings(self) -> _tournament_log_pb2.TournamentSettings:
-        """They can't be changed later."""
+        """UpdateTournament can change them."""
 
     def __init__(
         self,
@@ -42,10 +51,12 @@ class CreateTournamentRequest(_message.Message):
         request_id: _builtins.str = ...,
         name: _builtins.str = ...,
         settings: _tournament_log_pb2.TournamentSettings | None = ...,
+        description: _builtins.str = ...,
+        copy_of_tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "request_id", b"request_id", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["copy_of_tournament_id", b"copy_of_tournament_id", "description", b"description", "name", b"name", "request_id", b"request_id", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -72,6 +83,168 @@ class CreateTournamentResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateTournamentResponse: _TypeAlias = CreateTournamentResponse  # noqa: Y015
+
+@_typing.final
+class UpdateTournamentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    UPDATE_MASK_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament."""
+    request_id: _builtins.str
+    """1 to 64 characters. A repeat changes nothing."""
+    name: _builtins.str
+    """The new name."""
+    description: _builtins.str
+    """The new description."""
+    @_builtins.property
+    def settings(self) -> _tournament_log_pb2.TournamentSettings:
+        """The new values. A field that is in the mask and unset goes back to its default."""
+
+    @_builtins.property
+    def update_mask(self) -> _field_mask_pb2.FieldMask:
+        """What to change: "name", "description", or paths such as "settings.rounds"."""
+
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        settings: _tournament_log_pb2.TournamentSettings | None = ...,
+        update_mask: _field_mask_pb2.FieldMask | None = ...,
+        name: _builtins.str = ...,
+        description: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "update_mask", b"update_mask"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "name", b"name", "request_id", b"request_id", "settings", b"settings", "tournament_id", b"tournament_id", "update_mask", b"update_mask"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateTournamentRequest: _TypeAlias = UpdateTournamentRequest  # noqa: Y015
+
+@_typing.final
+class UpdateTournamentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> _tournament_view_pb2.Tournament:
+        """As it stands."""
+
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_view_pb2.Tournament | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateTournamentResponse: _TypeAlias = UpdateTournamentResponse  # noqa: Y015
+
+@_typing.final
+class GetBracketRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament. OUT_OF_RANGE before its knockout, and if it dates from release 0.1.0."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetBracketRequest: _TypeAlias = GetBracketRequest  # noqa: Y015
+
+@_typing.final
+class GetBracketResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BRACKET_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def bracket(self) -> _tournament_view_pb2.Bracket:
+        """As it stands."""
+
+    def __init__(
+        self,
+        *,
+        bracket: _tournament_view_pb2.Bracket | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetBracketResponse: _TypeAlias = GetBracketResponse  # noqa: Y015
+
+@_typing.final
+class EnterPlayerRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    APP_ID_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament."""
+    player_id: _builtins.str
+    """The account. In an app's tournament, it must be one of that app's."""
+    name: _builtins.str
+    """For the pairings and standings. Empty means the account's name."""
+    app_id: _builtins.str
+    """The gateway sets this to the account's app, whatever is sent."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        app_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "name", b"name", "player_id", b"player_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EnterPlayerRequest: _TypeAlias = EnterPlayerRequest  # noqa: Y015
+
+@_typing.final
+class EnterPlayerResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> _tournament_view_pb2.Tournament:
+        """As it stands."""
+
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_view_pb2.Tournament | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EnterPlayerResponse: _TypeAlias = EnterPlayerResponse  # noqa: Y015
 
 @_typing.final
 class GetTournamentRequest(_message.Message):
@@ -199,19 +372,23 @@ class ListTournamentsRequest(_message.Message):
 
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    MINE_FIELD_NUMBER: _builtins.int
     page_token: _builtins.str
     """Empty for the first page."""
     page_size: _builtins.int
     """At most 50; the default is 20."""
+    mine: _builtins.bool
+    """Lists those that the caller created instead, unlisted ones included."""
     def __init__(
         self,
         *,
         page_token: _builtins.str = ...,
         page_size: _builtins.int = ...,
+        mine: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mine", b"mine", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -249,19 +426,23 @@ class GetTournamentRoundRequest(_message.Message):
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     round: _builtins.int
     """0 means the latest. OUT_OF_RANGE if it is neither paired nor planned."""
+    preview: _builtins.bool
+    """For judges, between rounds, and in place of `round`: the next as StartRound would pair it."""
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
         round: _builtins.int = ...,
+        preview: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["preview", b"preview", "round", b"round", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -429,8 +610,11 @@ class NameJudgesRequest(_message.Message):
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    CO_ORGANISERS_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
+    co_organisers: _builtins.bool
+    """Names co-organisers instead, which only the organiser or an admin may."""
     @_builtins.property
     def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """At most 50. They need no role."""
@@ -440,10 +624,11 @@ class NameJudgesRequest(_message.Message):
         *,
         tournament_id: _builtins.str = ...,
         player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        co_organisers: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_ids", b"player_ids", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["co_organisers", b"co_organisers", "player_ids", b"player_ids", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -654,19 +839,25 @@ class StartRoundRequest(_message.Message):
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    HOLD_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     round: _builtins.int
     """`round_number` plus one. A round that has started already stays as it is."""
+    hold: _builtins.bool
+    """For round 1: fixes the field and the draw, and waits for another call, so that a judge can
+    preview and reseat it.
+    """
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
         round: _builtins.int = ...,
+        hold: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hold", b"hold", "round", b"round", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -710,7 +901,7 @@ class MakeRulingRequest(_message.Message):
     reason: _builtins.str
     """Why: 1 to 500 characters."""
     name: _builtins.str
-    """The name of a new player who is admitted."""
+    """The name of a new player who is admitted, or of one who is renamed."""
     @_builtins.property
     def ruling(self) -> _tournament_log_pb2.Ruling:
         """What is decided."""

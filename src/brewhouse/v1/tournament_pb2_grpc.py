@@ -26,9 +26,10 @@ if _version_not_supported:
 
 
 class TournamentServiceStub:
-    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds. A ruling
+    on more than 32 tables answers at once, and the games follow.
 
-    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    "Judges" are the organiser, co-organisers, those whom they name, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
 
     A tournament that is private or by invitation shows its players only to its entrants and judges.
@@ -46,6 +47,11 @@ class TournamentServiceStub:
                 '/brewhouse.v1.TournamentService/CreateTournament',
                 request_serializer=brewhouse_dot_v1_dot_tournament__pb2.CreateTournamentRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_tournament__pb2.CreateTournamentResponse.FromString,
+                _registered_method=True)
+        self.UpdateTournament = channel.unary_unary(
+                '/brewhouse.v1.TournamentService/UpdateTournament',
+                request_serializer=brewhouse_dot_v1_dot_tournament__pb2.UpdateTournamentRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_tournament__pb2.UpdateTournamentResponse.FromString,
                 _registered_method=True)
         self.GetTournament = channel.unary_unary(
                 '/brewhouse.v1.TournamentService/GetTournament',
@@ -66,6 +72,16 @@ class TournamentServiceStub:
                 '/brewhouse.v1.TournamentService/GetTournamentRound',
                 request_serializer=brewhouse_dot_v1_dot_tournament__pb2.GetTournamentRoundRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_tournament__pb2.GetTournamentRoundResponse.FromString,
+                _registered_method=True)
+        self.GetBracket = channel.unary_unary(
+                '/brewhouse.v1.TournamentService/GetBracket',
+                request_serializer=brewhouse_dot_v1_dot_tournament__pb2.GetBracketRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_tournament__pb2.GetBracketResponse.FromString,
+                _registered_method=True)
+        self.EnterPlayer = channel.unary_unary(
+                '/brewhouse.v1.TournamentService/EnterPlayer',
+                request_serializer=brewhouse_dot_v1_dot_tournament__pb2.EnterPlayerRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_tournament__pb2.EnterPlayerResponse.FromString,
                 _registered_method=True)
         self.RegisterForTournament = channel.unary_unary(
                 '/brewhouse.v1.TournamentService/RegisterForTournament',
@@ -130,9 +146,10 @@ class TournamentServiceStub:
 
 
 class TournamentServiceServicer:
-    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds. A ruling
+    on more than 32 tables answers at once, and the games follow.
 
-    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    "Judges" are the organiser, co-organisers, those whom they name, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
 
     A tournament that is private or by invitation shows its players only to its entrants and judges.
@@ -141,7 +158,15 @@ class TournamentServiceServicer:
     """
 
     def CreateTournament(self, request, context):
-        """Opens a tournament for registration. The caller is its organiser.
+        """Opens a tournament for registration. The caller is its organiser. An app's is for its own
+        players, and can be rated only if the app's owner is an organiser.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateTournament(self, request, context):
+        """For organisers: edits what can still change. FAILED_PRECONDITION names a field that can't.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -164,7 +189,7 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListTournaments(self, request, context):
-        """Every tournament, newest first.
+        """Every tournament that is listed, or the caller's own, newest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -177,30 +202,47 @@ class TournamentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetBracket(self, request, context):
+        """The whole knockout, once its field is known.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EnterPlayer(self, request, context):
+        """For judges: enters a player's existing account, and tells them. After the start, that admits
+        them too. Entering them again changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RegisterForTournament(self, request, context):
-        """Enters the caller. After the start they wait for a judge to admit them. Registering again
-        changes nothing.
+        """Enters the caller. After `late_entry_rounds` they wait for a judge, who is told, to admit them.
+        Registering again changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def CheckIn(self, request, context):
-        """Says that an entrant is present. Using an entry code does this too.
+        """Says that an entrant is present. Using an entry code does this too. After the start, one who
+        can't get in by themselves gets FAILED_PRECONDITION, and the judges are told of them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WithdrawFromTournament(self, request, context):
-        """Takes the caller out of the field. Once it has started, only a judge can bring them back.
+        """Takes the caller out of the field, and forfeits a game that has not been dealt. Once it has
+        started, only a judge can bring them back.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def NameJudges(self, request, context):
-        """For the organiser: replaces the list of judges.
+        """For organisers: replaces the list of judges, or that of co-organisers.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -235,7 +277,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def MakeRuling(self, request, context):
-        """For judges: makes a ruling.
+        """For judges: makes a ruling. One that would change who plays a knockout round that has been
+        paired is FAILED_PRECONDITION, and the message says what to undo first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -270,6 +313,11 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     request_deserializer=brewhouse_dot_v1_dot_tournament__pb2.CreateTournamentRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_tournament__pb2.CreateTournamentResponse.SerializeToString,
             ),
+            'UpdateTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateTournament,
+                    request_deserializer=brewhouse_dot_v1_dot_tournament__pb2.UpdateTournamentRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_tournament__pb2.UpdateTournamentResponse.SerializeToString,
+            ),
             'GetTournament': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTournament,
                     request_deserializer=brewhouse_dot_v1_dot_tournament__pb2.GetTournamentRequest.FromString,
@@ -289,6 +337,16 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.GetTournamentRound,
                     request_deserializer=brewhouse_dot_v1_dot_tournament__pb2.GetTournamentRoundRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_tournament__pb2.GetTournamentRoundResponse.SerializeToString,
+            ),
+            'GetBracket': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetBracket,
+                    request_deserializer=brewhouse_dot_v1_dot_tournament__pb2.GetBracketRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_tournament__pb2.GetBracketResponse.SerializeToString,
+            ),
+            'EnterPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.EnterPlayer,
+                    request_deserializer=brewhouse_dot_v1_dot_tournament__pb2.EnterPlayerRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_tournament__pb2.EnterPlayerResponse.SerializeToString,
             ),
             'RegisterForTournament': grpc.unary_unary_rpc_method_handler(
                     servicer.RegisterForTournament,
@@ -359,9 +417,10 @@ def add_TournamentServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TournamentService:
-    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds. A ruling
+    on more than 32 tables answers at once, and the games follow.
 
-    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    "Judges" are the organiser, co-organisers, those whom they name, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
 
     A tournament that is private or by invitation shows its players only to its entrants and judges.
@@ -386,6 +445,33 @@ class TournamentService:
             '/brewhouse.v1.TournamentService/CreateTournament',
             brewhouse_dot_v1_dot_tournament__pb2.CreateTournamentRequest.SerializeToString,
             brewhouse_dot_v1_dot_tournament__pb2.CreateTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.TournamentService/UpdateTournament',
+            brewhouse_dot_v1_dot_tournament__pb2.UpdateTournamentRequest.SerializeToString,
+            brewhouse_dot_v1_dot_tournament__pb2.UpdateTournamentResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -494,6 +580,60 @@ class TournamentService:
             '/brewhouse.v1.TournamentService/GetTournamentRound',
             brewhouse_dot_v1_dot_tournament__pb2.GetTournamentRoundRequest.SerializeToString,
             brewhouse_dot_v1_dot_tournament__pb2.GetTournamentRoundResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetBracket(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.TournamentService/GetBracket',
+            brewhouse_dot_v1_dot_tournament__pb2.GetBracketRequest.SerializeToString,
+            brewhouse_dot_v1_dot_tournament__pb2.GetBracketResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EnterPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.TournamentService/EnterPlayer',
+            brewhouse_dot_v1_dot_tournament__pb2.EnterPlayerRequest.SerializeToString,
+            brewhouse_dot_v1_dot_tournament__pb2.EnterPlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,9 +27,10 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TournamentServiceStub:
-    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds. A ruling
+    on more than 32 tables answers at once, and the games follow.
 
-    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    "Judges" are the organiser, co-organisers, those whom they name, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
 
     A tournament that is private or by invitation shows its players only to its entrants and judges.
@@ -42,7 +43,11 @@ class TournamentServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TournamentServiceAsyncStub: ...
     CreateTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CreateTournamentRequest, _tournament_pb2.CreateTournamentResponse]
-    """Opens a tournament for registration. The caller is its organiser."""
+    """Opens a tournament for registration. The caller is its organiser. An app's is for its own
+    players, and can be rated only if the app's owner is an organiser.
+    """
+    UpdateTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.UpdateTournamentRequest, _tournament_pb2.UpdateTournamentResponse]
+    """For organisers: edits what can still change. FAILED_PRECONDITION names a field that can't."""
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]
     """The standings and the latest round."""
     WatchTournament: _grpc.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]
@@ -51,19 +56,29 @@ class TournamentServiceStub:
     large messages wait longest, so in a large field ask for `changes_only` and a `page`.
     """
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]
-    """Every tournament, newest first."""
+    """Every tournament that is listed, or the caller's own, newest first."""
     GetTournamentRound: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRoundRequest, _tournament_pb2.GetTournamentRoundResponse]
     """Any round so far, or a league's round to come."""
+    GetBracket: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetBracketRequest, _tournament_pb2.GetBracketResponse]
+    """The whole knockout, once its field is known."""
+    EnterPlayer: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.EnterPlayerRequest, _tournament_pb2.EnterPlayerResponse]
+    """For judges: enters a player's existing account, and tells them. After the start, that admits
+    them too. Entering them again changes nothing.
+    """
     RegisterForTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RegisterForTournamentRequest, _tournament_pb2.RegisterForTournamentResponse]
-    """Enters the caller. After the start they wait for a judge to admit them. Registering again
-    changes nothing.
+    """Enters the caller. After `late_entry_rounds` they wait for a judge, who is told, to admit them.
+    Registering again changes nothing.
     """
     CheckIn: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CheckInRequest, _tournament_pb2.CheckInResponse]
-    """Says that an entrant is present. Using an entry code does this too."""
+    """Says that an entrant is present. Using an entry code does this too. After the start, one who
+    can't get in by themselves gets FAILED_PRECONDITION, and the judges are told of them.
+    """
     WithdrawFromTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.WithdrawFromTournamentRequest, _tournament_pb2.WithdrawFromTournamentResponse]
-    """Takes the caller out of the field. Once it has started, only a judge can bring them back."""
+    """Takes the caller out of the field, and forfeits a game that has not been dealt. Once it has
+    started, only a judge can bring them back.
+    """
     NameJudges: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.NameJudgesRequest, _tournament_pb2.NameJudgesResponse]
-    """For the organiser: replaces the list of judges."""
+    """For organisers: replaces the list of judges, or that of co-organisers."""
     InviteToTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.InviteToTournamentRequest, _tournament_pb2.InviteToTournamentResponse]
     """For judges: lets players register, and tells them so."""
     ImportRoster: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ImportRosterRequest, _tournament_pb2.ImportRosterResponse]
@@ -73,7 +88,9 @@ class TournamentServiceStub:
     StartRound: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.StartRoundRequest, _tournament_pb2.StartRoundResponse]
     """For judges: pairs a round and makes its games. Round 1 starts the tournament."""
     MakeRuling: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.MakeRulingRequest, _tournament_pb2.MakeRulingResponse]
-    """For judges: makes a ruling."""
+    """For judges: makes a ruling. One that would change who plays a knockout round that has been
+    paired is FAILED_PRECONDITION, and the message says what to undo first.
+    """
     ListRulings: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListRulingsRequest, _tournament_pb2.ListRulingsResponse]
     """The rulings so far, oldest first."""
     ExportTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentRequest, _tournament_pb2.ExportTournamentResponse]
@@ -83,9 +100,10 @@ class TournamentServiceStub:
 
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
-    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds. A ruling
+    on more than 32 tables answers at once, and the games follow.
 
-    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    "Judges" are the organiser, co-organisers, those whom they name, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
 
     A tournament that is private or by invitation shows its players only to its entrants and judges.
@@ -95,7 +113,11 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CreateTournamentRequest, _tournament_pb2.CreateTournamentResponse]  # type: ignore[assignment]
-    """Opens a tournament for registration. The caller is its organiser."""
+    """Opens a tournament for registration. The caller is its organiser. An app's is for its own
+    players, and can be rated only if the app's owner is an organiser.
+    """
+    UpdateTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.UpdateTournamentRequest, _tournament_pb2.UpdateTournamentResponse]  # type: ignore[assignment]
+    """For organisers: edits what can still change. FAILED_PRECONDITION names a field that can't."""
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]  # type: ignore[assignment]
     """The standings and the latest round."""
     WatchTournament: _aio.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]  # type: ignore[assignment]
@@ -104,19 +126,29 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     large messages wait longest, so in a large field ask for `changes_only` and a `page`.
     """
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]  # type: ignore[assignment]
-    """Every tournament, newest first."""
+    """Every tournament that is listed, or the caller's own, newest first."""
     GetTournamentRound: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRoundRequest, _tournament_pb2.GetTournamentRoundResponse]  # type: ignore[assignment]
     """Any round so far, or a league's round to come."""
+    GetBracket: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetBracketRequest, _tournament_pb2.GetBracketResponse]  # type: ignore[assignment]
+    """The whole knockout, once its field is known."""
+    EnterPlayer: _aio.UnaryUnaryMultiCallable[_tournament_pb2.EnterPlayerRequest, _tournament_pb2.EnterPlayerResponse]  # type: ignore[assignment]
+    """For judges: enters a player's existing account, and tells them. After the start, that admits
+    them too. Entering them again changes nothing.
+    """
     RegisterForTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RegisterForTournamentRequest, _tournament_pb2.RegisterForTournamentResponse]  # type: ignore[assignment]
-    """Enters the caller. After the start they wait for a judge to admit them. Registering again
-    changes nothing.
+    """Enters the caller. After `late_entry_rounds` they wait for a judge, who is told, to admit them.
+    Registering again changes nothing.
     """
     CheckIn: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CheckInRequest, _tournament_pb2.CheckInResponse]  # type: ignore[assignment]
-    """Says that an entrant is present. Using an entry code does this too."""
+    """Says that an entrant is present. Using an entry code does this too. After the start, one who
+    can't get in by themselves gets FAILED_PRECONDITION, and the judges are told of them.
+    """
     WithdrawFromTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.WithdrawFromTournamentRequest, _tournament_pb2.WithdrawFromTournamentResponse]  # type: ignore[assignment]
-    """Takes the caller out of the field. Once it has started, only a judge can bring them back."""
+    """Takes the caller out of the field, and forfeits a game that has not been dealt. Once it has
+    started, only a judge can bring them back.
+    """
     NameJudges: _aio.UnaryUnaryMultiCallable[_tournament_pb2.NameJudgesRequest, _tournament_pb2.NameJudgesResponse]  # type: ignore[assignment]
-    """For the organiser: replaces the list of judges."""
+    """For organisers: replaces the list of judges, or that of co-organisers."""
     InviteToTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.InviteToTournamentRequest, _tournament_pb2.InviteToTournamentResponse]  # type: ignore[assignment]
     """For judges: lets players register, and tells them so."""
     ImportRoster: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ImportRosterRequest, _tournament_pb2.ImportRosterResponse]  # type: ignore[assignment]
@@ -126,7 +158,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     StartRound: _aio.UnaryUnaryMultiCallable[_tournament_pb2.StartRoundRequest, _tournament_pb2.StartRoundResponse]  # type: ignore[assignment]
     """For judges: pairs a round and makes its games. Round 1 starts the tournament."""
     MakeRuling: _aio.UnaryUnaryMultiCallable[_tournament_pb2.MakeRulingRequest, _tournament_pb2.MakeRulingResponse]  # type: ignore[assignment]
-    """For judges: makes a ruling."""
+    """For judges: makes a ruling. One that would change who plays a knockout round that has been
+    paired is FAILED_PRECONDITION, and the message says what to undo first.
+    """
     ListRulings: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListRulingsRequest, _tournament_pb2.ListRulingsResponse]  # type: ignore[assignment]
     """The rulings so far, oldest first."""
     ExportTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentRequest, _tournament_pb2.ExportTournamentResponse]  # type: ignore[assignment]
@@ -135,9 +169,10 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """The standings and every round's pairings, as files for a spreadsheet."""
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
-    """StartRound and MakeRuling answer once the games have followed, or after five seconds.
+    """StartRound and MakeRuling answer once the games have followed, or after five seconds. A ruling
+    on more than 32 tables answers at once, and the games follow.
 
-    "Judges" are the organiser, those whom the organiser names, and admins; anyone else who makes a
+    "Judges" are the organiser, co-organisers, those whom they name, and admins; anyone else who makes a
     judge's call gets PERMISSION_DENIED. After UNAVAILABLE, any call is safe to repeat unchanged.
 
     A tournament that is private or by invitation shows its players only to its entrants and judges.
@@ -151,7 +186,17 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.CreateTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.CreateTournamentResponse, _abc.Awaitable[_tournament_pb2.CreateTournamentResponse]]:
-        """Opens a tournament for registration. The caller is its organiser."""
+        """Opens a tournament for registration. The caller is its organiser. An app's is for its own
+        players, and can be rated only if the app's owner is an organiser.
+        """
+
+    @_abc_1.abstractmethod
+    def UpdateTournament(
+        self,
+        request: _tournament_pb2.UpdateTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.UpdateTournamentResponse, _abc.Awaitable[_tournament_pb2.UpdateTournamentResponse]]:
+        """For organisers: edits what can still change. FAILED_PRECONDITION names a field that can't."""
 
     @_abc_1.abstractmethod
     def GetTournament(
@@ -178,7 +223,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.ListTournamentsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.ListTournamentsResponse, _abc.Awaitable[_tournament_pb2.ListTournamentsResponse]]:
-        """Every tournament, newest first."""
+        """Every tournament that is listed, or the caller's own, newest first."""
 
     @_abc_1.abstractmethod
     def GetTournamentRound(
@@ -189,13 +234,31 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         """Any round so far, or a league's round to come."""
 
     @_abc_1.abstractmethod
+    def GetBracket(
+        self,
+        request: _tournament_pb2.GetBracketRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.GetBracketResponse, _abc.Awaitable[_tournament_pb2.GetBracketResponse]]:
+        """The whole knockout, once its field is known."""
+
+    @_abc_1.abstractmethod
+    def EnterPlayer(
+        self,
+        request: _tournament_pb2.EnterPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.EnterPlayerResponse, _abc.Awaitable[_tournament_pb2.EnterPlayerResponse]]:
+        """For judges: enters a player's existing account, and tells them. After the start, that admits
+        them too. Entering them again changes nothing.
+        """
+
+    @_abc_1.abstractmethod
     def RegisterForTournament(
         self,
         request: _tournament_pb2.RegisterForTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.RegisterForTournamentResponse, _abc.Awaitable[_tournament_pb2.RegisterForTournamentResponse]]:
-        """Enters the caller. After the start they wait for a judge to admit them. Registering again
-        changes nothing.
+        """Enters the caller. After `late_entry_rounds` they wait for a judge, who is told, to admit them.
+        Registering again changes nothing.
         """
 
     @_abc_1.abstractmethod
@@ -204,7 +267,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.CheckInRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.CheckInResponse, _abc.Awaitable[_tournament_pb2.CheckInResponse]]:
-        """Says that an entrant is present. Using an entry code does this too."""
+        """Says that an entrant is present. Using an entry code does this too. After the start, one who
+        can't get in by themselves gets FAILED_PRECONDITION, and the judges are told of them.
+        """
 
     @_abc_1.abstractmethod
     def WithdrawFromTournament(
@@ -212,7 +277,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.WithdrawFromTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.WithdrawFromTournamentResponse, _abc.Awaitable[_tournament_pb2.WithdrawFromTournamentResponse]]:
-        """Takes the caller out of the field. Once it has started, only a judge can bring them back."""
+        """Takes the caller out of the field, and forfeits a game that has not been dealt. Once it has
+        started, only a judge can bring them back.
+        """
 
     @_abc_1.abstractmethod
     def NameJudges(
@@ -220,7 +287,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.NameJudgesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.NameJudgesResponse, _abc.Awaitable[_tournament_pb2.NameJudgesResponse]]:
-        """For the organiser: replaces the list of judges."""
+        """For organisers: replaces the list of judges, or that of co-organisers."""
 
     @_abc_1.abstractmethod
     def InviteToTournament(
@@ -260,7 +327,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.MakeRulingRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.MakeRulingResponse, _abc.Awaitable[_tournament_pb2.MakeRulingResponse]]:
-        """For judges: makes a ruling."""
+        """For judges: makes a ruling. One that would change who plays a knockout round that has been
+        paired is FAILED_PRECONDITION, and the message says what to undo first.
+        """
 
     @_abc_1.abstractmethod
     def ListRulings(

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from brewhouse.v1 import tournament_log_pb2 as brewhouse_dot_v1_dot_tournament__log__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"brewhouse/v1/tournament_view.proto\x12\x0c\x62rewhouse.v1\x1a!brewhouse/v1/tournament_log.proto\"\xe1\x03\n\nTournament\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12,\n\x05phase\x18\x04 \x01(\x0e\x32\x1d.brewhouse.v1.TournamentPhase\x12\x32\n\x08settings\x18\x05 \x01(\x0b\x32 .brewhouse.v1.TournamentSettings\x12\x14\n\x0corganiser_id\x18\x06 \x01(\t\x12\x11\n\tjudge_ids\x18\x07 \x03(\t\x12\x0e\n\x06paused\x18\x08 \x01(\x08\x12\x16\n\x0e\x63reate_time_ms\x18\t \x01(\x03\x12\x14\n\x0cplayer_count\x18\n \x01(\r\x12\x14\n\x0cround_number\x18\x0b \x01(\r\x12\x1a\n\x12next_round_time_ms\x18\x0c \x01(\x03\x12\'\n\x08\x65ntrants\x18\r \x03(\x0b\x32\x15.brewhouse.v1.Entrant\x12,\n\x05round\x18\x0e \x01(\x0b\x32\x1d.brewhouse.v1.TournamentRound\x12\x14\n\x0cyour_entrant\x18\x0f \x01(\r\x12\x14\n\x0cyour_game_id\x18\x10 \x01(\t\x12\x11\n\tyou_judge\x18\x11 \x01(\x08\x12\x17\n\x0f\x65ntrants_hidden\x18\x12 \x01(\x08\"j\n\x0eTournamentPage\x12\x16\n\x0e\x65ntrant_offset\x18\x01 \x01(\r\x12\x15\n\rentrant_limit\x18\x02 \x01(\r\x12\x14\n\x0ctable_offset\x18\x03 \x01(\r\x12\x13\n\x0btable_limit\x18\x04 \x01(\r\"\xc2\x01\n\x11TournamentOutline\x12\x15\n\rentrant_count\x18\x01 \x01(\r\x12\x13\n\x0btable_count\x18\x02 \x01(\r\x12\x1e\n\x16unfinished_table_count\x18\x03 \x01(\r\x12(\n\tyour_line\x18\x04 \x01(\x0b\x32\x15.brewhouse.v1.Entrant\x12\x37\n\nyour_table\x18\x05 \x01(\x0b\x32#.brewhouse.v1.TournamentRound.Table\"\xad\x02\n\x11TournamentChanges\x12?\n\x08\x65ntrants\x18\x01 \x03(\x0b\x32-.brewhouse.v1.TournamentChanges.EntrantsEntry\x12;\n\x06tables\x18\x02 \x03(\x0b\x32+.brewhouse.v1.TournamentChanges.TablesEntry\x1a\x46\n\rEntrantsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.brewhouse.v1.Entrant:\x02\x38\x01\x1aR\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12\x32\n\x05value\x18\x02 \x01(\x0b\x32#.brewhouse.v1.TournamentRound.Table:\x02\x38\x01\"\x8e\x02\n\x07\x45ntrant\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12+\n\x06status\x18\x04 \x01(\x0e\x32\x1b.brewhouse.v1.EntrantStatus\x12\x12\n\nchecked_in\x18\x05 \x01(\x08\x12\x13\n\x06rating\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x0c\n\x04rank\x18\x07 \x01(\r\x12\x0e\n\x06points\x18\x08 \x01(\x01\x12\x18\n\x10opponents_points\x18\t \x01(\x01\x12\x0c\n\x04wins\x18\n \x01(\r\x12\x13\n\x0btotal_score\x18\x0b \x01(\r\x12\x16\n\x0eknockout_round\x18\x0c \x01(\rB\t\n\x07_rating\"\xd3\x03\n\x0fTournamentRound\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x33\n\x06tables\x18\x02 \x03(\x0b\x32#.brewhouse.v1.TournamentRound.Table\x12\x30\n\x04\x62yes\x18\x03 \x03(\x0b\x32\".brewhouse.v1.TournamentRound.Seat\x12\x10\n\x08knockout\x18\x04 \x01(\x08\x12\x0f\n\x07planned\x18\x05 \x01(\x08\x1ax\n\x04Seat\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\r\x12\r\n\x05score\x18\x05 \x01(\r\x12\x0e\n\x06points\x18\x06 \x01(\x01\x12\x11\n\tforfeited\x18\x07 \x01(\x08\x1a\xab\x01\n\x05Table\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x31\n\x05seats\x18\x03 \x03(\x0b\x32\".brewhouse.v1.TournamentRound.Seat\x12\x10\n\x08\x66inished\x18\x04 \x01(\x08\x12\r\n\x05ruled\x18\x05 \x01(\x08\x12\x14\n\x0cneeds_ruling\x18\x06 \x01(\x08\x12\x17\n\x0fvoided_game_ids\x18\x07 \x03(\t\"\x89\x01\n\x0cRulingRecord\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x10\n\x08judge_id\x18\x03 \x01(\t\x12$\n\x06ruling\x18\x04 \x01(\x0b\x32\x14.brewhouse.v1.Ruling\x12\x0f\n\x07summary\x18\x05 \x01(\t\x12\x0e\n\x06reason\x18\x06 \x01(\t\"8\n\tEntryCode\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t*\xb3\x01\n\x0fTournamentPhase\x12 \n\x1cTOURNAMENT_PHASE_UNSPECIFIED\x10\x00\x12!\n\x1dTOURNAMENT_PHASE_REGISTRATION\x10\x01\x12\x1c\n\x18TOURNAMENT_PHASE_RUNNING\x10\x02\x12\x1d\n\x19TOURNAMENT_PHASE_FINISHED\x10\x03\x12\x1e\n\x1aTOURNAMENT_PHASE_CANCELLED\x10\x04*\xde\x01\n\rEntrantStatus\x12\x1e\n\x1a\x45NTRANT_STATUS_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x45NTRANT_STATUS_PLAYING\x10\x01\x12\x1a\n\x16\x45NTRANT_STATUS_WAITING\x10\x02\x12\x19\n\x15\x45NTRANT_STATUS_ABSENT\x10\x03\x12\x1a\n\x16\x45NTRANT_STATUS_DROPPED\x10\x04\x12\x1f\n\x1b\x45NTRANT_STATUS_DISQUALIFIED\x10\x05\x12\x1d\n\x19\x45NTRANT_STATUS_ELIMINATED\x10\x06\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"brewhouse/v1/tournament_view.proto\x12\x0c\x62rewhouse.v1\x1a!brewhouse/v1/tournament_log.proto\"\xc0\x05\n\nTournament\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12,\n\x05phase\x18\x04 \x01(\x0e\x32\x1d.brewhouse.v1.TournamentPhase\x12\x32\n\x08settings\x18\x05 \x01(\x0b\x32 .brewhouse.v1.TournamentSettings\x12\x14\n\x0corganiser_id\x18\x06 \x01(\t\x12\x11\n\tjudge_ids\x18\x07 \x03(\t\x12\x0e\n\x06paused\x18\x08 \x01(\x08\x12\x16\n\x0e\x63reate_time_ms\x18\t \x01(\x03\x12\x14\n\x0cplayer_count\x18\n \x01(\r\x12\x14\n\x0cround_number\x18\x0b \x01(\r\x12\x1a\n\x12next_round_time_ms\x18\x0c \x01(\x03\x12\'\n\x08\x65ntrants\x18\r \x03(\x0b\x32\x15.brewhouse.v1.Entrant\x12,\n\x05round\x18\x0e \x01(\x0b\x32\x1d.brewhouse.v1.TournamentRound\x12\x14\n\x0cyour_entrant\x18\x0f \x01(\r\x12\x14\n\x0cyour_game_id\x18\x10 \x01(\t\x12\x11\n\tyou_judge\x18\x11 \x01(\x08\x12\x17\n\x0f\x65ntrants_hidden\x18\x12 \x01(\x08\x12\x13\n\x0b\x64\x65scription\x18\x13 \x01(\t\x12\x18\n\x10\x63o_organiser_ids\x18\x14 \x03(\t\x12\x0e\n\x06\x61pp_id\x18\x15 \x01(\t\x12\x14\n\x0cyou_organise\x18\x16 \x01(\x08\x12\x19\n\x11round_end_time_ms\x18\x17 \x01(\x03\x12\x14\n\x0c\x61waits_judge\x18\x18 \x01(\x08\x12\x15\n\rcheck_in_open\x18\x19 \x01(\x08\x12\x17\n\x0funchecked_count\x18\x1a \x01(\r\x12\x0e\n\x06\x61\x64vice\x18\x1b \x03(\t\x12\x17\n\x0f\x66inishing_early\x18\x1c \x01(\x08\"j\n\x0eTournamentPage\x12\x16\n\x0e\x65ntrant_offset\x18\x01 \x01(\r\x12\x15\n\rentrant_limit\x18\x02 \x01(\r\x12\x14\n\x0ctable_offset\x18\x03 \x01(\r\x12\x13\n\x0btable_limit\x18\x04 \x01(\r\"\xc2\x01\n\x11TournamentOutline\x12\x15\n\rentrant_count\x18\x01 \x01(\r\x12\x13\n\x0btable_count\x18\x02 \x01(\r\x12\x1e\n\x16unfinished_table_count\x18\x03 \x01(\r\x12(\n\tyour_line\x18\x04 \x01(\x0b\x32\x15.brewhouse.v1.Entrant\x12\x37\n\nyour_table\x18\x05 \x01(\x0b\x32#.brewhouse.v1.TournamentRound.Table\"\xad\x02\n\x11TournamentChanges\x12?\n\x08\x65ntrants\x18\x01 \x03(\x0b\x32-.brewhouse.v1.TournamentChanges.EntrantsEntry\x12;\n\x06tables\x18\x02 \x03(\x0b\x32+.brewhouse.v1.TournamentChanges.TablesEntry\x1a\x46\n\rEntrantsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.brewhouse.v1.Entrant:\x02\x38\x01\x1aR\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12\x32\n\x05value\x18\x02 \x01(\x0b\x32#.brewhouse.v1.TournamentRound.Table:\x02\x38\x01\"\x8e\x02\n\x07\x45ntrant\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12+\n\x06status\x18\x04 \x01(\x0e\x32\x1b.brewhouse.v1.EntrantStatus\x12\x12\n\nchecked_in\x18\x05 \x01(\x08\x12\x13\n\x06rating\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x0c\n\x04rank\x18\x07 \x01(\r\x12\x0e\n\x06points\x18\x08 \x01(\x01\x12\x18\n\x10opponents_points\x18\t \x01(\x01\x12\x0c\n\x04wins\x18\n \x01(\r\x12\x13\n\x0btotal_score\x18\x0b \x01(\r\x12\x16\n\x0eknockout_round\x18\x0c \x01(\rB\t\n\x07_rating\"\xb6\x04\n\x0fTournamentRound\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x33\n\x06tables\x18\x02 \x03(\x0b\x32#.brewhouse.v1.TournamentRound.Table\x12\x30\n\x04\x62yes\x18\x03 \x03(\x0b\x32\".brewhouse.v1.TournamentRound.Seat\x12\x10\n\x08knockout\x18\x04 \x01(\x08\x12\x0f\n\x07planned\x18\x05 \x01(\x08\x1a\x8b\x01\n\x04Seat\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\r\x12\r\n\x05score\x18\x05 \x01(\r\x12\x0e\n\x06points\x18\x06 \x01(\x01\x12\x11\n\tforfeited\x18\x07 \x01(\x08\x12\x11\n\tgame_wins\x18\x08 \x01(\r\x1a\xfa\x01\n\x05Table\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x31\n\x05seats\x18\x03 \x03(\x0b\x32\".brewhouse.v1.TournamentRound.Seat\x12\x10\n\x08\x66inished\x18\x04 \x01(\x08\x12\r\n\x05ruled\x18\x05 \x01(\x08\x12\x14\n\x0cneeds_ruling\x18\x06 \x01(\x08\x12\x17\n\x0fvoided_game_ids\x18\x07 \x03(\t\x12\x10\n\x08game_ids\x18\x08 \x03(\t\x12\x13\n\x0b\x65nd_time_ms\x18\t \x01(\x03\x12\x13\n\x0btime_called\x18\n \x01(\x08\x12\x11\n\tfor_third\x18\x0b \x01(\x08\"\xda\x01\n\x07\x42racket\x12+\n\x06stages\x18\x01 \x03(\x0b\x32\x1b.brewhouse.v1.Bracket.Stage\x1ak\n\x05Match\x12\x31\n\x05seats\x18\x01 \x03(\x0b\x32\".brewhouse.v1.TournamentRound.Seat\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05table\x18\x03 \x01(\r\x12\x11\n\tfor_third\x18\x04 \x01(\x08\x1a\x35\n\x05Stage\x12,\n\x07matches\x18\x01 \x03(\x0b\x32\x1b.brewhouse.v1.Bracket.Match\"\x9e\x01\n\x0cRulingRecord\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x10\n\x08judge_id\x18\x03 \x01(\t\x12$\n\x06ruling\x18\x04 \x01(\x0b\x32\x14.brewhouse.v1.Ruling\x12\x0f\n\x07summary\x18\x05 \x01(\t\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x13\n\x0breverted_by\x18\x07 \x01(\r\"8\n\tEntryCode\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t*\xb3\x01\n\x0fTournamentPhase\x12 \n\x1cTOURNAMENT_PHASE_UNSPECIFIED\x10\x00\x12!\n\x1dTOURNAMENT_PHASE_REGISTRATION\x10\x01\x12\x1c\n\x18TOURNAMENT_PHASE_RUNNING\x10\x02\x12\x1d\n\x19TOURNAMENT_PHASE_FINISHED\x10\x03\x12\x1e\n\x1aTOURNAMENT_PHASE_CANCELLED\x10\x04*\xde\x01\n\rEntrantStatus\x12\x1e\n\x1a\x45NTRANT_STATUS_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x45NTRANT_STATUS_PLAYING\x10\x01\x12\x1a\n\x16\x45NTRANT_STATUS_WAITING\x10\x02\x12\x19\n\x15\x45NTRANT_STATUS_ABSENT\x10\x03\x12\x1a\n\x16\x45NTRANT_STATUS_DROPPED\x10\x04\x12\x1f\n\x1b\x45NTRANT_STATUS_DISQUALIFIED\x10\x05\x12\x1d\n\x19\x45NTRANT_STATUS_ELIMINATED\x10\x06\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,32 +36,38 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TOURNAMENTCHANGES_ENTRANTSENTRY']._serialized_options = b'8\001'
   _globals['_TOURNAMENTCHANGES_TABLESENTRY']._loaded_options = None
   _globals['_TOURNAMENTCHANGES_TABLESENTRY']._serialized_options = b'8\001'
-  _globals['_TOURNAMENTPHASE']._serialized_start=2122
-  _globals['_TOURNAMENTPHASE']._serialized_end=2301
-  _globals['_ENTRANTSTATUS']._serialized_start=2304
-  _globals['_ENTRANTSTATUS']._serialized_end=2526
+  _globals['_TOURNAMENTPHASE']._serialized_start=2686
+  _globals['_TOURNAMENTPHASE']._serialized_end=2865
+  _globals['_ENTRANTSTATUS']._serialized_start=2868
+  _globals['_ENTRANTSTATUS']._serialized_end=3090
   _globals['_TOURNAMENT']._serialized_start=88
-  _globals['_TOURNAMENT']._serialized_end=569
-  _globals['_TOURNAMENTPAGE']._serialized_start=571
-  _globals['_TOURNAMENTPAGE']._serialized_end=677
-  _globals['_TOURNAMENTOUTLINE']._serialized_start=680
-  _globals['_TOURNAMENTOUTLINE']._serialized_end=874
-  _globals['_TOURNAMENTCHANGES']._serialized_start=877
-  _globals['_TOURNAMENTCHANGES']._serialized_end=1178
-  _globals['_TOURNAMENTCHANGES_ENTRANTSENTRY']._serialized_start=1024
-  _globals['_TOURNAMENTCHANGES_ENTRANTSENTRY']._serialized_end=1094
-  _globals['_TOURNAMENTCHANGES_TABLESENTRY']._serialized_start=1096
-  _globals['_TOURNAMENTCHANGES_TABLESENTRY']._serialized_end=1178
-  _globals['_ENTRANT']._serialized_start=1181
-  _globals['_ENTRANT']._serialized_end=1451
-  _globals['_TOURNAMENTROUND']._serialized_start=1454
-  _globals['_TOURNAMENTROUND']._serialized_end=1921
-  _globals['_TOURNAMENTROUND_SEAT']._serialized_start=1627
-  _globals['_TOURNAMENTROUND_SEAT']._serialized_end=1747
-  _globals['_TOURNAMENTROUND_TABLE']._serialized_start=1750
-  _globals['_TOURNAMENTROUND_TABLE']._serialized_end=1921
-  _globals['_RULINGRECORD']._serialized_start=1924
-  _globals['_RULINGRECORD']._serialized_end=2061
-  _globals['_ENTRYCODE']._serialized_start=2063
-  _globals['_ENTRYCODE']._serialized_end=2119
+  _globals['_TOURNAMENT']._serialized_end=792
+  _globals['_TOURNAMENTPAGE']._serialized_start=794
+  _globals['_TOURNAMENTPAGE']._serialized_end=900
+  _globals['_TOURNAMENTOUTLINE']._serialized_start=903
+  _globals['_TOURNAMENTOUTLINE']._serialized_end=1097
+  _globals['_TOURNAMENTCHANGES']._serialized_start=1100
+  _globals['_TOURNAMENTCHANGES']._serialized_end=1401
+  _globals['_TOURNAMENTCHANGES_ENTRANTSENTRY']._serialized_start=1247
+  _globals['_TOURNAMENTCHANGES_ENTRANTSENTRY']._serialized_end=1317
+  _globals['_TOURNAMENTCHANGES_TABLESENTRY']._serialized_start=1319
+  _globals['_TOURNAMENTCHANGES_TABLESENTRY']._serialized_end=1401
+  _globals['_ENTRANT']._serialized_start=1404
+  _globals['_ENTRANT']._serialized_end=1674
+  _globals['_TOURNAMENTROUND']._serialized_start=1677
+  _globals['_TOURNAMENTROUND']._serialized_end=2243
+  _globals['_TOURNAMENTROUND_SEAT']._serialized_start=1851
+  _globals['_TOURNAMENTROUND_SEAT']._serialized_end=1990
+  _globals['_TOURNAMENTROUND_TABLE']._serialized_start=1993
+  _globals['_TOURNAMENTROUND_TABLE']._serialized_end=2243
+  _globals['_BRACKET']._serialized_start=2246
+  _globals['_BRACKET']._serialized_end=2464
+  _globals['_BRACKET_MATCH']._serialized_start=2302
+  _globals['_BRACKET_MATCH']._serialized_end=2409
+  _globals['_BRACKET_STAGE']._serialized_start=2411
+  _globals['_BRACKET_STAGE']._serialized_end=2464
+  _globals['_RULINGRECORD']._serialized_start=2467
+  _globals['_RULINGRECORD']._serialized_end=2625
+  _globals['_ENTRYCODE']._serialized_start=2627
+  _globals['_ENTRYCODE']._serialized_end=2683
 # @@protoc_insertion_point(module_scope)

@@ -62,11 +62,13 @@ class _EntrantStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Entrant
     ENTRANT_STATUS_WAITING: _EntrantStatus.ValueType  # 2
     """On the waiting list, in the order that `entrants` gives."""
     ENTRANT_STATUS_ABSENT: _EntrantStatus.ValueType  # 3
-    """Had not checked in by the start."""
+    """Had not checked in by the start, or forfeited their last table. Checking in brings the
+    latter back, and the former too while `late_entry_rounds` allows.
+    """
     ENTRANT_STATUS_DROPPED: _EntrantStatus.ValueType  # 4
     """Withdrew, or was dropped by a judge."""
     ENTRANT_STATUS_DISQUALIFIED: _EntrantStatus.ValueType  # 5
-    """Removed by a judge for good."""
+    """Removed by a judge."""
     ENTRANT_STATUS_ELIMINATED: _EntrantStatus.ValueType  # 6
     """Missed the top cut, or was knocked out."""
 
@@ -79,11 +81,13 @@ ENTRANT_STATUS_PLAYING: EntrantStatus.ValueType  # 1
 ENTRANT_STATUS_WAITING: EntrantStatus.ValueType  # 2
 """On the waiting list, in the order that `entrants` gives."""
 ENTRANT_STATUS_ABSENT: EntrantStatus.ValueType  # 3
-"""Had not checked in by the start."""
+"""Had not checked in by the start, or forfeited their last table. Checking in brings the
+latter back, and the former too while `late_entry_rounds` allows.
+"""
 ENTRANT_STATUS_DROPPED: EntrantStatus.ValueType  # 4
 """Withdrew, or was dropped by a judge."""
 ENTRANT_STATUS_DISQUALIFIED: EntrantStatus.ValueType  # 5
-"""Removed by a judge for good."""
+"""Removed by a judge."""
 ENTRANT_STATUS_ELIMINATED: EntrantStatus.ValueType  # 6
 """Missed the top cut, or was knocked out."""
 Global___EntrantStatus: _TypeAlias = EntrantStatus  # noqa: Y015
@@ -112,6 +116,16 @@ class Tournament(_message.Message):
     YOUR_GAME_ID_FIELD_NUMBER: _builtins.int
     YOU_JUDGE_FIELD_NUMBER: _builtins.int
     ENTRANTS_HIDDEN_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    CO_ORGANISER_IDS_FIELD_NUMBER: _builtins.int
+    APP_ID_FIELD_NUMBER: _builtins.int
+    YOU_ORGANISE_FIELD_NUMBER: _builtins.int
+    ROUND_END_TIME_MS_FIELD_NUMBER: _builtins.int
+    AWAITS_JUDGE_FIELD_NUMBER: _builtins.int
+    CHECK_IN_OPEN_FIELD_NUMBER: _builtins.int
+    UNCHECKED_COUNT_FIELD_NUMBER: _builtins.int
+    ADVICE_FIELD_NUMBER: _builtins.int
+    FINISHING_EARLY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The tournament."""
     version: _builtins.int
@@ -142,6 +156,22 @@ class Tournament(_message.Message):
     """Whether `entrants` and `round` are kept from the caller. A tournament that is private or by
     invitation shows them only to its entrants and judges.
     """
+    description: _builtins.str
+    """As the organiser typed it. Show it as plain text, with its line breaks."""
+    app_id: _builtins.str
+    """The app that runs it, and whose players alone may enter. It is `organiser_id` too."""
+    you_organise: _builtins.bool
+    """Whether the caller may edit it, and name judges."""
+    round_end_time_ms: _builtins.int
+    """When time is next called at a table. Unset with no limit, and during a pause."""
+    awaits_judge: _builtins.bool
+    """Whether the next round waits for StartRound."""
+    check_in_open: _builtins.bool
+    """Whether players can check in now."""
+    unchecked_count: _builtins.int
+    """Before the start: how many would be left out by starting now, since they have not checked in."""
+    finishing_early: _builtins.bool
+    """Whether a judge has made the latest round the last."""
     @_builtins.property
     def settings(self) -> _tournament_log_pb2.TournamentSettings:
         """With every default filled in."""
@@ -157,6 +187,16 @@ class Tournament(_message.Message):
     @_builtins.property
     def round(self) -> Global___TournamentRound:
         """The latest round's tables. Unset before the start, and in a list."""
+
+    @_builtins.property
+    def co_organiser_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Who may do all that the organiser may, but name co-organisers."""
+
+    @_builtins.property
+    def advice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """English sentences about what its organiser may not have meant, such as a league too short for
+        everyone to meet.
+        """
 
     def __init__(
         self,
@@ -179,10 +219,20 @@ class Tournament(_message.Message):
         your_game_id: _builtins.str = ...,
         you_judge: _builtins.bool = ...,
         entrants_hidden: _builtins.bool = ...,
+        description: _builtins.str = ...,
+        co_organiser_ids: _abc.Iterable[_builtins.str] | None = ...,
+        app_id: _builtins.str = ...,
+        you_organise: _builtins.bool = ...,
+        round_end_time_ms: _builtins.int = ...,
+        awaits_judge: _builtins.bool = ...,
+        check_in_open: _builtins.bool = ...,
+        unchecked_count: _builtins.int = ...,
+        advice: _abc.Iterable[_builtins.str] | None = ...,
+        finishing_early: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time_ms", b"create_time_ms", "entrants", b"entrants", "entrants_hidden", b"entrants_hidden", "id", b"id", "judge_ids", b"judge_ids", "name", b"name", "next_round_time_ms", b"next_round_time_ms", "organiser_id", b"organiser_id", "paused", b"paused", "phase", b"phase", "player_count", b"player_count", "round", b"round", "round_number", b"round_number", "settings", b"settings", "version", b"version", "you_judge", b"you_judge", "your_entrant", b"your_entrant", "your_game_id", b"your_game_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "app_id", b"app_id", "awaits_judge", b"awaits_judge", "check_in_open", b"check_in_open", "co_organiser_ids", b"co_organiser_ids", "create_time_ms", b"create_time_ms", "description", b"description", "entrants", b"entrants", "entrants_hidden", b"entrants_hidden", "finishing_early", b"finishing_early", "id", b"id", "judge_ids", b"judge_ids", "name", b"name", "next_round_time_ms", b"next_round_time_ms", "organiser_id", b"organiser_id", "paused", b"paused", "phase", b"phase", "player_count", b"player_count", "round", b"round", "round_end_time_ms", b"round_end_time_ms", "round_number", b"round_number", "settings", b"settings", "unchecked_count", b"unchecked_count", "version", b"version", "you_judge", b"you_judge", "you_organise", b"you_organise", "your_entrant", b"your_entrant", "your_game_id", b"your_game_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -425,6 +475,7 @@ class TournamentRound(_message.Message):
         SCORE_FIELD_NUMBER: _builtins.int
         POINTS_FIELD_NUMBER: _builtins.int
         FORFEITED_FIELD_NUMBER: _builtins.int
+        GAME_WINS_FIELD_NUMBER: _builtins.int
         entrant: _builtins.int
         """Their number."""
         player_id: _builtins.str
@@ -439,6 +490,8 @@ class TournamentRound(_message.Message):
         """What the place or the bye earned. Always 0 in a knockout round."""
         forfeited: _builtins.bool
         """Whether the result has them as a no-show."""
+        game_wins: _builtins.int
+        """In a series: the games that they have won so far."""
         def __init__(
             self,
             *,
@@ -449,10 +502,11 @@ class TournamentRound(_message.Message):
             score: _builtins.int = ...,
             points: _builtins.float = ...,
             forfeited: _builtins.bool = ...,
+            game_wins: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "forfeited", b"forfeited", "name", b"name", "player_id", b"player_id", "points", b"points", "rank", b"rank", "score", b"score"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "forfeited", b"forfeited", "game_wins", b"game_wins", "name", b"name", "player_id", b"player_id", "points", b"points", "rank", b"rank", "score", b"score"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -469,6 +523,10 @@ class TournamentRound(_message.Message):
         RULED_FIELD_NUMBER: _builtins.int
         NEEDS_RULING_FIELD_NUMBER: _builtins.int
         VOIDED_GAME_IDS_FIELD_NUMBER: _builtins.int
+        GAME_IDS_FIELD_NUMBER: _builtins.int
+        END_TIME_MS_FIELD_NUMBER: _builtins.int
+        TIME_CALLED_FIELD_NUMBER: _builtins.int
+        FOR_THIRD_FIELD_NUMBER: _builtins.int
         number: _builtins.int
         """Its number in the round."""
         game_id: _builtins.str
@@ -479,13 +537,23 @@ class TournamentRound(_message.Message):
         """Whether a judge set that result."""
         needs_ruling: _builtins.bool
         """Whether its game was called off, so that it waits for a judge."""
+        end_time_ms: _builtins.int
+        """When its time is called. Unset with no limit."""
+        time_called: _builtins.bool
+        """Whether that has happened."""
+        for_third: _builtins.bool
+        """Whether it is the game for third place."""
         @_builtins.property
         def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentRound.Seat]:
-            """In seat order."""
+            """In seat order. Unless the tournament dates from release 0.1.0, the first seat starts."""
 
         @_builtins.property
         def voided_game_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """The games here that were voided by a judge or rewound by a restore, oldest first."""
+
+        @_builtins.property
+        def game_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """The games of its series so far, oldest first. The last is `game_id`."""
 
         def __init__(
             self,
@@ -497,10 +565,14 @@ class TournamentRound(_message.Message):
             ruled: _builtins.bool = ...,
             needs_ruling: _builtins.bool = ...,
             voided_game_ids: _abc.Iterable[_builtins.str] | None = ...,
+            game_ids: _abc.Iterable[_builtins.str] | None = ...,
+            end_time_ms: _builtins.int = ...,
+            time_called: _builtins.bool = ...,
+            for_third: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["finished", b"finished", "game_id", b"game_id", "needs_ruling", b"needs_ruling", "number", b"number", "ruled", b"ruled", "seats", b"seats", "voided_game_ids", b"voided_game_ids"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["end_time_ms", b"end_time_ms", "finished", b"finished", "for_third", b"for_third", "game_id", b"game_id", "game_ids", b"game_ids", "needs_ruling", b"needs_ruling", "number", b"number", "ruled", b"ruled", "seats", b"seats", "time_called", b"time_called", "voided_game_ids", b"voided_game_ids"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -512,9 +584,9 @@ class TournamentRound(_message.Message):
     number: _builtins.int
     """The round."""
     knockout: _builtins.bool
-    """Whether it is a knockout round. One with a single table and no bye is the final."""
+    """Whether it is a knockout round."""
     planned: _builtins.bool
-    """Whether it is a league round still to come, which a drop or a late entry may change."""
+    """Whether it is a round still to come, which a drop or a late entry may change."""
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentRound.Table]:
         """In order of number."""
@@ -541,6 +613,86 @@ class TournamentRound(_message.Message):
 Global___TournamentRound: _TypeAlias = TournamentRound  # noqa: Y015
 
 @_typing.final
+class Bracket(_message.Message):
+    """A knockout's fixed bracket."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Match(_message.Message):
+        """One table of the bracket."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEATS_FIELD_NUMBER: _builtins.int
+        ROUND_FIELD_NUMBER: _builtins.int
+        TABLE_FIELD_NUMBER: _builtins.int
+        FOR_THIRD_FIELD_NUMBER: _builtins.int
+        round: _builtins.int
+        """The round that it is played in. Unset until that is paired, and for a walkover."""
+        table: _builtins.int
+        """Its table in that round."""
+        for_third: _builtins.bool
+        """Whether it is the game for third place."""
+        @_builtins.property
+        def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentRound.Seat]:
+            """One for each seat. `entrant` is 0 where nobody has got there."""
+
+        def __init__(
+            self,
+            *,
+            seats: _abc.Iterable[Global___TournamentRound.Seat] | None = ...,
+            round: _builtins.int = ...,
+            table: _builtins.int = ...,
+            for_third: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["for_third", b"for_third", "round", b"round", "seats", b"seats", "table", b"table"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Stage(_message.Message):
+        """The matches that are played side by side."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        MATCHES_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bracket.Match]:
+            """Those that lead to the same match are next to each other."""
+
+        def __init__(
+            self,
+            *,
+            matches: _abc.Iterable[Global___Bracket.Match] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    STAGES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def stages(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bracket.Stage]:
+        """The final is the last. A player with a bye first appears in a later stage."""
+
+    def __init__(
+        self,
+        *,
+        stages: _abc.Iterable[Global___Bracket.Stage] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["stages", b"stages"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Bracket: _TypeAlias = Bracket  # noqa: Y015
+
+@_typing.final
 class RulingRecord(_message.Message):
     """A ruling that was made."""
 
@@ -552,6 +704,7 @@ class RulingRecord(_message.Message):
     RULING_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    REVERTED_BY_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """Its entry in the stream."""
     time_ms: _builtins.int
@@ -562,6 +715,8 @@ class RulingRecord(_message.Message):
     """The decision as an English sentence."""
     reason: _builtins.str
     """Why. Only the organiser, judges and admins get it."""
+    reverted_by: _builtins.int
+    """The entry of the ruling that undid it, if one has."""
     @_builtins.property
     def ruling(self) -> _tournament_log_pb2.Ruling:
         """What was decided."""
@@ -575,10 +730,11 @@ class RulingRecord(_message.Message):
         ruling: _tournament_log_pb2.Ruling | None = ...,
         summary: _builtins.str = ...,
         reason: _builtins.str = ...,
+        reverted_by: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["judge_id", b"judge_id", "reason", b"reason", "ruling", b"ruling", "summary", b"summary", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["judge_id", b"judge_id", "reason", b"reason", "reverted_by", b"reverted_by", "ruling", b"ruling", "summary", b"summary", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

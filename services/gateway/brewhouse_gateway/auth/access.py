@@ -30,9 +30,10 @@ def check_access(method: Method, credential: Credential) -> None:
         case access_pb2.ACCESS_ADMIN:
             allowed, needed = caller.admin, "the role of admin"
         case access_pb2.ACCESS_APP:
-            allowed, needed = bool(caller.app_id and not caller.player_id), "an app's secret key"
+            allowed, needed = credential.is_app, "an app's secret key"
         case _:
             allowed, needed = False, "an access rule, and declares none"
+    allowed = allowed or (method.open_to_apps and credential.is_app)
     if not (allowed or credential.holder):
         raise AdmissionReason.TOKEN_MISSING.error(f"Sign in first: this call needs {needed}.")
     if not allowed:

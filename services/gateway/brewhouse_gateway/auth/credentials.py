@@ -26,6 +26,10 @@ class Credential:
         """The player, or else the app, or else empty."""
         return self.caller.player_id or self.caller.app_id
 
+    @property
+    def is_app(self) -> bool:
+        return bool(self.caller.app_id and not self.caller.player_id)
+
 
 class Credentials:
     def __init__(self, tokens: AccessTokens, devices: Devices, apps: Apps) -> None:

@@ -28,6 +28,7 @@ _IN_ITS_TOURNAMENT = paths(
     "GetTournament",
     "WatchTournament",
     "GetTournamentRound",
+    "GetBracket",
     "ListRulings",
     "ExportTournamentCsv",
     "CheckIn",

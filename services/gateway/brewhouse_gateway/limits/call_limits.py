@@ -71,7 +71,7 @@ class CallLimits:
             if cost > 1:
                 await self.charge(call.caller, call.address, cost - 1)
             if method.descriptor.name in _CREATIONS:
-                await self._rates.player_creations.charge(player_id)
+                await self._rates.player_creations.charge(holder)
                 await self._rates.address_creations.charge(call.address)
             if getattr(request, "invite_code", ""):
                 await held.enter_async_context(guessing(self._rates.guesses, call.address))

@@ -3,6 +3,7 @@
 from google.protobuf.message import Message
 
 from brewhouse.v1 import game_pb2
+from brewhouse.v1.tournament_pb2 import GetTournamentRoundRequest
 
 _COSTS = {
     "BatchGetPlayers": 3,
@@ -11,6 +12,7 @@ _COSTS = {
     "ExportMyData": 50,
     "ExportTournament": 100,
     "ExportTournamentCsv": 50,
+    "GetBracket": 10,
     "GetPlayerRecord": 30,
     "GetTournament": 3,
     "GetTournamentRound": 3,
@@ -41,6 +43,8 @@ def cost_of(request: Message) -> int:
             return 15
         case game_pb2.WatchGameRequest(include_text=True) | game_pb2.PlayRequest(include_text=True):
             return 10
+        case GetTournamentRoundRequest(preview=True):
+            return 50
         case game_pb2.GetGameRequest() if request.at_version:
             return 10
     return _COSTS.get(request.DESCRIPTOR.name.removesuffix("Request"), 1)

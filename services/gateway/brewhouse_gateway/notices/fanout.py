@@ -56,6 +56,9 @@ class NoticeFanout:
             await self._tell_app(account.app_id, notice)
             for queue in services:
                 await self._webhooks.add(queue, notice)
+        elif notice.HasField("tournament_news"):
+            app_id, notice.player_id = notice.player_id, ""
+            await self._tell_app(app_id, notice)
 
     async def _tell_app(self, app_id: str, notice: Notice) -> None:
         if app_id and not await self._apps.objection(app_id):

@@ -29,7 +29,9 @@ class EntryCodes:
         return tokens, entrant.tournament_id
 
     async def _sign_up(self, entrant: SpendEntryCodeResponse, app_id: str) -> Tokens | None:
-        account = StoredAccount(id=entrant.player_id, display_name=entrant.name, app_id=app_id)
+        account = StoredAccount(
+            id=entrant.player_id, display_name=entrant.name, app_id=entrant.app_id or app_id
+        )
         return await self._devices.sign_up(account)
 
     async def _add_device(self, entrant: SpendEntryCodeResponse, *, is_new: bool) -> Tokens:

@@ -71,6 +71,7 @@ class PlayerDataHandlers:
         player_id = checked_player_id(request.player_id)
         await self.ratings.set_banned(player_id, banned=True)
         await self._withdraw(player_id)
+        await self.tournaments.withdraw(player_id)
         return api.WithdrawPlayerResponse()
 
     async def readmit_player(

@@ -13,7 +13,7 @@ from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.absentees import absent_among
 from brewhouse_matchmaking.keys import Generation
 from brewhouse_matchmaking.ratings import leaderboard
-from brewhouse_matchmaking.ratings.rulings import as_ruled
+from brewhouse_matchmaking.ratings.rulings import as_ruled, is_excused
 from brewhouse_matchmaking.ratings.skill import Skill, after_game
 from brewhouse_matchmaking.results.results import Results
 from brewhouse_server.store import Store
@@ -117,7 +117,9 @@ async def _rate(
 def _apply(
     game: FinishedGame, ruling: StoredRuling, skills: dict[str, Skill]
 ) -> StoredRatingChanges:
-    standings = as_ruled(game.result.standings, ruling)
+    came = [each for each in game.result.standings if not is_excused(each, ruling)]
+    if len(standings := as_ruled(came, ruling)) < 2:
+        return StoredRatingChanges()
     # A judge who sets the places vouches for the game.
     played = bool(ruling.ranks) or game.version >= _PLAYED_ENTRIES_A_SEAT * len(standings)
     before = [skills[standing.player_id] for standing in standings]

@@ -94,14 +94,29 @@ class Ratings:
 
         return await self._from_live(read)
 
-    async def void(self, *game_ids: str) -> None:
+    async def void(self, *game_ids: str, by_judge: bool = False) -> None:
         """Leaves ratings as if the games had been unrated, whether or not they have ended yet."""
 
         async def decide(transaction: Transaction) -> None:
+            transaction.allow_when_full()
             for game_id in game_ids:
+                if not by_judge:
+                    transaction.write("SADD", keys.VOIDED_BY_ADMINS, game_id)
                 if not await transaction.read("SISMEMBER", keys.VOIDED, game_id):
                     transaction.write("SADD", keys.VOIDED, game_id)
                     await self._rate_again(transaction, game_id)
+
+        await transact(self._store, decide)
+
+    async def let_stand(self, game_id: str) -> None:
+        """Undoes a judge's voiding."""
+
+        async def decide(transaction: Transaction) -> None:
+            if await transaction.read("SISMEMBER", keys.VOIDED, game_id) and not (
+                await transaction.read("SISMEMBER", keys.VOIDED_BY_ADMINS, game_id)
+            ):
+                transaction.write("SREM", keys.VOIDED, game_id)
+                await self._rate_again(transaction, game_id)
 
         await transact(self._store, decide)
 

@@ -25,3 +25,9 @@ def as_ruled(standings: Sequence[Standing], ruling: StoredRuling) -> list[Standi
             standing.departure_reason = played.departure_reason
         ruled.append(standing)
     return ruled
+
+
+def is_excused(standing: Standing, ruling: StoredRuling) -> bool:
+    stayed_away = standing.departure_reason == DEPARTURE_REASON_NO_SHOW
+    placed = ruling.ranks.get(standing.player_id)
+    return stayed_away and not placed and standing.player_id in ruling.excused_player_ids

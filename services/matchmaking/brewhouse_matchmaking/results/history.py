@@ -102,7 +102,7 @@ class History:
             self._results.are_voided(games), self._results.rulings_on(games)
         )
         for game, ruling in zip(games, rulings, strict=True):
-            game.overruled = bool(ruling.ByteSize())
+            game.overruled = bool(ruling.ranks or ruling.disqualified_player_ids)
         for game, position, changed, void in zip(games, positions, changes, voided, strict=True):
             game.cursor = _cursor(position, game.game_id)
             game.replay_path = f"/#/replay/{game.game_id}"

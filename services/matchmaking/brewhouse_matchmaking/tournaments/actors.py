@@ -13,15 +13,26 @@ from brewhouse_server.rpc.requests import check_request_id
 
 @dataclass(frozen=True)
 class Actor:
-    player_id: str
+    id: str
+    """A player's, or an app's."""
     admin: bool = False
+    app_id: str = ""
+    has_organisers_role: bool = False
 
     @classmethod
     def of(cls, call: Call) -> Self:
-        return cls(call.caller.player_id, call.caller.admin)
+        caller = call.caller
+        return cls(caller.player_id or caller.app_id, caller.admin, caller.app_id, caller.organiser)
+
+    def organises(self, state: State) -> bool:
+        return self.admin or state.is_organiser(self.id)
+
+    def need_organiser(self, state: State) -> None:
+        if not self.organises(state):
+            raise TournamentReason.TOURNAMENT_FORBIDDEN.error("Only an organiser may do that.")
 
     def judges(self, state: State) -> bool:
-        return self.admin or state.is_judge(self.player_id)
+        return self.admin or state.is_judge(self.id)
 
     def need_judge(self, state: State) -> None:
         if not self.judges(state):
@@ -30,7 +41,7 @@ class Actor:
             )
 
     def sees_entrants(self, state: State) -> bool:
-        return not state.is_closed or self.player_id in state.by_player_id or self.judges(state)
+        return not state.is_closed or self.id in state.by_player_id or self.judges(state)
 
     def need_to_see_entrants(self, state: State) -> None:
         if not self.sees_entrants(state):
@@ -40,7 +51,7 @@ class Actor:
 
     def event(self, what: TournamentEvent, request_id: str | None = None) -> TournamentEvent:
         """The event, as this actor's word."""
-        what.actor_id, what.by_admin = self.player_id, self.admin
+        what.actor_id, what.by_admin = self.id, self.admin
         if request_id is not None:
             what.request_digest = request_digest(request_id)
         return what
@@ -48,4 +59,4 @@ class Actor:
     def earlier(self, state: State, request_id: str) -> TournamentEvent | None:
         """The event that this request has made already, if it has."""
         check_request_id(request_id)
-        return state.requests.get((self.player_id, request_digest(request_id)))
+        return state.requests.get((self.id, request_digest(request_id)))

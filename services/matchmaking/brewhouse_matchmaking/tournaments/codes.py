@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from brewhouse.game.chain import request_digest
 from brewhouse.internal.v1.tournament_codes_pb2 import SpendEntryCodeResponse
 from brewhouse.tournament.notes import name_of
-from brewhouse.tournament.state import Entrant, Phase, State, Status
+from brewhouse.tournament.state import EXPECTED, Entrant, Phase, State
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import EntryCode
 from brewhouse_matchmaking import keys
@@ -38,11 +38,15 @@ async def revoke_code(transaction: Transaction, tournament_id: str, entrant: int
         transaction.write("HDEL", keys.entry_codes(tournament_id), entrant)
 
 
-async def replace_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
+async def withdraw_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
     code = await transaction.read("HGET", keys.entry_codes(tournament_id), entrant)
     if code and await transaction.read("HEXISTS", keys.UNUSED_ENTRY_CODES, code):
         transaction.write("HINCRBY", keys.replaced_unused_codes(tournament_id), entrant, 1)
     await revoke_code(transaction, tournament_id, entrant)
+
+
+async def replace_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
+    await withdraw_code(transaction, tournament_id, entrant)
     issue_code(transaction, tournament_id, entrant)
 
 
@@ -105,11 +109,15 @@ class EntryCodes:
             name=_account_name(cached, entrant),
             tournament_id=tournament_id,
             seat_only=not (entrant.from_roster and is_first_used),
+            app_id=cached.state.app_id,
         )
 
-    async def record_replacement(self, state: State, entrant: int) -> None:
-        """Keeps a restore from bringing back any code but the entrant's latest."""
-        await self._record_end(state.id, entrant, _serial(state, entrant) - 1)
+    async def record_replacement(self, state: State, version: int) -> None:
+        """Keeps a restore from bringing back a code that this ruling has ended."""
+        change = state.changes[version]
+        ruling = change.ruling or state.changes[change.undid].ruling
+        if ruling and (entrant := ruling.issue_code):
+            await self._record_end(state.id, entrant, _serial(state, entrant) - bool(change.ruling))
 
     async def end_again(self, tournament_id: str, entrant: str, serial: str) -> None:
         """Revokes a code that a restore has brought back."""
@@ -132,8 +140,11 @@ class EntryCodes:
             if cached.state.phase in (Phase.FINISHED, Phase.CANCELLED):
                 raise TournamentReason.ENTRY_CODE_NOT_FOUND.error("That code's tournament is over.")
             entrant = cached.state.entrant(number)
-            expected = entrant.status in (Status.PLAYING, Status.WAITING, Status.ABSENT)
-            if entrant.checked_in or not expected:
+            if (
+                entrant.checked_in
+                or entrant.status not in EXPECTED
+                or not cached.state.check_in_open
+            ):
                 return None
             return TournamentEvent(actor_id=entrant.player_id, checked_in=number)
 
@@ -142,7 +153,8 @@ class EntryCodes:
 
 def _serial(state: State, entrant: int) -> int:
     """Of the entrant's latest code: 0 for a roster's, and one more for each that a judge issued."""
-    return sum(event.ruling.issue_code == entrant for event in state.rulings)
+    rulings = (state.changes[event.version].ruling for event in state.rulings)
+    return sum(ruling.issue_code == entrant for ruling in rulings if ruling)
 
 
 def _account_name(cached: CachedTournament, entrant: Entrant) -> str:

@@ -5,44 +5,69 @@ from collections.abc import Sequence
 
 from brewhouse.ids import new_id
 from brewhouse.names import checked_name
-from brewhouse.tournament.checks import check_room
+from brewhouse.tournament.field import may_come_late
+from brewhouse.tournament.needs import check_room
 from brewhouse.tournament.notes import name_key, name_of
 from brewhouse.tournament.roster.reader import Player
 from brewhouse.tournament.roster.sheet import RosterError
-from brewhouse.tournament.state import Entrant, Status
+from brewhouse.tournament.state import Entrant, Phase, State, Status
 from brewhouse.v1.tournament_log_pb2 import Newcomer, TournamentEvent
+from brewhouse.v1.tournament_pb2 import EnterPlayerRequest
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.absentees import absent_among
+from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.ratings.ratings import Ratings
-from brewhouse_matchmaking.reasons import TournamentReason
+from brewhouse_matchmaking.reasons import OfferReason, TournamentReason
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import issue_code
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
 from brewhouse_server.reasons import CommonReason
+from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction
 
 
 class Entrants:
-    def __init__(self, tournaments: TournamentRepository, ratings: Ratings) -> None:
+    def __init__(self, store: Store, tournaments: TournamentRepository, ratings: Ratings) -> None:
+        self._store = store
         self._tournaments = tournaments
         self._ratings = ratings
 
     async def register(self, tournament_id: str, actor: Actor, name: str) -> CachedTournament:
+        own = EnterPlayerRequest(
+            tournament_id=tournament_id, player_id=actor.id, name=name, app_id=actor.app_id
+        )
+        return await self.enter(actor, own)
+
+    async def enter(self, actor: Actor, request: EnterPlayerRequest) -> CachedTournament:
+        """An account: the actor's own, or for a judge, another's."""
+        player_id, is_own = checked_player_id(request.player_id), request.player_id == actor.id
+
         async def decide(
             cached: CachedTournament, transaction: Transaction
         ) -> TournamentEvent | None:
-            event = actor.event(TournamentEvent())
-            known = cached.state.by_player_id.get(actor.player_id)
+            state, known = cached.state, cached.state.by_player_id.get(player_id)
+            if not is_own:
+                actor.need_judge(state)
             if known and known.status not in (Status.DROPPED, Status.DISQUALIFIED):
                 return None
-            [rating] = await self._ratings.of([actor.player_id])
+            if known and not is_own:
+                raise TournamentReason.TOURNAMENT_STATE.error("That player has left. Admit them.")
+            if state.app_id not in ("", request.app_id):
+                raise TournamentReason.TOURNAMENT_FORBIDDEN.error(
+                    "This tournament is for the players of one app."
+                )
+            if await absent_among(self._store, [player_id]):
+                raise OfferReason.PLAYER_GONE.error("That player is no longer here.")
+            [rating] = await self._ratings.of([player_id])
+            event = actor.event(TournamentEvent())
             newcomer = event.entered.newcomers.add(
-                player_id=actor.player_id, rating=rating.value if rating.game_count else None
+                player_id=player_id, rating=rating.value if rating.game_count else None
             )
-            _keep_name(transaction, tournament_id, newcomer, free_name(cached, name, known))
+            _keep_name(transaction, state.id, newcomer, free_name(cached, request.name, known))
             return event
 
-        return await self._tournaments.append(tournament_id, decide)
+        return await self._tournaments.append(request.tournament_id, decide)
 
     async def import_roster(
         self, tournament_id: str, actor: Actor, request_id: str, players: Sequence[Player]
@@ -68,15 +93,27 @@ class Entrants:
         return cached, [entrant.number for entrant in entered]
 
     async def check_in(self, tournament_id: str, actor: Actor, number: int) -> CachedTournament:
+        """It never answers with success while the entrant stays out of a running tournament."""
+
         async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            entrant = cached.state.entrant(number) if number else _own(cached, actor)
-            if entrant.player_id != actor.player_id:
-                actor.need_judge(cached.state)
-            if entrant.checked_in:
+            state = cached.state
+            entrant = state.entrant(number) if number else _own(cached, actor)
+            if not (is_own := entrant.player_id == actor.id):
+                actor.need_judge(state)
+            gets_in = _is_shut_out(state, entrant) and (not is_own or may_come_late(state, entrant))
+            if entrant.checked_in and not (gets_in or (is_own and entrant.unasked)):
                 return None
             return actor.event(TournamentEvent(checked_in=entrant.number))
 
-        return await self._tournaments.append(tournament_id, decide)
+        cached = await self._tournaments.append(tournament_id, decide)
+        if _is_shut_out(
+            cached.state, cached.state.entrant(number) if number else _own(cached, actor)
+        ):
+            raise TournamentReason.TOURNAMENT_STATE.error(
+                "The tournament has started, so only a judge's `admit` gives a place now. "
+                "See a judge: they have been told."
+            )
+        return cached
 
     async def withdraw(self, tournament_id: str, actor: Actor) -> CachedTournament:
         async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
@@ -129,7 +166,11 @@ def _names_in_use(cached: CachedTournament) -> dict[str, Entrant]:
 
 
 def _own(cached: CachedTournament, actor: Actor) -> Entrant:
-    entrant = cached.state.by_player_id.get(actor.player_id)
+    entrant = cached.state.by_player_id.get(actor.id)
     if entrant is None:
         raise TournamentReason.TOURNAMENT_STATE.error("You have not entered this tournament.")
     return entrant
+
+
+def _is_shut_out(state: State, entrant: Entrant) -> bool:
+    return state.phase is Phase.RUNNING and entrant.status in (Status.WAITING, Status.ABSENT)

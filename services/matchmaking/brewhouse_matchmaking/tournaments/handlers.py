@@ -10,19 +10,25 @@ from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
+from brewhouse_matchmaking.tournaments.drafting import Drafting
 from brewhouse_matchmaking.tournaments.entrants import Entrants
 from brewhouse_matchmaking.tournaments.organising import Organising
 from brewhouse_matchmaking.tournaments.reading import Reading, encode_view, seen_by
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_matchmaking.tournaments.rosters import RosterReader
 from brewhouse_matchmaking.tournaments.watching import Watching
+from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.pages import page_size
+
+_TABLES_WORTH_WAITING_FOR = 32
+_SHORT_WAIT_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
 class TournamentHandlers:
     tournaments: TournamentRepository
+    drafting: Drafting
     organising: Organising
     entrants: Entrants
     codes: EntryCodes
@@ -33,8 +39,14 @@ class TournamentHandlers:
     async def create_tournament(
         self, request: api.CreateTournamentRequest, call: Call
     ) -> api.CreateTournamentResponse:
-        cached = await self.organising.create(Actor.of(call), request)
+        cached = await self.drafting.create(Actor.of(call), request)
         return api.CreateTournamentResponse(tournament=_view(cached, call))
+
+    async def update_tournament(
+        self, request: api.UpdateTournamentRequest, call: Call
+    ) -> api.UpdateTournamentResponse:
+        cached = await self.drafting.update(Actor.of(call), request)
+        return api.UpdateTournamentResponse(tournament=_view(cached, call))
 
     async def get_tournament(self, request: api.GetTournamentRequest, call: Call) -> bytes:
         cached = await self.tournaments.read(request.tournament_id)
@@ -47,7 +59,10 @@ class TournamentHandlers:
         self, request: api.ListTournamentsRequest, call: Call
     ) -> api.ListTournamentsResponse:
         size = page_size(request.page_size, default=20, most=50)
-        listed, token = await self.reading.newest(request.page_token, size)
+        by = Actor.of(call).id if request.mine else ""
+        if request.mine and not by:
+            raise CommonReason.BAD_REQUEST.error("Sign in to list your own tournaments.")
+        listed, token = await self.reading.newest(request.page_token, size, by)
         page = api.ListTournamentsResponse(next_page_token=token)
         for cached in listed:
             summary = views.summary(cached.state, cached.texts)
@@ -57,8 +72,23 @@ class TournamentHandlers:
     async def get_tournament_round(
         self, request: api.GetTournamentRoundRequest, call: Call
     ) -> api.GetTournamentRoundResponse:
-        round_ = await self.reading.round(request.tournament_id, Actor.of(call), request.round)
+        if request.preview:
+            round_ = await self.reading.preview(request.tournament_id, Actor.of(call))
+        else:
+            round_ = await self.reading.round(request.tournament_id, Actor.of(call), request.round)
         return api.GetTournamentRoundResponse(round=round_)
+
+    async def get_bracket(
+        self, request: api.GetBracketRequest, call: Call
+    ) -> api.GetBracketResponse:
+        bracket = await self.reading.bracket(request.tournament_id, Actor.of(call))
+        return api.GetBracketResponse(bracket=bracket)
+
+    async def enter_player(
+        self, request: api.EnterPlayerRequest, call: Call
+    ) -> api.EnterPlayerResponse:
+        cached = await self.entrants.enter(Actor.of(call), request)
+        return api.EnterPlayerResponse(tournament=_view(cached, call))
 
     async def register_for_tournament(
         self, request: api.RegisterForTournamentRequest, call: Call
@@ -81,9 +111,7 @@ class TournamentHandlers:
     async def name_judges(
         self, request: api.NameJudgesRequest, call: Call
     ) -> api.NameJudgesResponse:
-        cached = await self.organising.name_judges(
-            request.tournament_id, Actor.of(call), request.player_ids
-        )
+        cached = await self.organising.name_staff(Actor.of(call), request)
         return api.NameJudgesResponse(
             tournament=_view(await self.tournaments.settled(cached), call)
         )
@@ -99,7 +127,7 @@ class TournamentHandlers:
     ) -> api.ImportRosterResponse:
         # Reading a workbook is costly, so a stranger is turned away first.
         await self._as_judge(request.tournament_id, call)
-        players, encoding = await self.rosters.read(call.caller.player_id, request)
+        players, encoding = await self.rosters.read(Actor.of(call).id, request)
         cached, numbers = await self.entrants.import_roster(
             request.tournament_id, Actor.of(call), request.request_id, players
         )
@@ -117,9 +145,7 @@ class TournamentHandlers:
     async def start_round(
         self, request: api.StartRoundRequest, call: Call
     ) -> api.StartRoundResponse:
-        cached = await self.organising.start_round(
-            request.tournament_id, Actor.of(call), request.round
-        )
+        cached = await self.organising.start_round(Actor.of(call), request)
         return api.StartRoundResponse(
             tournament=_view(await self.tournaments.settled(cached), call)
         )
@@ -129,11 +155,14 @@ class TournamentHandlers:
     ) -> api.MakeRulingResponse:
         actor = Actor.of(call)
         cached, event = await self.organising.rule(actor, request)
-        if event.ruling.issue_code:
-            await self.codes.record_replacement(cached.state, event.ruling.issue_code)
-        cached = await self.tournaments.settled(cached)
+        await self.codes.record_replacement(cached.state, event.version)
+        change = cached.state.changes[event.version]
+        if len(change.tables) > _TABLES_WORTH_WAITING_FOR:
+            cached = await self.tournaments.settled(cached, _SHORT_WAIT_SECONDS)
+        else:
+            cached = await self.tournaments.settled(cached)
         codes = await self.codes.unused(
-            cached, filter(None, [coded_entrant(cached.state, event.ruling)])
+            cached, filter(None, [coded_entrant(cached.state, change.ruling or event.ruling)])
         )
         return api.MakeRulingResponse(
             tournament=_view(cached, call),

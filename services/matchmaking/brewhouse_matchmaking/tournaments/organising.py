@@ -1,31 +1,25 @@
-"""What the organiser and the judges do."""
+"""What the organisers and the judges do once a tournament exists."""
 
 import asyncio
 import secrets
 from collections.abc import Iterable
 
-from brewhouse.ids import derived_id
-from brewhouse.names import checked_name
 from brewhouse.terminal import printable
 from brewhouse.tournament.checks import check_round_is_over
-from brewhouse.tournament.pairing import PAIRING_VERSION
+from brewhouse.tournament.judging import in_effect
+from brewhouse.tournament.notes import name_of
 from brewhouse.tournament.rounds import contenders, pair_next_round
-from brewhouse.tournament.settings import completed
-from brewhouse.tournament.state import FORMAT_VERSION, Phase
+from brewhouse.tournament.state import Phase, State
 from brewhouse.v1.tournament_log_pb2 import Newcomer, Ruling, TournamentEvent
-from brewhouse.v1.tournament_pb2 import CreateTournamentRequest, MakeRulingRequest
-from brewhouse_matchmaking import keys
+from brewhouse.v1.tournament_pb2 import MakeRulingRequest, NameJudgesRequest, StartRoundRequest
 from brewhouse_matchmaking.arguments import checked_player_id
-from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
-from brewhouse_matchmaking.tournaments.codes import replace_code
+from brewhouse_matchmaking.tournaments.codes import replace_code, withdraw_code
 from brewhouse_matchmaking.tournaments.entrants import enrol, free_name
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
-from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import CommonReason
-from brewhouse_server.rpc.requests import check_request_id
 from brewhouse_server.store.transaction import Transaction
 
 _SEED_BYTES = 32
@@ -33,48 +27,23 @@ _LONGEST_REASON = 500
 
 
 class Organising:
-    def __init__(
-        self, tournaments: TournamentRepository, engine: EngineClient, clock: Clock
-    ) -> None:
+    def __init__(self, tournaments: TournamentRepository) -> None:
         self._tournaments = tournaments
-        self._engine = engine
-        self._clock = clock
 
-    async def create(self, actor: Actor, request: CreateTournamentRequest) -> CachedTournament:
-        check_request_id(request.request_id)
-        tournament_id = derived_id(f"tournament-of/{actor.player_id}/{request.request_id}")
-
-        async def decide(
-            cached: CachedTournament, transaction: Transaction
-        ) -> TournamentEvent | None:
-            if cached.entries:
-                return None
-            settings = completed(request.settings)
-            settings.game.CopyFrom(await self._engine.checked_settings(settings.game, ""))
-            transaction.write("ZADD", keys.TOURNAMENTS, 0, f"{self._clock():015}:{tournament_id}")
-            created = TournamentEvent.Created(
-                tournament_id=tournament_id,
-                format_version=FORMAT_VERSION,
-                pairing_version=PAIRING_VERSION,
-                settings=settings,
-                name_digest=keep_note(transaction, tournament_id, checked_name(request.name)),
-            )
-            return actor.event(TournamentEvent(created=created))
-
-        return await self._tournaments.append(tournament_id, decide, creating=True)
-
-    async def name_judges(
-        self, tournament_id: str, actor: Actor, ids: Iterable[str]
-    ) -> CachedTournament:
-        judges = TournamentEvent.Players(player_ids=dict.fromkeys(map(checked_player_id, ids)))
+    async def name_staff(self, actor: Actor, request: NameJudgesRequest) -> CachedTournament:
+        ids = list(dict.fromkeys(map(checked_player_id, request.player_ids)))
+        named = TournamentEvent.Players(player_ids=ids)
 
         async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
-            actor.need_judge(cached.state)
-            if cached.state.judge_ids == list(judges.player_ids):
+            state, organisers = cached.state, request.co_organisers
+            actor.need_organiser(state)
+            if ids == (state.co_organiser_ids if organisers else state.judge_ids):
                 return None
-            return actor.event(TournamentEvent(judges_named=judges))
+            if organisers:
+                return actor.event(TournamentEvent(organisers_named=named))
+            return actor.event(TournamentEvent(judges_named=named))
 
-        return await self._tournaments.append(tournament_id, decide)
+        return await self._tournaments.append(request.tournament_id, decide)
 
     async def invite(self, tournament_id: str, actor: Actor, ids: Iterable[str]) -> None:
         guests = set(map(checked_player_id, ids))
@@ -86,7 +55,11 @@ class Organising:
 
         await self._tournaments.append(tournament_id, decide)
 
-    async def start_round(self, tournament_id: str, actor: Actor, number: int) -> CachedTournament:
+    async def start_round(self, actor: Actor, request: StartRoundRequest) -> CachedTournament:
+        tournament_id, number = request.tournament_id, request.round
+        if request.hold and number != 1:
+            raise CommonReason.BAD_REQUEST.error("Only round 1 can be held. Preview any other.")
+
         async def decide(cached: CachedTournament, _: Transaction) -> TournamentEvent | None:
             state = cached.state
             actor.need_judge(state)
@@ -99,10 +72,8 @@ class Organising:
                     f"The next round is {len(state.rounds) + 1}, not {number}."
                 )
             if state.phase is Phase.REGISTRATION:
-                # Drawn only now, so that nobody can choose their table by when they register.
-                started = TournamentEvent.Started(seed=secrets.token_bytes(_SEED_BYTES))
-                return actor.event(TournamentEvent(started=started))
-            return actor.event(await next_step(cached))
+                return actor.event(start(held=request.hold))
+            return None if request.hold else actor.event(await next_step(cached))
 
         cached = await self._tournaments.append(tournament_id, decide)
         return (
@@ -122,18 +93,20 @@ class Organising:
                 return None
             event = actor.event(TournamentEvent(ruling=asked), request.request_id)
             event.reason_digest = keep_note(transaction, tournament_id, _reason(request.reason))
-            if asked.admit.HasField("newcomer"):
-                number, name = len(cached.state.entrants) + 1, free_name(cached, request.name)
-                enrol(transaction, tournament_id, event.ruling.admit.newcomer, number, name)
-            elif asked.issue_code:
-                await replace_code(transaction, tournament_id, asked.issue_code)
+            await _prepare(transaction, cached, event.ruling, request.name)
             return event
 
         cached = await self._tournaments.append(tournament_id, decide)
         event = actor.earlier(cached.state, request.request_id)
-        if event is None or not event.HasField("ruling") or _as_asked(event.ruling) != asked:
+        if event is None or not event.HasField("ruling") or not _is_as_asked(event.ruling, asked):
             raise CommonReason.BAD_REQUEST.error("That request_id was used for something else.")
         return cached, event
+
+
+def start(*, held: bool = False) -> TournamentEvent:
+    """The seed is drawn only now, so that nobody can choose their table by when they register."""
+    seed = secrets.token_bytes(_SEED_BYTES)
+    return TournamentEvent(started=TournamentEvent.Started(seed=seed, held=held))
 
 
 async def next_step(cached: CachedTournament) -> TournamentEvent:
@@ -144,12 +117,59 @@ async def next_step(cached: CachedTournament) -> TournamentEvent:
     return TournamentEvent(paired=await asyncio.to_thread(pair_next_round, cached.state))
 
 
+async def _prepare(
+    transaction: Transaction, cached: CachedTournament, ruling: Ruling, name: str
+) -> None:
+    """Fills in the server's part of a ruling, and stores what goes with it outside the log."""
+    state = cached.state
+    if ruling.admit.HasField("newcomer"):
+        number = len(state.entrants) + 1
+        enrol(transaction, state.id, ruling.admit.newcomer, number, free_name(cached, name))
+    elif ruling.HasField("rename"):
+        entrant = state.entrant(ruling.rename.entrant)
+        if not name_of(entrant, cached.texts):
+            raise TournamentReason.TOURNAMENT_STATE.error("That player's account was deleted.")
+        ruling.rename.name_digest = keep_note(
+            transaction, state.id, free_name(cached, name, entrant)
+        )
+    elif ruling.HasField("set_result"):
+        _keep_scores(state, ruling.set_result)
+    elif entrant_number := in_effect(state, ruling).issue_code:
+        await replace_code(transaction, state.id, entrant_number)
+    elif (was := state.changes.get(ruling.revert.version)) and was.ruling:
+        if was.ruling.issue_code:
+            await withdraw_code(transaction, state.id, was.ruling.issue_code)
+        elif (old := was.entrants.get(was.ruling.rename.entrant)) and name_of(old, cached.texts):
+            free_name(cached, name_of(old, cached.texts), state.entrant(old.number))
+
+
+def _keep_scores(state: State, result: Ruling.SetResult) -> None:
+    """They are a tiebreak, so a change of places alone must not lose them."""
+    if any(placing.score for placing in result.placings):
+        return
+    table = state.round(result.round).table(result.table)
+    played = state.counted.get(table.game_id, []) if table.length == 1 else []
+    scores = {each.entrant: each.score for each in (*played, *(table.placings or ())) if each.rank}
+    for placing in result.placings:
+        placing.score = scores.get(placing.entrant, 0) if placing.rank else 0
+
+
+def _is_as_asked(recorded: Ruling, asked: Ruling) -> bool:
+    ruling = _as_asked(recorded)
+    if not any(placing.score for placing in asked.set_result.placings):
+        for placing in ruling.set_result.placings:
+            placing.score = 0
+    return ruling == asked
+
+
 def _as_asked(given: Ruling) -> Ruling:
     """Only what a judge may choose, since the rest would stay in the chain for good."""
     ruling = Ruling()
     ruling.CopyFrom(given)
     ruling.DiscardUnknownFields()
-    if given.admit.entrant:
+    if given.HasField("rename"):
+        ruling.rename.ClearField("name_digest")
+    elif given.admit.entrant:
         ruling.admit.ClearField("newcomer")
     elif given.HasField("admit"):
         newcomer = given.admit.newcomer

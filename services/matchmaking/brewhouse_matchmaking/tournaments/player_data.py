@@ -4,7 +4,7 @@ from functools import partial
 
 from brewhouse.tournament import views
 from brewhouse.tournament.rulings import subject
-from brewhouse.tournament.state import Phase, Status
+from brewhouse.tournament.state import EXPECTED, Phase
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_matchmaking import keys
@@ -29,11 +29,16 @@ class TournamentPlayerData:
             found[-1].entrants.extend(e for e in cached.view().entrants if e.player_id == player_id)
         return found
 
+    async def withdraw(self, player_id: str) -> None:
+        for tournament_id in await self._entered_by(player_id):
+            await self._tournaments.append(tournament_id, partial(_withdrawal, player_id))
+
     async def erase(self, player_id: str) -> None:
         """Withdraws the player, and removes their name and the reasons for rulings about them."""
         for tournament_id in await self._entered_by(player_id):
             cached = await self._tournaments.append(tournament_id, partial(_withdrawal, player_id))
             await transact(self._store, partial(_erase, player_id, cached))
+        await self._store.call("DEL", keys.tournaments_by(player_id))
 
     async def _entered_by(self, player_id: str) -> list[str]:
         members = await self._store.call("SMEMBERS", keys.tournaments_of(player_id))
@@ -45,7 +50,7 @@ async def _withdrawal(
 ) -> TournamentEvent | None:
     entrant = cached.state.by_player_id[player_id]
     is_open = cached.state.phase in (Phase.REGISTRATION, Phase.RUNNING)
-    if is_open and entrant.status in (Status.PLAYING, Status.WAITING, Status.ABSENT):
+    if is_open and entrant.status in EXPECTED:
         return TournamentEvent(actor_id=player_id, withdrew=entrant.number)
     return None
 

@@ -1,7 +1,8 @@
 """Makes ratings follow a tournament's rulings."""
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
-from brewhouse.tournament.state import State, Table
+from brewhouse.tournament.series import no_shows
+from brewhouse.tournament.state import State, Status, Table
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
@@ -10,12 +11,28 @@ from brewhouse_server.store.transaction import Transaction
 
 
 async def rate_as_ruled(ratings: Ratings, state: State, table: Table) -> None:
-    """Passes on all that the judges have decided so far about the table's latest game."""
-    ruling = StoredRuling(disqualified_player_ids=state.disqualified_ids(table))
-    for placing in table.placings if table.ruled and table.placings else ():
-        ruling.ranks[state.entrant(placing.entrant).player_id] = placing.rank
-    if ruling.ByteSize() and not state.settings.cardboard:
-        await ratings.overrule(state.game_id(table), ruling)
+    """Passes on all that the judges have decided so far about the table's games.
+
+    A result that is set for a series leaves each of its games rated as it was played.
+    """
+    seated = [state.entrant(number) for number in table.entrants]
+    barred = [one.player_id for one in seated if one.status is Status.DISQUALIFIED]
+    for game_id in table.game_ids:
+        away = not_expected(state, table, game_id)
+        excused = [one.player_id for one in seated if one.unasked or one.number in away]
+        ruling = StoredRuling(disqualified_player_ids=barred, excused_player_ids=excused)
+        for placing in (
+            table.placings if table.ruled and table.placings and table.length == 1 else ()
+        ):
+            ruling.ranks[state.entrant(placing.entrant).player_id] = placing.rank
+        await ratings.overrule(game_id, ruling)
+
+
+def not_expected(state: State, table: Table, game_id: str) -> set[int]:
+    """Those who have left the tournament, or have forfeited the series before this game."""
+    earlier = table.game_ids[: table.game_ids.index(game_id)]
+    dropped = {n for n in table.entrants if state.entrant(n).status is Status.DROPPED}
+    return dropped | no_shows([state.counted.get(each, []) for each in earlier])
 
 
 async def rate_earlier_rulings(
@@ -35,8 +52,13 @@ async def rate_earlier_rulings(
     while len((state := (await tournaments.read(tournament_id)).state).rulings) != rulings:
         rulings = len(state.rulings)
         for table in list(state.tables()):
-            await rate_as_ruled(ratings, state, table)
+            if table.ruled or _has_disqualified(state, table):
+                await rate_as_ruled(ratings, state, table)
     transaction.allow_when_full()
     transaction.write("SET", keys.RULINGS_RATED_UP_TO, found[0])
     await transaction.commit()
     return True
+
+
+def _has_disqualified(state: State, table: Table) -> bool:
+    return any(state.entrant(number).status is Status.DISQUALIFIED for number in table.entrants)

@@ -4,12 +4,14 @@ import asyncio
 
 from brewhouse.internal.v1.engine_pb2 import SignTournamentRequest, SignTournamentResponse
 from brewhouse.tournament import notes, views
-from brewhouse.tournament.rounds import league_plan
+from brewhouse.tournament.agenda import is_between_rounds
+from brewhouse.tournament.pairing.layout import Pairing
+from brewhouse.tournament.rounds import contenders, for_those_playing, league_plan, pair_next_round
 from brewhouse.tournament.spreadsheets import pairings_csv, standings_csv
 from brewhouse.tournament.state import Phase
 from brewhouse.v1 import tournament_pb2 as api
-from brewhouse.v1.tournament_log_pb2 import TOURNAMENT_FORMAT_LEAGUE, TournamentEvent
-from brewhouse.v1.tournament_view_pb2 import Tournament, TournamentRound
+from brewhouse.v1.tournament_log_pb2 import TournamentEvent
+from brewhouse.v1.tournament_view_pb2 import Bracket, Tournament, TournamentRound
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.listings import newest_first
 from brewhouse_matchmaking.reasons import TournamentReason, as_api_errors
@@ -32,13 +34,13 @@ def seen_by(actor: Actor, cached: CachedTournament, shared: Tournament) -> Tourn
         outside = views.summary(state, cached.texts)
         outside.entrants_hidden = True
         return outside
-    view = Tournament(you_judge=actor.judges(state))
+    view = Tournament(you_judge=actor.judges(state), you_organise=actor.organises(state))
     view.MergeFrom(shared)
-    if entrant := state.by_player_id.get(actor.player_id):
+    if entrant := state.by_player_id.get(actor.id):
         view.your_entrant = entrant.number
         for table in state.open_tables() if state.phase is Phase.RUNNING else ():
             if entrant.number in table.entrants and cached.is_made(table):
-                view.your_game_id = state.game_id(table)
+                view.your_game_id = table.game_id
     return view
 
 
@@ -80,8 +82,11 @@ class Reading:
         actor.need_to_see_entrants(cached.state)
         return cached
 
-    async def newest(self, token: str, size: int) -> tuple[list[CachedTournament], str]:
-        ids, token = await newest_first(self._store, keys.TOURNAMENTS, "tournaments", token, size)
+    async def newest(
+        self, token: str, size: int, by: str = ""
+    ) -> tuple[list[CachedTournament], str]:
+        listing = keys.tournaments_by(by) if by else keys.TOURNAMENTS
+        ids, token = await newest_first(self._store, listing, f"tournaments{by}", token, size)
         return await asyncio.gather(*map(self._tournaments.read, ids)), token
 
     async def round(self, tournament_id: str, actor: Actor, number: int) -> TournamentRound:
@@ -90,11 +95,29 @@ class Reading:
         number = number or len(state.rounds) or 1
         if number <= len(state.rounds):
             return cached.round_view(state.round(number))
-        league = state.settings.format == TOURNAMENT_FORMAT_LEAGUE
-        if league and state.phase is Phase.RUNNING and number <= state.settings.rounds:
-            plan = await asyncio.to_thread(league_plan, state)
-            return views.planned_round(state, number, plan[number - 1], cached.texts)
+        plan = await asyncio.to_thread(league_plan, state) if state.phase is Phase.RUNNING else []
+        if number <= len(plan) and not state.finishing_early:
+            planned = for_those_playing(state, plan[number - 1])
+            return views.planned_round(state, number, planned, cached.texts)
         raise TournamentReason.ROUND_NOT_PAIRED.error(f"Round {number} has not been paired.")
+
+    async def preview(self, tournament_id: str, actor: Actor) -> TournamentRound:
+        cached = await self._tournaments.read(tournament_id)
+        actor.need_judge(cached.state)
+        if not is_between_rounds(state := cached.state.copy()) or len(contenders(state)) < 2:
+            raise TournamentReason.TOURNAMENT_STATE.error(
+                "A round can be previewed once the one before it is complete. "
+                "For round 1, start the tournament with `hold`."
+            )
+        paired = await asyncio.to_thread(pair_next_round, state)
+        pairing = Pairing([list(table.entrants) for table in paired.tables], list(paired.byes))
+        return views.planned_round(state, len(state.rounds) + 1, pairing, cached.texts)
+
+    async def bracket(self, tournament_id: str, actor: Actor) -> Bracket:
+        cached = await self.with_entrants(tournament_id, actor)
+        if (bracket := views.bracket(cached.state, cached.texts)) is None:
+            raise TournamentReason.ROUND_NOT_PAIRED.error("This tournament has no bracket yet.")
+        return bracket
 
     async def export(
         self, tournament_id: str, actor: Actor, token: str

@@ -6,12 +6,14 @@ from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 
 from brewhouse.game.chain import GENESIS, chain_hash
 from brewhouse.ids import is_id
 from brewhouse.tournament import notes
 from brewhouse.tournament.checks import check
 from brewhouse.tournament.fold import evolve
+from brewhouse.tournament.state import State
 from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent, TournamentNote
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.reasons import TournamentReason, as_api_errors
@@ -24,8 +26,11 @@ from brewhouse_server.store.transaction import Transaction
 _CACHED = 128
 _ATTEMPTS = 50
 _SETTLE_SECONDS = 5.0
+_LISTED_WITHIN_MS = 60_000
 # With Redis full, a round under way can still be judged and counted, but no other begins.
-_EVEN_WHEN_FULL = frozenset({"game_ended", "rewound", "ruling", "withdrew", "finished"})
+_EVEN_WHEN_FULL = frozenset(
+    {"game_ended", "rewound", "time_called", "ruling", "withdrew", "finished"}
+)
 
 
 @dataclass
@@ -49,8 +54,19 @@ class TournamentRepository:
             return _existing(await self._catch_up(tournament_id, slot))
 
     async def newest_ids(self) -> list[str]:
-        members = await self._store.call("ZRANGE", keys.TOURNAMENTS, "+", "-", "BYLEX", "REV")
-        return [member.decode().split(":")[1] for member in members]
+        listings = (keys.TOURNAMENTS, keys.UNLISTED_TOURNAMENTS)
+        found = await asyncio.gather(*(self._store.call("ZRANGE", key, 0, -1) for key in listings))
+        return [line.decode().split(":")[1] for line in sorted(chain(*found), reverse=True)]
+
+    async def line_in(self, listing: str, state: State) -> str:
+        """A line has the time of its event's making, a moment before the first entry."""
+        span = (
+            f"({state.create_time_ms + 1:015}",
+            f"[{state.create_time_ms - _LISTED_WITHIN_MS:015}",
+        )
+        found = await self._store.call("ZRANGE", listing, *span, "BYLEX", "REV")
+        lines = (line.decode() for line in found if line.endswith(state.id.encode()))
+        return next(lines, f"{state.create_time_ms:015}:{state.id}")
 
     async def append(
         self, tournament_id: str, decide: Decide, *, creating: bool = False
@@ -71,10 +87,12 @@ class TournamentRepository:
                     return await self._catch_up(tournament_id, slot)
         raise CommonReason.OVERLOADED.error("The tournament is changing too fast. Try again.", 1)
 
-    async def settled(self, cached: CachedTournament) -> CachedTournament:
+    async def settled(
+        self, cached: CachedTournament, seconds: float = _SETTLE_SECONDS
+    ) -> CachedTournament:
         """Waits a little for the runner, so that a judge's reply follows the ruling's effects."""
         tournament_id, version = cached.state.id, cached.state.version
-        deadline = time.monotonic() + _SETTLE_SECONDS
+        deadline = time.monotonic() + seconds
         with self._store.signals.listen(keys.tournament_log(tournament_id)) as change:
             while cached.done < version and time.monotonic() < deadline:
                 await change.wait(deadline - time.monotonic())
@@ -135,7 +153,7 @@ class TournamentRepository:
         transaction: Transaction,
     ) -> None:
         event.version = cached.state.version + 1
-        event.time_ms = max(self._clock(), cached.state.time_ms)
+        event.time_ms = event.time_ms or max(self._clock(), cached.state.time_ms)
         check(cached.state, event)
         if event.WhichOneof("kind") in _EVEN_WHEN_FULL:
             transaction.allow_when_full()

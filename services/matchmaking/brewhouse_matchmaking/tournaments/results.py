@@ -77,8 +77,10 @@ async def _take(news: GameNews, cached: CachedTournament, _: Transaction) -> Tou
 
 def _waiting_for(state: State, game_id: str) -> Table | None:
     """None for a game that has counted, or that a ruling has overtaken."""
-    tables = state.open_tables() if state.phase is Phase.RUNNING else ()
-    return next((table for table in tables if state.game_id(table) == game_id), None)
+    game = state.games.get(game_id)
+    table = state.table_at((game.round, game.table)) if game else None
+    waits = table and table.is_playing and table.game_id == game_id
+    return table if waits and state.phase is Phase.RUNNING else None
 
 
 def _ended(table: Table, game_id: str, result: Result) -> TournamentEvent:

@@ -3,7 +3,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from brewhouse.tournament.checks import check_room
+from brewhouse.tournament.needs import check_room
 from brewhouse.tournament.roster.reader import Player, checked_players, read_roster
 from brewhouse.v1.tournament_pb2 import ImportRosterRequest
 from brewhouse_matchmaking.locks import Locks

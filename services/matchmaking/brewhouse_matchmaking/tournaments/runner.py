@@ -1,4 +1,4 @@
-"""Moves tournaments on: carries out what their logs call for, and pairs rounds that are due."""
+"""Moves tournaments on: carries out what their logs call for, and takes each step that is due."""
 
 import asyncio
 import os
@@ -7,12 +7,12 @@ from functools import partial
 
 import structlog
 
-from brewhouse.tournament.rounds import next_step_time_ms
+from brewhouse.tournament.agenda import Step, next_due, overdue_tables
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.effects import Effect, Effects
-from brewhouse_matchmaking.tournaments.organising import next_step
+from brewhouse_matchmaking.tournaments.organising import next_step, start
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError, describe
@@ -74,10 +74,10 @@ class TournamentRunner:
                 done = entry.version
 
             # This commits only on a pass that found the log unchanged and nothing to do.
-            if (due_ms := next_step_time_ms(cached.state)) is None:
+            if (due := next_due(cached.state)) is None:
                 transaction.write("ZREM", keys.DUE_TOURNAMENTS, tournament_id)
             else:
-                transaction.write("ZADD", keys.DUE_TOURNAMENTS, due_ms, tournament_id)
+                transaction.write("ZADD", keys.DUE_TOURNAMENTS, due.time_ms, tournament_id)
             transaction.write("DEL", keys.tournament_lock(tournament_id))
             if await transaction.commit():
                 return
@@ -96,8 +96,22 @@ class TournamentRunner:
     async def _step_if_due(
         self, cached: CachedTournament, _: Transaction
     ) -> TournamentEvent | None:
-        due_ms = next_step_time_ms(cached.state)
-        return None if due_ms is None or due_ms > self._clock() else await next_step(cached)
+        due, now = next_due(cached.state), max(self._clock(), cached.state.time_ms)
+        if due is None or due.time_ms > now:
+            return None
+        event = TournamentEvent(time_ms=now)
+        match due.step:
+            case Step.OPEN_CHECK_IN:
+                event.check_in_opened.SetInParent()
+            case Step.MISS_START:
+                event.start_missed.SetInParent()
+            case Step.START:
+                event.MergeFrom(start())
+            case Step.CALL_TIME:
+                event.time_called.tables.extend(overdue_tables(cached.state, now))
+            case Step.PAIR_OR_FINISH:
+                return await next_step(cached)
+        return event
 
     async def _under_lock(self, tournament_id: str) -> None:
         """After a failure the lock is left to run out, which spaces the attempts."""
@@ -142,8 +156,8 @@ async def _mark_done(tournament_id: str, version: int, transaction: Transaction)
 async def _carry_out(effects: list[Effect]) -> None:
     """One failure doesn't keep the other tables waiting, but the entry is then done again."""
     failures: list[BaseException] = []
-    for start in range(0, len(effects), _EFFECTS_AT_ONCE):
-        batch = [effect() for effect in effects[start : start + _EFFECTS_AT_ONCE]]
+    for at in range(0, len(effects), _EFFECTS_AT_ONCE):
+        batch = [effect() for effect in effects[at : at + _EFFECTS_AT_ONCE]]
         outcomes = await asyncio.gather(*batch, return_exceptions=True)
         failures += (outcome for outcome in outcomes if isinstance(outcome, BaseException))
     if failures:

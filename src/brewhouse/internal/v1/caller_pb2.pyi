@@ -29,7 +29,7 @@ class Caller(_message.Message):
     player_id: _builtins.str
     """Empty when nobody is signed in."""
     organiser: _builtins.bool
-    """Set for admins too."""
+    """Set for admins too, and for the backend of an app that an organiser owns."""
     admin: _builtins.bool
     app_id: _builtins.str
     """The player's app, or with no `player_id`, the app whose backend is calling."""

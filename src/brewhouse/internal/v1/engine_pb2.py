@@ -26,7 +26,7 @@ from brewhouse.v1 import game_setup_pb2 as brewhouse_dot_v1_dot_game__setup__pb2
 from brewhouse.v1 import log_pb2 as brewhouse_dot_v1_dot_log__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"brewhouse/internal/v1/engine.proto\x12\x15\x62rewhouse.internal.v1\x1a\x1d\x62rewhouse/v1/game_setup.proto\x1a\x16\x62rewhouse/v1/log.proto\"\x8f\x02\n\x11\x43reateGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12,\n\x08settings\x18\x02 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12)\n\toccupants\x18\x03 \x03(\x0b\x32\x16.brewhouse.v1.Occupant\x12\x14\n\x0cjoin_seconds\x18\x04 \x01(\r\x12\x32\n\x0eno_show_policy\x18\x05 \x01(\x0e\x32\x1a.brewhouse.v1.NoShowPolicy\x12\x15\n\rtournament_id\x18\x06 \x01(\t\x12\x14\n\x0cruleset_hash\x18\x07 \x01(\x0c\x12\x19\n\x11limited_player_id\x18\x08 \x01(\t\"\x14\n\x12\x43reateGameResponse\"W\n\x14\x43heckSettingsRequest\x12,\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"E\n\x15\x43heckSettingsResponse\x12,\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\"\x82\x02\n\x11RuleOnGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12$\n\x05pause\x18\x03 \x01(\x0b\x32\x13.brewhouse.v1.PauseH\x00\x12&\n\x06resume\x18\x04 \x01(\x0b\x32\x14.brewhouse.v1.ResumeH\x00\x12)\n\x08\x61\x64\x64_time\x18\x05 \x01(\x0b\x32\x15.brewhouse.v1.AddTimeH\x00\x12)\n\x08\x63\x61ll_off\x18\x06 \x01(\x0b\x32\x15.brewhouse.v1.CallOffH\x00\x12\x1a\n\x10resign_player_id\x18\x07 \x01(\tH\x00\x42\x08\n\x06ruling\":\n\x12RuleOnGameResponse\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Result\"=\n\x10SetJudgesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nplayer_ids\x18\x02 \x03(\t\"\x13\n\x11SetJudgesResponse\"M\n\x15SignTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\x0c\"j\n\x16SignTournamentResponse\x12*\n\tsignature\x18\x01 \x01(\x0b\x32\x17.brewhouse.v1.Signature\x12$\n\x03key\x18\x02 \x01(\x0b\x32\x17.brewhouse.v1.PublicKey\"\x96\x05\n\x08GameNews\x12\"\n\x04game\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Create\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12:\n\x07\x63reated\x18\x04 \x01(\x0b\x32\'.brewhouse.internal.v1.GameNews.CreatedH\x00\x12\x41\n\x0bturn_passed\x18\x05 \x01(\x0b\x32*.brewhouse.internal.v1.GameNews.TurnPassedH\x00\x12\x36\n\x05\x65nded\x18\x06 \x01(\x0b\x32%.brewhouse.internal.v1.GameNews.EndedH\x00\x12=\n\nreveal_due\x18\x08 \x01(\x0b\x32\'.brewhouse.internal.v1.GameNews.AwaitedH\x00\x12;\n\x08time_low\x18\t \x01(\x0b\x32\'.brewhouse.internal.v1.GameNews.AwaitedH\x00\x12\x10\n\x08restored\x18\x07 \x01(\x08\x1a#\n\x07\x43reated\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x01 \x01(\x03\x1a\x39\n\nTurnPassed\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x1a\x37\n\x07\x41waited\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x1a^\n\x05\x45nded\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Result\x12\x19\n\x11\x61\x62sent_player_ids\x18\x02 \x03(\t\x12\x14\n\x0cnobody_moved\x18\x03 \x01(\x08\x42\x06\n\x04kind2\x90\x04\n\rEngineService\x12\x61\n\nCreateGame\x12(.brewhouse.internal.v1.CreateGameRequest\x1a).brewhouse.internal.v1.CreateGameResponse\x12j\n\rCheckSettings\x12+.brewhouse.internal.v1.CheckSettingsRequest\x1a,.brewhouse.internal.v1.CheckSettingsResponse\x12\x61\n\nRuleOnGame\x12(.brewhouse.internal.v1.RuleOnGameRequest\x1a).brewhouse.internal.v1.RuleOnGameResponse\x12^\n\tSetJudges\x12\'.brewhouse.internal.v1.SetJudgesRequest\x1a(.brewhouse.internal.v1.SetJudgesResponse\x12m\n\x0eSignTournament\x12,.brewhouse.internal.v1.SignTournamentRequest\x1a-.brewhouse.internal.v1.SignTournamentResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"brewhouse/internal/v1/engine.proto\x12\x15\x62rewhouse.internal.v1\x1a\x1d\x62rewhouse/v1/game_setup.proto\x1a\x16\x62rewhouse/v1/log.proto\"\xb7\x02\n\x11\x43reateGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12,\n\x08settings\x18\x02 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12)\n\toccupants\x18\x03 \x03(\x0b\x32\x16.brewhouse.v1.Occupant\x12\x14\n\x0cjoin_seconds\x18\x04 \x01(\r\x12\x32\n\x0eno_show_policy\x18\x05 \x01(\x0e\x32\x1a.brewhouse.v1.NoShowPolicy\x12\x15\n\rtournament_id\x18\x06 \x01(\t\x12\x14\n\x0cruleset_hash\x18\x07 \x01(\x0c\x12\x19\n\x11limited_player_id\x18\x08 \x01(\t\x12\x17\n\nfirst_seat\x18\t \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_first_seat\"\x14\n\x12\x43reateGameResponse\"W\n\x14\x43heckSettingsRequest\x12,\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"E\n\x15\x43heckSettingsResponse\x12,\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\"\xcc\x02\n\x11RuleOnGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12$\n\x05pause\x18\x03 \x01(\x0b\x32\x13.brewhouse.v1.PauseH\x00\x12&\n\x06resume\x18\x04 \x01(\x0b\x32\x14.brewhouse.v1.ResumeH\x00\x12)\n\x08\x61\x64\x64_time\x18\x05 \x01(\x0b\x32\x15.brewhouse.v1.AddTimeH\x00\x12)\n\x08\x63\x61ll_off\x18\x06 \x01(\x0b\x32\x15.brewhouse.v1.CallOffH\x00\x12\x1a\n\x10resign_player_id\x18\x07 \x01(\tH\x00\x12+\n\tcall_time\x18\x08 \x01(\x0b\x32\x16.brewhouse.v1.CallTimeH\x00\x12\x1b\n\x11\x66orfeit_player_id\x18\t \x01(\tH\x00\x42\x08\n\x06ruling\":\n\x12RuleOnGameResponse\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Result\"=\n\x10SetJudgesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nplayer_ids\x18\x02 \x03(\t\"\x13\n\x11SetJudgesResponse\"M\n\x15SignTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\x0c\"j\n\x16SignTournamentResponse\x12*\n\tsignature\x18\x01 \x01(\x0b\x32\x17.brewhouse.v1.Signature\x12$\n\x03key\x18\x02 \x01(\x0b\x32\x17.brewhouse.v1.PublicKey\"\x96\x05\n\x08GameNews\x12\"\n\x04game\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Create\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12:\n\x07\x63reated\x18\x04 \x01(\x0b\x32\'.brewhouse.internal.v1.GameNews.CreatedH\x00\x12\x41\n\x0bturn_passed\x18\x05 \x01(\x0b\x32*.brewhouse.internal.v1.GameNews.TurnPassedH\x00\x12\x36\n\x05\x65nded\x18\x06 \x01(\x0b\x32%.brewhouse.internal.v1.GameNews.EndedH\x00\x12=\n\nreveal_due\x18\x08 \x01(\x0b\x32\'.brewhouse.internal.v1.GameNews.AwaitedH\x00\x12;\n\x08time_low\x18\t \x01(\x0b\x32\'.brewhouse.internal.v1.GameNews.AwaitedH\x00\x12\x10\n\x08restored\x18\x07 \x01(\x08\x1a#\n\x07\x43reated\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x01 \x01(\x03\x1a\x39\n\nTurnPassed\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x1a\x37\n\x07\x41waited\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x12\x18\n\x10\x64\x65\x61\x64line_time_ms\x18\x02 \x01(\x03\x1a^\n\x05\x45nded\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Result\x12\x19\n\x11\x61\x62sent_player_ids\x18\x02 \x03(\t\x12\x14\n\x0cnobody_moved\x18\x03 \x01(\x08\x42\x06\n\x04kind2\x90\x04\n\rEngineService\x12\x61\n\nCreateGame\x12(.brewhouse.internal.v1.CreateGameRequest\x1a).brewhouse.internal.v1.CreateGameResponse\x12j\n\rCheckSettings\x12+.brewhouse.internal.v1.CheckSettingsRequest\x1a,.brewhouse.internal.v1.CheckSettingsResponse\x12\x61\n\nRuleOnGame\x12(.brewhouse.internal.v1.RuleOnGameRequest\x1a).brewhouse.internal.v1.RuleOnGameResponse\x12^\n\tSetJudges\x12\'.brewhouse.internal.v1.SetJudgesRequest\x1a(.brewhouse.internal.v1.SetJudgesResponse\x12m\n\x0eSignTournament\x12,.brewhouse.internal.v1.SignTournamentRequest\x1a-.brewhouse.internal.v1.SignTournamentResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,35 +34,35 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'brewhouse.internal.v1.engin
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CREATEGAMEREQUEST']._serialized_start=117
-  _globals['_CREATEGAMEREQUEST']._serialized_end=388
-  _globals['_CREATEGAMERESPONSE']._serialized_start=390
-  _globals['_CREATEGAMERESPONSE']._serialized_end=410
-  _globals['_CHECKSETTINGSREQUEST']._serialized_start=412
-  _globals['_CHECKSETTINGSREQUEST']._serialized_end=499
-  _globals['_CHECKSETTINGSRESPONSE']._serialized_start=501
-  _globals['_CHECKSETTINGSRESPONSE']._serialized_end=570
-  _globals['_RULEONGAMEREQUEST']._serialized_start=573
-  _globals['_RULEONGAMEREQUEST']._serialized_end=831
-  _globals['_RULEONGAMERESPONSE']._serialized_start=833
-  _globals['_RULEONGAMERESPONSE']._serialized_end=891
-  _globals['_SETJUDGESREQUEST']._serialized_start=893
-  _globals['_SETJUDGESREQUEST']._serialized_end=954
-  _globals['_SETJUDGESRESPONSE']._serialized_start=956
-  _globals['_SETJUDGESRESPONSE']._serialized_end=975
-  _globals['_SIGNTOURNAMENTREQUEST']._serialized_start=977
-  _globals['_SIGNTOURNAMENTREQUEST']._serialized_end=1054
-  _globals['_SIGNTOURNAMENTRESPONSE']._serialized_start=1056
-  _globals['_SIGNTOURNAMENTRESPONSE']._serialized_end=1162
-  _globals['_GAMENEWS']._serialized_start=1165
-  _globals['_GAMENEWS']._serialized_end=1827
-  _globals['_GAMENEWS_CREATED']._serialized_start=1572
-  _globals['_GAMENEWS_CREATED']._serialized_end=1607
-  _globals['_GAMENEWS_TURNPASSED']._serialized_start=1609
-  _globals['_GAMENEWS_TURNPASSED']._serialized_end=1666
-  _globals['_GAMENEWS_AWAITED']._serialized_start=1668
-  _globals['_GAMENEWS_AWAITED']._serialized_end=1723
-  _globals['_GAMENEWS_ENDED']._serialized_start=1725
-  _globals['_GAMENEWS_ENDED']._serialized_end=1819
-  _globals['_ENGINESERVICE']._serialized_start=1830
-  _globals['_ENGINESERVICE']._serialized_end=2358
+  _globals['_CREATEGAMEREQUEST']._serialized_end=428
+  _globals['_CREATEGAMERESPONSE']._serialized_start=430
+  _globals['_CREATEGAMERESPONSE']._serialized_end=450
+  _globals['_CHECKSETTINGSREQUEST']._serialized_start=452
+  _globals['_CHECKSETTINGSREQUEST']._serialized_end=539
+  _globals['_CHECKSETTINGSRESPONSE']._serialized_start=541
+  _globals['_CHECKSETTINGSRESPONSE']._serialized_end=610
+  _globals['_RULEONGAMEREQUEST']._serialized_start=613
+  _globals['_RULEONGAMEREQUEST']._serialized_end=945
+  _globals['_RULEONGAMERESPONSE']._serialized_start=947
+  _globals['_RULEONGAMERESPONSE']._serialized_end=1005
+  _globals['_SETJUDGESREQUEST']._serialized_start=1007
+  _globals['_SETJUDGESREQUEST']._serialized_end=1068
+  _globals['_SETJUDGESRESPONSE']._serialized_start=1070
+  _globals['_SETJUDGESRESPONSE']._serialized_end=1089
+  _globals['_SIGNTOURNAMENTREQUEST']._serialized_start=1091
+  _globals['_SIGNTOURNAMENTREQUEST']._serialized_end=1168
+  _globals['_SIGNTOURNAMENTRESPONSE']._serialized_start=1170
+  _globals['_SIGNTOURNAMENTRESPONSE']._serialized_end=1276
+  _globals['_GAMENEWS']._serialized_start=1279
+  _globals['_GAMENEWS']._serialized_end=1941
+  _globals['_GAMENEWS_CREATED']._serialized_start=1686
+  _globals['_GAMENEWS_CREATED']._serialized_end=1721
+  _globals['_GAMENEWS_TURNPASSED']._serialized_start=1723
+  _globals['_GAMENEWS_TURNPASSED']._serialized_end=1780
+  _globals['_GAMENEWS_AWAITED']._serialized_start=1782
+  _globals['_GAMENEWS_AWAITED']._serialized_end=1837
+  _globals['_GAMENEWS_ENDED']._serialized_start=1839
+  _globals['_GAMENEWS_ENDED']._serialized_end=1933
+  _globals['_ENGINESERVICE']._serialized_start=1944
+  _globals['_ENGINESERVICE']._serialized_end=2472
 # @@protoc_insertion_point(module_scope)

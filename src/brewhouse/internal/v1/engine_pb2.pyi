@@ -32,6 +32,7 @@ class CreateGameRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     RULESET_HASH_FIELD_NUMBER: _builtins.int
     LIMITED_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    FIRST_SEAT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """From `brewhouse.ids.derived_id`."""
     join_seconds: _builtins.int
@@ -45,6 +46,8 @@ class CreateGameRequest(_message.Message):
     """If set, RESOURCE_EXHAUSTED when this player has too many unfinished games. The count and the
     new game's place in it are one step, and a repeat is never refused.
     """
+    first_seat: _builtins.int
+    """As in Create."""
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings: ...
     @_builtins.property
@@ -62,12 +65,15 @@ class CreateGameRequest(_message.Message):
         tournament_id: _builtins.str = ...,
         ruleset_hash: _builtins.bytes = ...,
         limited_player_id: _builtins.str = ...,
+        first_seat: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat", "first_seat", b"first_seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "join_seconds", b"join_seconds", "limited_player_id", b"limited_player_id", "no_show_policy", b"no_show_policy", "occupants", b"occupants", "ruleset_hash", b"ruleset_hash", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat", "first_seat", b"first_seat", "game_id", b"game_id", "join_seconds", b"join_seconds", "limited_player_id", b"limited_player_id", "no_show_policy", b"no_show_policy", "occupants", b"occupants", "ruleset_hash", b"ruleset_hash", "settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__first_seat: _TypeAlias = _typing.Literal["first_seat"]  # noqa: Y015
+    _WhichOneofArgType__first_seat: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_seat) -> _WhichOneofReturnType__first_seat | None: ...
 
 Global___CreateGameRequest: _TypeAlias = CreateGameRequest  # noqa: Y015
 
@@ -141,11 +147,15 @@ class RuleOnGameRequest(_message.Message):
     ADD_TIME_FIELD_NUMBER: _builtins.int
     CALL_OFF_FIELD_NUMBER: _builtins.int
     RESIGN_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    CALL_TIME_FIELD_NUMBER: _builtins.int
+    FORFEIT_PLAYER_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     request_id: _builtins.str
     """Makes `add_time` count once. The other rulings change nothing when repeated."""
     resign_player_id: _builtins.str
     """Resigns this player's seat for them, as when they are disqualified."""
+    forfeit_player_id: _builtins.str
+    """Before the deal, makes this player a no-show at once. After it, nothing changes."""
     @_builtins.property
     def pause(self) -> _log_pb2.Pause: ...
     @_builtins.property
@@ -154,6 +164,8 @@ class RuleOnGameRequest(_message.Message):
     def add_time(self) -> _log_pb2.AddTime: ...
     @_builtins.property
     def call_off(self) -> _log_pb2.CallOff: ...
+    @_builtins.property
+    def call_time(self) -> _log_pb2.CallTime: ...
     def __init__(
         self,
         *,
@@ -164,12 +176,14 @@ class RuleOnGameRequest(_message.Message):
         add_time: _log_pb2.AddTime | None = ...,
         call_off: _log_pb2.CallOff | None = ...,
         resign_player_id: _builtins.str = ...,
+        call_time: _log_pb2.CallTime | None = ...,
+        forfeit_player_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "call_off", b"call_off", "pause", b"pause", "resign_player_id", b"resign_player_id", "resume", b"resume", "ruling", b"ruling"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "call_off", b"call_off", "call_time", b"call_time", "forfeit_player_id", b"forfeit_player_id", "pause", b"pause", "resign_player_id", b"resign_player_id", "resume", b"resume", "ruling", b"ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "call_off", b"call_off", "game_id", b"game_id", "pause", b"pause", "request_id", b"request_id", "resign_player_id", b"resign_player_id", "resume", b"resume", "ruling", b"ruling"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "call_off", b"call_off", "call_time", b"call_time", "forfeit_player_id", b"forfeit_player_id", "game_id", b"game_id", "pause", b"pause", "request_id", b"request_id", "resign_player_id", b"resign_player_id", "resume", b"resume", "ruling", b"ruling"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_ruling: _TypeAlias = _typing.Literal["pause", "resume", "add_time", "call_off", "resign_player_id"]  # noqa: Y015
+    _WhichOneofReturnType_ruling: _TypeAlias = _typing.Literal["pause", "resume", "add_time", "call_off", "resign_player_id", "call_time", "forfeit_player_id"]  # noqa: Y015
     _WhichOneofArgType_ruling: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_ruling) -> _WhichOneofReturnType_ruling | None: ...
 

@@ -249,10 +249,11 @@ class MatchmakingNews(_message.Message):
     TICKET_EXPIRED_FIELD_NUMBER: _builtins.int
     FRIEND_REQUEST_FIELD_NUMBER: _builtins.int
     FRIEND_ADDED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_NEWS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same whenever this news is repeated, and for no other news or player."""
     player_id: _builtins.str
-    """Whom to tell. Nothing has checked that there is such a player."""
+    """Whom to tell: a player or an app. Nothing has checked that there is one."""
     time_ms: _builtins.int
     @_builtins.property
     def invitation(self) -> _notice_pb2.Notice.Invitation: ...
@@ -276,6 +277,8 @@ class MatchmakingNews(_message.Message):
     def friend_request(self) -> _notice_pb2.Notice.FriendNews: ...
     @_builtins.property
     def friend_added(self) -> _notice_pb2.Notice.FriendNews: ...
+    @_builtins.property
+    def tournament_news(self) -> _notice_pb2.Notice.TournamentNews: ...
     def __init__(
         self,
         *,
@@ -293,12 +296,13 @@ class MatchmakingNews(_message.Message):
         ticket_expired: _notice_pb2.Notice.TicketExpired | None = ...,
         friend_request: _notice_pb2.Notice.FriendNews | None = ...,
         friend_added: _notice_pb2.Notice.FriendNews | None = ...,
+        tournament_news: _notice_pb2.Notice.TournamentNews | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["friend_added", b"friend_added", "friend_request", b"friend_request", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "tournament_invitation", b"tournament_invitation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["friend_added", b"friend_added", "friend_request", b"friend_request", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "tournament_invitation", b"tournament_invitation", "tournament_news", b"tournament_news"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["friend_added", b"friend_added", "friend_request", b"friend_request", "id", b"id", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["friend_added", b"friend_added", "friend_request", b"friend_request", "id", b"id", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "tournament_news", b"tournament_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invitation", "rematch_offer", "pairing", "tournament_invitation", "table_full", "table_closed", "invitation_withdrawn", "invitation_declined", "ticket_expired", "friend_request", "friend_added"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invitation", "rematch_offer", "pairing", "tournament_invitation", "table_full", "table_closed", "invitation_withdrawn", "invitation_declined", "ticket_expired", "friend_request", "friend_added", "tournament_news"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -541,21 +545,27 @@ class StoredRuling(_message.Message):
 
     RANKS_FIELD_NUMBER: _builtins.int
     DISQUALIFIED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    EXCUSED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ranks(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """By player id, if a judge has set the table's result. 0 is a forfeit."""
 
     @_builtins.property
     def disqualified_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def excused_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those whose rating is left alone if they did not come, as when they had withdrawn."""
+
     def __init__(
         self,
         *,
         ranks: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         disqualified_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        excused_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["disqualified_player_ids", b"disqualified_player_ids", "ranks", b"ranks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["disqualified_player_ids", b"disqualified_player_ids", "excused_player_ids", b"excused_player_ids", "ranks", b"ranks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n,brewhouse/internal/v1/tournament_codes.proto\x12\x15\x62rewhouse.internal.v1\"9\n\x15SpendEntryCodeRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"x\n\x16SpendEntryCodeResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x0b\x66rom_roster\x18\x02 \x01(\x08\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x15\n\rtournament_id\x18\x04 \x01(\t\x12\x11\n\tseat_only\x18\x05 \x01(\x08\x32\x81\x01\n\x10\x45ntryCodeService\x12m\n\x0eSpendEntryCode\x12,.brewhouse.internal.v1.SpendEntryCodeRequest\x1a-.brewhouse.internal.v1.SpendEntryCodeResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n,brewhouse/internal/v1/tournament_codes.proto\x12\x15\x62rewhouse.internal.v1\"9\n\x15SpendEntryCodeRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x88\x01\n\x16SpendEntryCodeResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x0b\x66rom_roster\x18\x02 \x01(\x08\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x15\n\rtournament_id\x18\x04 \x01(\t\x12\x11\n\tseat_only\x18\x05 \x01(\x08\x12\x0e\n\x06\x61pp_id\x18\x06 \x01(\t2\x81\x01\n\x10\x45ntryCodeService\x12m\n\x0eSpendEntryCode\x12,.brewhouse.internal.v1.SpendEntryCodeRequest\x1a-.brewhouse.internal.v1.SpendEntryCodeResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,8 +33,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_SPENDENTRYCODEREQUEST']._serialized_start=71
   _globals['_SPENDENTRYCODEREQUEST']._serialized_end=128
-  _globals['_SPENDENTRYCODERESPONSE']._serialized_start=130
-  _globals['_SPENDENTRYCODERESPONSE']._serialized_end=250
-  _globals['_ENTRYCODESERVICE']._serialized_start=253
-  _globals['_ENTRYCODESERVICE']._serialized_end=382
+  _globals['_SPENDENTRYCODERESPONSE']._serialized_start=131
+  _globals['_SPENDENTRYCODERESPONSE']._serialized_end=267
+  _globals['_ENTRYCODESERVICE']._serialized_start=270
+  _globals['_ENTRYCODESERVICE']._serialized_end=399
 # @@protoc_insertion_point(module_scope)

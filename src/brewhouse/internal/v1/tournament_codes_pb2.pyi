@@ -49,6 +49,7 @@ class SpendEntryCodeResponse(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     SEAT_ONLY_FIELD_NUMBER: _builtins.int
+    APP_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The account to sign in as."""
     from_roster: _builtins.bool
@@ -58,6 +59,8 @@ class SpendEntryCodeResponse(_message.Message):
     tournament_id: _builtins.str
     seat_only: _builtins.bool
     """Whether the code opens only the entrant's seat. All do but a roster player's first to be used."""
+    app_id: _builtins.str
+    """The app whose tournament it is, if any. A new account is that app's."""
     def __init__(
         self,
         *,
@@ -66,10 +69,11 @@ class SpendEntryCodeResponse(_message.Message):
         name: _builtins.str = ...,
         tournament_id: _builtins.str = ...,
         seat_only: _builtins.bool = ...,
+        app_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_roster", b"from_roster", "name", b"name", "player_id", b"player_id", "seat_only", b"seat_only", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "from_roster", b"from_roster", "name", b"name", "player_id", b"player_id", "seat_only", b"seat_only", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import permutations
 
-from brewhouse.tournament.pairing.layout import Pairing, Table
+from brewhouse.tournament.pairing.layout import TABLE_SIZES, Pairing, Table
+
+_MOST_SEATS = max(TABLE_SIZES)
 
 
 class History:
@@ -16,7 +18,7 @@ class History:
         self.met: defaultdict[int, dict[int, int]] = defaultdict(dict)
         self.byes: Counter[int] = Counter()
         self.short_tables: Counter[int] = Counter()
-        self._seats: defaultdict[int, list[int]] = defaultdict(lambda: [0] * table_size)
+        self._seats: defaultdict[int, list[int]] = defaultdict(lambda: [0] * _MOST_SEATS)
 
     def record(self, tables: Iterable[Sequence[int]], byes: Iterable[int] = ()) -> None:
         self.rounds += 1

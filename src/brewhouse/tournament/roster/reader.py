@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from brewhouse.names import BadNameError, checked_name
-from brewhouse.tournament.checks import MAX_ENTRANTS
+from brewhouse.tournament.needs import MAX_ENTRANTS
 from brewhouse.tournament.notes import name_key
 from brewhouse.tournament.roster.delimited import delimited_rows
 from brewhouse.tournament.roster.encoding import decode
