@@ -191,6 +191,7 @@ def test_a_sheet_can_be_chosen():
         ("Title\n\nName\nAnn Lee\n\nann  LEE\n", 'Row 6: "ann  LEE" is already in row 4'),
         ("sep=;\nName;Rating\nAnn;1.500\n", 'Row 3: the rating "1.500" could be 1500 or 1.5'),
         ("Name\nAnn\nAnn\u200b\n", "Row 3: .* is already in row 2"),
+        ("Name\nAnn\n\u0410nn\n", 'Row 3: .* row 2, as "Ann", which looks the same'),
         ("Name\nZoë\n".encode() + "José\n".encode("cp1252"), "Row 3 is not UTF-8"),
         ("Name,Rating\nAnn,good\n", 'Row 2: the rating "good" is not a number'),
         ("Name,Rating\nAnn,1\nBo,2\nTotal,3\n", 'Row 4: "Total" looks like a sum'),

@@ -9,7 +9,7 @@ import typer
 
 from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
-from brewhouse.tournament.notes import name_key
+from brewhouse.lookalikes import NameIndex
 from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_cli.connection import run
 
@@ -47,12 +47,18 @@ def entrant_number(tournament: Tournament, typed: str) -> int:
     number = re.fullmatch("(#?)([0-9]{1,9})", typed.strip())
     found = {e.number for e in tournament.entrants if number and e.number == int(number[2])}
     if not (found and number and number[1]):
-        found |= {e.number for e in tournament.entrants if name_key(e.name) == name_key(typed)}
+        found |= _named(tournament, typed)
     if not found:
         raise BrewhouseError(f'No entrant has the name or number "{typed}".')
     if len(found) > 1:
         numbers = " or ".join(f"'#{each}'" for each in sorted(found))
-        raise BrewhouseError(
-            f"\"{typed}\" is one entrant's name and another's number. Use {numbers}."
-        )
+        raise BrewhouseError(f'"{typed}" could be more than one entrant. Use {numbers}.')
     return found.pop()
+
+
+def _named(tournament: Tournament, typed: str) -> set[int]:
+    """Those with just this name, or else those whose names look like it."""
+    names = NameIndex[int]()
+    for entrant in tournament.entrants:
+        names.add(entrant.name, entrant.number)
+    return {e.number for e in tournament.entrants if e.name == typed} or set(names.like(typed))

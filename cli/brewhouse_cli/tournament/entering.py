@@ -12,7 +12,6 @@ from brewhouse.client import Client
 from brewhouse.terminal import printable
 from brewhouse.tournament.spreadsheets import codes_csv
 from brewhouse.tournament.state import Status
-from brewhouse.v1.tournament_pb2 import ImportRosterRequest
 from brewhouse.v1.tournament_view_pb2 import EntryCode, Tournament
 from brewhouse_cli.audit.output import writing
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
@@ -25,7 +24,15 @@ from brewhouse_cli.tournament.arguments import (
     with_tournament,
 )
 from brewhouse_cli.tournament.display import code_lines, show
-from brewhouse_cli.tournament.offline import Encoding, NameColumn, RosterFile, Sheet, players_in
+from brewhouse_cli.tournament.rosters import (
+    Encoding,
+    NameColumn,
+    RatingColumn,
+    RosterFile,
+    Sheet,
+    report_lines,
+    roster_in,
+)
 
 app = typer.Typer()
 
@@ -37,19 +44,24 @@ def import_roster(
     tournament_id: TournamentId,
     file: RosterFile,
     name_column: NameColumn = None,
+    rating_column: RatingColumn = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     as_json: AsJson = False,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
     """Enter everyone on a roster, and print their entry codes."""
-    players = players_in(file, name_column, encoding, sheet)
-    rows = [ImportRosterRequest.Row(name=p.name, rating=p.rating, number=p.row) for p in players]
-
-    async def work(client: Client) -> Sequence[EntryCode]:
-        return (await client.tournament.import_roster(tournament_id=tournament_id, rows=rows)).codes
-
-    _show_codes(run(server, work, signed_in=True), as_json)
+    report = roster_in(file, name_column, rating_column, encoding, sheet).report
+    entered = run(
+        server,
+        lambda c: c.tournament.import_roster(tournament_id=tournament_id, rows=report.rows),
+        signed_in=True,
+    ).codes
+    if as_json:
+        listed = [MessageToDict(code) for code in entered]
+        print(json.dumps({"codes": listed, "report": MessageToDict(report)}))
+    else:
+        show(code_lines(entered), report_lines(report))
 
 
 @app.command(rich_help_panel=_PANEL)

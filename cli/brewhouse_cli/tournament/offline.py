@@ -1,30 +1,26 @@
 """The commands that need no server: `roster` and `schedule`."""
 
 import json
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
+from google.protobuf.json_format import MessageToDict
 
-from brewhouse.errors import BrewhouseError
 from brewhouse.tournament.pairing import league
 from brewhouse.tournament.pairing.layout import MAX_PLAYERS
-from brewhouse.tournament.roster.reader import Player, read_roster
-from brewhouse.tournament.roster.sheet import RosterError
 from brewhouse_cli.tournament.arguments import AsJson
 from brewhouse_cli.tournament.display import grid, show
+from brewhouse_cli.tournament.rosters import (
+    Encoding,
+    NameColumn,
+    RatingColumn,
+    RosterFile,
+    Sheet,
+    report_lines,
+    roster_in,
+)
 
 app = typer.Typer()
-
-RosterFile = Annotated[
-    Path, typer.Argument(metavar="FILE", readable=False, help="CSV or xlsx, with a name column.")
-]
-NameColumn = Annotated[str | None, typer.Option(metavar="HEADING", help="The names' heading.")]
-Encoding = Annotated[str | None, typer.Option(help="A CSV file's encoding, such as cp1250.")]
-Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook to read.")]
-
-_MAX_FILE_BYTES = 20 << 20
 
 
 @app.command(rich_help_panel="With no server")
@@ -32,19 +28,21 @@ def roster(
     file: RosterFile,
     as_json: AsJson = False,
     name_column: NameColumn = None,
+    rating_column: RatingColumn = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
 ) -> None:
-    """Show the players that a roster holds."""
-    players = players_in(file, name_column, encoding, sheet)
+    """Show the players that a roster holds, and which of its columns and rows are used."""
+    found = roster_in(file, name_column, rating_column, encoding, sheet)
+    players = found.players
     if as_json:
         rows = [
             {"name": p.name} | ({} if p.rating is None else {"rating": p.rating}) for p in players
         ]
-        print(json.dumps({"players": rows}))
+        print(json.dumps({"players": rows, "report": MessageToDict(found.report)}))
     else:
         cells = ((p.row, p.name, "" if p.rating is None else f"{p.rating:g}") for p in players)
-        show(grid(("Row", "Name", "Rating"), cells), [f"Players: {len(players)}"])
+        show(grid(("Row", "Name", "Rating"), cells), report_lines(found.report))
 
 
 @app.command(rich_help_panel="With no server")
@@ -69,25 +67,3 @@ def schedule(
         blocks.append([f"Round {number}", *grid(header, rows)])
     repeats = league.repeat_meetings(plan)
     show(*blocks, [f"Repeat meetings: {repeats}." if repeats else "No two players meet twice."])
-
-
-def players_in(
-    file: Path, name_column: str | None, encoding: str | None, sheet: str | None
-) -> list[Player]:
-    try:
-        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
-            data = source.read(_MAX_FILE_BYTES + 1)
-        if len(data) > _MAX_FILE_BYTES:
-            raise RosterError("The file is too large for a roster.")
-        found = read_roster(data, name_column=name_column, encoding=encoding, sheet=sheet)
-    except OSError as error:
-        raise BrewhouseError(f"Can't read {file}: {error.strerror}.") from error
-    except RosterError as error:
-        raise BrewhouseError(f"{file}: {error}") from error
-    if not encoding and found.encoding and not found.encoding.startswith("utf"):
-        advice = "If a name looks wrong, give its --encoding."
-        print(
-            f"The file isn't UTF-8, so it was read as {found.encoding}. {advice}",
-            file=sys.stderr,
-        )
-    return found.players

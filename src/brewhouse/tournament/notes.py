@@ -2,15 +2,12 @@
 
 import hashlib
 import secrets
-import unicodedata
 from collections.abc import Iterator, Mapping
 
 from brewhouse.tournament.state import Entrant
 from brewhouse.v1 import tournament_log_pb2 as log
 
 SALT_BYTES = 16
-# A soft hyphen, spaces of no width and direction marks, which come along with pasted text.
-_UNSEEN = dict.fromkeys(map(ord, "\xad\u200b\u200e\u200f\u2060\ufeff"))
 
 Texts = Mapping[bytes, str]
 """The text of each note that is at hand, by its digest."""
@@ -41,8 +38,3 @@ def name_digests(event: log.TournamentEvent) -> Iterator[bytes]:
 def digests(event: log.TournamentEvent) -> Iterator[bytes]:
     """Its names and its reason."""
     return filter(None, (*name_digests(event), event.reason_digest))
-
-
-def name_key(name: str) -> str:
-    """The same for two names that a reader would take for one person's."""
-    return " ".join(unicodedata.normalize("NFC", name.casefold().translate(_UNSEEN)).split())

@@ -14,7 +14,15 @@ Cell = str | float
 # Where a formula could begin, even in a spreadsheet that splits the row at the other separator.
 _FORMULA = re.compile(r"(^|[,;])(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])")
 # What a spreadsheet would turn into a number, a date or a truth value.
-_VALUE = re.compile(r"[\d\s.,:/%$()-]*\d[\d\s.,:/%()-]*(e[+-]?\d+)?|true|false", re.IGNORECASE)
+_MONTH = (
+    "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
+    "|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)"
+)
+_VALUE = re.compile(
+    r"[\d\s.,:/%$()-]*\d[\d\s.,:/%()-]*(e[+-]?\d+| ?[ap]m)?|true|false"
+    rf"|{_MONTH}[ /-]?\d[\d ,/-]*|\d+[ /-]?{_MONTH}[\d ,/-]*",
+    re.IGNORECASE,
+)
 
 
 def standings_csv(tournament: view.Tournament, separator: str = ",") -> bytes:

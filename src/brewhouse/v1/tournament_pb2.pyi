@@ -711,7 +711,7 @@ class ImportRosterRequest(_message.Message):
         RATING_FIELD_NUMBER: _builtins.int
         NUMBER_FIELD_NUMBER: _builtins.int
         name: _builtins.str
-        """1 to 64 characters, and no other entrant's."""
+        """1 to 64 characters that don't look like another entrant's name."""
         rating: _builtins.float
         """For seeding: higher is better."""
         number: _builtins.int
@@ -736,6 +736,10 @@ class ImportRosterRequest(_message.Message):
     FILE_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
     ENCODING_FIELD_NUMBER: _builtins.int
+    NAME_COLUMN_FIELD_NUMBER: _builtins.int
+    RATING_COLUMN_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     request_id: _builtins.str
@@ -744,6 +748,18 @@ class ImportRosterRequest(_message.Message):
     """A CSV or xlsx file with a name column. A fault's message names its row."""
     encoding: _builtins.str
     """The text encoding of a CSV `file`, such as "windows-1250". If empty, it is detected."""
+    name_column: _builtins.str
+    """The heading over the names in `file`, or two to join, as in "Given + Family". If empty, the
+    usual headings are looked for.
+    """
+    rating_column: _builtins.str
+    """The heading over the ratings in `file`, or "none" to read no ratings. If empty, the usual
+    headings are looked for.
+    """
+    sheet: _builtins.str
+    """The sheet of a workbook. If empty, it is the only one that lists names."""
+    preview: _builtins.bool
+    """Reads the roster and reports on it, but enters nobody."""
     @_builtins.property
     def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___ImportRosterRequest.Row]:
         """Instead of `file`."""
@@ -756,14 +772,106 @@ class ImportRosterRequest(_message.Message):
         file: _builtins.bytes = ...,
         rows: _abc.Iterable[Global___ImportRosterRequest.Row] | None = ...,
         encoding: _builtins.str = ...,
+        name_column: _builtins.str = ...,
+        rating_column: _builtins.str = ...,
+        sheet: _builtins.str = ...,
+        preview: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoding", b"encoding", "file", b"file", "request_id", b"request_id", "rows", b"rows", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoding", b"encoding", "file", b"file", "name_column", b"name_column", "preview", b"preview", "rating_column", b"rating_column", "request_id", b"request_id", "rows", b"rows", "sheet", b"sheet", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ImportRosterRequest: _TypeAlias = ImportRosterRequest  # noqa: Y015
+
+@_typing.final
+class RosterReport(_message.Message):
+    """Which parts of a roster's file were used, and which were not."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class UnusedRow(_message.Message):
+        """A row that holds something, but no player."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NUMBER_FIELD_NUMBER: _builtins.int
+        REASON_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        number: _builtins.int
+        """As a spreadsheet shows it."""
+        reason: _builtins.str
+        """Why, in English, such as "above the header"."""
+        text: _builtins.str
+        """How it begins."""
+        def __init__(
+            self,
+            *,
+            number: _builtins.int = ...,
+            reason: _builtins.str = ...,
+            text: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number", "reason", b"reason", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SHEET_FIELD_NUMBER: _builtins.int
+    UNUSED_SHEETS_FIELD_NUMBER: _builtins.int
+    HEADER_ROW_FIELD_NUMBER: _builtins.int
+    NAME_COLUMNS_FIELD_NUMBER: _builtins.int
+    RATING_COLUMN_FIELD_NUMBER: _builtins.int
+    UNUSED_COLUMNS_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    UNUSED_ROWS_FIELD_NUMBER: _builtins.int
+    sheet: _builtins.str
+    """The sheet that was read. Empty for a CSV file."""
+    header_row: _builtins.int
+    """The row of the headings."""
+    rating_column: _builtins.str
+    """The heading over the ratings. Empty if none were read."""
+    @_builtins.property
+    def unused_sheets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The workbook's other visible sheets that hold something."""
+
+    @_builtins.property
+    def name_columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The heading over the names, or the two whose columns were joined."""
+
+    @_builtins.property
+    def unused_columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The other headings. A column with something in it and no heading is named as in "column B"."""
+
+    @_builtins.property
+    def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___ImportRosterRequest.Row]:
+        """Each player as read, in order."""
+
+    @_builtins.property
+    def unused_rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___RosterReport.UnusedRow]:
+        """In order. Empty rows are left out."""
+
+    def __init__(
+        self,
+        *,
+        sheet: _builtins.str = ...,
+        unused_sheets: _abc.Iterable[_builtins.str] | None = ...,
+        header_row: _builtins.int = ...,
+        name_columns: _abc.Iterable[_builtins.str] | None = ...,
+        rating_column: _builtins.str = ...,
+        unused_columns: _abc.Iterable[_builtins.str] | None = ...,
+        rows: _abc.Iterable[Global___ImportRosterRequest.Row] | None = ...,
+        unused_rows: _abc.Iterable[Global___RosterReport.UnusedRow] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["header_row", b"header_row", "name_columns", b"name_columns", "rating_column", b"rating_column", "rows", b"rows", "sheet", b"sheet", "unused_columns", b"unused_columns", "unused_rows", b"unused_rows", "unused_sheets", b"unused_sheets"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RosterReport: _TypeAlias = RosterReport  # noqa: Y015
 
 @_typing.final
 class ImportRosterResponse(_message.Message):
@@ -771,21 +879,27 @@ class ImportRosterResponse(_message.Message):
 
     CODES_FIELD_NUMBER: _builtins.int
     ENCODING_FIELD_NUMBER: _builtins.int
+    REPORT_FIELD_NUMBER: _builtins.int
     encoding: _builtins.str
     """The encoding that `file` was read in. Empty for a workbook, and for `rows`."""
     @_builtins.property
     def codes(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_view_pb2.EntryCode]:
         """One for each row, in order."""
 
+    @_builtins.property
+    def report(self) -> Global___RosterReport:
+        """How `file` was read. Not set for `rows`."""
+
     def __init__(
         self,
         *,
         codes: _abc.Iterable[_tournament_view_pb2.EntryCode] | None = ...,
         encoding: _builtins.str = ...,
+        report: Global___RosterReport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["codes", b"codes", "encoding", b"encoding"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["codes", b"codes", "encoding", b"encoding", "report", b"report"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

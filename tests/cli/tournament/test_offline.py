@@ -3,14 +3,33 @@ from pathlib import Path
 
 import pytest
 
+from brewhouse.errors import BrewhouseError
+from brewhouse.v1.tournament_view_pb2 import Tournament
+from brewhouse_cli.tournament.arguments import entrant_number
 from tests.tournament.desk import repeats
 
 
 def test_roster_prints_the_players(brewhouse):
     Path("r.csv").write_bytes("sep=;\r\nNAME;Rating\r\nZoë;1500,5\r\n007;\r\n".encode("cp1252"))
     ran = brewhouse("tournament", "roster", "r.csv", "--json")
-    assert json.loads(ran.out) == {"players": [{"name": "Zoë", "rating": 1500.5}, {"name": "007"}]}
+    assert json.loads(ran.out)["players"] == [{"name": "Zoë", "rating": 1500.5}, {"name": "007"}]
     assert "read as cp1252" in ran.err
+
+
+def test_roster_says_what_it_used_and_how_to_choose(brewhouse):
+    Path("r.csv").write_text("Open\x1b[2J\nName,RtgI,RtgN\nAnn,1850,1700\nBo,0,\n")
+    assert "--rating-column" in brewhouse("tournament", "roster", "r.csv").err
+    out = brewhouse("tournament", "roster", "r.csv", "--rating-column", "RtgN").out
+    assert "Players: 2, from rows 3 to 4" in out
+    assert 'Ratings: 1, from "RtgN"\nColumns not used: "RtgI"\nRow 1 not used' in out
+    assert "\x1b" not in out
+
+
+def test_an_entrant_is_found_by_their_own_name_before_its_look_alikes():
+    both = Tournament(entrants=[{"number": 1, "name": "Ann"}, {"number": 2, "name": "\u0410nn"}])
+    assert [entrant_number(both, each.name) for each in both.entrants] == [1, 2]
+    with pytest.raises(BrewhouseError, match="'#1' or '#2'"):
+        entrant_number(both, "ann")
 
 
 @pytest.mark.parametrize(("file", "fault"), [("r.csv", "r.csv: Row 3"), ("none", "Can't read")])

@@ -1,10 +1,14 @@
 import asyncio
 
+import pytest
+
 from brewhouse.ids import new_id
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse.v1.player_pb2 import ROLE_ADMIN
+from brewhouse_gateway.auth.forbidden_words import ForbiddenWords
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.handles import Handles
+from brewhouse_server.reasons import ApiError
 from tests.gateway.wire import refused
 
 
@@ -46,6 +50,25 @@ async def test_parallel_calls_leave_each_handle_that_is_shown_with_its_one_playe
     accounts.change = change_after_another_call
     await handles.set(winner.id, "ada")
     assert (await handles.find("ada")).id == winner.id
+
+
+async def test_a_handle_keeps_its_look_alikes_from_others(store):
+    accounts, mine, theirs = Accounts(store), new_id(), new_id()
+    handles = Handles(store, accounts)
+    for player_id in (mine, theirs):
+        await accounts.add(StoredAccount(id=player_id))
+    for handle in ("emil", "ernil", "emi1"):
+        await handles.set(mine, handle)
+        with pytest.raises(ApiError, match="looks the same"):
+            await handles.set(theirs, "erni1")
+    await handles.set(mine, "")
+    await handles.set(theirs, "emil")
+
+
+def test_a_forbidden_word_is_found_behind_letters_of_other_scripts():
+    words = ForbiddenWords(["admin", "corn"])
+    assert all(map(words.found_in, ["\u0430dmin", "AD\u041cIN", "ADM\u0406N", "\u0421\u043eRN"]))
+    assert not any(map(words.found_in, ["Malcom", "Adam"]))
 
 
 async def test_forbidden_words_are_refused_in_any_case_or_accents(cast, extra_gateway):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from brewhouse.internal.v1.gateway_pb2 import StoredAccount
+from brewhouse.lookalikes import skeleton
 from brewhouse_gateway import keys
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.claims import hand_over, owner_of
@@ -14,7 +15,7 @@ from brewhouse_server.store import Store
 
 @dataclass(frozen=True)
 class Handles:
-    """A handle is claimed before an account shows it, so no two accounts ever do."""
+    """A handle is claimed before an account shows it, so no two show ones that look the same."""
 
     store: Store
     accounts: Accounts
@@ -37,7 +38,7 @@ class Handles:
 
         account = await self.accounts.change(player_id, edit)
         if former != handle:
-            await self._release(player_id, former)
+            await self._release(player_id, former, but=handle)
         # Another call of this player's may have released the handle that the account ends up with.
         shown = (await self.accounts.get(player_id)).handle
         if shown and not await self._claim(player_id, shown):
@@ -49,16 +50,22 @@ class Handles:
         await self._release(account.id, account.handle)
 
     async def _claim(self, player_id: str, handle: str) -> bool:
-        key = keys.handle(handle)
-        while (owner_id := await owner_of(self.store, key)) != player_id:
-            if await self.accounts.find(owner_id):
-                return False
-            await hand_over(self.store, key, owner_id, player_id)
+        for key in _keys(handle):
+            while (owner_id := await owner_of(self.store, key)) != player_id:
+                if await self.accounts.find(owner_id):
+                    return False
+                await hand_over(self.store, key, owner_id, player_id)
         return True
 
-    async def _release(self, player_id: str, handle: str) -> None:
-        if handle:
-            await hand_over(self.store, keys.handle(handle), player_id, "")
+    async def _release(self, player_id: str, handle: str, *, but: str = "") -> None:
+        for key in reversed(_keys(handle)):
+            if key not in _keys(but):
+                await hand_over(self.store, key, player_id, "")
+
+
+def _keys(handle: str) -> list[str]:
+    """The one that its look-alikes share, and its own, which no new Unicode version can move."""
+    return [keys.handle(each) for each in dict.fromkeys((skeleton(handle), handle)) if each]
 
 
 def _checked(typed: str) -> str:
@@ -71,4 +78,6 @@ def _checked(typed: str) -> str:
 
 
 def _taken() -> ApiError:
-    return AccountReason.HANDLE_TAKEN.error("Another player has that handle.")
+    return AccountReason.HANDLE_TAKEN.error(
+        "Another player has that handle, or one that looks the same."
+    )

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Sequence
 
 from brewhouse.ids import new_id
+from brewhouse.lookalikes import NameIndex
 from brewhouse.names import checked_name
 from brewhouse.tournament.field import may_come_late
 from brewhouse.tournament.needs import check_room
-from brewhouse.tournament.notes import name_key, name_of
+from brewhouse.tournament.notes import name_of
 from brewhouse.tournament.roster.reader import Player
 from brewhouse.tournament.roster.sheet import RosterError
 from brewhouse.tournament.state import Entrant, Phase, State, Status
@@ -80,7 +81,6 @@ class Entrants:
             actor.need_judge(cached.state)
             if actor.earlier(cached.state, request_id):
                 return None
-            check_room(len(cached.state.entrants) + len(players))
             event = actor.event(TournamentEvent(), request_id)
             await asyncio.to_thread(_enrol_all, transaction, cached, event.entered, players)
             return event
@@ -140,19 +140,33 @@ def _enrol_all(
     entered: TournamentEvent.Entered,
     players: Sequence[Player],
 ) -> None:
-    taken = _names_in_use(cached)
+    check_newcomers(cached, players)
     for number, player in enumerate(players, len(cached.state.entrants) + 1):
-        if name_key(player.name) in taken:
-            raise RosterError(f'Row {player.row}: "{player.name}" has entered already.')
         newcomer = entered.newcomers.add(rating=player.rating)
         enrol(transaction, cached.state.id, newcomer, number, player.name)
 
 
+def check_newcomers(cached: CachedTournament, players: Sequence[Player]) -> None:
+    check_room(len(cached.state.entrants) + len(players))
+    taken = _names_in_use(cached)
+    for player in players:
+        if taken.like(player.name):
+            raise RosterError(
+                f'Row {player.row}: "{player.name}" has entered already, '
+                "or someone whose name looks the same."
+            )
+
+
 def free_name(cached: CachedTournament, typed: str, owner: Entrant | None = None) -> str:
-    """The name, if it is fit to show and nobody but `owner` has it."""
+    """The name, if it is fit to show and looks like nobody's but `owner`'s."""
     name = checked_name(typed)
-    if _names_in_use(cached).get(name_key(name), owner) is not owner:
-        raise TournamentReason.ENTRANT_NAME_TAKEN.error(f'Another entrant is called "{name}".')
+    # An entrant keeps a name that they were given, even if it has come to count as a look-alike.
+    if owner and name == name_of(owner, cached.texts):
+        return name
+    if any(holder is not owner for holder in _names_in_use(cached).like(name)):
+        raise TournamentReason.ENTRANT_NAME_TAKEN.error(
+            f'Another entrant is called "{name}", or something that looks the same.'
+        )
     return name
 
 
@@ -161,8 +175,11 @@ def _keep_name(transaction: Transaction, tournament_id: str, newcomer: Newcomer,
     transaction.write("SADD", keys.tournaments_of(newcomer.player_id), tournament_id)
 
 
-def _names_in_use(cached: CachedTournament) -> dict[str, Entrant]:
-    return {name_key(name_of(entrant, cached.texts)): entrant for entrant in cached.state.entrants}
+def _names_in_use(cached: CachedTournament) -> NameIndex[Entrant]:
+    names = NameIndex[Entrant]()
+    for entrant in cached.state.entrants:
+        names.add(name_of(entrant, cached.texts), entrant)
+    return names
 
 
 def _own(cached: CachedTournament, actor: Actor) -> Entrant:

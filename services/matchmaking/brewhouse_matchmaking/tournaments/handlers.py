@@ -7,11 +7,12 @@ from brewhouse.tournament import views
 from brewhouse.tournament.rulings import coded_entrant, ruling_record
 from brewhouse.v1 import tournament_pb2 as api
 from brewhouse.v1.tournament_view_pb2 import Tournament
+from brewhouse_matchmaking.reasons import as_api_errors
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
 from brewhouse_matchmaking.tournaments.drafting import Drafting
-from brewhouse_matchmaking.tournaments.entrants import Entrants
+from brewhouse_matchmaking.tournaments.entrants import Entrants, check_newcomers
 from brewhouse_matchmaking.tournaments.organising import Organising
 from brewhouse_matchmaking.tournaments.reading import Reading, encode_view, seen_by
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
@@ -126,14 +127,17 @@ class TournamentHandlers:
         self, request: api.ImportRosterRequest, call: Call
     ) -> api.ImportRosterResponse:
         # Reading a workbook is costly, so a stranger is turned away first.
-        await self._as_judge(request.tournament_id, call)
-        players, encoding = await self.rosters.read(Actor.of(call).id, request)
+        cached = await self._as_judge(request.tournament_id, call)
+        players, reply = await self.rosters.read(Actor.of(call).id, request)
+        if request.preview:
+            with as_api_errors():
+                check_newcomers(cached, players)
+            return reply
         cached, numbers = await self.entrants.import_roster(
             request.tournament_id, Actor.of(call), request.request_id, players
         )
-        return api.ImportRosterResponse(
-            codes=await self.codes.unused(cached, numbers), encoding=encoding
-        )
+        reply.codes.extend(await self.codes.unused(cached, numbers))
+        return reply
 
     async def list_entry_codes(
         self, request: api.ListEntryCodesRequest, call: Call

@@ -42,11 +42,16 @@ def _readings(row: int, cell: Cell) -> dict[str, float]:
     )
     if _MISSING.fullmatch(text):
         return {}
+    text = text.removesuffix("?")  # lichess marks a provisional rating so.
     found = {
         mark: float(text.replace("," if mark == "." else ".", "").replace(",", "."))
         for mark, pattern in _WITH_MARK.items()
         if len(text) <= _MAX_LENGTH and pattern.fullmatch(text)
     }
     if not found:
-        raise RosterError(f'Row {row}: the rating "{cell}" is not a number. Fix it or clear it.')
+        raise RosterError(
+            f'Row {row}: the rating "{cell}" is not a number. '
+            "Fix it, clear it, or choose another rating column.",
+            choice="rating_column",
+        )
     return found

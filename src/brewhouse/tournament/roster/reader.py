@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from brewhouse.lookalikes import NameIndex
 from brewhouse.names import BadNameError, checked_name
 from brewhouse.tournament.needs import MAX_ENTRANTS
-from brewhouse.tournament.notes import name_key
+from brewhouse.tournament.roster.columns import choose_columns, headings
 from brewhouse.tournament.roster.delimited import delimited_rows
 from brewhouse.tournament.roster.encoding import decode
 from brewhouse.tournament.roster.ratings import read_ratings
-from brewhouse.tournament.roster.sheet import Header, RosterError, Row, Unreadable, Way, find_header
+from brewhouse.tournament.roster.report import report_on
+from brewhouse.tournament.roster.rows import other_rows, repeats_header
+from brewhouse.tournament.roster.sheet import Header, RosterError, Row, Unreadable, find_header
+from brewhouse.v1.tournament_pb2 import RosterReport
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAX_CSV_BYTES = 4 << 20
@@ -29,12 +33,14 @@ class Roster:
     players: list[Player]
     encoding: str
     """The one that a CSV file was read in, such as "utf-8" or "cp1250". Empty for a workbook."""
+    report: RosterReport
 
 
 def read_roster(
     data: bytes,
     *,
     name_column: str | None = None,
+    rating_column: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Roster:
@@ -42,67 +48,77 @@ def read_roster(
         raise RosterError("This is an xls or a locked workbook. Save it as xlsx or CSV.")
     if data.startswith(_ZIP):
         # Loading openpyxl would add a third to the start of every command that might need it.
-        from brewhouse.tournament.roster.workbook import workbook_rows
+        from brewhouse.tournament.roster.workbook import read_workbook
 
-        rows, encoding = workbook_rows(data, name_column, sheet), ""
-    elif len(data) > _MAX_CSV_BYTES:
+        sheets, sheet = read_workbook(data, name_column, sheet)
+        players, report = _read_rows(sheets.pop(sheet, []), name_column, rating_column, csv=False)
+        report.sheet = sheet
+        report.unused_sheets.extend(title for title, rows in sheets.items() if rows)
+        return Roster(players, "", report)
+    if len(data) > _MAX_CSV_BYTES:
         raise RosterError("The file is too large for a roster.")
-    else:
-        text, encoding = decode(data, encoding)
-        rows = delimited_rows(text, name_column)
-    header = find_header(rows, name_column)
-    if header is None:
-        raise RosterError(
-            f'No column is headed "{name_column or "Name"}". '
-            "Add that heading above the names, or give theirs with --name-column."
-        )
-    body = [row for row in header.below(rows) if _is_entry(row, header)]
-    if not data.startswith(_ZIP):
-        _check_widths(body, header)
-    players = checked_players(_players(body, header))
-    if len(players) > 1 and _SUMMARY.fullmatch(players[-1].name):
-        raise RosterError(
-            f'Row {players[-1].row}: "{players[-1].name}" looks like a sum of the rows above. '
-            "Delete the row, or if it is a player's, move it up."
-        )
-    return Roster(players, encoding)
+    text, encoding = decode(data, encoding)
+    rows = delimited_rows(text, name_column)
+    players, report = _read_rows(rows, name_column, rating_column, csv=True)
+    return Roster(players, encoding, report)
 
 
 def checked_players(players: Iterable[Player]) -> list[Player]:
     """The players, if there are some, and each has a fit name of their own."""
-    seen: dict[str, Player] = {}
+    checked: list[Player] = []
+    seen = NameIndex[Player]()
     for player in players:
-        if len(seen) == MAX_ENTRANTS:
+        if len(checked) == MAX_ENTRANTS:
             raise RosterError(f"A roster holds at most {MAX_ENTRANTS:,} players.")
         try:
             name = checked_name(player.name)
         except BadNameError as error:
             raise RosterError(f"Row {player.row}: {error}") from None
-        if first := seen.get(name_key(name)):
+        for first in seen.like(name):
+            spelling = "" if first.name == name else f', as "{first.name}", which looks the same'
             raise RosterError(
-                f'Row {player.row}: "{name}" is already in row {first.row}. '
+                f'Row {player.row}: "{name}" is already in row {first.row}{spelling}. '
                 "Remove one, or tell the two apart."
             )
-        seen[name_key(name)] = Player(player.row, name, player.rating)
-    if not seen:
+        checked.append(Player(player.row, name, player.rating))
+        seen.add(name, checked[-1])
+    if not checked:
         raise RosterError("The roster has no players.")
-    return list(seen.values())
+    return checked
 
 
-def _is_entry(row: Row, header: Header) -> bool:
-    """Not an empty row, the header again, or a blank line of a form, with its number or its box."""
-    filled = row.filled()
-    if len(filled) > 1 and row.cells == header.row.cells:
-        return False
-    wanted = {*header.ratings, *(column for ways in header.names for way in ways for column in way)}
-    return any(
-        column in wanted or not (row.at(column) == "FALSE" or _is_serial(row, column))
-        for column in filled
+def _read_rows(
+    rows: Sequence[Row], name_column: str | None, rating_column: str | None, *, csv: bool
+) -> tuple[list[Player], RosterReport]:
+    header = find_header(rows, name_column)
+    if header is None:
+        raise RosterError(
+            f'No column is headed "{name_column or "Name"}". '
+            "Add that heading above the names, or give theirs as the name column.",
+            choice="name_column",
+        )
+    left_out = {row.number: "above the header" for row in rows if row.number < header.row.number}
+    below = header.below(rows)
+    left_out |= {row.number: "the header again" for row in below if repeats_header(row, header)}
+    columns = choose_columns(header, [r for r in below if r.number not in left_out], rating_column)
+    left_out |= other_rows([row for row in below if row.number not in left_out], columns)
+    body = [row for row in below if row.number not in left_out]
+    if csv:
+        _check_widths(body, header)
+    ratings = read_ratings({row.number: row.at(at) for at in columns.rating for row in body})
+    players = checked_players(
+        Player(row.number, _name(row, columns.names, header), ratings.get(row.number))
+        for row in body
     )
-
-
-def _is_serial(row: Row, column: int) -> bool:
-    return column == 0 and str(row.at(0)).rstrip(".").isdigit()
+    if len(players) > 1 and _SUMMARY.fullmatch(players[-1].name):
+        raise RosterError(
+            f'Row {players[-1].row}: "{players[-1].name}" looks like a sum of the rows above. '
+            "Delete the row, or if it is a player's, move it up."
+        )
+    report = report_on(rows, header, columns, left_out)
+    for player in players:
+        report.rows.add(number=player.row, name=player.name, rating=player.rating)
+    return players, report
 
 
 def _check_widths(body: Sequence[Row], header: Header) -> None:
@@ -114,34 +130,14 @@ def _check_widths(body: Sequence[Row], header: Header) -> None:
             )
 
 
-def _players(body: Sequence[Row], header: Header) -> list[Player]:
-    # An anonymous form leaves its own "Name" column empty.
-    surest = next((ways for ways in header.names if _in_use(ways, body)), header.names[0])
-    names = _only_one(surest, body, header, "names")
-    rating = _only_one([(column,) for column in header.ratings], body, header, "ratings")
-    ratings = read_ratings({row.number: row.at(column) for column in rating for row in body})
-    return [Player(row.number, _name(row, names), ratings.get(row.number)) for row in body]
-
-
-def _in_use(ways: list[Way], body: Sequence[Row]) -> list[Way]:
-    return [way for way in ways if any(row.at(column) != "" for column in way for row in body)]
-
-
-def _only_one(ways: list[Way], body: Sequence[Row], header: Header, what: str) -> Way:
-    used = _in_use(ways, body)
-    if len(used) > 1:
-        headings = " and ".join(f'"{header.row.at(way[0])}"' for way in used)
-        raise RosterError(
-            f"Row {header.row.number}: the {what} could be in either of the columns {headings}. "
-            "Rename one."
-        )
-    return next(iter(used or ways), ())
-
-
-def _name(row: Row, columns: Sequence[int]) -> str:
+def _name(row: Row, columns: Sequence[int], header: Header) -> str:
     parts = [row.at(column) for column in columns if row.at(column) != ""]
     if not parts:
-        raise RosterError(f"Row {row.number} has no name. Add one, or delete the row.")
+        raise RosterError(
+            f"Row {row.number} has no name under {headings(header.row, columns)}. "
+            "Add one, delete the row, or choose another name column.",
+            choice="name_column",
+        )
     for part in parts:
         if isinstance(part, Unreadable):
             raise RosterError(f"Row {row.number}: the name is {part.what}. Type it again as text.")

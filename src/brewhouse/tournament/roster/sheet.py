@@ -15,16 +15,24 @@ _WHOSE = "(player|participant|attendee|entrant)s?"
 _NAME_HEADINGS = (
     "name",
     f"{_ASKING}({_WHOSE} ?)?(full ?|display ?|first (name )?(and )?last )?names?"
-    f"|(full )?name of (the )?{_WHOSE}|name and surname",
+    f"|(full )?name of (the )?{_WHOSE}|name and surname|team ?players ?1 ?name",
     "players?|participants?|entrants?|attendee|competitor",
     "nome|nombre|nom|naam|navn|namn|nimi|spieler|joueur|jugador|speler|имя|фио|名前|氏名|姓名|이름",
     f"{_ASKING}(nick ?name|user ?name|handle|alias)",
+    f"({_WHOSE} )?short gamer ?tag|{_WHOSE} ?user ?name",
+    f"{_ASKING}({_WHOSE} )?gamer ?tag|{_ASKING}(challonge|lichess|melee) user ?name",
 )
 _FIRST_NAME = f"{_ASKING}(name |{_WHOSE} )?((first|given) ?name|forename|first)|vorname|prenom"
 _LAST_NAME = f"{_ASKING}(name |{_WHOSE} )?((last|family) ?name|surname|last)|nachname"
 # Beside these, a plain "Name" is only one half of a name.
 _HALVES = (("name", "surname|(last|family) ?name"), ("vorname", "name"), ("prenom", "nom"))
-_RATING = f"{_ASKING}(player |current )?(rating|elo)( elo| rating)?"
+_RATER = "fide|uscf|ecf|lichess|club|local|nat(ional)?|int(ernational)?|standard|rapid|blitz|[in]"
+# From the surest to the least sure, like the names'.
+_RATING_HEADINGS = (
+    f"{_ASKING}(player |current )?(rating|elo)( elo| rating)?",
+    "rtg|rtng|ratings|wertung|рейтинг",
+    f"{_ASKING}(({_RATER}) ?(rating|elo|rtg)|(rating|elo|rtg) ?({_RATER})|dwz|mmr|glicko( ?2)?)",
+)
 _OTHER_HEADINGS = "e ?mail( address)?|timestamp|club|team|country|phone|notes?|id"
 _ROWS_ABOVE_HEADER = 50
 _LONGEST_HEADING = 200
@@ -33,6 +41,11 @@ _MAX_ROWS, _MAX_COLUMNS = 20_000, 200
 
 class RosterError(InvalidError):
     """A roster that can't be read for certain."""
+
+    def __init__(self, message: str, *, choice: str = "") -> None:
+        super().__init__(message)
+        self.choice = choice
+        """The argument of `read_roster` that would settle it, if one would."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +69,17 @@ class Row(NamedTuple):
 
     def filled(self) -> list[int]:
         return [column for column in range(len(self.cells)) if self.at(column) != ""]
+
+    def label(self, column: int) -> str:
+        """How a cell begins, on one line."""
+        cell = self.at(column)
+        text = cell.what if isinstance(cell, Unreadable) else str(cell)
+        return " ".join(text[:_LONGEST_HEADING].split())
+
+    def headed(self, typed: str) -> list[int]:
+        """The columns that have this heading, in any case or spacing."""
+        wanted = _loose(typed)
+        return [at for at in self.filled() if _loose(str(self.at(at))) == wanted]
 
 
 class Budget:
@@ -95,7 +119,7 @@ class Header:
     """Higher for a row that is more like a header, and less like a title or a player."""
     names: list[list[Way]]
     """The surest ways first. Those of one list are equally sure."""
-    ratings: list[int]
+    ratings: list[list[Way]]
 
     def below(self, rows: Iterable[Row]) -> list[Row]:
         return [row for row in rows if row.number > self.row.number]
@@ -128,18 +152,25 @@ def _as_header(row: Row, name_column: str | None) -> Header | None:
         last_resort = r"name ?\d" if any(names) else "first ?name"
         names.append([(column,) for column in columns(last_resort)])
     else:
-        wanted = name_column.strip().casefold()
-        names = [[(at,) for at in row.filled() if str(row.at(at)).casefold() == wanted]]
+        first, _, last = name_column.partition("+")
+        halves: list[Way] = list(zip(row.headed(first), row.headed(last), strict=False))
+        names = [[(at,) for at in row.headed(name_column)] or halves]
     if not any(names):
         return None
-    ratings, others = columns(_RATING), columns(_OTHER_HEADINGS)
+    ratings: list[list[Way]] = [[(at,) for at in columns(each)] for each in _RATING_HEADINGS]
+    others = columns(_OTHER_HEADINGS)
     doubt = next(doubt for doubt, ways in enumerate(names) if ways)
-    likeness = (bool(ratings), len(others), doubt == 0, len(row.filled()), -doubt)
-    return Header(row, likeness, list(filter(None, names)), ratings)
+    likeness = (any(ratings), len(others), doubt == 0, len(row.filled()), -doubt)
+    return Header(row, likeness, list(filter(None, names)), list(filter(None, ratings)))
+
+
+def _loose(heading: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", heading[:_LONGEST_HEADING]).casefold().split())
 
 
 def _plain(heading: str) -> str:
     """'Player_Name (required) *' gives 'player name', but 'Name (First)' gives 'name first'."""
     letters = unicodedata.normalize("NFKD", heading[:_LONGEST_HEADING].casefold())
     letters = re.sub(r"\((?!first\)|last\))[^()]*\)|[\u0300-\u036f'\u2019]", "", letters)
-    return " ".join(re.findall(r"[^\W_]+|#", letters))
+    # "Rtg+/-" is a change of rating, and must not come out as "rtg".
+    return " ".join(re.findall(r"[^\W_]+|#|\+/?-|±", letters))

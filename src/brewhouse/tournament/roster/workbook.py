@@ -40,8 +40,10 @@ class _MeteredFile(io.BytesIO):
         return data
 
 
-def workbook_rows(data: bytes, name_column: str | None, sheet: str | None) -> list[Row]:
-    """Those of the sheet that is asked for, or else of the only one that lists names."""
+def read_workbook(
+    data: bytes, name_column: str | None, sheet: str | None
+) -> tuple[dict[str, list[Row]], str]:
+    """Its sheets, and which to read: the one asked for, or else the only one that lists names."""
     try:
         sheets = _visible_sheets(data)
     except RosterError:
@@ -53,13 +55,13 @@ def workbook_rows(data: bytes, name_column: str | None, sheet: str | None) -> li
     if sheet is not None:
         if sheet not in sheets:
             raise RosterError(f'There is no sheet "{sheet}". There are: {", ".join(sheets)}.')
-        return sheets[sheet]
+        return sheets, sheet
     lists = [title for title, rows in sheets.items() if _lists_names(rows, name_column)]
     if len(lists) > 1:
         raise RosterError(
-            f"Several sheets list names: {', '.join(lists)}. Keep one, or choose it with --sheet."
+            f"Several sheets list names: {', '.join(lists)}. Choose one.", choice="sheet"
         )
-    return sheets[lists[0]] if lists else next(iter(sheets.values()), [])
+    return sheets, next(iter(lists or sheets), "")
 
 
 def _lists_names(rows: list[Row], name_column: str | None) -> bool:

@@ -1,9 +1,9 @@
 // Entry codes, as slips to print and cut apart.
-import { html, linkTo } from "../shell/screen.js";
+import { html, linkTo, nothing } from "../shell/screen.js";
 import { openSheet } from "../shell/sheet.js";
 import { named } from "../shell/words.js";
 
-export function showCodes(codes = [], encoding = "") {
+export function showCodes(codes = [], preface = nothing) {
   const slip = ({ name, code }) => html`
     <li>
       <b>${named(name)}</b><span class="code">${code}</span
@@ -13,8 +13,9 @@ export function showCodes(codes = [], encoding = "") {
   openSheet("Entry codes", () =>
     codes.length
       ? html`
+          ${preface}
           <p class="unprinted">
-            ${encoding && `The file was read as ${encoding}.`} Each code signs one device in, once.
+            Each code signs one device in, once.
             <button class="small" @click=${() => print()}>Print</button>
           </p>
           <ul class="slips">

@@ -4,29 +4,8 @@ import { ask, doing, textField } from "../shell/forms.js";
 import { html, nothing } from "../shell/screen.js";
 import { showCodes } from "./codes.js";
 import { phaseOf } from "./describe.js";
+import { askForRoster } from "./roster.js";
 import { effect, rulingButton } from "./rulings.js";
-
-const LARGEST_ROSTER_BYTES = 1 << 20;
-
-function askForRoster(desk) {
-  const fields = () => html`
-    <p>
-      A CSV or Excel file with a <b>name</b> column and, if you like, a <b>rating</b> column. Each
-      player gets an entry code.
-    </p>
-    <label class="field"
-      >Roster file<input type="file" name="file" accept=".csv,.tsv,.txt,.xlsx" required
-    /></label>
-    ${textField("Encoding of a CSV file, if you know it", "encoding", { required: false, hint: "windows-1250" })}
-  `;
-  ask("Upload a roster", fields, "Enter these players", async ({ file, encoding }) => {
-    if (file.size > LARGEST_ROSTER_BYTES) throw new Error("A roster can be at most 1 MiB.");
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const request = { file: bytes, encoding: encoding.trim() };
-    const reply = await desk.act("importRoster", request);
-    return () => showCodes(reply.codes, reply.encoding);
-  });
-}
 
 function playersButton(desk, title, method, current = []) {
   const fields = () => html`
