@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -89,6 +90,9 @@ def main() -> None:
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     # Imports make many objects and no garbage, so collecting among them only slows the start.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # A name that the terminal's encoding lacks is no reason to crash.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="brewhouse")
     except BrewhouseError as error:

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,3 +55,11 @@ def test_a_printed_schedule_shows_byes_and_owns_up_to_repeats(brewhouse):
     byes = [line.split()[1] for line in out.splitlines() if line.startswith("bye")]
     assert byes == ["1", "2", "3", "1"]
     assert out.endswith("Repeat meetings: 1.\n")
+
+
+def test_a_terminal_that_lacks_a_letter_shows_its_code():
+    command = [Path(sys.executable).with_name("brewhouse"), "tournament", "roster", "-"]
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert rb"Zo\xeb" in subprocess.check_output(
+        command, input="Name\nZoë".encode(), env=ascii_only
+    )
