@@ -94,6 +94,10 @@ def _game(seats="pp", **options):
     return script
 
 
+def _paired_game():
+    return _game(tournament_id="cup", first_seat=1 - _game().game.state.first_seat)
+
+
 def _joining(script, version=4):
     return KeptReceipt(script.receipt(version), entropy_of(0), commit_to(script.seed))
 
@@ -220,12 +224,22 @@ def _sound():
         "sandbox-seed",
         Vector("A sandbox's seed may be short.", "sound", _game(seed=b"s", sandbox=True).record()),
     )
+    about = "A tournament has named the seat that the draw would not have."
+    yield "first-seat", Vector(about, "sound", _paired_game().record())
 
 
 def _unsound():
     game, forger = _game(), SigningKey(bytes(32))
     other = _game().back_to(4)
     other.do("resign", 1)
+
+    paired, drawn = _paired_game(), _game().game.state.first_seat
+    called = ScriptedGame(tournament_id="cup")
+    called.do("call_time")
+    called.do("call_off")
+
+    def leave_tournament(content):
+        content.create.ClearField("tournament_id")
 
     def named_twice(payload):
         return field(17, field(1, bytes(16))) + payload
@@ -268,6 +282,21 @@ def _unsound():
             "pledge-in-format-1",
             "Format 1 has no pledges.",
             _changed(game, 1, lambda it: setattr(it.create, "format_version", 1)),
+        ),
+        (
+            "other-first-seat",
+            "Another seat starts than entry 1 names.",
+            _changed(paired, 1, lambda it: setattr(it.create, "first_seat", drawn)),
+        ),
+        (
+            "first-seat-in-no-tournament",
+            "Only a tournament names the first seat.",
+            _changed(paired, 1, leave_tournament),
+        ),
+        (
+            "time-called-in-no-tournament",
+            "Only a tournament calls time.",
+            _changed(called, 1, leave_tournament),
         ),
         ("field-twice", "A join gives its entropy twice.", _edited(game, 3, named_twice)),
         ("unknown-field", "Entry 1 has a field that no format has.", _changed(game, 1, unknown)),

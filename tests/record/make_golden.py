@@ -43,6 +43,18 @@ def _pledged_game():
     return script
 
 
+def _game_with_time_called():
+    """It has every ruling that only a tournament's game can."""
+    script = ScriptedGame("ppp", play_on=True, tournament_id="cup", first_seat=2)
+    script.do("forfeit", 1, after=1_000)
+    script.deal().do("add_time", 2, 60, request_digest=bytes(8))
+    script.do("add_time", 2, 60, after=1_000, taken_back=True)
+    script.do("call_time", after=1_000)
+    script.do("call_time", after=1_000, taken_back=True)
+    script.play_until(lambda: script.game.state.turn == 5).do("call_time")
+    return script.finish()
+
+
 class _KeenGame(ScriptedGame):
     """Random play seldom affords a claim or empties the Potion deck, so these seats try to."""
 
@@ -82,6 +94,7 @@ GAMES = {
     "tabletop-4": partial(_whole, "tabletop", 4, True, 0),
     "eventful": eventful_game,
     "pledged": _pledged_game,
+    "time-called": _game_with_time_called,
     "resigned": partial(_ended_by, "resign", 1, control={"correspondence": {"days_per_turn": 3}}),
     "called-off": partial(_ended_by, "call_off", control={"untimed": {}}),
 }

@@ -69,8 +69,8 @@ def test_the_vectors_for_draws():
 class Dealer:
     """Follows the page's table of labels through a game's events."""
 
-    def __init__(self, cards, seed, entropy):
-        self.cards, self.seed, self.entropy = cards, seed, entropy
+    def __init__(self, cards, seed, entropy, first_seat):
+        self.cards, self.seed, self.entropy, self.first_seat = cards, seed, entropy, first_seat
         self.counts, self.round, self.checked = Counter(), 0, 0
         self.characters = [
             f"CHARACTER_{name}" for name in ("TAMER", "ALCHEMIST", "WARDEN", "CLIMBER")
@@ -107,7 +107,9 @@ class Dealer:
                 self.expect(character, f"character/{seat}", self.characters)
             case {"roundStarted": {"round": number, "firstSeat": seat}}:
                 self.round = number
-                if self.round == 1:
+                if self.round == 1 and self.first_seat is not None:
+                    assert seat == self.first_seat
+                elif self.round == 1:
                     self.expect(seat, "first-seat", list(range(len(self.entropy))))
             case {"forestDealt": {"forest": card}}:
                 self.expect_card(card, "forest")
@@ -141,7 +143,7 @@ def test_the_page_is_enough_to_check_a_records_chain_seal_and_draws(path):
         each["seat"]: b64decode(each["join"]["entropy"]) for each in contents if "join" in each
     }
     entropy = [joins.get(seat, b"") for seat in range(len(create["occupants"]))]
-    dealer = Dealer(json.loads(header["ruleset"]), seed, entropy)
+    dealer = Dealer(json.loads(header["ruleset"]), seed, entropy, create.get("firstSeat"))
     for content in contents:
         for event in content.get("events", []):
             dealer.see(event)

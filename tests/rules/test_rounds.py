@@ -1,9 +1,21 @@
 """Rule 9: the end of a round."""
 
+import random
+
 import pytest
 
-from brewhouse.rules import Cause, Character, Ingredients, controller, events
+from brewhouse.rules import (
+    Cause,
+    Character,
+    Ingredients,
+    advance,
+    controller,
+    events,
+    legal_actions,
+    stand_in,
+)
 from brewhouse.rules.actions import BuyPoints, Claim, Decline
+from tests.rules.games import Dice, choose, games
 from tests.rules.position import FALL, FIRE, LEAF, SPRING, STONE, SUMMER, WATER, Position
 
 
@@ -112,3 +124,30 @@ def test_9_4_the_game_ends_with_the_forest_deck(position):
         position.end_round()
     assert (position.state.over, position.state.forest_deck) == (True, ())
     assert (position.state.to_act, position.legal()) == (None, [])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_9_5_once_time_is_called_the_turn_comes_to_every_seat_equally_often(seed):
+    chance, game = random.Random(seed), games(12)[seed]
+    ending = [state for state in game.states if state.choices and state.turn_seat is None]
+    for called_in in chance.sample(game.states[:-1], 12) + ending:
+        state, log = called_in.copy(), []
+        state.time_called = True
+        while not state.over:
+            log += advance(state, choose(legal_actions(state), chance), Dice(seed))
+
+        lap = list(called_in.seats_from(called_in.first_seat))
+        owed = [] if called_in.turn_seat is None else lap[lap.index(called_in.turn_seat) + 1 :]
+        turns = [event.seat for event in log if isinstance(event, events.TurnStarted)]
+        assert turns == [seat for seat in owed if called_in.seats[seat].pool]
+        assert (state.round, state.row) == (called_in.round, ())
+
+
+def test_9_5_the_forests_of_a_round_that_is_cut_short_are_claimed():
+    position = Position(seats=2)
+    state = position.state
+    position.put(LEAF, position.space(SPRING, 0), 1)
+    state.time_called = True
+    while not state.over:
+        position.do(stand_in(state))
+    assert state.seats[1].forests == (SPRING,)

@@ -53,6 +53,7 @@ def as_json(report: Report) -> dict[str, Any]:
         "problem": report.problem,
         "key": report.key and MessageToDict(report.key),
         "result": report.result and MessageToDict(report.result),
+        "timeCalled": report.time_called,
         "ruleset": report.ruleset_name,
         "notTheBuiltIn": report.not_the_built_in,
         "chance": report.chance if report.sound else None,
@@ -95,4 +96,5 @@ def outcome(report: Report) -> list[str]:
         for standing in report.result.standings
     ]
     rated = "rated" if report.result.rated else "unrated"
-    return [f"{_ENDINGS[report.result.reason]}; {rated}.", *standings]
+    called = ", after time was called" * report.time_called
+    return [f"{_ENDINGS[report.result.reason]}{called}; {rated}.", *standings]

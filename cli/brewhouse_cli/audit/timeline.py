@@ -9,7 +9,7 @@ from brewhouse.game.lines import entry_lines
 from brewhouse.rules import Ruleset
 from brewhouse.v1.log_pb2 import Entry
 
-_RULINGS = {"pause", "resume", "add_time", "call_off"}
+_RULINGS = {"pause", "resume", "add_time", "call_time", "forfeit", "call_off"}
 _LATEST_MS = 253_402_300_799_000
 
 

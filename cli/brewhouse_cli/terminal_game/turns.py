@@ -100,6 +100,8 @@ class Turns:
         if turn.number != self._drawn_turn or game.board.market.revealed:
             self._drawn_turn = turn.number
             self._screen.show_board(game)
+        if game.clocks.time_called:
+            self._screen.say("Time is called, so this lap of turns is the last.", "bold")
 
     async def _choose_unless_overtaken(self, game: Game) -> Draft | None:
         session = self._session

@@ -6,6 +6,8 @@ FORMAT_VERSION = 2
 """That of new games. It covers all of docs/log-format.md."""
 
 FIRST_FORMAT_WITH_PLEDGES = 2
+FIRST_FORMAT_WITH_ROUND_RULINGS = 2
+"""A given first seat, a call of time, a forfeit, and time that is taken back."""
 
 GENESIS = bytes(32)
 """What stands for the previous hash of a log's first entry."""

@@ -8,7 +8,12 @@ from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from brewhouse import rules, wire
-from brewhouse.game.chain import FORMAT_VERSION, GENESIS, chain_hash
+from brewhouse.game.chain import (
+    FIRST_FORMAT_WITH_ROUND_RULINGS,
+    FORMAT_VERSION,
+    GENESIS,
+    chain_hash,
+)
 from brewhouse.game.clocks import JOINING, Clocks
 from brewhouse.game.errors import BrokenLogError, UnknownLogError
 from brewhouse.game.seats import Seat, note_comings_and_goings, seats_for
@@ -36,6 +41,17 @@ def creation_of(first_payload: bytes) -> Create:
     return create
 
 
+def first_seat_of(create: Create) -> int | None:
+    """The seat that a pairing said should start, or None if chance picks it."""
+    if not create.HasField("first_seat"):
+        return None
+    if not create.tournament_id or create.format_version < FIRST_FORMAT_WITH_ROUND_RULINGS:
+        raise BrokenLogError("Only a tournament's game, from format 2 on, is given its first seat.")
+    if create.first_seat >= len(create.occupants):
+        raise BrokenLogError("The first seat is not one that the game has.")
+    return create.first_seat
+
+
 class Game:
     """The board, the seats and the clocks after the latest entry. It changes in place."""
 
@@ -51,6 +67,7 @@ class Game:
         self.added_time_digests: frozenset[bytes] = frozenset()
         """The requests that have added time, so that a repeat adds none."""
         self.seats = seats_for(create.occupants)
+        self.first_seat = first_seat_of(create)
         self.state = rules.new_state(
             ruleset, len(self.seats), create.settings.characters, create.rules_version
         )
@@ -77,7 +94,7 @@ class Game:
 
     @property
     def time_left_ms(self) -> list[int]:
-        """By seat, as of the latest entry. Empty in an untimed game."""
+        """By seat, as of the latest entry. Empty in an untimed game, until time is called."""
         return self.clocks.seats_left_ms
 
     @property
@@ -145,10 +162,10 @@ class Game:
         if command == "action":
             self.anybody_moved = self.anybody_moved or entry.actor == ACTOR_PLAYER
             return
-        if command not in ("pause", "resume", "add_time"):
+        if command not in ("pause", "resume", "add_time", "call_time"):
             self.outline_version = entry.version
         match command:
-            case "pledge" | "join" | "resign" | "timeout" | "call_off":
+            case "pledge" | "join" | "resign" | "timeout" | "forfeit" | "call_off":
                 all_were_bound = self.all_bound
                 note_comings_and_goings(self.seats, entry)
                 if self.all_bound and not all_were_bound:
@@ -159,8 +176,12 @@ class Game:
                 added_time = entry.add_time
                 self.added_time_digests |= {entry.request_digest}
                 everyone = [JOINING, *range(len(self.seats))]
+                change = self.clocks.take_back if added_time.taken_back else self.clocks.give
                 for clock in [added_time.seat] if added_time.HasField("seat") else everyone:
-                    self.clocks.add(clock, added_time.seconds * 1000)
+                    change(clock, added_time.seconds * 1000)
+            case "call_time":
+                self.state.time_called = not entry.call_time.taken_back
+                self.clocks.set_overtime(self.state.time_called)
             case "mark_restore":
                 self.restored = True
             case None if len(UnknownFieldSet(entry)):

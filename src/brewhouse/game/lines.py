@@ -48,11 +48,14 @@ def _command_lines(content: EntryContent) -> Iterator[Text]:
             yield ENGLISH.say("game.paused")
         case "resume":
             yield ENGLISH.say("game.resumed")
-        case "add_time" if content.add_time.HasField("seat"):
-            added_time = content.add_time
-            yield ENGLISH.say("game.time_added", seat=added_time.seat, seconds=added_time.seconds)
         case "add_time":
-            yield ENGLISH.say("game.time_added_for_all", seconds=content.add_time.seconds)
+            yield _added_time_line(content.add_time)
+        case "call_time":
+            taken_back = content.call_time.taken_back
+            yield ENGLISH.say("game.time_call_taken_back" if taken_back else "game.time_called")
+        case "forfeit":
+            yield ENGLISH.say("game.forfeited", seat=content.forfeit.seat)
+            return
         case "mark_restore":
             yield ENGLISH.say("game.restored")
     if key := _ACTIONS_WITH_NO_EVENT.get(content.action.WhichOneof("kind") or ""):
@@ -60,6 +63,14 @@ def _command_lines(content: EntryContent) -> Iterator[Text]:
     for departure in content.departures:
         if key := _DEPARTURES.get(departure.reason):
             yield ENGLISH.say(key, seat=departure.seat)
+
+
+def _added_time_line(added: log_pb2.AddTime) -> Text:
+    if added.HasField("seat"):
+        key = "game.time_taken_back" if added.taken_back else "game.time_added"
+        return ENGLISH.say(key, seat=added.seat, seconds=added.seconds)
+    key = "game.time_taken_back_from_all" if added.taken_back else "game.time_added_for_all"
+    return ENGLISH.say(key, seconds=added.seconds)
 
 
 def _result_lines(result: Result) -> Iterator[Text]:

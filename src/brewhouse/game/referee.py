@@ -5,7 +5,13 @@ from enum import StrEnum
 from typing import Any
 
 from brewhouse import rules, wire
-from brewhouse.game.chain import FIRST_FORMAT_WITH_PLEDGES, FORMAT_VERSION, PLEDGE_BYTES, pledge_of
+from brewhouse.game.chain import (
+    FIRST_FORMAT_WITH_PLEDGES,
+    FIRST_FORMAT_WITH_ROUND_RULINGS,
+    FORMAT_VERSION,
+    PLEDGE_BYTES,
+    pledge_of,
+)
 from brewhouse.game.clocks import EntryTime
 from brewhouse.game.draws import FairChance
 from brewhouse.game.errors import RefusedError
@@ -41,6 +47,10 @@ class Refusal(StrEnum):
     ALREADY_PAUSED = "ALREADY_PAUSED"
     NOT_PAUSED = "NOT_PAUSED"
     BAD_ADDED_TIME = "BAD_ADDED_TIME"
+    ALREADY_CALLED = "ALREADY_CALLED"
+    NOT_CALLED = "NOT_CALLED"
+    ALREADY_DEALT = "ALREADY_DEALT"
+    NO_SUCH_RULING = "NO_SUCH_RULING"
 
 
 _RuleRefusal = StrEnum("_RuleRefusal", {name: name for name in REASONS})  # type: ignore[misc]
@@ -175,6 +185,24 @@ class Referee:
         departures = [Departure(seat=seat, reason=reason) for seat in late]
         return self._finish_departure(self._begin(at, timeout={}, departures=departures))
 
+    def forfeit(self, seat: int, at: EntryTime) -> bytes:
+        """Makes a seat a no-show before its time is up, even if it has joined."""
+        self._require_round_ruling(at)
+        if self.game.phase != PHASE_JOINING:
+            raise RefusedError(Refusal.ALREADY_DEALT, "The game has been dealt.")
+        self._player_in(seat)
+        departures = [Departure(seat=seat, reason=log_pb2.DEPARTURE_REASON_NO_SHOW)]
+        entry = self._begin(at, forfeit=log_pb2.Forfeit(seat=seat), departures=departures)
+        return self._finish_departure(entry)
+
+    def call_time(self, at: EntryTime, *, taken_back: bool = False) -> bytes:
+        self._require_round_ruling(at)
+        if self.game.state.time_called and not taken_back:
+            raise RefusedError(Refusal.ALREADY_CALLED, "Time has been called already.")
+        if taken_back and not self.game.state.time_called:
+            raise RefusedError(Refusal.NOT_CALLED, "Time has not been called.")
+        return self._finish(self._begin(at, call_time=log_pb2.CallTime(taken_back=taken_back)))
+
     def call_off(self, at: EntryTime) -> bytes:
         self._require_unfinished()
         return self._finish(self._begin(at, call_off={}), end=log_pb2.END_REASON_CALLED_OFF)
@@ -192,14 +220,22 @@ class Referee:
         return self._finish(self._begin(at, resume={}))
 
     def add_time(
-        self, seat: int | None, seconds: int, at: EntryTime, request_digest: bytes = b""
+        self,
+        seat: int | None,
+        seconds: int,
+        at: EntryTime,
+        request_digest: bytes = b"",
+        *,
+        taken_back: bool = False,
     ) -> bytes:
         self._require_time(at)
+        if taken_back:
+            self._require_round_ruling(at)
         if seat is not None:
             self._seat(seat)
         if not 0 < seconds <= MAX_ADDED_SECONDS:
             raise RefusedError(Refusal.BAD_ADDED_TIME, "Add between 1 second and 14 days.")
-        added_time = log_pb2.AddTime(seat=seat, seconds=seconds)
+        added_time = log_pb2.AddTime(seat=seat, seconds=seconds, taken_back=taken_back)
         return self._finish(self._begin(at, add_time=added_time, request_digest=request_digest))
 
     def mark_restore(self, at: EntryTime) -> bytes:
@@ -216,6 +252,14 @@ class Referee:
         self._require_unfinished()
         if self.is_overdue(at):
             raise RefusedError(Refusal.OUT_OF_TIME, "The clock has run out.")
+
+    def _require_round_ruling(self, at: EntryTime) -> None:
+        self._require_time(at)
+        create = self.game.create
+        if not create.tournament_id or create.format_version < FIRST_FORMAT_WITH_ROUND_RULINGS:
+            raise RefusedError(
+                Refusal.NO_SUCH_RULING, "That ruling is for a tournament's game, from format 2 on."
+            )
 
     def _seat(self, number: int) -> Seat:
         if not 0 <= number < len(self.game.seats):
@@ -265,7 +309,7 @@ class Referee:
         game = self.game
         if game.phase != PHASE_JOINING or any(seat.awaited for seat in game.seats):
             return []
-        return rules.set_up(game.state, self)
+        return rules.set_up(game.state, self, game.first_seat)
 
     def _finish_departure(self, entry: EntryContent) -> bytes:
         end = end_after_departure(self.game)

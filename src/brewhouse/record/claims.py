@@ -33,6 +33,10 @@ class Claims:
         self._of_history()
         if key is not None and game.state.round and (game.create.sandbox or not game.restored):
             self._of_chance()
+        if game.first_seat is not None:
+            self.unproven.append(
+                f"That Seat {game.first_seat + 1} was due to start. Its tournament's log shows it."
+            )
         if credited_ms := sum(entry.content.credited_ms for entry in entries):
             self.unproven.append(
                 f"That the service was down for the {credited_ms / 1000:.1f} s that it credited."

@@ -52,6 +52,7 @@ class Report:
     """Where it is first wrong, unless that is in the header or in a receipt."""
     restored: bool = False
     """Whether a restore rewound the game."""
+    time_called: bool = False
     create_time_ms: int = 0
     ruleset_name: str = ""
     not_the_built_in: str = ""

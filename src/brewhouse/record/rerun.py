@@ -85,7 +85,13 @@ def _command(referee: Referee, content: EntryContent) -> bytes:
         case "add_time":
             added_time = content.add_time
             lucky = added_time.seat if added_time.HasField("seat") else None
-            return referee.add_time(lucky, added_time.seconds, at, digest)
+            return referee.add_time(
+                lucky, added_time.seconds, at, digest, taken_back=added_time.taken_back
+            )
+        case "call_time":
+            return referee.call_time(at, taken_back=content.call_time.taken_back)
+        case "forfeit":
+            return referee.forfeit(content.forfeit.seat, at)
         case "mark_restore":
             return referee.mark_restore(at)
     raise FaultError("The entry has no command that can follow the first.")

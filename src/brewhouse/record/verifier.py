@@ -145,6 +145,7 @@ class _Audit:
             result=game.result,
             key=key,
             restored=game.restored,
+            time_called=game.state.time_called,
             create_time_ms=game.create_time_ms,
             ruleset_name=ruleset.name,
             not_the_built_in=next((n for n in names if is_not_the_built_in(n, ruleset.hash)), ""),

@@ -14,12 +14,15 @@ from brewhouse.rules.resolution import Resolution
 from brewhouse.rules.state import State
 
 
-def set_up(state: State, chance: Chance) -> list[Event]:
-    """Deals a `new_state` in place, up to the first turn, and returns what happened."""
+def set_up(state: State, chance: Chance, first_seat: Seat | None = None) -> list[Event]:
+    """Deals a `new_state` in place, up to the first turn, and returns what happened.
+
+    With no `first_seat`, chance picks it.
+    """
     if state.round:
         raise ValueError("The game has already been dealt.")
     play = Resolution(state, chance)
-    rounds.deal(play)
+    rounds.deal(play, first_seat)
     return play.events
 
 

@@ -19,7 +19,7 @@ from brewhouse.rules.pieces import (
 from brewhouse.rules.resolution import Resolution
 
 
-def deal(play: Resolution) -> None:
+def deal(play: Resolution, first_seat: Seat | None) -> None:
     state = play.state
     seats = range(len(state.seats))
     if state.characters:
@@ -33,12 +33,14 @@ def deal(play: Resolution) -> None:
             play.emit(events.IngredientsGained(seat, Ingredients(berry=berries)))
     for season in Season:
         creatures.show_next(play, season)
-    _start_round(play, pick(play.chance, "first-seat", seats))
+    _start_round(play, pick(play.chance, "first-seat", seats) if first_seat is None else first_seat)
 
 
 def end_turn(play: Resolution, seat: Seat) -> None:
     state = play.state
     for following in state.seats_from(seat + 1):
+        if state.time_called and following == state.first_seat:
+            break
         if state.seats[following].pool:
             play.emit(events.TurnStarted(following))
             return
@@ -111,7 +113,7 @@ def _round_end_powers(play: Resolution, seats: Iterable[Seat]) -> None:
         ]
         if ask_next(play):
             return
-    if state.forest_deck:
+    if state.forest_deck and not state.time_called:
         _start_round(play, (state.first_seat + 1) % len(state.seats))
     else:
         play.emit(events.GameEnded())

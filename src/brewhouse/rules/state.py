@@ -1,4 +1,4 @@
-"""A position. Only `evolve` changes one."""
+"""A position. Only `evolve` changes one, apart from `time_called`."""
 
 from collections.abc import Iterator
 from itertools import chain, filterfalse
@@ -68,6 +68,8 @@ class State(Struct):
     potions_drawn: int = 0
     rerolls: int = 0
     over: bool = False
+    time_called: bool = False
+    """Whether the lap under way is the last (9.5). Whoever runs the game sets it."""
 
     # The round.
     round: int = 0

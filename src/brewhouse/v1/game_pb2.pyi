@@ -224,12 +224,17 @@ class Clocks(_message.Message):
     TIME_LEFT_MS_FIELD_NUMBER: _builtins.int
     DEADLINE_TIME_MS_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
+    TIME_CALLED_FIELD_NUMBER: _builtins.int
     deadline_time_ms: _builtins.int
     """When the seat to act runs out of time, or joining closes. Unset if no clock is running.
     An outage of the service moves it later.
     """
     paused: _builtins.bool
     """Whether a judge has stopped the clocks."""
+    time_called: _builtins.bool
+    """Whether a tournament has called time: this lap of turns is the last. Each seat's time is then
+    cut to its overtime, which an untimed game has too.
+    """
     @_builtins.property
     def time_left_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By seat; empty in an untimed game. For the seat to act, count down to `deadline_time_ms`."""
@@ -240,10 +245,11 @@ class Clocks(_message.Message):
         time_left_ms: _abc.Iterable[_builtins.int] | None = ...,
         deadline_time_ms: _builtins.int = ...,
         paused: _builtins.bool = ...,
+        time_called: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_time_ms", b"deadline_time_ms", "paused", b"paused", "time_left_ms", b"time_left_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_time_ms", b"deadline_time_ms", "paused", b"paused", "time_called", b"time_called", "time_left_ms", b"time_left_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

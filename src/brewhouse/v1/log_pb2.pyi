@@ -67,7 +67,7 @@ class _DepartureReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Depar
     DEPARTURE_REASON_OUT_OF_TIME: _DepartureReason.ValueType  # 2
     """Their clock ran out."""
     DEPARTURE_REASON_NO_SHOW: _DepartureReason.ValueType  # 3
-    """They never joined."""
+    """They never joined, or forfeited before the deal."""
 
 class DepartureReason(_DepartureReason, metaclass=_DepartureReasonEnumTypeWrapper):
     """Why a player left a game."""
@@ -78,7 +78,7 @@ DEPARTURE_REASON_RESIGNED: DepartureReason.ValueType  # 1
 DEPARTURE_REASON_OUT_OF_TIME: DepartureReason.ValueType  # 2
 """Their clock ran out."""
 DEPARTURE_REASON_NO_SHOW: DepartureReason.ValueType  # 3
-"""They never joined."""
+"""They never joined, or forfeited before the deal."""
 Global___DepartureReason: _TypeAlias = DepartureReason  # noqa: Y015
 
 class _EndReason:
@@ -89,7 +89,7 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     DESCRIPTOR: _descriptor.EnumDescriptor
     END_REASON_UNSPECIFIED: _EndReason.ValueType  # 0
     END_REASON_SCORED: _EndReason.ValueType  # 1
-    """All four rounds were played."""
+    """All four rounds were played, or the last lap after time was called."""
     END_REASON_LAST_SEAT_LEFT: _EndReason.ValueType  # 2
     """Every seat but one left, or only bots stayed. Each standing says why."""
     END_REASON_NO_SHOW: _EndReason.ValueType  # 3
@@ -102,7 +102,7 @@ class EndReason(_EndReason, metaclass=_EndReasonEnumTypeWrapper):
 
 END_REASON_UNSPECIFIED: EndReason.ValueType  # 0
 END_REASON_SCORED: EndReason.ValueType  # 1
-"""All four rounds were played."""
+"""All four rounds were played, or the last lap after time was called."""
 END_REASON_LAST_SEAT_LEFT: EndReason.ValueType  # 2
 """Every seat but one left, or only bots stayed. Each standing says why."""
 END_REASON_NO_SHOW: EndReason.ValueType  # 3

@@ -6,6 +6,7 @@ import {
   bytesToHex,
   chainHash,
   FIRST_FORMAT_WITH_PLEDGES,
+  FIRST_FORMAT_WITH_ROUND_RULINGS,
   GENESIS,
   pledgeOf,
   sameBytes,
@@ -79,6 +80,10 @@ export class CheckedLog {
       throw new BrokenLog("Its payload gives a field twice.");
     }
     this.#noteSeats(content);
+    const { tournamentId, formatVersion } = this.create;
+    if (isForTournaments(content) && !(tournamentId && formatVersion >= FIRST_FORMAT_WITH_ROUND_RULINGS)) {
+      throw new BrokenLog("That is only for a tournament's game, from format 2 on.");
+    }
     if (content.events.length && this.seats.some((seat) => seat.isAwaited)) {
       throw new BrokenLog("It deals before every seat has joined or left.");
     }
@@ -97,6 +102,7 @@ export class CheckedLog {
       if (this.seats.length < 2 || this.seats.length > 4) {
         throw new BrokenLog("A game has 2 to 4 seats.");
       }
+      if (!this.seats[this.create.firstSeat ?? 0]) throw new BrokenLog("Its first seat is not one that it has.");
     } else if (command.case === "pledge" || command.case === "join") {
       const seat = this.seats[number ?? -1];
       if (!seat?.isAwaited) throw new BrokenLog("Its seat has already joined or left.");
@@ -126,6 +132,12 @@ export class CheckedLog {
       seat.leftAt ||= version;
     }
   }
+}
+
+function isForTournaments({ command }: EntryContent): boolean {
+  if (command.case === "create") return command.value.firstSeat !== undefined;
+  if (command.case === "addTime") return command.value.takenBack;
+  return command.case === "callTime" || command.case === "forfeit";
 }
 
 export function decoded(payload: Uint8Array): EntryContent {

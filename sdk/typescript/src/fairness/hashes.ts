@@ -8,6 +8,7 @@ export { concatBytes, sha256, utf8ToBytes };
 
 export const LATEST_FORMAT = 2;
 export const FIRST_FORMAT_WITH_PLEDGES = 2;
+export const FIRST_FORMAT_WITH_ROUND_RULINGS = 2;
 export const GENESIS: Uint8Array = new Uint8Array(32);
 
 const SAMPLES = 2 ** 32;

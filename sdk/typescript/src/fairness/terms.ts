@@ -31,5 +31,6 @@ export function differences(game: Create, { settings: chosen = {}, seatCounts }:
     chosen.rated === !rated && `${rated ? "a" : "no"} rating at stake`,
     seatCounts?.includes(game.occupants.length) === false && `${game.occupants.length} seats`,
     game.sandbox && "a seed that somebody chose",
+    game.firstSeat !== undefined && "a first seat that somebody chose",
   ].filter((found): found is string => Boolean(found));
 }

@@ -36,6 +36,7 @@ export class Dealer {
     private readonly cards: Cards,
     private readonly seed: Uint8Array,
     private readonly entropy: Uint8Array[],
+    private readonly firstSeat: number | undefined,
   ) {
     this.#decks.set("potion", idsOf(cards.potions, () => true));
     this.#decks.set("forest", idsOf(cards.forests, (card) => card.min_players <= entropy.length));
@@ -52,6 +53,9 @@ export class Dealer {
       case "roundStarted":
         this.#round += 1;
         if (this.#round > 1) return;
+        if (this.firstSeat !== undefined) {
+          return insist(kind.value.firstSeat === this.firstSeat, "Another seat starts than version 1 names.");
+        }
         return this.#expect(kind.value.firstSeat, "first-seat", [...this.entropy.keys()]);
       case "forestDealt":
         return this.#expectCard(kind.value.forest, "forest");

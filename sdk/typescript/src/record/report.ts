@@ -61,6 +61,9 @@ export function claimsOf(log: CheckedLog, receipts: KeptReceipt[], draws: number
   if (log.restores.length) claims.unproven.push("That nobody chose a roll or saw one early: the game was rewound.");
   else if (log.create.sandbox) claims.unproven.push("Any fairness: it is a sandbox game, whose seed a client can choose.");
   else if (log.isDealt) addChance(claims, log, receipts);
+  if (log.create.firstSeat !== undefined) {
+    claims.unproven.push(`That Seat ${log.create.firstSeat + 1} was due to start. Its tournament's log shows it.`);
+  }
   claims.unproven.push("That the operator told nobody the seed. No record can show that.");
   return claims;
 }

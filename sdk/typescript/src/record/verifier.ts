@@ -101,7 +101,8 @@ class Audit {
     if (ambiguity) throw new BrokenLog("Its payload holds a field that its format does not have.");
     if (!reads(readable, content)) throw new BrokenLog("Its readable text disagrees with its payload.");
     if (this.#seed && content.events.length) {
-      this.#dealer ??= new Dealer(this.#cards!, this.#seed, log.seats.map((seat) => seat.entropy));
+      const entropy = log.seats.map((seat) => seat.entropy);
+      this.#dealer ??= new Dealer(this.#cards!, this.#seed, entropy, log.create.firstSeat);
       const action = content.command.case === "action" ? content.command.value : undefined;
       for (const event of content.events) this.#dealer.see(event, action);
     }

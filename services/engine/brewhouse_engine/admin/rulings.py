@@ -60,9 +60,16 @@ def _command_for(request: engine_pb2.RuleOnGameRequest, game: Game) -> Command:
         case "add_time":
             check_request_id(request.request_id)
             return commands.add_time(request.add_time, request_digest(request.request_id))
+        case "call_time":
+            return commands.call_time(request.call_time.taken_back)
         case "resign_player_id":
-            seat = game.seat_of(request.resign_player_id)
-            if seat is None:
-                raise GameReason.NOT_SEATED.error("That player has no seat in this game.")
-            return commands.resign(seat)
+            return commands.resign(_seat_of(request.resign_player_id, game))
+        case "forfeit_player_id":
+            return commands.forfeit(_seat_of(request.forfeit_player_id, game))
     raise CommonReason.BAD_REQUEST.error("Name a ruling.")
+
+
+def _seat_of(player_id: str, game: Game) -> int:
+    if (seat := game.seat_of(player_id)) is None:
+        raise GameReason.NOT_SEATED.error("That player has no seat in this game.")
+    return seat

@@ -88,6 +88,7 @@ class Creator:
             no_show_policy=request.no_show_policy or game_setup_pb2.NO_SHOW_POLICY_CALL_OFF,
             sandbox=sandbox_seed is not None,
             tournament_id=request.tournament_id,
+            first_seat=request.first_seat if request.HasField("first_seat") else None,
         )
         if await self.games.create(*open_game(create, ruleset, now)):
             _log.info("game made", game_id=game_id)
@@ -111,6 +112,11 @@ def _check(request: CreateGameRequest) -> None:
         raise CommonReason.BAD_REQUEST.error("That is not a game id.")
     if any(occupant.bot_level not in BotLevel.values() for occupant in request.occupants):
         raise CommonReason.BAD_REQUEST.error("There is no such level of bot.")
+    seats = range(len(request.occupants))
+    if request.HasField("first_seat") and not (
+        request.tournament_id and request.first_seat in seats
+    ):
+        raise CommonReason.BAD_REQUEST.error("Only a tournament names the first of a game's seats.")
     try:
         seats_for(request.occupants)
     except BrokenLogError as error:

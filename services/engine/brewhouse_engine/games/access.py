@@ -30,9 +30,11 @@ class Access:
         return seat
 
     async def is_official(self, cached: CachedGame, caller: Caller) -> bool:
-        """Whether the caller is an admin, or a judge of the game's tournament."""
+        """Whether the caller is an admin, or a person or an app that runs the game's tournament."""
         if caller.admin:
             return True
-        if not (cached.create and cached.create.tournament_id and caller.player_id):
+        # An app's players carry its id too, so only its key stands for it.
+        caller_id = caller.player_id or caller.app_id
+        if not (cached.create and cached.create.tournament_id and caller_id):
             return False
-        return await self._indexes.is_judge(cached.create.tournament_id, caller.player_id)
+        return await self._indexes.is_judge(cached.create.tournament_id, caller_id)

@@ -171,7 +171,10 @@ def _offer(action: Action) -> bytes:
 def _moving(game: Game, at: EntryTime) -> bytes:
     """The fields that every entry changes."""
     clocks = game_pb2.Clocks(
-        deadline_time_ms=deadline(game, at), paused=game.paused, time_left_ms=game.time_left_ms
+        deadline_time_ms=deadline(game, at),
+        paused=game.paused,
+        time_left_ms=game.time_left_ms,
+        time_called=game.state.time_called,
     )
     view = View(version=game.version, hash=game.hash, server_time_ms=at.time_ms, clocks=clocks)
     return view.SerializeToString()

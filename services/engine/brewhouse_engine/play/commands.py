@@ -4,6 +4,7 @@ from brewhouse import rules
 from brewhouse.game.clocks import EntryTime
 from brewhouse.game.game import Game
 from brewhouse.game.referee import Referee
+from brewhouse.v1.game_pb2 import PHASE_JOINING
 from brewhouse.v1.log_pb2 import AddTime
 from brewhouse_engine.games.repository import Command
 
@@ -51,7 +52,23 @@ def add_time(added_time: AddTime, digest: bytes) -> Command:
     def command(referee: Referee, at: EntryTime) -> None:
         if not (referee.game.result or digest in referee.game.added_time_digests):
             seat = added_time.seat if added_time.HasField("seat") else None
-            referee.add_time(seat, added_time.seconds, at, digest)
+            referee.add_time(seat, added_time.seconds, at, digest, taken_back=added_time.taken_back)
+
+    return command
+
+
+def call_time(taken_back: bool) -> Command:
+    def command(referee: Referee, at: EntryTime) -> None:
+        if not referee.game.result and referee.game.state.time_called == taken_back:
+            referee.call_time(at, taken_back=taken_back)
+
+    return command
+
+
+def forfeit(seat: int) -> Command:
+    def command(referee: Referee, at: EntryTime) -> None:
+        if referee.game.phase == PHASE_JOINING and not referee.game.seats[seat].departure_version:
+            referee.forfeit(seat, at)
 
     return command
 

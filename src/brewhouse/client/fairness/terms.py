@@ -20,5 +20,6 @@ def differences(create: Create, chosen: GameSettings, seat_count: int | None) ->
         f"{'a' if settings.rated else 'no'} rating at stake": chosen.rated != settings.rated,
         f"{len(create.occupants)} seats": seat_count not in (None, len(create.occupants)),
         "a seed that somebody chose": create.sandbox,
+        "a first seat that somebody chose": create.HasField("first_seat"),
     }
     return [difference for difference, holds in found.items() if holds]

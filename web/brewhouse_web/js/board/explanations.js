@@ -134,7 +134,9 @@ export function aboutClock({ game }) {
     "The clock",
     kind === "live"
       ? `Each player has ${duration(value.bankSeconds * 1000)} for the game, and gains ${value.incrementSeconds} s with each turn.`
-      : `Each player has ${counted(value.daysPerTurn, "day")} for a turn.`,
+      : nothing,
+    kind === "correspondence" ? `Each player has ${counted(value.daysPerTurn, "day")} for a turn.` : nothing,
+    game.clocks.timeCalled ? "Time is called, so each player has only what their clock shows for the last lap." : nothing,
     "It runs until the move has been sent. Whoever runs out of time leaves the game.",
     "It says “waiting” while there is no word from the server. Time for which the server was down is given back, but time without a connection of your own is not.",
     game.clocks.paused ? "A judge has stopped the clocks." : nothing,

@@ -108,7 +108,7 @@ class GamePage {
     const dock = game.result ? nothing : dockView(scene, this.#turn);
     return html`
       ${this.#turn && html`<button class="skip" @click=${focusNextClick}>Skip to your move</button>`}
-      ${boardView(scene, { above: result, aside: this.#toolsView(), dock })}
+      ${boardView(scene, { above: game.result ? result : timeCalledView(game), aside: this.#toolsView(), dock })}
     `;
   }
 
@@ -267,6 +267,11 @@ class GamePage {
   }
 }
 
+const timeCalledView = ({ clocks }) =>
+  clocks?.timeCalled
+    ? html`<p class="panel" role="status"><b>Time is called.</b> The game ends once this lap of turns is complete.</p>`
+    : nothing;
+
 function joiningView(scene, isPledgedElsewhere) {
   const row = (seat, number) =>
     html`<li>
@@ -278,6 +283,7 @@ function joiningView(scene, isPledgedElsewhere) {
       <ul class="list">
         ${scene.game.seats.map(row)}
       </ul>
+      ${timeCalledView(scene.game)}
       ${isPledgedElsewhere ? html`<p><b>You began to join on another device, and only that one can go on.</b></p>` : nothing}
       ${scene.game.seats[scene.game.yourSeat]?.joined === false && !isPledgedElsewhere ? html`<p class="quiet">The game is dealt once everyone is here and you have this page open on this device.</p>` : nothing}
       ${scene.deadlineMs ? html`<p class="quiet">Time left to join: ${countDown(scene.deadlineMs, scene.waiting)}</p>` : nothing}
