@@ -77,7 +77,7 @@ def test_after_a_call_every_seat_has_had_equal_turns(seed):
     assert turns_by_seat(script) == dict.fromkeys(range(seats), laps)
     assert (game.result.reason, game.result.rated) == (log_pb2.END_REASON_SCORED, True)
     report = verify(script.record())
-    assert report.sound and report.time_called
+    assert (report.sound, report.time_called) == (True, True)
 
 
 def test_a_call_before_the_deal_leaves_one_turn_each():
