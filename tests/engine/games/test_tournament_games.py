@@ -32,7 +32,7 @@ async def test_a_call_of_time_counts_once_shows_and_ends_the_game(node, first_se
 
 
 async def test_an_untimed_game_runs_out_of_time_once_time_is_called(node, clock, redis_server):
-    settings = {"time_control": {"untimed": {}}}
+    settings = {"time_control": {"untimed": {}}, "private": True}
     game_id = await node.deal(first_seat=0, settings=settings, join_seconds=600, **CUP)
     await node.rule(game_id, call_time={})
     clock.run(600, redis_server)
