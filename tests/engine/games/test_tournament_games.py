@@ -37,7 +37,7 @@ async def test_an_untimed_game_runs_out_of_time_once_time_is_called(node, clock,
     await node.rule(game_id, call_time={})
     clock.run(600, redis_server)
     await node.tick()
-    assert (await node.view(game_id)).result.standings[0].player_id == BOB
+    assert (await node.view(game_id, BOB)).result.standings[0].player_id == BOB
 
 
 async def test_only_a_tournament_names_a_first_seat_and_only_one_that_exists(node):
