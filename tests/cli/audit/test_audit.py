@@ -26,6 +26,16 @@ def test_the_page_has_the_verdict_the_timeline_and_the_rolls(brewhouse, save):
         assert words in page
 
 
+def test_the_page_tells_of_a_call_of_time_and_the_clocks_that_it_starts(brewhouse):
+    script = ScriptedGame(control={"untimed": {}}, tournament_id="cup", first_seat=0).deal()
+    script.do("call_time")
+    Path("game.jsonl").write_bytes(script.finish().record())
+    brewhouse("audit", "game.jsonl", "-o", "page.html")
+    page = Path("page.html").read_text()
+    for words in ("after time was called", "<b>Ruling.</b> Time is called", "Clock 2", "5:00.0"):
+        assert words in page
+
+
 def test_an_unsound_game_gets_a_page_as_far_as_it_is_sound(brewhouse):
     ran = brewhouse("audit", FOLDER / "loaded-die.jsonl", "-o", "page.html")
     page = Path("page.html").read_text()
