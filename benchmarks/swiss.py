@@ -5,17 +5,18 @@ import random
 import sys
 import time
 
+from brewhouse.tournament.pairing import PAIRING_VERSION
 from brewhouse.tournament.pairing.draws import Draws
 from brewhouse.tournament.pairing.history import History
 from brewhouse.tournament.pairing.layout import TABLE_SIZES
-from brewhouse.tournament.pairing.swiss import swiss_round
+from brewhouse.tournament.pairing.versions import ALGORITHMS
 
 TARGET_SECONDS = 2.0
 
 
 def run_event(players: int, table_size: int, rounds: int) -> tuple[list[float], int]:
     """The CPU seconds of each round, and the repeat meetings. Stronger players tend to win."""
-    chance = random.Random(1)
+    swiss_round, chance = ALGORITHMS[PAIRING_VERSION].swiss_round, random.Random(1)
     strength = [chance.gauss() for _ in range(players)]
     points, history, seconds = dict.fromkeys(range(players), 0), History(table_size), []
     for number in range(rounds):

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 from google.protobuf.json_format import MessageToDict
 
-from brewhouse.tournament.pairing import league
+from brewhouse.tournament.pairing import PAIRING_VERSION, league
 from brewhouse.tournament.pairing.layout import MAX_PLAYERS
+from brewhouse.tournament.pairing.versions import ALGORITHMS
 from brewhouse_cli.tournament.arguments import AsJson
 from brewhouse_cli.tournament.display import grid, show
 from brewhouse_cli.tournament.rosters import (
@@ -53,7 +54,7 @@ def schedule(
     as_json: AsJson = False,
 ) -> None:
     """Print a league's schedule, with players numbered from 1."""
-    plan = league.schedule(players, table_size, rounds)
+    plan = ALGORITHMS[PAIRING_VERSION].schedule(players, table_size, rounds)
     numbered = [[[player + 1 for player in table] for table in tables] for tables in plan]
     if as_json:
         print(json.dumps({"rounds": numbered}))

@@ -3,7 +3,7 @@
 from brewhouse.tournament import knockout
 from brewhouse.tournament.pairing.draws import Draws
 from brewhouse.tournament.pairing.history import History
-from brewhouse.tournament.pairing.knockout import knockout_round
+from brewhouse.tournament.pairing.knockout import knockout_round, seat_by_seed
 from brewhouse.tournament.pairing.layout import Pairing
 from brewhouse.tournament.pairing.versions import ALGORITHMS
 from brewhouse.tournament.standings import tallies
@@ -79,7 +79,9 @@ def _scored_pairing(state: State, players: list[int], history: History) -> Pairi
     if plan := league_plan(state)[len(state.rounds) :]:
         return algorithms.league_round(plan, players, history, draws)
     lines = tallies(state)
-    return algorithms.swiss_round({n: lines[n].points for n in players}, history, draws)
+    league = state.settings.format == log.TOURNAMENT_FORMAT_LEAGUE
+    by_points = algorithms.extra_round if league else algorithms.swiss_round
+    return by_points({n: lines[n].points for n in players}, history, draws)
 
 
 def _knockout_pairing(state: State, players: list[int], history: History) -> Pairing:
@@ -88,4 +90,6 @@ def _knockout_pairing(state: State, players: list[int], history: History) -> Pai
     lineup = next_lineup(state)
     stage = knockout.stages_of(state, len(state.cut or players))[lineup.stage]
     for_third = [list(lineup.for_third)] if lineup.for_third else []
-    return ALGORITHMS[2].seat([*knockout.seated(lineup, stage), *for_third], players, history)
+    seeds = {number: seed for seed, number in enumerate(state.cut or players)}
+    tables = [*knockout.seated(lineup, stage), *for_third]
+    return seat_by_seed([sorted(t, key=seeds.__getitem__) for t in tables], players, history)

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from brewhouse.tournament.pairing.layout import table_sizes
-from brewhouse.tournament.pairing.league import schedule
+from brewhouse.tournament.pairing.league import schedule_with_even_starts as schedule
 from tests.tournament.desk import LEAGUE, Desk, meetings, repeats
 
 PRIME_POWERS = (3, 4, 5, 7, 8, 9, 11, 13, 16, 25, 27)

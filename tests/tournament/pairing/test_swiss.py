@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.tournament.desk import Desk, meetings, repeats
+from tests.tournament.desk import LEAGUE, SWISS, Desk, meetings, repeats
 
 
 def fewest_repeats(players, sizes, met, may_rest):
@@ -76,3 +76,13 @@ def test_seats_rotate():
 def test_the_seed_decides_the_pairings():
     first, again, other = (Desk(20).start(seed).play().tables() for seed in (b"a", b"a", b"b"))
     assert first == again != other
+
+
+@pytest.mark.parametrize("format_", [SWISS, LEAGUE])
+def test_someone_who_did_not_turn_up_gets_no_bye(format_):
+    desk = Desk(5, format=format_, table_size=2, rounds=5).start()
+    tables = desk.pair().tables
+    for table, ranks in zip(tables, [(1, 0), (1, 2)], strict=True):
+        desk.set_result(table, dict(zip(table.entrants, ranks, strict=True)))
+    later = desk.play().state.rounds[1:]
+    assert [tables[0].entrants[1] in round_.entrants for round_ in later] == [False] * 4

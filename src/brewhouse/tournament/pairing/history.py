@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import permutations
 
-from brewhouse.tournament.pairing.layout import TABLE_SIZES, Pairing, Table
+from brewhouse.tournament.pairing.layout import TABLE_SIZES, Pairing, Table, with_byes
 
 _MOST_SEATS = max(TABLE_SIZES)
 
@@ -33,6 +33,10 @@ class History:
                     if other != player:
                         met[other] = met.get(other, 0) + 1
 
+    def starts(self, player: int) -> int:
+        """How often they have had the first seat. A series counts once, however long it ran."""
+        return self._seats[player][0]
+
     def owed_a_bye(self, players: Sequence[int]) -> list[int]:
         """Those who have had the fewest byes, starting from the last of `players`.
 
@@ -43,17 +47,29 @@ class History:
         owed = [player for player in reversed(players) if self.byes[player] == fewest]
         return sorted(owed, key=lambda player: sum(self._seats[player]) + fewest < self.rounds)
 
-    def in_seat_order(self, table: Table) -> Table:
-        """The order that gives the players the seats they have had least."""
+    def in_seat_order(self, table: Table, first: Sequence[int] = ()) -> Table:
+        """The order that gives the players the seats they have had least.
+
+        If `first` names any of them, it begins with one of those.
+        """
         seats = self._seats
 
         def familiarity(order: tuple[int, ...]) -> int:
             return sum(seats[player][seat] for seat, player in enumerate(order))
 
-        return list(min(permutations(table), key=familiarity))
+        orders = [order for order in permutations(table) if not first or order[0] in first]
+        return list(min(orders, key=familiarity))
 
-    def pairing(self, tables: Sequence[Table], players: Sequence[int]) -> Pairing:
+    def owed_the_start(self, table: Table) -> list[int]:
+        fewest = min(map(self.starts, table))
+        return [player for player in table if self.starts(player) == fewest]
+
+    def pairing(
+        self, tables: Sequence[Table], players: Sequence[int], *, even_starts: bool = False
+    ) -> Pairing:
         """These tables with their seats shared out fairly, and byes for the rest of `players`."""
-        seated = {player for table in tables for player in table}
-        byes = [player for player in players if player not in seated]
-        return Pairing([self.in_seat_order(table) for table in tables], byes)
+        ordered = [
+            self.in_seat_order(table, self.owed_the_start(table) if even_starts else ())
+            for table in tables
+        ]
+        return with_byes(ordered, players)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from brewhouse.tournament.pairing.history import History
-from brewhouse.tournament.pairing.layout import Pairing, Table, table_sizes
+from brewhouse.tournament.pairing.layout import Pairing, Table, table_sizes, with_byes
 
 
 def knockout_round(seeds: Sequence[int], history: History) -> Pairing:
@@ -26,3 +26,9 @@ def knockout_round(seeds: Sequence[int], history: History) -> Pairing:
         if seed not in resting:
             next(tables[at] for at in snake if len(tables[at]) < sizes[at]).append(seed)
     return history.pairing(tables, seeds)
+
+
+def seat_by_seed(tables: Sequence[Table], players: Sequence[int], history: History) -> Pairing:
+    """Whoever has started least starts, or of several the best seed, who is listed first."""
+    ordered = [history.in_seat_order(table, history.owed_the_start(table)[:1]) for table in tables]
+    return with_byes(ordered, players)

@@ -18,6 +18,11 @@ class Pairing(NamedTuple):
     byes: list[int]
 
 
+def with_byes(tables: list[Table], players: Iterable[int]) -> Pairing:
+    seated = {player for table in tables for player in table}
+    return Pairing(tables, [player for player in players if player not in seated])
+
+
 def table_sizes(players: int, table_size: int) -> list[int]:
     """The size of each table, full ones first. Whoever is left over has a bye.
 

@@ -1,5 +1,6 @@
 """A league's whole schedule, made beforehand."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations, cycle, islice
@@ -9,6 +10,7 @@ from brewhouse.tournament.pairing.draws import Draws
 from brewhouse.tournament.pairing.history import History
 from brewhouse.tournament.pairing.layout import deal, refit, table_sizes
 from brewhouse.tournament.pairing.league_search import LeagueSearch, Score
+from brewhouse.tournament.pairing.sharing import holders
 from brewhouse.tournament.pairing.starters import turned_rounds
 
 MAX_ROUNDS = 2000
@@ -28,14 +30,19 @@ def schedule(players: int, table_size: int, rounds: int) -> Schedule:
 
     It takes no seed: an event draws who gets which number, so it plays the schedule that prints.
     """
-    sizes = table_sizes(players, table_size)
+    return _with_rotated_seats(_meetings(players, table_size, rounds), table_size)
+
+
+@lru_cache(maxsize=8)
+def schedule_with_even_starts(players: int, table_size: int, rounds: int) -> Schedule:
+    """The tables of `schedule`, seated so that no two players' starts differ by more than one."""
     if table_size == 2:
-        plan = _round_robin(players, rounds)
-    elif len(sizes) == 1:
-        plan = [[[(r + 1 + p) % players for p in range(sizes[0])]] for r in range(rounds)]
-    else:
-        plan = _constructed_or_searched(players, table_size, rounds)
-    return _with_rotated_seats(plan, table_size)
+        return _with_alternating_seats(_round_robin(players, rounds), players)
+    plan = _with_shared_seats(_meetings(players, table_size, rounds), players, table_size)
+    starts = Counter(table[0] for tables in plan for table in tables)
+    if max(starts.values()) - min(starts[player] for player in range(players)) <= 1:
+        return plan
+    return _with_shared_seats(_short_in_turn(players, table_size, rounds), players, table_size)
 
 
 def repeat_meetings(plan: Schedule) -> int:
@@ -43,6 +50,27 @@ def repeat_meetings(plan: Schedule) -> int:
     tables = [sorted(table) for tables in plan for table in tables]
     pairs = [pair for table in tables for pair in combinations(table, 2)]
     return len(pairs) - len(set(pairs))
+
+
+def _meetings(players: int, table_size: int, rounds: int) -> list[Round]:
+    sizes = table_sizes(players, table_size)
+    if table_size == 2:
+        return _round_robin(players, rounds)
+    if len(sizes) == 1:
+        return [[[(r + 1 + p) % players for p in range(sizes[0])]] for r in range(rounds)]
+    return _constructed_or_searched(players, table_size, rounds)
+
+
+def _short_in_turn(players: int, table_size: int, rounds: int) -> list[Round]:
+    """A last resort. Starts can always be even if short tables are, which a search may not find."""
+    sizes = table_sizes(players, table_size)
+    short_seats = sum(size for size in sizes if size < table_size)
+    draws, turns, plan = Draws(b"", "short tables in turn"), cycle(range(players)), []
+    for _ in range(rounds):
+        short = list(islice(turns, short_seats))
+        others = draws.shuffled(player for player in range(players) if player not in short)
+        plan.append(deal([*others, *draws.shuffled(short)], sizes))
+    return plan
 
 
 def _round_robin(players: int, rounds: int) -> list[Round]:
@@ -106,3 +134,34 @@ def _with_rotated_seats(plan: list[Round], table_size: int) -> Schedule:
         ordered.append(tuple(tuple(history.in_seat_order(table)) for table in tables))
         history.record(ordered[-1])
     return tuple(ordered)
+
+
+def _with_alternating_seats(plan: list[Round], players: int) -> Schedule:
+    """Berger's tables. Players move one table round the circle each round, so sides alternate.
+
+    The first table's sides alternate by round instead. In an odd field it is the bye.
+    """
+    return tuple(
+        tuple(
+            (a, b) if (step or r + 1) % 2 else (b, a)
+            for step, (a, b) in enumerate(tables, players % 2)
+        )
+        for r, tables in enumerate(plan)
+    )
+
+
+def _with_shared_seats(plan: list[Round], players: int, table_size: int) -> Schedule:
+    """Shares out the first seat, then the second among the rest of each table, and so on."""
+    tables = [table for tables in plan for table in tables]
+    shared = 1 if len(tables) > _MOST_TABLES_TO_ORDER else min(players, table_size) - 1
+    seated: list[tuple[int, ...]] = [()] * len(tables)
+    waiting = [list(table) for table in tables]
+    for _ in range(shared):
+        for at, holder in enumerate(holders(waiting, players)):
+            seated[at] += (holder,)
+            waiting[at].remove(holder)
+    each = len(plan[0])
+    for at, rest in enumerate(waiting):
+        turn = at // each % (len(rest) or 1)
+        seated[at] += (*rest[turn:], *rest[:turn])
+    return tuple(tuple(seated[at : at + each]) for at in range(0, len(seated), each))

@@ -10,7 +10,12 @@ from brewhouse.tournament.pairing.seating import cheapest_tables
 
 
 def league_round(
-    plan: Sequence[Pairing], players: Sequence[int], history: History, draws: Draws
+    plan: Sequence[Pairing],
+    players: Sequence[int],
+    history: History,
+    draws: Draws,
+    *,
+    even_starts: bool = False,
 ) -> Pairing:
     """The first round of `plan`, mended around drops and late entries if there are any."""
     planned = plan[0]
@@ -31,8 +36,10 @@ def league_round(
         return 0 if b in now.get(a, ()) else 3 if b in later.get(a, ()) else 1
 
     in_order = [*(player for table in kept for player in table), *unplaced]
-    tables = cheapest_tables(draft, in_order, Costs(history, distance), draws)
-    return history.pairing(tables, players)
+    tables = cheapest_tables(
+        draft, in_order, history.owed_a_bye(in_order), Costs(history, distance), draws
+    )
+    return history.pairing(tables, players, even_starts=even_starts)
 
 
 def _mates(tables: list[Table]) -> dict[int, set[int]]:

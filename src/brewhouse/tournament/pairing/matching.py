@@ -20,7 +20,8 @@ def match(players: Sequence[int], owed: Sequence[int], costs: Costs, draws: Draw
     """Pairs of `players`, whose neighbours in the list suit them best.
 
     An odd field leaves out the first of `owed` that causes no repeat. A block is more than twice as
-    large as anyone's list of opponents, so by Dirac's theorem it has a matching without repeats.
+    large as anyone's list of opponents, so by Dirac's theorem it has a matching without repeats,
+    unless a quota binds. Under a quota, the list taken two by two must meet it.
     """
     block = max(_BLOCK, 2 * max(len(costs.history.met[player]) for player in players) + 4)
     owed = owed if len(players) % 2 else ()
@@ -39,7 +40,12 @@ def _best_matching(
     players: Sequence[int], owed: Sequence[int], costs: Costs, draws: Draws
 ) -> list[Table]:
     bye = len(players)
-    edges = [(i, j, costs.of_pair(a, b)) for (i, a), (j, b) in combinations(enumerate(players), 2)]
+    apart = costs.quota.group
+    edges = [
+        (i, j, costs.of_pair(a, b))
+        for (i, a), (j, b) in combinations(enumerate(players), 2)
+        if a not in apart or b not in apart
+    ]
     edges += [(players.index(player), bye, place * UNFAIR) for place, player in enumerate(owed)]
     ceiling = max(cost for _, _, cost in edges) + 1
     noise = (1 << _NOISE_BITS) // len(players)

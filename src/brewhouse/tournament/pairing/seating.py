@@ -14,10 +14,9 @@ _ALWAYS_EXHAUSTIVE, _EXHAUSTIVE = 12, 16
 
 
 def cheapest_tables(
-    draft: list[Table], players: Sequence[int], costs: Costs, draws: Draws
+    draft: list[Table], players: Sequence[int], owed: Sequence[int], costs: Costs, draws: Draws
 ) -> list[Table]:
-    """Tables of the draft's sizes. The last of `players` are the first in line for a bye."""
-    owed = costs.history.owed_a_bye(players)
+    """Tables of the draft's sizes. `owed` is the line for a bye. The draft meets the quota."""
     sizes = [len(table) for table in draft]
     if costs.history.table_size == 2:
         return match(players, owed, costs, draws)

@@ -62,25 +62,30 @@ class Swaps:
         improved = False
         for home, table in enumerate(self._tables):
             for seat in range(len(table) if self._cost_at[home] else 0):
-                change, away, place = min(self._offers(home, seat, _NEAR))
+                change, away, place = min(self._offers(home, seat, _NEAR), default=(0, 0, 0))
                 if change < 0:
                     self._swap(home, seat, away, place)
                     improved = True
         return improved
 
     def _offers(self, home: int, seat: int, reach: int) -> Iterator[tuple[int, int, int]]:
-        """The change in cost from a swap with each player within reach, and where they sit."""
+        """The change in cost from each swap within reach and the quota, and the partner's seat."""
         costs, size = self._costs, self._costs.history.table_size
         of_pair, table = costs.of_pair, self._tables[home]
         player, mates = table[seat], table[:seat] + table[seat + 1 :]
         leaving = sum(of_pair(player, mate) for mate in mates)
+        quota, group = costs.quota, costs.quota.group
+        full_here = player not in group and not quota.room_at(table)
         for away in range(max(0, home - reach), min(len(self._tables), home + reach + 1)):
             if away == home:
                 continue
             others = self._tables[away]
             arriving = [of_pair(player, other) for other in others]
             shorter = (len(others) < size) - (len(table) < size)
+            full_there = player in group and not quota.room_at(others)
             for place, partner in enumerate(others):
+                if full_here if partner in group else full_there:
+                    continue
                 change = sum(arriving) - arriving[place] - leaving
                 for mate in mates:
                     change += of_pair(partner, mate)
