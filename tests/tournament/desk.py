@@ -1,6 +1,7 @@
 """Runs a tournament with no server, one checked event at a time."""
 
 from collections import Counter
+from copy import copy
 from itertools import combinations
 
 from brewhouse.tournament.checks import check
@@ -10,6 +11,7 @@ from brewhouse.tournament.rounds import contenders, pair_next_round
 from brewhouse.tournament.settings import POINT, completed
 from brewhouse.tournament.standings import standings
 from brewhouse.tournament.state import FORMAT_VERSION, State
+from brewhouse.tournament.updates import edited
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent, TournamentSettings
 
 SWISS, LEAGUE, KNOCKOUT = (f"TOURNAMENT_FORMAT_{name}" for name in ("SWISS", "LEAGUE", "KNOCKOUT"))
@@ -18,12 +20,12 @@ SWISS, LEAGUE, KNOCKOUT = (f"TOURNAMENT_FORMAT_{name}" for name in ("SWISS", "LE
 class Desk:
     """Entrant 1 has the best rating, entrant 2 the next, and so on."""
 
-    def __init__(self, players, **settings):
-        self.state, self.events = State(), []
+    def __init__(self, players, versions=(FORMAT_VERSION, PAIRING_VERSION), **settings):
+        self.state, self.events, self.now_ms = State(), [], 0
         created = {
             "tournament_id": "t",
-            "format_version": FORMAT_VERSION,
-            "pairing_version": PAIRING_VERSION,
+            "format_version": versions[0],
+            "pairing_version": versions[1],
             "settings": completed(TournamentSettings(**settings)),
         }
         self.add(created=created)
@@ -32,13 +34,30 @@ class Desk:
             self.add(entered={"newcomers": roster})
 
     def add(self, actor_id="organiser", **fields):
-        event = TournamentEvent(version=self.state.version + 1, actor_id=actor_id, **fields)
+        version = self.state.version + 1
+        event = TournamentEvent(version=version, time_ms=self.now_ms, actor_id=actor_id, **fields)
         check(self.state, event)
         evolve(self.state, event)
         self.events.append(event)
 
     def rule(self, actor_id="organiser", **ruling):
         self.add(actor_id, ruling=ruling, reason_digest=b"why")
+        return self.state.version
+
+    def revert(self, version):
+        return self.rule(revert={"version": version})
+
+    def unpair(self):
+        return self.rule(unpair={"round": len(self.state.rounds)})
+
+    def update(self, **changes):
+        settings = edited(self.state.settings, TournamentSettings(**changes), list(changes))
+        self.add(updated={"settings": completed(settings)})
+
+    def copy(self):
+        other = copy(self)
+        other.state, other.events = self.state.copy(), self.events.copy()
+        return other
 
     def register(self, player_id):
         self.add(player_id, entered={"newcomers": [{"player_id": player_id}]})
@@ -62,7 +81,17 @@ class Desk:
 
     def set_result(self, table, ranks):
         placings = [{"entrant": entrant, "rank": rank} for entrant, rank in ranks.items()]
-        self.rule(set_result={"round": table.round, "table": table.number, "placings": placings})
+        result = {"round": table.round, "table": table.number, "placings": placings}
+        return self.rule(set_result=result)
+
+    def end_game(self, number, ranks, scores=()):
+        """At a table of the latest round. With no ranks, an admin has called it off."""
+        table, scores = self.state.rounds[-1].table(number), dict(scores)
+        placings = [
+            {"entrant": entrant, "rank": ranks[entrant], "score": scores.get(entrant, 0)}
+            for entrant in (table.entrants if ranks else ())
+        ]
+        self.add("", game_ended={"table": number, "game_id": table.game_id, "placings": placings})
 
     def settle(self, key=lambda entrant: entrant):
         """Finishes the round, with the lowest key first at each table."""

@@ -156,10 +156,10 @@ def test_even_whoever_holds_the_key_cannot_sign_a_false_stream(archive, kind, ch
 
 def test_what_this_release_cannot_judge_is_no_record(archive):
     def later(event):
-        event.created.pairing_version = 2
+        event.created.pairing_version = 99
 
     def later_ruling(event):
-        event.ruling.ParseFromString(b"\x78\x01")
+        event.ruling.ParseFromString(b"\xf8\x07\x01")
 
     with pytest.raises(NotARecordError, match="later release"):
         audit_archive(rewritten(archive, "created", later, FORGER))

@@ -117,6 +117,6 @@ def test_nobody_joins_a_knockout_that_has_begun():
 
 def test_a_stream_from_a_later_release_is_refused_rather_than_misread():
     [created] = Desk(0).events
-    created.created.pairing_version = 2
+    created.created.pairing_version = 99
     with pytest.raises(UnknownVersionError):
         evolve(State(), created)

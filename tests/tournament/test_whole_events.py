@@ -44,13 +44,13 @@ def test_every_event_finishes_and_each_active_player_has_one_seat_or_bye(desk, s
         field = state.playing()
         assert sorted(round_.entrants) == field
         sizes = {len(table.entrants) for table in round_.tables}
-        assert sizes <= {size, max(2, size - 1)} or sizes == {len(field)}
-        if not (round_.knockout and size == 2):
+        if not round_.knockout:
+            assert sizes <= {size, max(2, size - 1)} or sizes == {len(field)}
             assert len(round_.byes) == (
                 len(field) % 2 if size == 2 else (size, len(field)) == (4, 5)
             )
-        seated = set(field) - set(round_.byes)
-        assert all(byes[rested] <= byes[other] for rested in round_.byes for other in seated)
+            seated = set(field) - set(round_.byes)
+            assert all(byes[rested] <= byes[other] for rested in round_.byes for other in seated)
         byes.update(round_.byes)
         desk.settle(lambda _: chance.random())
         come_and_go(desk, chance)

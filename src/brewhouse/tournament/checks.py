@@ -2,18 +2,9 @@
 
 import math
 
-from brewhouse.tournament.agenda import (
-    Step,
-    count_present,
-    next_due,
-    overdue_tables,
-)
+from brewhouse.tournament.agenda import Step, count_present, next_due, overdue_tables
 from brewhouse.tournament.corrections import check_carried_through
-from brewhouse.tournament.errors import (
-    ForbiddenError,
-    InvalidError,
-    UntimelyError,
-)
+from brewhouse.tournament.errors import ForbiddenError, InvalidError, UntimelyError
 from brewhouse.tournament.fold import check_versions
 from brewhouse.tournament.needs import (
     MAX_ENTRANTS,

@@ -6,9 +6,10 @@ from itertools import pairwise
 from brewhouse.tournament.errors import InvalidError, UntimelyError
 from brewhouse.tournament.fold import evolve
 from brewhouse.tournament.knockout import lineup_after
-from brewhouse.tournament.needs import OPEN, PLAYED, need_phase
-from brewhouse.tournament.rounds import contenders, next_is_knockout
-from brewhouse.tournament.state import Change, Phase, State, Status
+from brewhouse.tournament.needs import need_phase
+from brewhouse.tournament.rounds import contenders, everyone_in, next_is_knockout
+from brewhouse.tournament.state import Change, Phase, Round, State, Status
+from brewhouse.tournament.updates import UNTIL_A_ROUND
 from brewhouse.v1 import tournament_log_pb2 as log
 
 
@@ -19,7 +20,7 @@ def check_carried_through(state: State, event: log.TournamentEvent) -> None:
     if reaches_back or event.ruling.HasField("revert"):
         evolve(trial := state.copy(), event)
         if (number := first_stray_round(trial)) and number != first_stray_round(state):
-            raise _unpair_first(state, number)
+            raise _unpair_first(state, number) if number <= len(state.rounds) else _pair_afresh()
 
 
 def first_stray_round(state: State) -> int | None:
@@ -44,6 +45,7 @@ def check_revert(state: State, version: int) -> None:
     if was.reverted_by:
         raise UntimelyError(f"Ruling {was.reverted_by} has reverted that one already.")
     if was.ruling is None:
+        _need_same_pairing(state, state.changes[was.undid])
         return
     subjects = _subjects(state, was)
     for later in reversed(state.rulings):
@@ -59,15 +61,14 @@ def check_revert(state: State, version: int) -> None:
 
 def _check_can_be_undone(state: State, version: int, was: Change, ruling: log.Ruling) -> None:
     kind = ruling.WhichOneof("kind")
-    if was.round and kind != "unpair":
-        now = state.rounds[was.round.number - 1 : was.round.number]
-        if not now or now[0].version != was.round.version:
-            raise UntimelyError(f"Round {was.round.number} has been unpaired since.")
-        if kind in ("reseat", "add_time", "call_time") and now[0] is not state.rounds[-1]:
-            raise _unpair_first(state, was.round.number + 1)
+    if kind != "unpair":
+        _need_same_pairing(state, was)
+    if kind == "reseat" and was.round and was.round.number < len(state.rounds):
+        raise _unpair_first(state, was.round.number + 1)
+    if kind in ("reseat", "unpair") and was.round and set(was.round.entrants) - set(state.seeds):
+        raise UntimelyError("That would seat somebody whose admission has been reverted.")
     match kind:
         case "admit":
-            need_phase(state, *OPEN)
             number = _entrant_of(state, ruling)
             for round_ in state.rounds:
                 if round_.version > version and number in round_.entrants:
@@ -82,25 +83,33 @@ def _check_can_be_undone(state: State, version: int, was: Change, ruling: log.Ru
                 raise UntimelyError(f"The tournament is {'' if state.paused else 'not '}paused.")
         case "add_time" | "call_time":
             need_phase(state, Phase.RUNNING)
-            games = {(old.place, old.game_id) for old in was.tables.values() if old}
-            if not any((table.place, table.game_id) in games for table in state.open_tables()):
+            games = {(old.place, old.opened_version) for old in was.tables.values() if old}
+            if not any((one.place, one.opened_version) in games for one in state.open_tables()):
                 raise UntimelyError("That game is over. Replay its table, or set its result.")
-        case "reseat" if was.round:
-            need_phase(state, *PLAYED)
-        case "reseat":
-            if state.seating is None:
-                raise _unpair_first(state, ruling.reseat.round)
+        case "reseat" if not was.round:
+            if state.seating is None or ruling.reseat.round != len(state.rounds) + 1:
+                raise UntimelyError("Those seats no longer wait to be used. Reseat it, or unpair.")
         case "unpair" if was.round:
             if len(state.rounds) >= was.round.number:
                 raise _unpair_first(state, was.round.number)
-            place = len(state.rounds) + 1, next_is_knockout(state)
-            complete = all(round_.is_complete for round_ in state.rounds)
-            if (
-                place != (was.round.number, was.round.knockout)
-                or not complete
-                or contenders(state) != was.contenders
-            ):
-                raise UntimelyError("The field or the results have changed since. Pair it afresh.")
+            if not _would_pair_the_same(state, was, was.round):
+                raise _pair_afresh()
+
+
+def _need_same_pairing(state: State, was: Change) -> None:
+    if was.round and all(round_.version != was.round.version for round_ in state.rounds):
+        raise UntimelyError(f"Round {was.round.number} has been unpaired since.")
+
+
+def _would_pair_the_same(state: State, was: Change, round_: Round) -> bool:
+    return (
+        (len(state.rounds) + 1, next_is_knockout(state)) == (round_.number, round_.knockout)
+        and all(earlier.is_complete for earlier in state.rounds)
+        and all(
+            getattr(state.settings, name) == getattr(was.settings, name) for name in UNTIL_A_ROUND
+        )
+        and contenders(state) == was.contenders
+    )
 
 
 def _subjects(state: State, change: Change) -> set[Hashable]:
@@ -113,10 +122,14 @@ def _subjects(state: State, change: Change) -> set[Hashable]:
             return {(kind, ruling.rename.entrant or ruling.issue_code)}
         case "pause" | "resume":
             return {"pause"}
-        case "reseat" | "replay" | "set_result" | "unpair":
-            pairing = change.round.version if change.round else None
-            seating = {("seating", pairing or ruling.reseat.round)} if kind == "reseat" else set()
-            return {*((pairing, place) for place in change.tables), *seating}
+        case "reseat" if change.round is None:
+            return {("next seating", ruling.reseat.round)}
+        case "reseat" | "replay" | "set_result" | "unpair" if change.round:
+            subjects: set[Hashable] = {(change.round.version, place) for place in change.tables}
+            if kind == "reseat":
+                added = set(everyone_in(ruling.reseat)).difference(change.round.entrants)
+                subjects |= {("seating", change.round.version), *(("status", n) for n in added)}
+            return subjects
     return set()
 
 
@@ -129,3 +142,7 @@ def _unpair_first(state: State, number: int) -> UntimelyError:
     last = len(state.rounds)
     rounds = f"round {number}" if last <= number else f"rounds {last} back to {number}"
     return UntimelyError(f"Round {number} rests on what that would change. Unpair {rounds} first.")
+
+
+def _pair_afresh() -> UntimelyError:
+    return UntimelyError("The field, the results or the settings have changed. Pair it afresh.")

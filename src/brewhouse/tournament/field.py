@@ -3,6 +3,7 @@
 from copy import copy
 
 from brewhouse.tournament.pairing.draws import Draws
+from brewhouse.tournament.pairing.layout import MAX_PLAYERS
 from brewhouse.tournament.state import HOPEFUL, IN_THE_FIELD, Entrant, Phase, State, Status
 from brewhouse.v1 import tournament_log_pb2 as log
 
@@ -51,20 +52,36 @@ def give_places(state: State) -> None:
 
 def remove(state: State, number: int, status: Status) -> None:
     entrant = changing(state, number)
-    entrant.status, entrant.no_show = status, False
+    entrant.status, entrant.missed_round = status, 0
     give_places(state)
 
 
 def let_in(state: State, number: int) -> None:
     """Gives a place, whatever the cap."""
     entrant = changing(state, number)
-    entrant.status, entrant.no_show = Status.PLAYING, False
+    entrant.status, entrant.missed_round = Status.PLAYING, 0
     if state.phase is Phase.REGISTRATION:
         entrant.beyond_cap = True
     elif number not in state.seeds:
-        state.seeds.append(number)
-        if not state.rounds and state.format_version > 1:
-            seed_field(state)
+        state.change.seeded = True
+        set_seeds(state, [*state.seeds, number])
+
+
+def sit_out(state: State, number: int, missed_round: int) -> None:
+    entrant = changing(state, number)
+    entrant.status, entrant.checked_in, entrant.missed_round = Status.ABSENT, False, missed_round
+    for round_ in state.rounds[missed_round:]:
+        round_.out[number] = Status.ABSENT
+
+
+def restore(state: State, number: int, *, after_round: int) -> None:
+    """As if they had never been out, so a knockout that left them out no longer follows."""
+    let_in(state, number)
+    state.entrant(number).checked_in |= state.settings.check_in_required
+    for round_ in state.rounds[after_round:]:
+        round_.out.pop(number, None)
+    if state.in_knockout:
+        mark_eliminated(state)
 
 
 def may_come_late(state: State, entrant: Entrant) -> bool:
@@ -73,7 +90,9 @@ def may_come_late(state: State, entrant: Entrant) -> bool:
     if state.phase is not Phase.RUNNING or played >= settings.rounds or state.finishing_early:
         return False
     in_time = 0 < settings.late_entry_rounds >= played
-    return entrant.no_show or (in_time and len(state.playing()) < settings.max_players)
+    if entrant.missed_round:
+        return len(state.playing()) < MAX_PLAYERS
+    return in_time and len(state.playing()) < settings.max_players
 
 
 def start(state: State, seed: bytes) -> None:
@@ -82,15 +101,20 @@ def start(state: State, seed: bytes) -> None:
         if missing and entrant.status in HOPEFUL:
             changing(state, entrant.number).status = Status.ABSENT
     give_places(state)
-    state.phase, state.seed = Phase.RUNNING, seed
-    seed_field(state)
+    state.phase, state.seed, state.starters = Phase.RUNNING, seed, state.playing()
+    state.seeds = _by_rating(state, state.starters)
 
 
-def seed_field(state: State) -> None:
-    state.starters, state.planned_rounds = state.playing(), state.settings.rounds
-    drawn = map(state.entrant, Draws(state.seed, "seeding").shuffled(state.starters))
+def set_seeds(state: State, numbers: list[int]) -> None:
+    """Once a round has been paired, a latecomer is seeded last whatever their rating."""
+    is_fixed = state.rounds or state.format_version == 1
+    state.seeds = numbers if is_fixed else _by_rating(state, numbers)
+
+
+def _by_rating(state: State, numbers: list[int]) -> list[int]:
+    drawn = map(state.entrant, Draws(state.seed, "seeding").shuffled(sorted(numbers)))
     by_rating = sorted(drawn, key=lambda entrant: (entrant.rating is None, -(entrant.rating or 0)))
-    state.seeds = [entrant.number for entrant in by_rating]
+    return [entrant.number for entrant in by_rating]
 
 
 def mark_eliminated(state: State) -> None:

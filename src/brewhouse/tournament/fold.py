@@ -5,7 +5,8 @@ from dataclasses import replace
 from brewhouse.tournament import field, judging, tables
 from brewhouse.tournament.errors import UnknownVersionError
 from brewhouse.tournament.pairing import PAIRING_VERSION
-from brewhouse.tournament.rounds import next_is_knockout, next_lineup
+from brewhouse.tournament.pairing.layout import MAX_PLAYERS
+from brewhouse.tournament.rounds import next_is_knockout, next_lineup, scheduled_for
 from brewhouse.tournament.state import FORMAT_VERSION, Change, Phase, Round, State, Status
 from brewhouse.v1 import tournament_log_pb2 as log
 
@@ -20,7 +21,8 @@ def evolve(state: State, event: log.TournamentEvent) -> None:
     state.changes[event.version] = Change(
         phase=state.phase,
         paused=state.paused,
-        start_time_ms=state.settings.start_time_ms,
+        held=state.held,
+        settings=state.settings,
         seating=state.seating,
     )
     _apply(state, event)
@@ -97,9 +99,7 @@ def _update(state: State, updated: log.TournamentEvent.Updated) -> None:
             for entrant in state.entrants:
                 entrant.checked_in = False
     field.give_places(state)
-    if state.phase is Phase.RUNNING and not state.rounds:
-        state.planned_rounds = new.rounds
-    elif new.table_size == 2:
+    if new.table_size == 2:
         # A round robin goes on as it began. Any other schedule would change from its first round.
         state.planned_rounds = max(state.planned_rounds, new.rounds)
     judging.reopen_if_unfinished(state)
@@ -128,12 +128,13 @@ def _check_in(state: State, event: log.TournamentEvent) -> None:
     if entrant.status is Status.PLAYING or state.phase is not Phase.RUNNING:
         return
     vouched_for = not by_themselves and state.format_version > 1 and not state.in_knockout
-    if vouched_for or field.may_come_late(state, entrant):
+    if (vouched_for and len(state.playing()) < MAX_PLAYERS) or field.may_come_late(state, entrant):
         field.let_in(state, entrant.number)
 
 
 def _pair(state: State, paired: log.TournamentEvent.Paired) -> None:
     round_ = Round(len(state.rounds) + 1, state.version, [], list(paired.byes))
+    state.starters, state.planned_rounds = scheduled_for(state)
     if next_is_knockout(state):
         round_.lineup, round_.out = next_lineup(state), state.out_of_the_field()
     for_third = set(round_.lineup.for_third if round_.lineup else ())

@@ -116,7 +116,9 @@ def _undo(state: State, version: int, was: Change) -> None:
                     tables.put(state, replace(table, time_called=False))
         case "replay" | "set_result":
             for old in filter(None, was.tables.values()):
-                tables.put(state, _resumed(state, old))
+                # On cardboard no game was called off, so its time has been running.
+                tables.put(state, old if state.settings.cardboard else _resumed(state, old))
+            _sit_out_again(state, was)
         case "reseat" if was.round:
             round_ = state.rounds[-1]
             kept = [
@@ -127,12 +129,9 @@ def _undo(state: State, version: int, was: Change) -> None:
         case "reseat":
             state.seating = was.seating
         case "unpair" if was.round:
-            state.rounds.append(replace(was.round.copy(), tables=[]))
-            _replace_tables(
-                state, [_resumed(state, old) for old in was.round.tables], was.round.byes
-            )
-            state.held, state.seating = False, None
-            field.mark_eliminated(state)
+            _pair_again(state, was.round)
+            state.held, state.seating = was.held, was.seating
+            _sit_out_again(state, was)
         case "finish":
             state.finishing_early = False
         case "cancel":
@@ -142,8 +141,17 @@ def _undo(state: State, version: int, was: Change) -> None:
 
 
 def _ruled_on(state: State, number: int) -> Round:
-    state.change.round = state.round(number).copy()
-    return state.round(number)
+    state.change.round = state.round(number)
+    return state.change.round
+
+
+def _sit_out_again(state: State, was: Change) -> None:
+    """Those whom a ruling brought back by striking out their forfeit, if they haven't played on."""
+    for number, old in was.entrants.items():
+        later = state.rounds[old.missed_round :]
+        is_back = old.missed_round and state.entrant(number).status in IN_THE_FIELD
+        if is_back and not any(number in round_.entrants for round_ in later):
+            field.sit_out(state, number, old.missed_round)
 
 
 def _resumed(state: State, table: Table) -> Table:
@@ -162,9 +170,10 @@ def _admit(state: State, admit: log.Ruling.Admit) -> None:
     number = admit.entrant or (known or field.enter(state, admit.newcomer)).number
     waited = admit.entrant and state.entrant(number).status is Status.WAITING
     field.changing(state, number).checked_in = True
-    if state.phase is Phase.REGISTRATION and state.format_version == 1 and not waited:
+    joins_the_line = state.phase is Phase.REGISTRATION and not waited
+    if joins_the_line:
         field.send_to_the_back(state, number)
-    else:
+    if state.format_version > 1 or not joins_the_line:
         field.let_in(state, number)
     field.give_places(state)
 
@@ -173,11 +182,14 @@ def _undo_admit(state: State, admit: log.Ruling.Admit, was: Change) -> None:
     number = admit.entrant or state.by_player_id[admit.newcomer.player_id].number
     old, entrant = was.entrants[number], field.changing(state, number)
     entrant.checked_in, entrant.beyond_cap = old.checked_in, old.beyond_cap
-    if entrant.status in HOPEFUL:
+    if entrant.status in (*HOPEFUL, *IN_THE_FIELD):
         entrant.status = old.status if admit.entrant else Status.DROPPED
-        entrant.no_show = old.no_show
-    if number in state.seeds and not any(number in one.entrants for one in state.rounds):
-        state.seeds.remove(number)
+        entrant.missed_round = old.missed_round
+    for round_ in state.rounds:
+        if round_.knockout:
+            round_.out.setdefault(number, entrant.status)
+    if was.seeded or was.phase is Phase.REGISTRATION:
+        field.set_seeds(state, [other for other in state.seeds if other != number])
     field.give_places(state)
 
 
@@ -185,10 +197,10 @@ def _bring_back(state: State, number: int, version: int, was: Change) -> None:
     old = was.entrants[number]
     if old.status in IN_THE_FIELD and state.phase is not Phase.REGISTRATION:
         paired_before = sum(round_.version < version for round_ in state.rounds)
-        tables.restore_to_field(state, number, after_round=paired_before)
+        field.restore(state, number, after_round=paired_before)
     else:
         entrant = field.changing(state, number)
-        entrant.status, entrant.no_show = old.status, old.no_show
+        entrant.status, entrant.missed_round = old.status, old.missed_round
         for round_ in state.rounds:
             if number in round_.out and round_.version > version:
                 round_.out[number] = old.status
@@ -200,21 +212,34 @@ def _reseat(state: State, reseat: log.Ruling.Reseat) -> None:
     if reseat.round > len(state.rounds):
         state.seating = Paired(tables=reseat.tables, byes=reseat.byes)
         return
-    round_, new = _ruled_on(state, reseat.round), []
+    state.change.round, new = state.rounds[-1].copy(), []
     for number, seats in enumerate(reseat.tables, 1):
-        old = state.table_at(place := (round_.number, number))
+        old = state.table_at(place := (reseat.round, number))
         same = old and old.entrants == list(seats.entrants)
         new.append(old if old and same else tables.new_table(state, place, seats.entrants))
     _replace_tables(state, new, list(reseat.byes))
 
 
 def _unpair(state: State) -> None:
-    _ruled_on(state, len(state.rounds))
+    state.change.round = state.rounds[-1].copy()
     _replace_tables(state, [], [])
     state.rounds.pop()
     state.phase, state.held, state.seating = Phase.RUNNING, True, None
     field.mark_eliminated(state)
     state.change.contenders = contenders(state)
+
+
+def _pair_again(state: State, round_: Round) -> None:
+    # Whoever has come back since, or is no longer disqualified, is no longer left out for that.
+    now = state.out_of_the_field()
+    out = {
+        number: now[number] if status is Status.DISQUALIFIED else status
+        for number, status in round_.out.items()
+        if number in now
+    }
+    state.rounds.append(replace(round_, tables=[], out=out))
+    _replace_tables(state, [_resumed(state, old) for old in round_.tables], round_.byes)
+    field.mark_eliminated(state)
 
 
 def _replace_tables(state: State, new: list[Table], byes: list[int]) -> None:

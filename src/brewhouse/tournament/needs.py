@@ -3,11 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from brewhouse.tournament.errors import (
-    ForbiddenError,
-    InvalidError,
-    UntimelyError,
-)
+from brewhouse.tournament.errors import ForbiddenError, InvalidError, UntimelyError
 from brewhouse.tournament.pairing.layout import MAX_PLAYERS
 from brewhouse.tournament.state import EXPECTED, Phase, State, Status, Table
 from brewhouse.v1 import tournament_log_pb2 as log

@@ -51,13 +51,22 @@ def pair_next_round(state: State) -> Paired:
     return Paired(tables=tables, byes=pairing.byes)
 
 
+def scheduled_for(state: State) -> tuple[list[int], int]:
+    """The field and the length of a league's schedule, which the first round fixes."""
+    if state.rounds:
+        return state.starters, state.planned_rounds
+    follows_the_field = state.seed and state.format_version > 1
+    return state.playing() if follows_the_field else state.starters, state.settings.rounds
+
+
 def league_plan(state: State) -> list[Pairing]:
     """Every round of a league that has started, as it goes if nobody leaves or joins."""
-    drawn = Draws(state.seed, "league numbers").shuffled(state.starters)
+    starters, length = scheduled_for(state)
+    drawn = Draws(state.seed, "league numbers").shuffled(starters)
     schedule, plan = ALGORITHMS[state.pairing_version].schedule, []
     if state.settings.format != log.TOURNAMENT_FORMAT_LEAGUE or len(drawn) < 2:
         return []
-    for tables in schedule(len(drawn), state.settings.table_size, state.planned_rounds):
+    for tables in schedule(len(drawn), state.settings.table_size, length):
         resting = sorted(set(range(len(drawn))).difference(*tables))
         seated = [[drawn[number] for number in table] for table in tables]
         plan.append(Pairing(seated, [drawn[number] for number in resting]))

@@ -2,14 +2,9 @@
 
 from itertools import pairwise
 
-from brewhouse.tournament.agenda import (
-    is_between_rounds,
-)
+from brewhouse.tournament.agenda import is_between_rounds
 from brewhouse.tournament.corrections import check_revert
-from brewhouse.tournament.errors import (
-    InvalidError,
-    UntimelyError,
-)
+from brewhouse.tournament.errors import InvalidError, UntimelyError
 from brewhouse.tournament.judging import in_effect
 from brewhouse.tournament.needs import (
     OPEN,
@@ -23,7 +18,7 @@ from brewhouse.tournament.needs import (
     table_in_play,
 )
 from brewhouse.tournament.pairing.layout import TABLE_SIZES
-from brewhouse.tournament.rounds import everyone_in, next_is_knockout
+from brewhouse.tournament.rounds import contenders, everyone_in, next_is_knockout
 from brewhouse.tournament.state import Phase, Round, State, Status
 from brewhouse.v1 import tournament_log_pb2 as log
 
@@ -57,7 +52,8 @@ def check_ruling(state: State, asked: log.Ruling) -> None:
             _check_reseat(state, ruling.reseat)
         case "unpair":
             need_phase(state, *PLAYED)
-            _latest(state, ruling.unpair.round)
+            if _latest(state, ruling.unpair.round).number == 1 and state.finishing_early:
+                raise UntimelyError("That would end it with no round. Revert the finish first.")
         case "rename":
             state.entrant(ruling.rename.entrant)
         case "finish":
@@ -101,10 +97,8 @@ def _check_admit(state: State, admit: log.Ruling.Admit, *, again: bool) -> None:
 
 def _check_add_time(state: State, added: log.Ruling.AddTime) -> None:
     need_phase(state, Phase.RUNNING)
-    table, clock = (
-        state.round(len(state.rounds)).table(added.table),
-        state.settings.game.time_control,
-    )
+    table = state.round(len(state.rounds)).table(added.table)
+    clock = state.settings.game.time_control
     if not (table.is_playing and table.end_time_ms):
         table_in_play(state, added.table)
         if clock.HasField("untimed"):
@@ -129,6 +123,8 @@ def _check_reseat(state: State, reseat: log.Ruling.Reseat) -> None:
     is_next = reseat.round == len(state.rounds) + 1
     if is_next and not is_between_rounds(state):
         raise UntimelyError(f"Round {len(state.rounds)} is not complete.")
+    if is_next and len(contenders(state)) < 2:
+        raise UntimelyError("No round is left to play.")
     if next_is_knockout(state) if is_next else _latest(state, reseat.round).knockout:
         raise UntimelyError("A knockout's bracket decides its seats.")
     if not reseat.tables or any(len(seats.entrants) not in TABLE_SIZES for seats in reseat.tables):

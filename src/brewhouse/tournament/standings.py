@@ -23,15 +23,12 @@ class Line:
     total_score: int = 0
     knockout_round: int = 0
     knockout_place: int = 0
-    third_place: int = 0
-    """Their place in the game for third."""
 
     def order(self) -> tuple[int | Fraction, ...]:
         """Lower is better."""
         out = self.knockout_round > 0 and self.entrant.status is not Status.PLAYING
         tiebreaks = (-self.opponents_points, -self.wins, -self.total_score)
-        knockout = (-self.knockout_round, self.knockout_place, self.third_place, out)
-        return (*knockout, -self.points, *tiebreaks)
+        return (-self.knockout_round, self.knockout_place, out, -self.points, *tiebreaks)
 
 
 def standings(state: State) -> list[Line]:
@@ -44,7 +41,8 @@ def standings(state: State) -> list[Line]:
         tied = index > 0 and line.order() == ranked[index - 1].order()
         line.rank = ranked[index - 1].rank if tied else index + 1
     leaders = [line for line in ranked if line.rank == 1]
-    if state.phase is Phase.FINISHED and state.in_knockout and len(leaders) > 1:
+    is_knockout = state.format_version > 1 and (state.in_knockout or not state.settings.rounds)
+    if state.phase is Phase.FINISHED and is_knockout and len(leaders) > 1:
         # A knockout that nobody has won has no first place.
         for line in leaders:
             line.rank = 2
@@ -72,10 +70,11 @@ def tallies(state: State) -> dict[int, Line]:
 
 
 def bye_points(state: State, round_: Round, number: int) -> float:
-    """A bye earns nothing for somebody who has gone without ever playing."""
+    """A bye earns nothing for somebody who has gone, before any cut, without ever playing."""
     if round_.knockout:
         return 0
-    if state.format_version > 1 and state.entrant(number).status not in IN_THE_FIELD:
+    is_gone = state.entrant(number).status not in IN_THE_FIELD and number not in state.cut
+    if is_gone and state.format_version > 1:
         theirs = (table for table in state.tables() if number in table.entrants)
         if not any(p.entrant == number and p.rank for t in theirs for p in t.placings or ()):
             return 0
@@ -104,10 +103,8 @@ def _place_in_knockout(state: State, lines: dict[int, Line]) -> None:
             order = finishing_order(table, seeds, out)
             for number in table.entrants if table.placings else ():
                 place = order.index(number) if number in order else _FORFEIT
-                if table.for_third:
-                    lines[number].third_place = place
-                else:
-                    lines[number].knockout_place = place
+                # The game for third orders two semi-finalists, behind both who won theirs.
+                lines[number].knockout_place = place + table.for_third
 
 
 def _count_table(state: State, table: Table, lines: dict[int, Line]) -> None:

@@ -50,8 +50,8 @@ class Entrant:
     registrations: int = 0
     beyond_cap: bool = False
     """Whether a judge has given them a place."""
-    no_show: bool = False
-    """Whether they are absent for having forfeited a table."""
+    missed_round: int = 0
+    """If they are absent for having forfeited a table: its round."""
     unasked: bool = False
     """Whether a judge entered their account, and they have yet to say that they will play."""
 
@@ -158,16 +158,23 @@ class Change:
     tables: dict[Place, Table | None] = field(default_factory=dict)
     phase: Phase = Phase.REGISTRATION
     paused: bool = False
-    start_time_ms: int = 0
+    held: bool = False
+    settings: log.TournamentSettings = field(default_factory=log.TournamentSettings)
     seating: log.TournamentEvent.Paired | None = None
     round: Round | None = None
-    """The round that a ruling was about."""
+    """The round that it was about. Only after a reseating or an unpairing is it as it was."""
+    seeded: bool = False
+    """Whether it brought somebody into the field for the first time."""
     contenders: list[int] = field(default_factory=list)
     """After an unpairing: who would have been paired."""
     ruling: log.Ruling | None = None
     """The one that took effect, unless it only undid another."""
     undid: int = 0
     reverted_by: int = 0
+
+    @property
+    def start_time_ms(self) -> int:
+        return self.settings.start_time_ms
 
 
 @dataclass
@@ -204,7 +211,7 @@ class State:
     """Every entrant, in the order of their claim to a place."""
     seed: bytes = b""
     starters: list[int] = field(default_factory=list)
-    """The field at the start."""
+    """The field that a league's schedule was made for."""
     planned_rounds: int = 0
     """How many rounds a league's schedule has."""
     seeds: list[int] = field(default_factory=list)

@@ -18,7 +18,9 @@ def new_table(state: State, place: Place, entrants: Iterable[int]) -> Table:
 def afresh(state: State, table: Table) -> Table:
     """With one more game, and the whole of a round's time."""
     limit_ms = state.settings.round_seconds * 1000
-    timed = replace(table, end_time_ms=limit_ms and state.time_ms + limit_ms, time_called=False)
+    # The end of a pause adds the whole of its length.
+    from_ms = state.pause_time_ms if state.paused else state.time_ms
+    timed = replace(table, end_time_ms=limit_ms and from_ms + limit_ms, time_called=False)
     return _with_another_game(state, timed)
 
 
@@ -43,21 +45,13 @@ def note_change(state: State, place: Place, old: Table | None, new: Table | None
     if state.format_version == 1 or state.round(place[0]).knockout:
         return
     missed, missing = _forfeits(old), _forfeits(new)
-    for number in sorted(missing - missed) if place[0] == len(state.rounds) else ():
+    is_news = place[0] == len(state.rounds) and not state.change.undid
+    for number in sorted(missing - missed) if is_news else ():
         if state.entrant(number).status is Status.PLAYING:
-            entrant = field.changing(state, number)
-            entrant.status, entrant.checked_in, entrant.no_show = Status.ABSENT, False, True
+            field.sit_out(state, number, place[0])
     for number in sorted(missed - missing):
-        if state.entrant(number).no_show:
-            restore_to_field(state, number, after_round=place[0])
-
-
-def restore_to_field(state: State, number: int, *, after_round: int) -> None:
-    """As if they had never been out, so a knockout that left them out no longer follows."""
-    field.let_in(state, number)
-    for round_ in state.rounds[after_round:]:
-        round_.out.pop(number, None)
-    field.mark_eliminated(state)
+        if state.entrant(number).missed_round == place[0]:
+            field.restore(state, number, after_round=place[0])
 
 
 def count_game(state: State, ended: log.TournamentEvent.GameEnded) -> None:

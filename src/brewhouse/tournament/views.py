@@ -100,10 +100,12 @@ def bracket(state: State, texts: Texts) -> view.Bracket | None:
         return None
     stages, shown = knockout.stages_of(state, size), view.Bracket()
     holders: dict[int, int] = {}
+    playing = set(state.playing())
     for number, stage in enumerate(_in_drawing_order(stages)):
         known, round_ = lineups.get(number) or (coming.get(number), None)
         waiting = stages[number - 1].byes if number else ()
-        holders = known.holders if known else {n: holders[n] for n in waiting if n in holders}
+        still_in = {n: holders[n] for n in waiting if holders.get(n) in playing}
+        holders = known.holders if known else still_in
         groups = [[holders.get(line, 0) for line in lines] for lines in stage]
         matches = shown.stages.add().matches
         played = {n: table for table in (round_.tables if round_ else ()) for n in table.entrants}

@@ -8,8 +8,9 @@ from brewhouse.terminal import printable
 from brewhouse.tournament.checks import check_round_is_over
 from brewhouse.tournament.judging import in_effect
 from brewhouse.tournament.notes import name_of
+from brewhouse.tournament.placings import keep_scores
 from brewhouse.tournament.rounds import contenders, pair_next_round
-from brewhouse.tournament.state import Phase, State
+from brewhouse.tournament.state import Phase
 from brewhouse.v1.tournament_log_pb2 import Newcomer, Ruling, TournamentEvent
 from brewhouse.v1.tournament_pb2 import MakeRulingRequest, NameJudgesRequest, StartRoundRequest
 from brewhouse_matchmaking.arguments import checked_player_id
@@ -133,7 +134,7 @@ async def _prepare(
             transaction, state.id, free_name(cached, name, entrant)
         )
     elif ruling.HasField("set_result"):
-        _keep_scores(state, ruling.set_result)
+        keep_scores(state, ruling.set_result)
     elif entrant_number := in_effect(state, ruling).issue_code:
         await replace_code(transaction, state.id, entrant_number)
     elif (was := state.changes.get(ruling.revert.version)) and was.ruling:
@@ -141,17 +142,6 @@ async def _prepare(
             await withdraw_code(transaction, state.id, was.ruling.issue_code)
         elif (old := was.entrants.get(was.ruling.rename.entrant)) and name_of(old, cached.texts):
             free_name(cached, name_of(old, cached.texts), state.entrant(old.number))
-
-
-def _keep_scores(state: State, result: Ruling.SetResult) -> None:
-    """They are a tiebreak, so a change of places alone must not lose them."""
-    if any(placing.score for placing in result.placings):
-        return
-    table = state.round(result.round).table(result.table)
-    played = state.counted.get(table.game_id, []) if table.length == 1 else []
-    scores = {each.entrant: each.score for each in (*played, *(table.placings or ())) if each.rank}
-    for placing in result.placings:
-        placing.score = scores.get(placing.entrant, 0) if placing.rank else 0
 
 
 def _is_as_asked(recorded: Ruling, asked: Ruling) -> bool:
