@@ -4,10 +4,11 @@ import zipfile
 
 from brewhouse.game.chain import GENESIS, chain_hash
 from brewhouse.game.referee import Referee, open_game
+from brewhouse.game.signing import SigningKey
 from brewhouse.record import read_records
 from brewhouse.record.rerun import _command
 from brewhouse.rules import ruleset_from_content
-from brewhouse.tournament.archive import STREAM_FILE, open_archive, stream_text
+from brewhouse.tournament.archive import STREAM_FILE, Stream, open_archive, stream_text
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from tests.game.games import signed_record
 
@@ -39,6 +40,20 @@ def rewritten(path, kind, change, key=None):
         tournament_id = events[0].created.tournament_id
         stream.signature.CopyFrom(key.sign_tournament(tournament_id, len(events), head))
     return repacked(path, lambda files: files.update({STREAM_FILE: stream_text(stream)}))
+
+
+def archive_of(events, path):
+    """Signed with a key of its own, and with no games."""
+    stream, head, key = Stream(), GENESIS, SigningKey(bytes(32))
+    for event in events:
+        head = chain_hash(head, payload := event.SerializeToString())
+        stream.entries.add(version=event.version, hash=head, payload=payload)
+    stream.key.CopyFrom(key.public)
+    tournament_id = events[0].created.tournament_id
+    stream.signature.CopyFrom(key.sign_tournament(tournament_id, len(events), head))
+    with zipfile.ZipFile(path, "w") as target:
+        target.writestr(STREAM_FILE, stream_text(stream))
+    return path
 
 
 def swap_first_and_last(event):

@@ -47,6 +47,8 @@ def check_revert(state: State, version: int) -> None:
     if was.ruling is None:
         _need_same_pairing(state, state.changes[was.undid])
         return
+    if not was.ruling.HasField("unpair"):
+        _need_same_pairing(state, was)
     subjects = _subjects(state, was)
     for later in reversed(state.rulings):
         if later.version <= version:
@@ -61,8 +63,6 @@ def check_revert(state: State, version: int) -> None:
 
 def _check_can_be_undone(state: State, version: int, was: Change, ruling: log.Ruling) -> None:
     kind = ruling.WhichOneof("kind")
-    if kind != "unpair":
-        _need_same_pairing(state, was)
     if kind == "reseat" and was.round and was.round.number < len(state.rounds):
         raise _unpair_first(state, was.round.number + 1)
     if kind in ("reseat", "unpair") and was.round and set(was.round.entrants) - set(state.seeds):
@@ -120,8 +120,6 @@ def _subjects(state: State, change: Change) -> set[Hashable]:
             return {("status", _entrant_of(state, ruling))}
         case "rename" | "issue_code":
             return {(kind, ruling.rename.entrant or ruling.issue_code)}
-        case "pause" | "resume":
-            return {"pause"}
         case "reseat" if change.round is None:
             return {("next seating", ruling.reseat.round)}
         case "reseat" | "replay" | "set_result" | "unpair" if change.round:
