@@ -41,7 +41,7 @@ NOTHING_LEFT_TO_UNDO = re.compile(
 
 @pytest.fixture(autouse=True)
 def _hasty_schedules(monkeypatch):
-    """A league that is too long for its field would search for seconds, and any schedule will do."""
+    """A league that is too long for its field would search for seconds."""
     monkeypatch.setattr(league, "_STEPS", 20)
     yield
     for each in vars(league).values():

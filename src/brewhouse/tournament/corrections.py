@@ -47,7 +47,7 @@ def check_revert(state: State, version: int) -> None:
     if was.ruling is None:
         _need_same_pairing(state, state.changes[was.undid])
         return
-    if not was.ruling.HasField("unpair"):
+    if (kind := was.ruling.WhichOneof("kind")) != "unpair":
         _need_same_pairing(state, was)
     subjects = _subjects(state, was)
     for later in reversed(state.rulings):
@@ -56,7 +56,7 @@ def check_revert(state: State, version: int) -> None:
         change = state.changes[later.version]
         if not change.reverted_by and not subjects.isdisjoint(_subjects(state, change)):
             raise UntimelyError(f"Ruling {later.version} builds on that one. Revert it first.")
-    if state.phase is Phase.CANCELLED and not was.ruling.HasField("cancel"):
+    if state.phase is Phase.CANCELLED and kind not in ("cancel", "rename"):
         raise UntimelyError("The tournament was cancelled. Revert that first.")
     _check_can_be_undone(state, version, was, was.ruling)
 
