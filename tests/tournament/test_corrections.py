@@ -8,10 +8,10 @@ from brewhouse.v1.tournament_log_pb2 import Ruling
 from tests.tournament.desk import KNOCKOUT, Desk
 
 
-def after(rounds, players, **settings):
+def after(played, players, **settings):
     """So many complete rounds at tables of two, in which the better seed always won."""
     desk = Desk(players, table_size=2, **settings).start()
-    for _ in range(rounds):
+    for _ in range(played):
         desk.pair()
         desk.settle()
     return desk
