@@ -6,8 +6,9 @@ import pytest
 
 from brewhouse.game.signing import SigningKey
 from brewhouse.record import NotARecordError
-from brewhouse.tournament.archive import STREAM_FILE
+from brewhouse.tournament.archive import STREAM_FILE, game_file
 from brewhouse.tournament.audit import audit_archive
+from brewhouse.v1.log_pb2 import Create
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
 from tests.cli.audit.conftest import brewhouse  # noqa: F401
 from tests.fairness.vectors import rigged_cards
@@ -182,6 +183,7 @@ def less_time(create):
         (lambda create: None, None, ""),
         (lambda create: None, rigged_cards(), "with other cards"),
         (less_time, None, "time to join"),
+        (lambda create: setattr(create, "first_seat", 1), None, "not started by the seat"),
         (lambda create: setattr(create, "no_show_policy", 1), None, "stayed away"),
     ],
 )
@@ -192,3 +194,41 @@ def test_every_table_must_play_on_the_same_terms(archive, change, cards, problem
 
     findings = audit_archive(repacked(archive, replace_one))
     assert (findings.verdict == "unsound", problem in findings.problem) == (bool(problem), True)
+
+
+@pytest.fixture(scope="module")
+def series(stack, tmp_path_factory):
+    async def play():
+        async with Event(stack) as event:
+            await event.create(table_size=2, rounds=1, games_per_series=2)
+            await event.enter_roster(2)
+            await event.start_round()
+            for count in (1, 2):
+                view = await event.until(lambda view, n=count: is_made(view.round.tables[0], n))
+                await event.join(view.round.tables[0])
+                await event.concede(view.round.tables[0])
+            await event.until(lambda view: view.phase == TOURNAMENT_PHASE_FINISHED)
+            return await event.save_archive(tmp_path_factory.mktemp("series") / "event.zip")
+
+    def is_made(table, count):
+        return table.game_id and len(table.game_ids) == count
+
+    return asyncio.run(play())
+
+
+@pytest.mark.parametrize("game", [0, 1])
+@pytest.mark.parametrize("first_seat", [0, 1, None])
+def test_the_start_goes_round_a_series_and_no_other_starter_passes(series, game, first_seat):
+    name = game_file(list(audit_archive(series).state.games)[game])
+
+    def change(create):
+        create.ClearField("first_seat")
+        create.MergeFrom(Create(first_seat=first_seat))
+
+    findings = audit_archive(
+        repacked(series, lambda files: files.update({name: on_other_terms(files[name], change)}))
+    )
+    if first_seat == game:
+        assert findings.verdict != "unsound"
+    else:
+        assert "was not started by the seat that the pairing gave" in findings.problem
