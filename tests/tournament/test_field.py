@@ -19,6 +19,15 @@ def test_in_a_swiss_of_three_whoever_forfeits_gets_no_bye_until_they_are_back():
     assert missed in desk.pair().entrants
 
 
+def test_an_admission_reopens_a_league_that_a_forfeit_left_with_one_player():
+    desk = Desk(2, format=LEAGUE, table_size=2).start()
+    desk.pair()
+    desk.end_game(1, {1: 1, 2: 0})
+    assert desk.pair() is None
+    desk.rule(admit={"entrant": 2})
+    assert len(desk.play().tables()) == 4
+
+
 def test_a_bye_earns_nothing_for_somebody_who_never_turns_up():
     desk = Desk(3, table_size=2).start()
     [ghost] = desk.pair().byes

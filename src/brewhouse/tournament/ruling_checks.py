@@ -85,7 +85,9 @@ def check_ruling(state: State, asked: log.Ruling) -> None:
 
 
 def _check_admit(state: State, admit: log.Ruling.Admit, *, again: bool) -> None:
-    need_phase(state, *OPEN)
+    ran_out_of_players = len(state.rounds) < state.settings.rounds and not state.finishing_early
+    can_reopen = ran_out_of_players and state.format_version > 1
+    need_phase(state, *OPEN, *([Phase.FINISHED] if can_reopen else []))
     if state.phase is Phase.RUNNING or state.format_version > 1:
         need_room_in_the_field(state)
     if admit.entrant or again:
