@@ -1,7 +1,7 @@
 """Keeps a correction from leaving anything behind that rests on what it changed."""
 
 from collections.abc import Hashable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from brewhouse.tournament.errors import InvalidError, UntimelyError
 from brewhouse.tournament.fold import evolve
@@ -47,53 +47,57 @@ def check_revert(state: State, version: int) -> None:
     if was.ruling is None:
         _need_same_pairing(state, state.changes[was.undid])
         return
-    if (kind := was.ruling.WhichOneof("kind")) != "unpair":
-        _need_same_pairing(state, was)
-    subjects = _subjects(state, was)
-    for later in reversed(state.rulings):
-        if later.version <= version:
-            break
-        change = state.changes[later.version]
-        if not change.reverted_by and not subjects.isdisjoint(_subjects(state, change)):
-            raise UntimelyError(f"Ruling {later.version} builds on that one. Revert it first.")
+    kind = was.ruling.WhichOneof("kind")
     if state.phase is Phase.CANCELLED and kind not in ("cancel", "rename"):
         raise UntimelyError("The tournament was cancelled. Revert that first.")
-    _check_can_be_undone(state, version, was, was.ruling)
+    _need_something_to_undo(state, was, was.ruling)
+    _need_no_ruling_on_top(state, version, was)
+    _need_no_round_on_top(state, version, was, was.ruling)
 
 
-def _check_can_be_undone(state: State, version: int, was: Change, ruling: log.Ruling) -> None:
-    kind = ruling.WhichOneof("kind")
-    if kind == "reseat" and was.round and was.round.number < len(state.rounds):
-        raise _unpair_first(state, was.round.number + 1)
-    if kind in ("reseat", "unpair") and was.round and set(was.round.entrants) - set(state.seeds):
-        raise UntimelyError("That would seat somebody whose admission has been reverted.")
-    match kind:
-        case "admit":
-            number = _entrant_of(state, ruling)
-            for round_ in state.rounds:
-                if round_.version > version and number in round_.entrants:
-                    raise _unpair_first(state, round_.number)
+def _need_something_to_undo(state: State, was: Change, ruling: log.Ruling) -> None:
+    if not ruling.HasField("unpair"):
+        _need_same_pairing(state, was)
+    match ruling.WhichOneof("kind"):
         case "drop" | "disqualify":
-            left = Status.DROPPED if ruling.drop else Status.DISQUALIFIED
-            if state.entrant(_entrant_of(state, ruling)).status is not left:
+            status = state.entrant(_entrant_of(state, ruling)).status
+            if status not in (Status.DROPPED, Status.DISQUALIFIED):
                 raise UntimelyError("That entrant has come back already.")
         case "pause" | "resume":
             need_phase(state, Phase.RUNNING)
             if state.paused == was.paused:
                 raise UntimelyError(f"The tournament is {'' if state.paused else 'not '}paused.")
         case "add_time" | "call_time":
-            need_phase(state, Phase.RUNNING)
             games = {(old.place, old.opened_version) for old in was.tables.values() if old}
             if not any((one.place, one.opened_version) in games for one in state.open_tables()):
                 raise UntimelyError("That game is over. Replay its table, or set its result.")
         case "reseat" if not was.round:
             if state.seating is None or ruling.reseat.round != len(state.rounds) + 1:
                 raise UntimelyError("Those seats no longer wait to be used. Reseat it, or unpair.")
-        case "unpair" if was.round:
-            if len(state.rounds) >= was.round.number:
-                raise _unpair_first(state, was.round.number)
-            if not _would_pair_the_same(state, was, was.round):
-                raise _pair_afresh()
+
+
+def _need_no_ruling_on_top(state: State, version: int, was: Change) -> None:
+    subjects = _subjects(state, was)
+    for later in takewhile(lambda event: event.version > version, reversed(state.rulings)):
+        change = state.changes[later.version]
+        if not change.reverted_by and not subjects.isdisjoint(_subjects(state, change)):
+            raise UntimelyError(f"Ruling {later.version} builds on that one. Revert it first.")
+
+
+def _need_no_round_on_top(state: State, version: int, was: Change, ruling: log.Ruling) -> None:
+    if ruling.HasField("admit"):
+        number = _entrant_of(state, ruling)
+        for round_ in state.rounds:
+            if round_.version > version and number in round_.entrants:
+                raise _unpair_first(state, round_.number)
+    elif was.round and ruling.WhichOneof("kind") in ("reseat", "unpair"):
+        if set(was.round.entrants) - set(state.seeds):
+            raise UntimelyError("That would seat somebody whose admission has been reverted.")
+        in_the_way = was.round.number + ruling.HasField("reseat")
+        if len(state.rounds) >= in_the_way:
+            raise _unpair_first(state, in_the_way)
+        if ruling.HasField("unpair") and not _would_pair_the_same(state, was, was.round):
+            raise _pair_afresh()
 
 
 def _need_same_pairing(state: State, was: Change) -> None:
