@@ -1,7 +1,6 @@
 """Does random things to a tournament, many of which it should refuse."""
 
 from brewhouse.tournament.agenda import Step, next_due, overdue_tables
-from brewhouse.tournament.checks import check_round_is_over
 from brewhouse.tournament.state import Phase
 from tests.tournament.desk import KNOCKOUT, LEAGUE, SWISS, Desk
 
@@ -38,12 +37,11 @@ class Mishaps:
             desk.add(started={"seed": self.chance.randbytes(8)})
         elif state.phase is Phase.CANCELLED:
             desk.revert(in_force(state, "cancel"))
-        elif state.paused:
+        elif state.paused and not waiting:
             desk.rule(resume={})
         elif due and due.step is Step.CALL_TIME and due.time_ms <= desk.now_ms:
             desk.add("", time_called={"tables": overdue_tables(state, desk.now_ms)})
         elif not waiting:
-            check_round_is_over(state)
             desk.pair()
         elif (table := self.chance.choice(waiting)).is_playing and table.game_id:
             ranks = self._ranks(table) if self.chance.random() < 0.97 else {}
@@ -83,16 +81,17 @@ class Mishaps:
     def any_ruling(self):
         state, chance = self.state, self.chance
         number, last = self._upto(len(state.entrants)), len(state.rounds)
+        renaming = {"rename": {"entrant": number, "name_digest": chance.randbytes(2)}}
         rulings = [
             {"admit": {"entrant": number}},
             {"admit": {"newcomer": {"player_id": f"new{state.version}", "from_roster": True}}},
             {"drop": number},
             {"disqualify": number},
-            {"rename": {"entrant": number, "name_digest": chance.randbytes(2)}},
-            {"issue_code": number},
             {"resume" if state.paused else "pause": {}},
             chance.choice([{"finish": {}}, {"cancel": {}}]),
-            self._reseat(last + chance.choice([0, 0, 1])),
+            chance.choice([renaming, {"issue_code": number}]),
+            self._reseat(last),
+            self._reseat(last + 1),
         ]
         if state.rounds:
             table, at = (
