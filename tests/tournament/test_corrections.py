@@ -132,6 +132,12 @@ def test_the_game_for_third_decides_third_place_whatever_happens_to_a_finalist()
     assert desk.ranking() == [(1, 2), (2, 3), (3, 4)]
 
 
+def test_a_finalist_who_withdraws_is_still_ahead_of_the_game_for_third():
+    desk = after(1, 4, format=KNOCKOUT, third_place=True)
+    desk.rule(drop=1)
+    assert desk.play().ranking() == [(1, 2), (2, 1), (3, 3), (4, 4)]
+
+
 def test_a_knockout_that_is_finished_early_has_no_winner():
     desk = after(1, 4, format=KNOCKOUT)
     desk.rule(finish={})
