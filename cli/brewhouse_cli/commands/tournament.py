@@ -2,12 +2,12 @@
 
 import typer
 
-from brewhouse_cli.tournament import entering, judging, offline, setting_up, watching
+from brewhouse_cli.tournament import entering, judging, offline, setting_up, starting, watching
 
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
-    help="Run a tournament, from its roster to its verified standings.",
+    help="Run a tournament, from its announcement to its verified standings.",
 )
-for part in (offline, setting_up, entering, judging, watching):
+for part in (offline, setting_up, entering, starting, judging, watching):
     app.add_typer(part.app)

@@ -9,12 +9,15 @@ import typer
 from google.protobuf.json_format import MessageToDict
 
 from brewhouse.client import Client
+from brewhouse.errors import BrewhouseError
 from brewhouse.terminal import printable
+from brewhouse.tournament.notes import name_key
 from brewhouse.tournament.spreadsheets import codes_csv
-from brewhouse.tournament.state import Status
-from brewhouse.v1.tournament_view_pb2 import EntryCode, Tournament
+from brewhouse.tournament.state import Phase, Status
+from brewhouse.v1.tournament_view_pb2 import Entrant, EntryCode, Tournament
 from brewhouse_cli.audit.output import writing
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
+from brewhouse_cli.tournament.accounts import Accounts, player_ids
 from brewhouse_cli.tournament.arguments import (
     AsJson,
     CsvFile,
@@ -23,7 +26,7 @@ from brewhouse_cli.tournament.arguments import (
     entrant_number,
     with_tournament,
 )
-from brewhouse_cli.tournament.display import code_lines, show
+from brewhouse_cli.tournament.display import advise, code_lines, show
 from brewhouse_cli.tournament.rosters import (
     Encoding,
     NameColumn,
@@ -99,8 +102,35 @@ def register(
 
     now = run(server, work, signed_in=True)
     own = next(line for line in now.entrants if line.number == now.your_entrant)
-    waiting = ", on the waiting list" if Status(own.status) is Status.WAITING else ""
-    print(printable(f"You are entrant {own.number} of {now.name}{waiting}."))
+    print(printable(f"You are entrant {own.number} of {now.name}{_caveat(now, own)}."))
+    if name and name_key(name) != name_key(own.name):
+        raise BrewhouseError(f'You had entered as "{own.name}". Only a judge can rename you.')
+
+
+@app.command(rich_help_panel=_PANEL)
+def enter(
+    tournament_id: TournamentId,
+    accounts: Accounts,
+    name: Annotated[str | None, typer.Option(help="For one account, in place of its own.")] = None,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Enter players who have accounts, and tell them so."""
+    if name and len(accounts) > 1:
+        raise BrewhouseError("--name is for one account at a time.")
+
+    async def work(client: Client, now: Tournament) -> None:
+        entered = {line.player_id for line in now.entrants}
+        for player_id in await player_ids(client, accounts):
+            reply = await client.tournament.enter_player(
+                tournament_id=tournament_id, player_id=player_id, name=name or ""
+            )
+            now = reply.tournament
+            line = next(each for each in now.entrants if each.player_id == player_id)
+            verb = "was already" if player_id in entered else "is"
+            print(printable(f"{line.name} {verb} entrant {line.number}{_caveat(now, line)}."))
+        advise(now)
+
+    with_tournament(server, tournament_id, work)
 
 
 @app.command("check-in", rich_help_panel=_PANEL)
@@ -115,10 +145,12 @@ def check_in(
 
     async def work(client: Client, tournament: Tournament) -> None:
         numbers = [entrant_number(tournament, player) for player in players or ()]
-        names = {line.number: line.name for line in tournament.entrants}
         for number in numbers or [tournament.your_entrant]:
-            await client.tournament.check_in(tournament_id=tournament_id, entrant=number)
-            print(printable(f"{names[number]} has checked in."))
+            reply = await client.tournament.check_in(tournament_id=tournament_id, entrant=number)
+            line = next(each for each in reply.tournament.entrants if each.number == number)
+            if (status := Status(line.status)) not in (Status.PLAYING, Status.WAITING):
+                raise BrewhouseError(f"{line.name} is {status.name.lower()}, and stays out.")
+            print(printable(f"{line.name} has checked in{_caveat(reply.tournament, line)}."))
 
     with_tournament(server, tournament_id, work)
 
@@ -137,6 +169,26 @@ def withdraw(tournament_id: TournamentId, server: ServerOption = DEFAULT_SERVER)
 def save(path: Path, data: bytes, *, private: bool = False) -> None:
     with writing(path, private=private) as write:
         write(data)
+
+
+def _caveat(tournament: Tournament, line: Entrant) -> str:
+    """What keeps an entrant from a seat, if anything does."""
+    phase, status = Phase(tournament.phase), Status(line.status)
+    if phase is Phase.REGISTRATION and status is Status.WAITING:
+        return ", on the waiting list"
+    if phase not in (Phase.REGISTRATION, Phase.RUNNING):
+        return ", but the tournament is over"
+    if status is Status.WAITING:
+        return ", waiting for a judge's `admit`"
+    if status is not Status.PLAYING:
+        return f", but {status.name.lower()}"
+    if phase is Phase.REGISTRATION:
+        return ", not yet checked in" * (
+            tournament.settings.check_in_required and not line.checked_in
+        )
+    seats = [*(s for table in tournament.round.tables for s in table.seats), *tournament.round.byes]
+    seated = any(seat.entrant == line.number and not seat.forfeited for seat in seats)
+    return "" if seated else ", with no seat until the next round"
 
 
 def _show_codes(entry_codes: Sequence[EntryCode], as_json: bool) -> None:

@@ -1,7 +1,7 @@
 """A table's result as a judge types it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.v1.tournament_log_pb2 import Placing
@@ -12,9 +12,13 @@ _FORFEIT = "forfeit"
 
 
 def read_placings(
-    tournament: Tournament, typed: Sequence[str], places: str | None
+    tournament: Tournament, typed: Sequence[str], places: str | None, had: Mapping[int, int]
 ) -> list[Placing]:
-    """The places are those given; or else follow the scores; or with no scores, the order."""
+    """The places are those given; or else follow the scores; or with no scores, the order.
+
+    Where only some scores are typed, the others stay what they `had`. With none, the server sees
+    to that, since it also knows the scores that a forfeit has hidden.
+    """
     parts = [
         re.fullmatch(f"(.*?)(?:=([0-9]{{1,6}}|{_FORFEIT}))?", each, re.DOTALL) for each in typed
     ]
@@ -31,10 +35,11 @@ def read_placings(
         ranks = [1 + sum(other > score for other in scores) for score in scores]
     else:
         raise BrewhouseError("Give a score for everyone who played, or for nobody.")
+    kept = had if scores else {}
     placed = zip(played, ranks, strict=True)
     return [
         *(
-            Placing(entrant=entrant, rank=rank, score=int(score or 0))
+            Placing(entrant=entrant, rank=rank, score=int(score or kept.get(entrant, 0)))
             for (entrant, score), rank in placed
         ),
         *(Placing(entrant=entrant) for entrant, score in results if score == _FORFEIT),

@@ -58,7 +58,7 @@ def verify_archive(path: Path, trust: Trust, receipts: Sequence[KeptReceipt] = (
     }
     sections = {
         "Standings": standings_lines(tournament),
-        "Rulings": ruling_lines(rulings) or ["None."],
+        "Rulings": ruling_lines(rulings, {}) or ["None."],
         "Rewound by a restore": [
             f"Game {game_id} counts for nothing. Round {t.round}, table {t.table} was replayed."
             for game_id, t in rewound.items()

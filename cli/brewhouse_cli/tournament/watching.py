@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import Message
 
 from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
@@ -19,11 +18,23 @@ from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_cli.audit.lost_games import report_lost, set_aside
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 from brewhouse_cli.terminal_game.screen import new_console
+from brewhouse_cli.times import time_text
+from brewhouse_cli.tournament.accounts import labels
 from brewhouse_cli.tournament.archiving import download_archive
-from brewhouse_cli.tournament.arguments import AsJson, CsvFile, Separator, TournamentId
+from brewhouse_cli.tournament.arguments import (
+    AsJson,
+    CsvFile,
+    Separator,
+    TournamentId,
+    with_tournament,
+)
+from brewhouse_cli.tournament.bracket import bracket_lines
+from brewhouse_cli.tournament.details import show_details
 from brewhouse_cli.tournament.display import (
+    advise,
     grid,
     headline,
+    print_json,
     progress,
     round_lines,
     ruling_lines,
@@ -40,6 +51,9 @@ _PANEL = "Following"
 @app.command("list", rich_help_panel=_PANEL)
 def list_tournaments(
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many.")] = 20,
+    mine: Annotated[
+        bool, typer.Option("--mine", help="Those that you created, unlisted ones too.")
+    ] = False,
     as_json: AsJson = False,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
@@ -47,18 +61,30 @@ def list_tournaments(
 
     async def work(client: Client) -> list[Tournament]:
         found: list[Tournament] = []
-        async for page in client.tournament.list_tournaments.pages(page_size=min(limit, 50)):
+        pages = client.tournament.list_tournaments.pages(page_size=min(limit, 50), mine=mine)
+        async for page in pages:
             found += page.tournaments
             if len(found) >= limit:
                 break
         return found[:limit]
 
-    found = run(server, work)
+    def row(each: Tournament) -> tuple[object, ...]:
+        start = time_text(each.settings.start_time_ms) if each.settings.start_time_ms else ""
+        state = progress(each) + ", unlisted" * each.settings.unlisted
+        return each.id, each.name, each.player_count, start, state
+
+    found = run(server, work, signed_in=mine)
     if as_json:
         print(json.dumps({"tournaments": [MessageToDict(each) for each in found]}))
     else:
-        rows = ((each.id, each.name, each.player_count, progress(each)) for each in found)
-        show(grid(("Id", "Name", "Players", ""), rows) or ["There is no tournament yet."])
+        lines = grid(("Id", "Name", "Players", "Start", ""), map(row, found))
+        show(lines or ["You have created none." if mine else "No tournament is listed."])
+
+
+@app.command("show", rich_help_panel=_PANEL)
+def show_tournament(tournament_id: TournamentId, server: ServerOption = DEFAULT_SERVER) -> None:
+    """Show its times, description, settings and staff."""
+    with_tournament(server, tournament_id, show_details, signed_in=False)
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -76,9 +102,10 @@ def standings(
     if csv:
         save(csv, standings_csv(now, separator))
     elif as_json:
-        _print_json(now)
+        print_json(now)
     else:
         show(headline(now), standings_lines(now))
+        advise(now)
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -115,11 +142,27 @@ def pairings(
         if csv:
             save(csv, pairings_csv([shown], separator))
         elif as_json:
-            _print_json(shown)
+            print_json(shown)
         else:
             show(round_lines(shown))
 
     run(server, work)
+
+
+@app.command(rich_help_panel=_PANEL)
+def bracket(
+    tournament_id: TournamentId, as_json: AsJson = False, server: ServerOption = DEFAULT_SERVER
+) -> None:
+    """Draw the knockout, with places and scores, or in a series the games won."""
+
+    async def work(client: Client, tournament: Tournament) -> None:
+        drawn = (await client.tournament.get_bracket(tournament_id=tournament_id)).bracket
+        if as_json:
+            print_json(drawn)
+        else:
+            show(headline(tournament), bracket_lines(drawn, tournament.settings))
+
+    with_tournament(server, tournament_id, work, signed_in=False)
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -147,12 +190,17 @@ def watch(tournament_id: TournamentId, server: ServerOption = DEFAULT_SERVER) ->
 def rulings(
     tournament_id: TournamentId, as_json: AsJson = False, server: ServerOption = DEFAULT_SERVER
 ) -> None:
-    """List the rulings, and for a judge their reasons."""
-    reply = run(server, lambda c: c.tournament.list_rulings(tournament_id=tournament_id))
-    if as_json:
-        _print_json(reply)
-    else:
-        show(ruling_lines(reply.rulings) or ["There has been no ruling."])
+    """List the rulings with their numbers, and for a judge their reasons."""
+
+    async def work(client: Client) -> None:
+        reply = await client.tournament.list_rulings(tournament_id=tournament_id)
+        if as_json:
+            print_json(reply)
+        else:
+            judges = await labels(client, (record.judge_id for record in reply.rulings))
+            show(ruling_lines(reply.rulings, judges) or ["There has been no ruling."])
+
+    run(server, work)
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -173,7 +221,3 @@ def archive(
     save(output, data, private=with_reasons)
     print(printable(f"Saved the tournament in {output}. Game records: {games}."), file=sys.stderr)
     report_lost(lost)
-
-
-def _print_json(message: Message) -> None:
-    print(json.dumps(MessageToDict(message, always_print_fields_with_no_presence=True)))

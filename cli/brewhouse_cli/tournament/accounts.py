@@ -1,0 +1,45 @@
+"""Accounts, as an organiser names them and reads of them."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+from grpc import StatusCode
+
+from brewhouse.client import CallError, Client
+from brewhouse.errors import BrewhouseError
+from brewhouse.ids import is_id
+
+ACCOUNTS = typer.Argument(metavar="ACCOUNT...", help="Handles, or players' ids.")
+Accounts = Annotated[list[str], ACCOUNTS]
+
+_IDS_IN_A_CALL = 100
+
+
+async def player_ids(client: Client, typed: Iterable[str], known: Iterable[str] = ()) -> list[str]:
+    """Each once. Every one must be an account's handle or id, or be among the `known` ids."""
+    ids = dict.fromkeys([each if is_id(each) else await _owner(client, each) for each in typed])
+    found = {*await labels(client, ids), *known}
+    if unknown := [each for each in ids if each not in found]:
+        raise BrewhouseError(f"No player has the id {unknown[0]}.")
+    return list(ids)
+
+
+async def labels(client: Client, ids: Iterable[str]) -> dict[str, str]:
+    """A name with the id, for those that are accounts' ids. An app's is not."""
+    wanted, found = list(dict.fromkeys(ids)), {}
+    for start in range(0, len(wanted), _IDS_IN_A_CALL):
+        batch = wanted[start : start + _IDS_IN_A_CALL]
+        for player in (await client.player.batch_get_players(player_ids=batch)).players:
+            if not player.deleted:
+                found[player.id] = f"{player.display_name} ({player.id})"
+    return found
+
+
+async def _owner(client: Client, handle: str) -> str:
+    try:
+        return (await client.player.find_player(handle=handle)).player.id
+    except CallError as error:
+        if error.code not in (StatusCode.NOT_FOUND, StatusCode.INVALID_ARGUMENT):
+            raise
+        raise BrewhouseError(f'No player has the handle or id "{handle}".') from error
