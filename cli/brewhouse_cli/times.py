@@ -9,7 +9,7 @@ from brewhouse.errors import BrewhouseError
 
 _TIME = re.compile(
     r"(?P<day>\d{4}[-/]\d\d?[-/]\d\d?|\d\d? [a-z]+ \d{4}|[a-z]+ \d\d? \d{4})"
-    r"(?:[ T](?P<clock>\d\d?(?::\d\d){0,2} ?[ap]m|\d\d?(?::\d\d){1,2})(?:\.0+)?)?"
+    r"(?:[ T](?P<clock>\d\d?(?::\d\d){0,2} ?[ap]m\b|\d\d?(?::\d\d){1,2})(?:\.0+)?)?"
     r"(?: ?(?P<zone>[-+a-z]\S*))?",
     re.ASCII | re.IGNORECASE,
 )

@@ -13,7 +13,7 @@ from brewhouse.ids import is_id
 ACCOUNTS = typer.Argument(metavar="ACCOUNT...", help="Handles, or players' ids.")
 Accounts = Annotated[list[str], ACCOUNTS]
 
-_IDS_IN_A_CALL = 100
+_IDS_IN_A_CALL = 200
 
 
 async def player_ids(client: Client, typed: Iterable[str], known: Iterable[str] = ()) -> list[str]:
@@ -31,8 +31,7 @@ async def labels(client: Client, ids: Iterable[str]) -> dict[str, str]:
     for start in range(0, len(wanted), _IDS_IN_A_CALL):
         batch = wanted[start : start + _IDS_IN_A_CALL]
         for player in (await client.player.batch_get_players(player_ids=batch)).players:
-            if not player.deleted:
-                found[player.id] = f"{player.display_name} ({player.id})"
+            found[player.id] = f"{player.display_name} ({player.id})"
     return found
 
 

@@ -119,7 +119,7 @@ def enter(
         raise BrewhouseError("--name is for one account at a time.")
 
     async def work(client: Client, now: Tournament) -> None:
-        entered = {line.player_id for line in now.entrants}
+        entered = {e.player_id for e in now.entrants if Status(e.status) is not Status.DROPPED}
         for player_id in await player_ids(client, accounts):
             reply = await client.tournament.enter_player(
                 tournament_id=tournament_id, player_id=player_id, name=name or ""

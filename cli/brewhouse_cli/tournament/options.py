@@ -38,7 +38,7 @@ def _option(panel: str, metavar: str, text: str, *names: str, **limits: Any) -> 
 
 
 def _count(panel: str, text: str, least: int = 0) -> Any:
-    return _option(panel, "N", text, min=least, max=10**6)
+    return _option(panel, "N", text, min=least)
 
 
 def _switch(panel: str, text: str) -> Any:
@@ -46,7 +46,7 @@ def _switch(panel: str, text: str) -> Any:
 
 
 def _in_seconds() -> Any:
-    return typer.Option(min=0, max=10**7, hidden=True)
+    return typer.Option(min=0, hidden=True)
 
 
 def _chosen(
@@ -142,6 +142,8 @@ def _chosen(
         return Chosen(TournamentSettings(**own, game=GameSettings(**game)), paths)
     except UnicodeEncodeError as error:
         raise not_text(error) from error
+    except ValueError as error:
+        raise BrewhouseError(f"A number is too large. {error}") from error
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:

@@ -102,9 +102,8 @@ def _ask_to_leave_out(tournament: Tournament) -> None:
         e.name for e in tournament.entrants if Status(e.status) in HOPEFUL and not e.checked_in
     ]
     more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-    warning = printable(
-        f"Starting now leaves out whoever has not checked in: {', '.join(names[:_MOST_NAMES])}{more}."
-    )
+    listed = printable(", ".join(names[:_MOST_NAMES]))
+    warning = f"Starting now leaves out whoever has not checked in: {listed}{more}."
     if not sys.stdin.isatty():
         raise BrewhouseError(f"{warning} Use `check-in`, or add --yes to start without them.")
     if not typer.confirm(f"{warning}\nStart without them?", err=True):

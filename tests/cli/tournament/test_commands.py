@@ -8,7 +8,9 @@ def test_create_passes_on_every_setting(tournament):
     options = (
         "--format league --table-size 3 --rounds 2 --top-cut 3 --advancing 2 --points 5,2.5,1 "
         "--bye-points 0 --cap 9 --invitation-only --check-in --manual --break-seconds 60 "
-        "--grace-seconds 90 --ruleset tabletop --characters --clock 2d --rated --private"
+        "--grace-seconds 90 --ruleset tabletop --characters --clock 2d --rated --private "
+        "--start 2099-01-08T19:30+01:00 --check-in-window 30m --round-limit 14d --series 3 "
+        "--late-entry 1 --unlisted"
     )
     created = tournament("create", "Open", *options.split()).out.strip()
     settings = json.loads(tournament("standings", created, "--json").out)["settings"]
@@ -27,6 +29,13 @@ def test_create_passes_on_every_setting(tournament):
         "breakSeconds": 60,
         "graceSeconds": 90,
         "cardboard": False,
+        "startTimeMs": "4071580200000",
+        "checkInSeconds": 1800,
+        "roundSeconds": 14 * 86_400,
+        "gamesPerSeries": 3,
+        "lateEntryRounds": 1,
+        "thirdPlace": False,
+        "unlisted": True,
         "game": {
             "ruleset": "tabletop",
             "characters": True,
@@ -35,7 +44,8 @@ def test_create_passes_on_every_setting(tournament):
             "private": True,
         },
     }
-    assert created in tournament("list").out
+    assert created not in tournament("list").out
+    assert created in tournament("list", "--mine").out
 
 
 @pytest.mark.parametrize(
@@ -44,6 +54,12 @@ def test_create_passes_on_every_setting(tournament):
         ("--clock soon", "--clock takes"),
         ("--points a,b", "--points takes"),
         ("--cap 1", "The cap"),
+        ("--cap 99999999999", "too large"),
+        ("--start 03/04/2099", "--start: In"),
+        ("--start 2020-01-01T19:30", "has passed"),
+        ("--round-limit 50", "--round-limit: "),
+        ("--break 5m --break-seconds 9", "not both"),
+        ("--check-in-window 30m", "needs a start time"),
         ("--ruleset \udcff", "can't be written"),
     ],
 )

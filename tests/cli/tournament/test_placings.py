@@ -14,10 +14,11 @@ TOURNAMENT = Tournament(entrants=[{"number": n, "name": name} for n, name in enu
         (["a=b", "ANN", "3"], None, [(2, 1, 0), (1, 2, 0), (3, 3, 0)]),
         (["Ann=5", "a=b=9", "#3=9"], None, [(1, 3, 5), (2, 1, 9), (3, 1, 9)]),
         (["#1=forfeit", "2=0", "3=7"], "1,2", [(2, 1, 0), (3, 2, 7), (1, 0, 0)]),
+        (["Ann=5", "2"], "1,2", [(1, 1, 5), (2, 2, 44)]),
     ],
 )
 def test_places_come_from_the_option_or_the_scores_or_the_order(typed, places, expected):
-    placings = read_placings(TOURNAMENT, typed, places)
+    placings = read_placings(TOURNAMENT, typed, places, {2: 44})
     assert [(each.entrant, each.rank, each.score) for each in placings] == expected
 
 
@@ -32,4 +33,4 @@ def test_places_come_from_the_option_or_the_scores_or_the_order(typed, places, e
 )
 def test_what_is_unclear_is_refused(typed, places, message):
     with pytest.raises(BrewhouseError, match=message):
-        read_placings(TOURNAMENT, typed, places)
+        read_placings(TOURNAMENT, typed, places, {})
