@@ -31,17 +31,17 @@ def bracket_lines(bracket: Bracket, settings: TournamentSettings) -> list[str]:
     if is_tree and len(stages) > 1:
         stages[0] = _with_room_for_byes(stages[0], stages[1])
     height = max(map(len, stages)) * (settings.table_size + 2)
-    series = settings.games_per_series > 1
     columns = []
     for slots, later in pairwise([*stages, []]):
-        columns.append(_column(slots, "Final" * (not later), height, series))
+        columns.append(_column(slots, "Final" * (not later), height))
         columns.append(_links(slots, later if is_tree else [], height))
     for third in (match for match in bracket.stages[-1].matches if match.for_third):
         below = max(row for row, line in enumerate(columns[-2]) if line) + 1
-        columns[-2][below:] = _boxes([third], "Third place", series)[0]
+        columns[-2][below:] = ["", *_boxes([third], "Third place")[0]]
     widths = [max(map(cell_len, column)) for column in columns]
     rows = zip_longest(*columns, fillvalue="")
-    return ["".join(map(_padded, row, widths)).rstrip() for row in rows]
+    drawn = "\n".join("".join(map(_padded, row, widths)).rstrip() for row in rows)
+    return drawn.strip("\n").split("\n")
 
 
 def _with_room_for_byes(first: Slots, second: Slots) -> Slots:
@@ -57,10 +57,10 @@ def _middle(index: int, count: int, height: int) -> int:
     return (2 * index + 1) * height // (2 * count)
 
 
-def _column(slots: Slots, title: str, height: int, series: bool) -> list[str]:
+def _column(slots: Slots, title: str, height: int) -> list[str]:
     column = [""] * height
     places = [index for index, match in enumerate(slots) if match]
-    for index, box in zip(places, _boxes(list(filter(None, slots)), title, series), strict=True):
+    for index, box in zip(places, _boxes(list(filter(None, slots)), title), strict=True):
         top = _middle(index, len(slots), height) - len(box) // 2
         column[top : top + len(box)] = box
     return column
@@ -88,10 +88,10 @@ def _links(slots: Slots, later: Slots, height: int) -> list[str]:
     return column
 
 
-def _boxes(matches: Sequence[Bracket.Match], title: str, series: bool) -> list[list[str]]:
+def _boxes(matches: Sequence[Bracket.Match], title: str) -> list[list[str]]:
     """All of one width."""
     titles = [title or f"Round {m.round}, table {m.table}" * bool(m.round) for m in matches]
-    seats = [[_seat(seat, series and bool(m.round)) for seat in m.seats] for m in matches]
+    seats = [[_seat(seat, any(s.game_wins for s in m.seats)) for seat in m.seats] for m in matches]
     texts = (f"{name}  {result}" for each in seats for name, result in each)
     width = max(map(cell_len, [*texts, *titles, " " * len("Third place")]))
     return [
@@ -108,9 +108,8 @@ def _seat(seat: TournamentRound.Seat, series: bool) -> tuple[str, str]:
     """Their place and name, and then their score, or in a series the games that they have won."""
     name = Text(printable(seat.name or ("(erased)" if seat.entrant else "")))
     name.truncate(_WIDEST_NAME, overflow="ellipsis")
-    # A series that a judge settled has no games to count.
-    wins = str(seat.game_wins) if series and (seat.game_wins or seat.rank != 1) else ""
-    result = "forfeit" if seat.forfeited else wins if series else str(seat.score or "")
+    tally = f"{seat.game_wins} won" if series else str(seat.score or "")
+    result = "forfeit" if seat.forfeited else tally
     return f"{f'{seat.rank}. ' if seat.rank else ''}{name.plain}", result
 
 

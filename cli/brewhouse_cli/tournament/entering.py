@@ -10,8 +10,8 @@ from google.protobuf.json_format import MessageToDict
 
 from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
+from brewhouse.names import checked_name
 from brewhouse.terminal import printable
-from brewhouse.tournament.notes import name_key
 from brewhouse.tournament.spreadsheets import codes_csv
 from brewhouse.tournament.state import Phase, Status
 from brewhouse.v1.tournament_view_pb2 import Entrant, EntryCode, Tournament
@@ -103,7 +103,7 @@ def register(
     now = run(server, work, signed_in=True)
     own = next(line for line in now.entrants if line.number == now.your_entrant)
     print(printable(f"You are entrant {own.number} of {now.name}{_caveat(now, own)}."))
-    if name and name_key(name) != name_key(own.name):
+    if name and checked_name(name) != own.name:
         raise BrewhouseError(f'You had entered as "{own.name}". Only a judge can rename you.')
 
 

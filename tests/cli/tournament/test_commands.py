@@ -83,7 +83,9 @@ def test_an_event_on_cardboard_from_roster_to_verified_standings(tournament, bre
     tournament("result", event, "--table", 1, "Ann=40", "=Bo=52", "Cy=40", "--reason", "As played")
     assert "3 players, finished" in tournament("watch", event).out
     tournament("standings", event, "--csv", "s.csv")
-    assert Path("s.csv").read_text("utf-8-sig").splitlines()[1] == "1,2,'=Bo,,3,0.75,1,52,playing"
+    winner = json.loads(tournament("standings", event, "--json").out)["entrants"][0]["playerId"]
+    first = Path("s.csv").read_text("utf-8-sig").splitlines()[1]
+    assert first == f"1,2,'=Bo,,3,0.75,1,52,playing,{winner}"
     tournament("archive", event, "-o", "night.zip")
     ran = brewhouse("verify", "night.zip", "--json")
     report = json.loads(ran.out)

@@ -27,7 +27,9 @@ def test_a_reordered_table_keeps_its_scores_and_the_change_can_be_reverted(creat
     assert (scores(event), event.json()["entrants"][0]["name"]) == ({"Ann": 61, "Bo": 55}, "Bo")
     undoing = number_of(event.rule("revert", wrong))
     assert event.json()["entrants"][0]["name"] == "Ann"
-    listed = f"Ruling {wrong} \\(reverted by ruling {undoing}\\): .*Bo.* 55.*\n.*by Organiser.*A test"
+    listed = (
+        f"Ruling {wrong} \\(reverted by ruling {undoing}\\): .*Bo.* 55.*\n.*by Organiser.*A test"
+    )
     assert re.search(listed, event("rulings"))
     event.rule("result", "--table", 1, "Ann=62", "Bo", "--places", "1,2")
     assert scores(event) == {"Ann": 62, "Bo": 55}
@@ -99,3 +101,19 @@ def test_a_command_that_got_no_answer_can_be_run_again(create, monkeypatch, arri
     assert ("Nothing more was done" in event.rule("unpair")) == arrives
     assert event.json()["roundNumber"] == 1
     assert "Unpaired round 1" in event.rule("unpair")
+
+
+def test_a_semi_final_is_reversed_only_once_the_final_is_unpaired(create):
+    event = create(f"{PAIRS} --format knockout --third-place", "Ann Bo Cy Dev")
+    event("start")
+    semi_finals = [sorted(names) for names in event.seats()]
+    for number, names in enumerate(semi_finals, 1):
+        event.rule("result", "--table", number, *names)
+    assert "for third place" in event("next")
+    reversal = ("--round", 1, "--table", 1, *reversed(semi_finals[0]))
+    assert "Unpair round 2 first" in event.refused("result", *reversal, "--reason", "Misread")
+    event.rule("unpair")
+    event.rule("result", *reversal)
+    drawn = event("bracket")
+    assert f"1. {semi_finals[0][1]}" in drawn
+    assert "Third place" in drawn

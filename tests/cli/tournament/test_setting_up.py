@@ -29,7 +29,9 @@ def test_a_copy_has_the_settings_and_staff_on_a_new_date(create, member, tournam
     (judge, handle, _), (other, _, _) = member("Jo"), member("Kit")
     assert event("judges", f"@{handle}") == f"Judges: Jo ({judge}).\n"
     event("co-organisers", other)
-    copy = Event(tournament, tournament("copy", event.id, "--start", "2099-01-15 19:30").out.strip())
+    copy = Event(
+        tournament, tournament("copy", event.id, "--start", "2099-01-15 19:30").out.strip()
+    )
     assert copy("show") == event("show").replace("01-08", "01-15")
     assert "Check-in opens at 2099-01-15 19:00" in copy("show")
     assert f"Kit ({other})" in copy("show")
