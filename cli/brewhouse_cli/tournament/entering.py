@@ -55,16 +55,18 @@ def import_roster(
 ) -> None:
     """Enter everyone on a roster, and print their entry codes."""
     report = roster_in(file, name_column, rating_column, encoding, sheet).report
-    entered = run(
-        server,
-        lambda c: c.tournament.import_roster(tournament_id=tournament_id, rows=report.rows),
-        signed_in=True,
-    ).codes
-    if as_json:
-        listed = [MessageToDict(code) for code in entered]
-        print(json.dumps({"codes": listed, "report": MessageToDict(report)}))
-    else:
-        show(code_lines(entered), report_lines(report))
+
+    async def work(client: Client) -> None:
+        calls = client.tournament
+        entered = (await calls.import_roster(tournament_id=tournament_id, rows=report.rows)).codes
+        if as_json:
+            listed = [MessageToDict(code) for code in entered]
+            print(json.dumps({"codes": listed, "report": MessageToDict(report)}))
+        else:
+            show(code_lines(entered), report_lines(report))
+        advise((await calls.get_tournament(tournament_id=tournament_id)).tournament)
+
+    run(server, work, signed_in=True)
 
 
 @app.command(rich_help_panel=_PANEL)

@@ -1,5 +1,6 @@
 import io
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -74,7 +75,9 @@ def test_a_player_who_checks_in_too_late_is_sent_to_a_judge(create, member, monk
 def test_the_organiser_is_told_that_a_league_is_too_short(create, tournament):
     options = "--format league --table-size 2"
     assert "takes 7 rounds" in tournament("create", "Open", *options.split(), "--cap", 8).err
-    event = create(f"{options} --cardboard", "A B C D E F G H")
+    event = create(f"{options} --cardboard", "A B C D E F G")
+    Path("more.csv").write_text("Name\nH\n")
+    assert "of 8 players at tables of 2 takes 7 rounds" in event("import", "more.csv")
     assert "takes 7 rounds" in event("standings")
     assert "takes" not in event("update", "--rounds", 7)
 
