@@ -12,6 +12,7 @@ DEEPER = {
     "board": [".held.usable", ".space.lit:has(.final)", ".seat .total"],
     "friends": [".calling"],
     "tournament": [".pairing button"],
+    "bracket": ["text=Edit the event"],
 }
 AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
     .filter((each) => ["serious", "critical"].includes(each.impact))

@@ -1,16 +1,12 @@
 import pytest
 from playwright.async_api import expect
 
+from brewhouse.record import Verdict
+from brewhouse.tournament.audit import audit_archive
+from tests.web.events import Event, rule
 from tests.web.visitor import DESKTOP
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(600)]
-
-
-async def rule(judge, verb):
-    await judge.click(verb)
-    await judge.fill("Reason", "For the test")
-    await judge.click("Make the ruling")
-    await expect(judge.button("Make the ruling")).to_have_count(0)
 
 
 async def upload(organiser, text):
@@ -48,6 +44,7 @@ async def test_an_event_runs_from_a_roster_to_final_standings(
     await bob.click("Check in")
     await bob.sees("You are checked in")
 
+    await bob.open("/how-to-play")
     await olive.click("Start round 1")
     for player in (ada, bob):
         await player.page.get_by_role("link", name="Go to my table").click()
@@ -75,6 +72,9 @@ async def test_an_event_runs_from_a_roster_to_final_standings(
     await expect(ada.page.locator(".standings tbody th bdi")).to_have_text(["Ada", "Bob"])
     await expect(ada.page.locator(".standings tbody th + td")).to_have_text(["6", "0"])
     assert "Ada" in (await olive.download("Standings as CSV", tmp_path)).read_text()
+    findings = audit_archive(await olive.download("Download the archive", tmp_path))
+    assert (findings.verdict, findings.problem) == (Verdict.SOUND, "")
+    assert findings.games
     await olive.click("Rulings")
     await olive.sees("Bob had to leave")
 
@@ -95,3 +95,23 @@ async def test_a_large_field_is_shown_in_pages_that_follow_changes(visit, new_gu
     await expect(names).to_have_text([f"Player {number}" for number in range(51, 61)])
     await calls.make_ruling(tournament_id=created.tournament.id, ruling={"drop": 1}, reason="Ill")
     await expect(names).to_have_text([f"Player {number}" for number in (*range(52, 61), 1)])
+
+
+async def test_a_series_calls_its_players_to_each_game_and_shows_its_score(
+    visit, new_guest, make_admin
+):
+    admin, rival = await make_admin(await new_guest("Ada")), await new_guest("Bob")
+    event = await Event.create(admin, cardboard=False, games_per_series=3)
+    for player, name in ((admin, "Ada"), (rival, "Bob")):
+        await event.call("register_for_tournament", by=player, name=name)
+    game_id = (await event.call("start_round", round=1)).tournament.your_game_id
+    for player in (admin, rival):
+        await player.game.join_game(game_id=game_id, entropy=bytes(16))
+    ada = await visit(client=admin)
+    await ada.open(f"/game/{game_id}")
+    await ada.game_id()
+    await rival.game.resign_game(game_id=game_id)
+    await ada.sees("Your next tournament game is ready.")
+    await ada.open(event.path)
+    await ada.sees("game 2 of 3")
+    await expect(ada.page.locator(".entry .mine")).to_contain_text("1 won")

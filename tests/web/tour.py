@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from tests.support.playing import play_enough_to_rate
 from tests.support.waiting import wait_until
+from tests.web.events import Event
 from tests.web.games import play_until, sandbox_game
 from tests.web.visitor import MAY_ACT
 
@@ -45,6 +46,13 @@ async def _tournament(host, name):
     return reply.tournament.id
 
 
+async def _knockout(host, name):
+    event = await Event.create(host, 7, format="TOURNAMENT_FORMAT_KNOCKOUT", third_place=True)
+    await event.call("register_for_tournament", name=name)
+    await event.play(1)
+    return event.path
+
+
 async def set_the_stage(host, guest, name):
     """Each page's address, and something that shows once it is drawn. The host is an admin."""
     crowded = await sandbox_game(host, "crowded", bots=3, characters=True)
@@ -73,6 +81,7 @@ async def set_the_stage(host, guest, name):
         "replay": (f"/replay/{finished}/70", ".chart"),
         "tournaments": ("/tournaments", ".list"),
         "tournament": (f"/tournament/{tournament}", ".entry"),
+        "bracket": (await _knockout(host, name), ".bracket"),
         "projector": (f"/tournament/{tournament}/projector", ".projector"),
         "account": ("/account", "[aria-label=Devices] li"),
         "player": (f"/player/{host.player_id}", ".rating-chart"),

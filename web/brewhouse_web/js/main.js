@@ -16,6 +16,8 @@ import { loadArt } from "./shell/art.js";
 import { frame } from "./shell/frame.js";
 import { drawNow, redraw, setScreen } from "./shell/screen.js";
 import { closeSheet } from "./shell/sheet.js";
+import { tableCallsView } from "./tournament/calling.js";
+import { projectorPage } from "./tournament/projector.js";
 import { tournamentPage } from "./tournament/tournament-page.js";
 import { tournamentsPage } from "./tournament/tournaments-page.js";
 import { startWorker } from "./waiting/push.js";
@@ -32,7 +34,8 @@ const ROUTES = [
   [/^\/replay\/([\w-]+)(?:\/(\d+)(?:\/seat\/([1-4]))?)?$/, replayPage],
   [/^\/tournaments$/, tournamentsPage],
   [/^\/enter\/([\w-]+)$/, tournamentsPage],
-  [/^\/tournament\/([\w-]+)(\/projector)?$/, tournamentPage],
+  [/^\/tournament\/([\w-]+)$/, tournamentPage],
+  [/^\/tournament\/([\w-]+)\/projector$/, projectorPage],
   [/^\/friends$/, friendsPage],
   [/^\/player\/([\w-]+)$/, playerPage],
   [/^\/@(\w+)$/, handlePage],
@@ -73,7 +76,7 @@ async function showPage() {
 
   closeSheet();
   document.title = "Brewhouse";
-  setScreen(() => frame((interruption ?? view)?.(), [alarmsView(), recoveryWarningView()], waitingButton()));
+  setScreen(() => frame((interruption ?? view)?.(), [alarmsView(), recoveryWarningView(), tableCallsView()], waitingButton()));
   drawNow();
   scrollTo(0, 0);
 

@@ -33,31 +33,33 @@ export const nameField = () =>
     hint: "Any name you like",
   });
 
-export function settingsFields(rulesets, { clock = "usual", publicOnly = false } = {}) {
+/** With `current` settings the fields start from those, and a clock that is left alone is read as unset. */
+export function settingsFields(rulesets, { clock = "usual", publicOnly = false, current } = {}) {
   const clocks = Object.entries(CLOCKS).filter(([key]) => !(publicOnly && key === "none"));
+  if (current) clocks.unshift(["current", [`As now: ${clockWords(current.timeControl?.kind)}`]]);
   return html`
     <div class="pair">
       ${selectField(
         "Clock",
         "clock",
         clocks.map(([key, [words]]) => [key, words]),
-        clock,
+        current ? "current" : clock,
       )}
       ${selectField(
         "Rules",
         "ruleset",
         rulesets.map(({ name }) => [name, capitalised(name)]),
-        "standard",
+        current?.ruleset || "standard",
       )}
     </div>
-    ${checkField("Characters: each player gets a special ability", "characters")}
+    ${checkField("Characters: each player gets a special ability", "characters", current?.characters)}
   `;
 }
 
 export const settingsFrom = (values) => ({
   ruleset: values.ruleset,
   characters: Boolean(values.characters),
-  timeControl: { kind: CLOCKS[values.clock][1] },
+  timeControl: CLOCKS[values.clock] && { kind: CLOCKS[values.clock][1] },
   rated: Boolean(values.rated),
   private: Boolean(values.private) || values.clock === "none",
 });

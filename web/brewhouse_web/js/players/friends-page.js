@@ -8,6 +8,7 @@ import { listPanel, pagerView, panel } from "../shell/lists.js";
 import { goTo, html, linkTo, nothing, setTitle } from "../shell/screen.js";
 import { named } from "../shell/words.js";
 import { lookAtWaiting } from "../waiting/waiting.js";
+import { findPlayerId } from "./finding.js";
 import { playerName } from "./names.js";
 import { me } from "./sign-in.js";
 
@@ -19,10 +20,7 @@ const LISTS = {
 
 const onlineFirst = (a, b) => b.online - a.online || playerName(a.playerId).localeCompare(playerName(b.playerId));
 
-const find = submitting(async ({ handle }) => {
-  const [, linked] = /#(\/(?:player\/|@)[\w-]+)\s*$/.exec(handle) ?? [];
-  goTo(linked ?? `/player/${(await client.player.findPlayer({ handle })).player.id}`);
-});
+const find = submitting(async ({ handle }) => goTo(`/player/${await findPlayerId(handle)}`));
 
 export function friendsPage({ signal }) {
   const lists = new FreshLists(signal, {}, LISTS);

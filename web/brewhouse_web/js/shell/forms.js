@@ -86,7 +86,7 @@ async function copyNeighbour(button) {
   input.select();
   // Over plain HTTP there is no clipboard object.
   if (navigator.clipboard) await navigator.clipboard.writeText(input.value);
-  else document.execCommand("copy");
+  else if (!document.execCommand("copy")) throw new Error("This browser would not copy it. Copy it by hand.");
   toast("Copied.");
 }
 

@@ -2,13 +2,14 @@
 import { me, signInAs } from "../players/sign-in.js";
 import { ask, doing, submitting, textField } from "../shell/forms.js";
 import { html, nothing } from "../shell/screen.js";
-import { named } from "../shell/words.js";
-import { entrantName, phaseOf, statusOf } from "./describe.js";
+import { counted, named, ordinal } from "../shell/words.js";
+import { entrantName, phaseOf, pointsWords, statusOf } from "./describe.js";
+import { tableView } from "./results.js";
 import { entryCodeForm } from "./tournaments-page.js";
 
 const OUT_OF_THE_FIELD = {
   waiting: "You are on the waiting list.",
-  absent: "You had not checked in by the start. A judge can still admit you.",
+  absent: "You missed the start or your last game, so you are not being paired.",
   dropped: "You have left this tournament.",
   disqualified: "You have been disqualified.",
   eliminated: "You are out. Well played!",
@@ -33,48 +34,61 @@ function joiningView(desk) {
 }
 
 function whereYouStand(tournament, entrant, table) {
-  const status = statusOf(entrant);
+  const [status, phase] = [statusOf(entrant), phaseOf(tournament)];
+  if (phase === "finished" || phase === "cancelled") return `The tournament is ${phase}.`;
+  if (table && !table.finished) return `You are at table ${table.number}.`;
   if (status in OUT_OF_THE_FIELD) return OUT_OF_THE_FIELD[status];
-  if (phaseOf(tournament) === "registration") {
-    return entrant.checkedIn
-      ? "You are checked in. Your table will show here."
-      : "You have a place. Check in when you are here.";
-  }
-  return table && !table.finished
-    ? `You are at table ${table.number}.`
-    : "Wait here for the next round.";
+  if (phase === "running") return mayPlayOn(tournament) ? "Wait here for the next round." : "Wait here for the final standings.";
+  if (entrant.checkedIn) return "You are checked in. Your table will show here.";
+  if (tournament.checkInOpen) return "You have a place. Check in when you are here.";
+  return tournament.settings.checkInRequired ? "You have a place. Check-in has not opened yet." : "You have a place.";
+}
+
+const mayPlayOn = ({ finishingEarly, roundNumber, settings }) =>
+  !finishingEarly && (roundNumber < settings.rounds || settings.topCut > 0 || !settings.rounds);
+
+function placeView({ roundNumber, settings }, { rank, points }) {
+  if (!roundNumber || !rank) return nothing;
+  const score = settings.rounds ? `, with ${counted(Number(pointsWords(points)), "point")}` : "";
+  return html`<p class="your-place">Your place: <b>${ordinal(rank)}</b>${score}</p>`;
+}
+
+function mayCheckIn(tournament, entrant) {
+  const status = statusOf(entrant);
+  if (phaseOf(tournament) === "running") return status === "absent" || (status === "waiting" && !entrant.checkedIn);
+  return tournament.checkInOpen && !entrant.checkedIn && (status === "playing" || status === "waiting");
 }
 
 export function entryView(desk) {
   const { tournament } = desk;
-  const phase = phaseOf(tournament);
-  if (phase !== "registration" && phase !== "running") return nothing;
   const { yourGameId } = tournament;
   const { yourLine: entrant, yourTable: table } = desk.outline;
-  const status = statusOf(entrant);
+  const [status, phase] = [statusOf(entrant), phaseOf(tournament)];
+  const open = phase === "registration" || phase === "running";
   if (!entrant || (status === "dropped" && phase === "registration")) {
-    return tournament.youJudge && phase === "running"
+    return !open || (tournament.youJudge && phase === "running")
       ? nothing
       : html`<section class="panel entry" aria-label="Take part">${joiningView(desk)}</section>`;
   }
-  const inField = status === "playing" || status === "waiting";
   const withdraw = () =>
     ask(
       "Withdraw?",
-      () => html`<p>Once it has started, only a judge can bring you back.</p>`,
+      () => html`<p>You forfeit a game that has not been dealt. After the start, only a judge can bring you back.</p>`,
       "Yes, withdraw",
       () => desk.act("withdrawFromTournament"),
     );
   return html`
     <section class="panel entry ${yourGameId ? "called" : ""}" aria-label="Your part">
-      <p role="status">
-        <b>${named(entrantName(entrant))}:</b> ${whereYouStand(tournament, entrant, table)}
-      </p>
-      <div class="row">
-        ${yourGameId && html`<a class="button primary large" href="#/game/${yourGameId}">Go to my table</a>`}
-        ${inField && phase === "registration" && !entrant.checkedIn ? html`<button class="primary" @click=${doing(() => desk.act("checkIn"))}>Check in</button>` : nothing}
-        ${inField ? html`<button @click=${withdraw}>Withdraw</button>` : nothing}
+      <div class="stack tight">
+        <p role="status"><b>${named(entrantName(entrant))}:</b> ${whereYouStand(tournament, entrant, table)}</p>
+        ${placeView(tournament, entrant)}
+        <div class="row">
+          ${yourGameId && html`<a class="button primary large" href="#/game/${yourGameId}">Go to my table</a>`}
+          ${open && mayCheckIn(tournament, entrant) ? html`<button class="primary" @click=${doing(() => desk.act("checkIn"))}>Check in</button>` : nothing}
+          ${open && ["playing", "waiting"].includes(status) ? html`<button @click=${withdraw}>Withdraw</button>` : nothing}
+        </div>
       </div>
+      ${open && table ? tableView({ ...table, gameIds: yourGameId ? [] : table.gameIds }, tournament) : nothing}
     </section>
   `;
 }

@@ -4,39 +4,56 @@ import { html, nothing } from "../shell/screen.js";
 import { named, namedList, ordinal } from "../shell/words.js";
 import { entrantName, phaseOf, pointsWords, statusOf } from "./describe.js";
 
-function tableState({ finished, ruled, needsRuling }) {
+function tableState({ finished, ruled, needsRuling, timeCalled, gameIds }, { gamesPerSeries }) {
   if (needsRuling) return "needs a judge";
-  return ruled ? "set by a judge" : finished ? "finished" : "playing";
+  if (finished) return ruled ? "set by a judge" : "finished";
+  if (timeCalled) return "time called";
+  return gamesPerSeries > 1 && gameIds.length ? `game ${gameIds.length} of ${gamesPerSeries}` : "playing";
 }
 
-function tableView(table, tournament, controls) {
-  const seatRow = (seat) => html`
-    <li class=${seat.entrant === tournament.yourEntrant ? "mine" : ""}>
-      <span>${named(entrantName(seat))}</span>
-      ${seat.forfeited ? html`<small>forfeit</small>` : nothing}
-      ${seat.rank ? html`<small>${seat.score} VP</small><b>${seat.rank === 1 ? icon("crown") : nothing}${ordinal(seat.rank)}</b>` : nothing}
-    </li>
-  `;
-  const [page, words] = table.finished ? ["replay", "Replay"] : ["game", "Watch"];
+/** `note(seat, index)` gives a few words for beside the name. A seat of a bracket may still be empty. */
+export function seatsView(seats, { yourEntrant, settings }, note = () => "") {
+  const inSeries = settings.gamesPerSeries > 1 && seats.some((seat) => seat.gameWins);
+  const row = (seat, at) => {
+    if (!seat.entrant) return html`<li><small>Nobody yet</small></li>`;
+    const words = seat.forfeited ? "forfeit" : note(seat, at);
+    return html`
+      <li class=${seat.entrant === yourEntrant ? "mine" : ""}>
+        <span>${named(entrantName(seat))}</span>
+        ${words && html`<small>${words}</small>`}
+        ${inSeries ? html`<small class="game-wins">${seat.gameWins} won</small>` : nothing}
+        ${seat.rank ? html`<b>${seat.rank === 1 ? icon("crown") : nothing}${ordinal(seat.rank)}</b>` : nothing}
+      </li>
+    `;
+  };
+  return html`<ul class="seat-list">${seats.map(row)}</ul>`;
+}
+
+function gameLinks({ gameIds, finished }) {
+  return gameIds.map((gameId, at) => {
+    const over = finished || at < gameIds.length - 1;
+    const words = !over ? "Watch" : gameIds.length > 1 ? `Game ${at + 1}` : "Replay";
+    return html`<a class="button small" href="#/${over ? "replay" : "game"}/${gameId}">${words}</a>`;
+  });
+}
+
+export function tableView(table, tournament, { controls, planned } = {}) {
+  const { settings } = tournament;
+  const note = (seat, at) => (seat.rank ? `${seat.score} VP` : settings.cardboard && !at ? "starts" : "");
   return html`
     <section class="pairing ${table.finished ? "finished" : ""}">
       <header>
-        <h3>Table ${table.number}</h3>
-        <span class="tag">${tableState(table)}</span>
+        <h3>Table ${table.number}${table.forThird ? ", for third" : ""}</h3>
+        ${planned ? nothing : html`<span class="tag">${tableState(table, settings)}</span>`}
       </header>
-      <ul>
-        ${table.seats.map(seatRow)}
-      </ul>
-      <div class="row">
-        ${table.gameId && html`<a class="button small" href="#/${page}/${table.gameId}">${words}</a>`}
-        ${controls?.(table)}
-      </div>
+      ${seatsView(table.seats, tournament, note)}
+      <div class="row">${gameLinks(table)} ${controls?.(table)}</div>
     </section>
   `;
 }
 
 export const pairingsView = (round, tournament, controls) => html`
-  <div class="pairings">${round.tables.map((table) => tableView(table, tournament, controls))}</div>
+  <div class="pairings">${round.tables.map((table) => tableView(table, tournament, { controls, planned: round.planned }))}</div>
   ${round.byes.length ? html`<p class="byes">Sitting this round out: ${namedList(round.byes.map(entrantName))}</p>` : nothing}
 `;
 

@@ -1,102 +1,77 @@
-// The forms for a judge's rulings. Each asks for a reason, which goes on the record.
-import { ask, doing, numberField, selectField, textField } from "../shell/forms.js";
+// The rulings on one table, and on one entrant.
+import { doing, numberField, selectField, textField } from "../shell/forms.js";
 import { html, nothing } from "../shell/screen.js";
 import { closeSheet, openSheet } from "../shell/sheet.js";
 import { named } from "../shell/words.js";
-import { showCodes } from "./codes.js";
 import { entrantName, phaseOf, statusOf } from "./describe.js";
+import { effect, rulingButton } from "./ruling-form.js";
+import { durationField, secondsFrom } from "./time-fields.js";
 
-/** A button that asks for a `kind` of ruling. `valueFrom` makes its content from the form's. */
-export function rulingButton(desk, kind, verb, fields, valueFrom = () => ({})) {
-  const form = () => html`${fields} ${textField("Reason, for the record", "reason")}`;
-  const rule = async (values) => {
-    const { reason, name } = values;
-    const { code } = await desk.act("makeRuling", {
-      ruling: { kind: { case: kind, value: valueFrom(values) } },
-      reason,
-      name,
-    });
-    return code && (() => showCodes([code]));
-  };
-  return html`<button @click=${() => ask(verb, form, "Make the ruling", rule)}>${verb}</button>`;
+export const TIME_CALL = "ends once every seat has had as many turns as the others.";
+
+function menuButton(title, buttons) {
+  const view = () => html`<div class="stack tight">${buttons().filter(Boolean)}</div>`;
+  return html`<button class="small" @click=${() => openSheet(title, view)}>Rule…</button>`;
 }
 
-export const effect = (words) => html`<p>${words}</p>`;
-
-const menuButton = (title, label, buttons) => html`
-  <button
-    class="small"
-    @click=${() => openSheet(title, () => html`<div class="stack tight">${buttons}</div>`)}
-  >
-    ${label}
-  </button>
-`;
-
-function resultFields(seats) {
+function resultButton(desk, round, { number: table, seats, gameId, finished }) {
   const row = (seat) => html`
     <fieldset class="pair">
       <legend>${named(entrantName(seat))}</legend>
-      ${numberField("Place, or 0 for a forfeit", `rank${seat.entrant}`, seat.rank || "", 0, seats.length)}
-      ${numberField("VP", `score${seat.entrant}`, seat.score, 0, 1000)}
+      ${numberField("Place, or 0 for a forfeit", `rank${seat.entrant}`, finished ? seat.rank : "", 0, seats.length)}
+      ${numberField("VP", `score${seat.entrant}`, seat.score, 0, 9999)}
     </fieldset>
   `;
-  return seats.map(row);
+  const fields = [gameId && !finished ? effect("This calls off the game that is being played.") : nothing, seats.map(row)];
+  const placing = (values, { entrant }) => {
+    const rank = Number(values[`rank${entrant}`]);
+    return { entrant, rank, score: rank && Number(values[`score${entrant}`]) };
+  };
+  const result = (values) => ({ round, table, placings: seats.map((seat) => placing(values, seat)) });
+  return rulingButton(desk, "setResult", "Set the result", fields, result);
 }
 
-export function tableRulings(desk, round, { number: table, seats, gameId, finished }) {
-  const latest = round === desk.tournament.roundNumber;
-  const placings = (values) =>
-    seats.map(({ entrant }) => ({
-      entrant,
-      rank: Number(values[`rank${entrant}`]),
-      score: Number(values[`score${entrant}`]),
-    }));
-  const timeFields = [
-    selectField("For", "entrant", [
-      [0, "Everyone"],
-      ...seats.map((seat) => [seat.entrant, entrantName(seat)]),
-    ]),
-    numberField("Minutes", "minutes", 5, 1, 360),
+function addTimeButton(desk, { number: table, seats }) {
+  const byPost = desk.tournament.settings.game.timeControl?.kind.case === "correspondence";
+  const fields = [
+    selectField("For", "entrant", [[0, "Everyone"], ...seats.map((seat) => [seat.entrant, entrantName(seat)])]),
+    durationField("Time to add", "added", byPost ? 86_400 : 300),
   ];
-  const addTime = ({ entrant, minutes }) => ({
-    table,
-    entrant: Number(entrant),
-    seconds: minutes * 60,
-  });
-  const voids = effect("This voids the game and its result, and starts a new game.");
-  return menuButton(`Table ${table}`, "Rule…", [
-    rulingButton(desk, "setResult", "Set the result", resultFields(seats), (values) => ({
-      round,
-      table,
-      placings: placings(values),
-    })),
-    latest && gameId && !finished
-      ? rulingButton(desk, "addTime", "Add time", timeFields, addTime)
-      : nothing,
-    latest && gameId
-      ? rulingButton(desk, "replay", "Play it again", voids, () => ({ round, table }))
-      : nothing,
+  const added = (values) => ({ table, entrant: Number(values.entrant), seconds: secondsFrom(values, "added") });
+  return rulingButton(desk, "addTime", "Add time", fields, added);
+}
+
+export function tableRulings(desk, round, table) {
+  const { number, gameId, finished, needsRuling, endTimeMs, timeCalled } = table;
+  const latest = round === desk.tournament.roundNumber;
+  const playing = latest && !finished && !needsRuling;
+  const here = () => ({ round, table: number });
+  const voids = effect("This voids the table's games and its result, and it plays afresh.");
+  return menuButton(`Table ${number}`, () => [
+    resultButton(desk, round, table),
+    playing && (gameId || endTimeMs) && addTimeButton(desk, table),
+    playing && !timeCalled && rulingButton(desk, "callTime", "Call time here", effect(`The game ${TIME_CALL}`), here),
+    latest && (gameId || finished) && rulingButton(desk, "replay", "Play it again", voids, here),
   ]);
 }
 
 export function entrantRulings(desk, entrant) {
   const { number } = entrant;
-  const status = statusOf(entrant);
+  const [status, phase] = [statusOf(entrant), phaseOf(desk.tournament)];
+  const [before, open] = [phase === "registration", phase === "registration" || phase === "running"];
   const name = named(entrantName(entrant));
   const button = (kind, verb, words, value = number) =>
     rulingButton(desk, kind, verb, effect([name, ` ${words}`]), () => value);
   const checkIn = doing(() => desk.act("checkIn", { entrant: number }).then(closeSheet));
-  const awaited = phaseOf(desk.tournament) === "registration" && !entrant.checkedIn;
-  return menuButton(name, "Rule…", [
-    awaited ? html`<button @click=${checkIn}>Check in</button>` : nothing,
-    ["waiting", "absent", "dropped"].includes(status)
-      ? button("admit", "Admit", "joins the field from the next round on.", { entrant: number })
-      : button("drop", "Drop", "finishes any game, and is not paired again."),
-    button(
-      "issueCode",
-      "Issue a new entry code",
-      "gets a code that opens their seat on another device.",
-    ),
-    button("disqualify", "Disqualify", "resigns any game, and leaves the standings for good."),
+  const admission = before ? "gets a place, whatever the cap." : "joins the field from the next round on.";
+  return menuButton(name, () => [
+    before && !entrant.checkedIn && html`<button @click=${checkIn}>Check in</button>`,
+    open && ["waiting", "absent", "dropped"].includes(status) && button("admit", "Admit", admission, { entrant: number }),
+    open &&
+      ["playing", "waiting"].includes(status) &&
+      button("drop", "Drop", "is not paired again, and forfeits a game that has not been dealt."),
+    rulingButton(desk, "rename", "Rename", textField("New name", "name", { value: entrant.name }), () => ({ entrant: number })),
+    open && button("issueCode", "Issue a new entry code", "gets a code that opens their seat on another device."),
+    status !== "disqualified" && button("disqualify", "Disqualify", "resigns any game, and leaves the standings."),
   ]);
 }

@@ -1,30 +1,16 @@
-// The list of tournaments, entry codes, and making a new one.
-import { Role, TournamentFormat } from "../../vendor/brewhouse.js";
-import { listRulesets } from "../board/rulesets.js";
+// The lists of tournaments, entry codes, and the way to make a new one.
+import { Role } from "../../vendor/brewhouse.js";
 import { client, until } from "../client.js";
-import { nameField, SEAT_COUNTS, settingsFields, settingsFrom } from "../lobby/settings.js";
+import { nameField } from "../lobby/settings.js";
 import { me, myAccount, signInAs } from "../players/sign-in.js";
-import {
-  ask,
-  checkField,
-  copyField,
-  doing,
-  numberField,
-  selectField,
-  submitting,
-  textField,
-} from "../shell/forms.js";
+import { copyField, doing, submitting, textField } from "../shell/forms.js";
 import { linkRow } from "../shell/lists.js";
 import { goTo, html, nothing, setTitle } from "../shell/screen.js";
 import { named } from "../shell/words.js";
-import { formatWords, phaseOf, progressWords } from "./describe.js";
+import { formatWords, phaseOf, progressWords, zonedTime } from "./describe.js";
+import { askToCreate } from "./drafting.js";
 
-const ORGANISING_ROLES = [Role.ORGANISER, Role.ADMIN];
-const FORMATS = [
-  [TournamentFormat.SWISS, "Swiss"],
-  [TournamentFormat.LEAGUE, "League"],
-  [TournamentFormat.KNOCKOUT, "Knockout"],
-];
+const organises = (account) => [Role.ORGANISER, Role.ADMIN].includes(account?.role);
 
 export function entryCodeForm(code = "") {
   const enter = submitting(async ({ entryCode }) => {
@@ -41,53 +27,9 @@ export function entryCodeForm(code = "") {
   `;
 }
 
-async function create(values) {
-  const format = Number(values.format);
-  const knockout = format === TournamentFormat.KNOCKOUT;
-  const settings = {
-    format,
-    tableSize: Number(values.tableSize),
-    ...(!knockout && { rounds: Number(values.rounds), topCut: Number(values.topCut) }),
-    breakSeconds: Number(values.breakMinutes) * 60,
-    maxPlayers: Number(values.maxPlayers),
-    checkInRequired: Boolean(values.checkIn),
-    manualRounds: Boolean(values.manual),
-    invitationOnly: Boolean(values.invitationOnly),
-    cardboard: Boolean(values.cardboard),
-    game: settingsFrom(values),
-  };
-  const request = { name: values.name, settings };
-  goTo(`/tournament/${(await client.tournament.createTournament(request)).tournament.id}`);
-}
-
-function askToCreate(rulesets) {
-  const fields = () => html`
-    ${textField("Name", "name")}
-    <div class="pair">
-      ${selectField("Format", "format", FORMATS)}
-      ${selectField("Tables of", "tableSize", SEAT_COUNTS, 4)}
-      ${numberField("Rounds, unless a knockout", "rounds", 4, 1, 200)}
-      ${numberField("Top cut, or 0", "topCut", 0, 0, 2000)}
-      ${numberField("Break, in minutes", "breakMinutes", 2, 0, 1440)}
-      ${numberField("Most players", "maxPlayers", 2000, 2, 2000)}
-    </div>
-    ${settingsFields(rulesets, { publicOnly: true })} ${checkField("Rated", "rated")}
-    ${checkField("Players must check in", "checkIn")}
-    ${checkField("I start each round myself", "manual")}
-    ${checkField("By invitation or roster only", "invitationOnly")}
-    ${checkField("Played on cardboard: judges enter the results", "cardboard")}
-  `;
-  ask("New tournament", fields, "Open for entries", create);
-}
-
 function organiserView(account, signal) {
-  if (ORGANISING_ROLES.includes(account?.role)) {
-    return html`<button
-      class="primary"
-      @click=${doing(async () => askToCreate(await listRulesets(signal)))}
-    >
-      New tournament
-    </button>`;
+  if (organises(account)) {
+    return html`<button class="primary" @click=${doing(() => askToCreate(signal))}>New tournament</button>`;
   }
   if (!me()) {
     const signIn = submitting(({ name }) => signInAs(name));
@@ -104,24 +46,38 @@ function organiserView(account, signal) {
   `;
 }
 
-export async function tournamentsPage({ signal }, code) {
-  const tournaments = [];
+function eventRow(event) {
+  const open = phaseOf(event) === "registration";
+  const { startTimeMs } = event.settings;
+  const detail = `${open && startTimeMs ? `${zonedTime(startTimeMs)} · ` : ""}${formatWords(event)}`;
+  return linkRow(`#/tournament/${event.id}`, named(event.name), detail, progressWords(event), open);
+}
+
+/** Loads a list's first page, and gives the function that draws the list. */
+async function eventList(signal, title, empty, mine) {
+  const events = [];
   let pageToken;
   const loadMore = async () => {
-    const page = await client.tournament.listTournaments({ pageToken }, until(signal));
-    tournaments.push(...page.tournaments);
+    const page = await client.tournament.listTournaments({ pageToken, mine }, until(signal));
+    events.push(...page.tournaments);
     pageToken = page.nextPageToken;
   };
   await loadMore();
+  return () => html`
+    <section class="panel" aria-label=${title}>
+      <header><h2>${title}</h2></header>
+      ${events.length ? html`<ul class="list">${events.map(eventRow)}</ul>` : html`<p class="empty">${empty}</p>`}
+      ${pageToken ? html`<button @click=${doing(loadMore)}>Show older ones</button>` : nothing}
+    </section>
+  `;
+}
+
+export async function tournamentsPage({ signal }, code) {
   const account = await myAccount(until(signal));
-  const row = (each) =>
-    linkRow(
-      `#/tournament/${each.id}`,
-      named(each.name),
-      formatWords(each),
-      progressWords(each),
-      phaseOf(each) === "registration",
-    );
+  const [mine, all] = await Promise.all([
+    organises(account) ? eventList(signal, "Your events", "You have not created one yet.", true) : () => nothing,
+    eventList(signal, "Events", "No tournament has been announced yet.", false),
+  ]);
   setTitle("Tournaments");
   return () => html`
     <header class="banner"><h1>Tournaments</h1></header>
@@ -136,17 +92,7 @@ export async function tournamentsPage({ signal }, code) {
           ${organiserView(account, signal)}
         </section>
       </div>
-      <section class="panel">
-        <header><h2>Events</h2></header>
-        ${
-          tournaments.length
-            ? html`<ul class="list">
-                ${tournaments.map(row)}
-              </ul>`
-            : html`<p class="empty">No tournament has been announced yet.</p>`
-        }
-        ${pageToken ? html`<button @click=${doing(loadMore)}>Show older ones</button>` : nothing}
-      </section>
+      <div class="stack">${mine()} ${all()}</div>
     </div>
   `;
 }

@@ -1,5 +1,5 @@
 // What waits for the signed-in player. Notices only say when to look again.
-import { Friendship, Phase } from "../../vendor/brewhouse.js";
+import { Friendship, NoticeSchema, Phase, toJson } from "../../vendor/brewhouse.js";
 import { client } from "../client.js";
 import { me } from "../players/sign-in.js";
 import { recoveryWarnings } from "../shell/preferences.js";
@@ -64,18 +64,20 @@ async function hasWholeAccount() {
   return account?.devices.some((device) => device.current && !device.onlyTournamentId);
 }
 
-function announce({ words, path }) {
-  if (location.hash === `#${path}` && path !== "/") return;
-  toast(html`${words} ${path !== "/" ? html`<a href="#${path}">Go to it</a>` : ""}`);
+function announce({ words, path, easilyMissed }) {
+  const isHere = location.hash === `#${path}` && path !== "/";
+  if ((isHere && !easilyMissed) || location.hash.endsWith("/projector")) return;
+  toast(html`${words} ${path !== "/" && !isHere ? html`<a href="#${path}">Go to it</a>` : ""}`);
 }
 
-function hear({ playerId, timeMs, kind }) {
+function hear(notice) {
+  const { playerId, timeMs, kind } = notice;
   if (kind.case === "recoveryCodeIssued") {
     recoveryWarnings.set({ ...recoveryWarnings.get(), [playerId]: Number(timeMs) });
   }
   const fresh = client.serverTime.toLocal(timeMs) > Date.now() - FRESH_MS;
   const onShow = kind.value?.gameId && isOnShow({ id: kind.value.gameId });
-  if (fresh && !onShow && !SILENT.includes(kind.case)) announce(aboutNotice(kind.case, kind.value));
+  if (fresh && !onShow && !SILENT.includes(kind.case)) announce(aboutNotice(kind.case, toJson(NoticeSchema, notice)[kind.case]));
 }
 
 async function listen() {
