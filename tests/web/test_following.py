@@ -43,6 +43,7 @@ async def test_the_projector_shows_every_table_in_turn_and_outlasts_an_outage(
         assert (len(tables), len(players)) == (30, 60)
     await room.sees("Reconnecting")
     await event.set_result(1, 1, [seat.entrant for seat in table.seats])
+    gateway.stop.clear()
     async with gateway.running():
         await expect(page.locator(".pairing.finished")).to_have_count(1)
         await page.close()

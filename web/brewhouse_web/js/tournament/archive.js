@@ -37,7 +37,7 @@ export async function packArchive(desk) {
     try {
       const record = await client.record(gameId, options);
       // A judge's copy of a game under way shows every hand.
-      if (readRecords(record)[0].seed) files[`games/${gameId}.jsonl`] = strToU8(record);
+      if (readRecords(record)[0].entries.at(-1)?.entry.seal) files[`games/${gameId}.jsonl`] = strToU8(record);
     } catch (error) {
       if (error.code === Code.DataLoss) lostIds.push(gameId);
       else if (![Code.NotFound, Code.FailedPrecondition].includes(error.code)) throw error;

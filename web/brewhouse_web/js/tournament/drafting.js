@@ -56,7 +56,7 @@ function fields(rulesets, tournament = {}) {
       "Length",
       round?.knockout,
       pair(count("Rounds, unless a knockout", "rounds", 4, 1, 200), count("Top cut, or 0", "topCut", 0, 0, 2000)),
-      flag("A game for third place, in a knockout at tables of two", "thirdPlace"),
+      flag("A game for third place, in a two-player knockout", "thirdPlace"),
     ),
     group(
       "Each round",
