@@ -105,7 +105,7 @@ async def test_a_ruling_that_is_sent_again_after_a_reload_applies_once(
     await olive.page.reload()
     await olive.page.unroute_all(behavior="ignoreErrors")
     await add_two_days()
-    await olive.sees("It was sent again, and counts once.")
+    await olive.sees("It was sent again, and counts once")
     assert (await event.view()).round_end_time_ms == limit_ms + 2 * 86_400_000
 
     await add_two_days()

@@ -69,6 +69,8 @@ export function standingsView(tournament, controls, offset = 0) {
     return html`<p class="empty">Only this tournament's entrants and judges see its players.</p>`;
   if (!entrants.length) return html`<p class="empty">Nobody has entered yet.</p>`;
   const started = phaseOf(tournament) !== "registration";
+  // A knockout's rounds give no points.
+  const scored = started && tournament.settings.rounds > 0;
   const row = (entrant, index) => {
     const notes = [entrant.number === yourEntrant && "you", entrantNote(entrant, started)].filter(
       Boolean,
@@ -85,7 +87,7 @@ export function standingsView(tournament, controls, offset = 0) {
           ${named(entrantName(entrant))}
           ${notes.map((note) => html`<span class="tag">${note}</span> `)}
         </th>
-        ${started ? figures.map((figure) => html`<td class="figure-cell">${pointsWords(figure)}</td>`) : nothing}
+        ${scored ? figures.map((figure) => html`<td class="figure-cell">${pointsWords(figure)}</td>`) : nothing}
         ${controls ? html`<td>${controls(entrant)}</td>` : nothing}
       </tr>
     `;
@@ -97,7 +99,7 @@ export function standingsView(tournament, controls, offset = 0) {
         <tr>
           <th scope="col">#</th>
           <th scope="col">Player</th>
-          ${started ? heads.map((head) => html`<th scope="col" class="figure-cell">${head}</th>`) : nothing}
+          ${scored ? heads.map((head) => html`<th scope="col" class="figure-cell">${head}</th>`) : nothing}
           ${controls ? html`<td></td>` : nothing}
         </tr>
       </thead>

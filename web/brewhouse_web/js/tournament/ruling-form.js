@@ -2,6 +2,7 @@
 import { ask, textField } from "../shell/forms.js";
 import { html } from "../shell/screen.js";
 import { toast } from "../shell/toast.js";
+import { dateOf } from "../shell/words.js";
 import { showCodes } from "./codes.js";
 import { sendOnce } from "./resending.js";
 
@@ -15,7 +16,7 @@ export function askForRuling(desk, kind, title, fields, valueFrom = () => ({})) 
     const ruling = { kind: { case: kind, value: valueFrom(values) } };
     return sendOnce([desk.tournamentId, ruling, name], async (requestId, isResent) => {
       const { code, record } = await desk.act("makeRuling", { requestId, ruling, reason, name });
-      const words = `${record.summary}${isResent ? " It was sent again, and counts once." : ""}`;
+      const words = `${record.summary}${isResent ? ` It was sent again, and counts once: ${dateOf(record.timeMs)}.` : ""}`;
       return () => (code ? showCodes([code]) : toast(words));
     });
   });
