@@ -17,7 +17,7 @@ WHOLLY_IN_SIGHT = """(selector) => [...document.querySelectorAll(selector)].filt
 }).map((each) => each.querySelector("h3, bdi").textContent)"""
 IN_WORDS = """async (topics) => {
     const { aboutNotice } = await import("./js/waiting/notice-words.js");
-    return topics.map((topic) => aboutNotice("tournamentNews", { topic, round: 1, table: 2 }).words);
+    return topics.map((topic) => aboutNotice("tournamentNews", { topic, round: 1 }).words);
 }"""
 
 
@@ -71,7 +71,6 @@ async def test_a_player_is_told_the_truth_and_follows_the_bracket(visit, new_gue
     first = page.locator(".page > *").first
     await expect(first).to_contain_text("You are at table")
     await expect(first.locator(".pairing bdi")).to_have_text(["P1", "Ada"])
-    await expect(first).to_contain_text("Your place")
 
     def stage(title):
         return page.get_by_label(title, exact=True).locator("bdi")
@@ -81,6 +80,7 @@ async def test_a_player_is_told_the_truth_and_follows_the_bracket(visit, new_gue
     for number in (1, 2, 3):
         await event.play(number)
     await expect(page.get_by_label("Final", exact=True)).to_contain_text("1st")
+    await expect(first).to_contain_text("Your place: 5th")
     assert sorted(await stage("Final").all_inner_texts()) == ["P1", "P2"]
     assert sorted(await stage("Third place").all_inner_texts()) == ["P3", "P4"]
     await stage("Third place").first.scroll_into_view_if_needed()

@@ -47,8 +47,9 @@ function whereYouStand(tournament, entrant, table) {
 const mayPlayOn = ({ finishingEarly, roundNumber, settings }) =>
   !finishingEarly && (roundNumber < settings.rounds || settings.topCut > 0 || !settings.rounds);
 
-function placeView({ roundNumber, settings }, { rank, points }) {
-  if (!roundNumber || !rank) return nothing;
+function placeView({ roundNumber, settings }, { rank, points }, table) {
+  const awaitsFirstResult = !roundNumber || (roundNumber === 1 && table?.finished === false);
+  if (awaitsFirstResult || !rank) return nothing;
   const score = settings.rounds ? `, with ${counted(Number(pointsWords(points)), "point")}` : "";
   return html`<p class="your-place">Your place: <b>${ordinal(rank)}</b>${score}</p>`;
 }
@@ -81,7 +82,7 @@ export function entryView(desk) {
     <section class="panel entry ${yourGameId ? "called" : ""}" aria-label="Your part">
       <div class="stack tight">
         <p role="status"><b>${named(entrantName(entrant))}:</b> ${whereYouStand(tournament, entrant, table)}</p>
-        ${placeView(tournament, entrant)}
+        ${placeView(tournament, entrant, table)}
         <div class="row">
           ${yourGameId && html`<a class="button primary large" href="#/game/${yourGameId}">Go to my table</a>`}
           ${open && mayCheckIn(tournament, entrant) ? html`<button class="primary" @click=${doing(() => desk.act("checkIn"))}>Check in</button>` : nothing}

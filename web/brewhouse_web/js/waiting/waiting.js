@@ -77,7 +77,9 @@ function hear(notice) {
   }
   const fresh = client.serverTime.toLocal(timeMs) > Date.now() - FRESH_MS;
   const onShow = kind.value?.gameId && isOnShow({ id: kind.value.gameId });
-  if (fresh && !onShow && !SILENT.includes(kind.case)) announce(aboutNotice(kind.case, toJson(NoticeSchema, notice)[kind.case]));
+  // A toast would cover the bar that calls a player to a tournament's game.
+  const silent = SILENT.includes(kind.case) || (kind.case === "pairing" && kind.value.gameId);
+  if (fresh && !onShow && !silent) announce(aboutNotice(kind.case, toJson(NoticeSchema, notice)[kind.case]));
 }
 
 async function listen() {
