@@ -54,7 +54,7 @@ function eventRow(event) {
 }
 
 /** Loads a list's first page, and gives the function that draws the list. */
-async function eventList(signal, title, empty, mine) {
+async function eventList(signal, title, mine) {
   const events = [];
   let pageToken;
   const loadMore = async () => {
@@ -63,10 +63,11 @@ async function eventList(signal, title, empty, mine) {
     pageToken = page.nextPageToken;
   };
   await loadMore();
+  if (mine && !events.length) return () => nothing;
   return () => html`
     <section class="panel" aria-label=${title}>
       <header><h2>${title}</h2></header>
-      ${events.length ? html`<ul class="list">${events.map(eventRow)}</ul>` : html`<p class="empty">${empty}</p>`}
+      ${events.length ? html`<ul class="list">${events.map(eventRow)}</ul>` : html`<p class="empty">No tournament has been announced yet.</p>`}
       ${pageToken ? html`<button @click=${doing(loadMore)}>Show older ones</button>` : nothing}
     </section>
   `;
@@ -74,9 +75,10 @@ async function eventList(signal, title, empty, mine) {
 
 export async function tournamentsPage({ signal }, code) {
   const account = await myAccount(until(signal));
+  const isWhole = account?.devices.some((device) => device.current && !device.onlyTournamentId);
   const [mine, all] = await Promise.all([
-    organises(account) ? eventList(signal, "Your events", "You have not created one yet.", true) : () => nothing,
-    eventList(signal, "Events", "No tournament has been announced yet.", false),
+    isWhole ? eventList(signal, "Your events", true) : () => nothing,
+    eventList(signal, "Events", false),
   ]);
   setTitle("Tournaments");
   return () => html`
