@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from benchmarks import rulings
 from benchmarks.bench.comparison import take_turns
 from benchmarks.bench.finished_games import finished_games
 from benchmarks.bench.isolation import isolation
@@ -57,3 +58,8 @@ async def test_a_strangers_moves_are_measured_beside_a_nuisance():
 
     assert (figures["refused"], figures["moves"] > 0) == (0, True)
     assert figures["nuisance"].keys() & {"OK", "RATE_LIMITED"}
+
+
+async def test_each_ruling_is_timed_with_its_revert(stack):
+    seconds = await rulings.measure(stack, players=8, rounds=2)
+    assert {"set_result", "revert of drop", "revert of unpair"} <= seconds.keys()

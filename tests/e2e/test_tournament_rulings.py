@@ -1,5 +1,6 @@
 """What a judge's rulings do to real games."""
 
+import asyncio
 from contextlib import aclosing
 
 import pytest
@@ -190,3 +191,45 @@ async def test_a_table_where_nobody_comes_is_forfeited_by_all(event):
     await one_table(event, grace_seconds=1)
     [table] = (await event.round_is_over()).round.tables
     assert [(seat.forfeited, seat.points) for seat in table.seats] == [(True, 0)] * 2
+
+
+async def test_withdrawing_after_the_pairing_forfeits_at_once_and_is_not_rated(event, tmp_path):
+    table = await one_table(event, game={"rated": True}, grace_seconds=86_400)
+    stays, leaves = (event.players[seat.entrant] for seat in table.seats)
+    await stays.game.join_game(game_id=table.game_id, entropy=bytes(16))
+    await leaves.tournament.withdraw_from_tournament(tournament_id=event.id)
+    seats = (await event.round_is_over()).round.tables[0].seats
+    assert [(seat.forfeited, seat.points) for seat in seats] == [(False, 3), (True, 0)]
+    assert audit_archive(await event.save_archive(tmp_path / "event.zip")).problem == ""
+
+    # Results are rated in order, so once a later game counts, this one has had its turn.
+    later = await one_table(event, game={"rated": True})
+    await event.join(later)
+    await event.play_a_little(later)
+    await event.concede(later)
+    await ratings_become(event, later, [1566, 1434])
+    await ratings_become(event, table, [1500, 1500])
+
+
+async def test_a_call_of_time_ends_a_game_early_with_places_and_verifies(event, tmp_path):
+    table = await one_table(event)
+    await event.join(table)
+    await event.play_a_little(table)
+    await event.rule(call_time={"round": 1})
+    ends = await asyncio.gather(*(one.play_out(table.game_id) for one in event.players.values()))
+    assert ends[0].version < 60
+    assert all(seat.rank for seat in (await event.round_is_over()).round.tables[0].seats)
+    findings = audit_archive(await event.save_archive(tmp_path / "event.zip"))
+    assert (findings.problem, [game.sound for game in findings.games]) == ("", [True])
+
+
+async def test_a_game_that_a_wrong_drop_forfeited_is_played_after_a_revert_and_a_replay(event):
+    table = await one_table(event)
+    stays, wronged = (seat.entrant for seat in table.seats)
+    await event.players[stays].game.join_game(game_id=table.game_id, entropy=bytes(16))
+    drop = await event.rule(drop=wronged)
+    await event.round_is_over()
+    await event.rule(revert={"version": drop.record.version})
+    [again] = (await event.rule(replay={"round": 1, "table": 1})).tournament.round.tables
+    await event.join(again)
+    assert not any(seat.departure_reason for seat in (await event.game(again)).seats)

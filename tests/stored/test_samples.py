@@ -11,7 +11,8 @@ import pytest
 from standardwebhooks import Webhook
 
 from brewhouse.client import Credential
-from brewhouse.record import download_record, verify
+from brewhouse.record import Verdict, download_record, verify
+from brewhouse.tournament.audit import audit_archive
 from brewhouse.tournament.state import Phase
 from brewhouse_gateway import keys
 from brewhouse_gateway.players.accounts import Accounts
@@ -123,7 +124,11 @@ async def check_deployment(release, folder, expected, answers):
         await check_ticket_and_webhook(stack, people, outside, expected)
         await check_members(people)
         await finish_tournament(event, people, expected["tournament_id"])
-        brewhouse("verify", await event.save_archive(folder / "tournament.zip"))
+        findings = audit_archive(await event.save_archive(folder / "tournament.zip"))
+        assert (findings.verdict, len(findings.games)) == (Verdict.SOUND, 2), findings.problem
+        if release.name == "0.1.0":
+            assert (findings.state.format_version, findings.state.pairing_version) == (1, 1)
+            assert not any(game.create.HasField("first_seat") for game in findings.games)
 
         await asyncio.gather(*(one.play_out(expected["unfinished_game_id"]) for one in (ada, bo)))
         for game_id in (expected["unfinished_game_id"], expected["archived_game_id"]):
@@ -170,6 +175,7 @@ async def finish_tournament(event, people, tournament_id):
     event.id, event.organiser = tournament_id, people["organiser"]
     event.calls = event.organiser.tournament
     event.players = {number: people[f"entrant {number}"] for number in range(1, 5)}
+    await event.rule(revert={"version": (await event.rule(drop=1)).record.version})
     await play_round(event, 2)
     await event.until(lambda view: Phase(view.phase) is Phase.FINISHED)
 

@@ -186,9 +186,14 @@ def spent_entry_code(code: str, request_digest: bytes) -> str:
     return f"{_TOURNAMENTS}spent-code:{code}:{request_digest.hex()}"
 
 
-def tournaments_by(organiser_id: str) -> str:
-    """Sorted set, read by name: `time:id` of each tournament that a player or an app created."""
-    return f"{_TOURNAMENTS}created-by:{organiser_id}"
+def tournaments_by(staff_id: str) -> str:
+    """Sorted set, read by name: `time:id` of each tournament that a player or an app runs."""
+    return f"{_TOURNAMENTS}run-by:{staff_id}"
+
+
+def tournaments_described_by(player_id: str) -> str:
+    """Set: the tournaments that hold a description which the player wrote."""
+    return f"{_TOURNAMENTS}described-by:{player_id}"
 
 
 def tournaments_of(player_id: str) -> str:

@@ -2,6 +2,7 @@
 
 from prometheus_client import Counter, Gauge, Histogram
 
+from brewhouse.v1.tournament_log_pb2 import Ruling, TournamentEvent
 from brewhouse_matchmaking.queue.pools import QUEUES
 
 QUEUE_DEPTH = Gauge(
@@ -36,9 +37,23 @@ UNRATED_RESULTS = Gauge(
     "Recorded results that the ratings have yet to take in; take the max over replicas.",
 )
 FRIENDSHIPS = Counter("brewhouse_friendships_total", "Friend requests that were accepted.")
+TOURNAMENT_ENTRIES = Counter(
+    "brewhouse_tournament_entries_total",
+    "Entries in tournaments' logs, by their kind, or for a ruling by the ruling's.",
+    ["kind"],
+)
+TOURNAMENT_STEP_DELAY = Histogram(
+    "brewhouse_tournament_step_delay_seconds",
+    "How long after it was due a tournament opened check-in, started, called time or paired.",
+    buckets=(0.1, 0.5, 1, 2, 5, 15, 60, 300),
+)
 
 # A series that first appears with its first event hides that event from `rate`.
 for _queue in QUEUES:
     QUEUE_WAIT.labels(_queue)
 for _outcome in ("matched", "cancelled", "replaced", "expired", "failed"):
     TICKETS_ENDED.labels(_outcome)
+for _message in (TournamentEvent, Ruling):
+    for _field in _message.DESCRIPTOR.oneofs_by_name["kind"].fields:
+        if _field.name != "ruling":
+            TOURNAMENT_ENTRIES.labels(_field.name)

@@ -18,6 +18,8 @@ def tell(transaction: Transaction, player_id: str, time_ms: int, **kind: Any) ->
 async def send(store: Store, news: Iterable[MatchmakingNews]) -> None:
     """Sends all of the news or none. The gateway drops any whose id it has seen."""
     transaction = Transaction(store)
+    # What has happened is told even with Redis full, or a tournament would stop at its notices.
+    transaction.allow_when_full()
     for item in news:
         _post(transaction, item)
     await transaction.commit()

@@ -37,6 +37,7 @@ from brewhouse_matchmaking.tables.handlers import TableHandlers
 from brewhouse_matchmaking.tables.lobby import Lobby
 from brewhouse_matchmaking.tables.tables import Tables
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
+from brewhouse_matchmaking.tournaments.consent import Consent
 from brewhouse_matchmaking.tournaments.drafting import Drafting
 from brewhouse_matchmaking.tournaments.effects import Effects
 from brewhouse_matchmaking.tournaments.entrants import Entrants
@@ -85,15 +86,16 @@ class Matchmaking:
 
         tournaments = TournamentRepository(store, clock)
         self.recorder = ResultRecorder(tournaments)
-        effects = Effects(store, engines, ratings, self.recorder)
+        consent = Consent(blocks, offers)
+        effects = Effects(store, engines, ratings, self.recorder, consent)
         self.runner = TournamentRunner(store, tournaments, effects, clock)
         self.rate_earlier_rulings = partial(rate_earlier_rulings, store, tournaments, ratings)
         self.entry_codes = EntryCodes(store, tournaments)
         tournament_handlers = TournamentHandlers(
             tournaments,
             Drafting(tournaments, engine, clock),
-            Organising(tournaments),
-            Entrants(store, tournaments, ratings),
+            Organising(tournaments, consent),
+            Entrants(store, tournaments, ratings, consent),
             self.entry_codes,
             Reading(store, tournaments, engines),
             Watching(store, tournaments),

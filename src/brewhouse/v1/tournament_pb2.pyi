@@ -378,7 +378,9 @@ class ListTournamentsRequest(_message.Message):
     page_size: _builtins.int
     """At most 50; the default is 20."""
     mine: _builtins.bool
-    """Lists those that the caller created instead, unlisted ones included."""
+    """Lists those that the caller organises or judges instead, unlisted ones included. An app's
+    are listed only for the app.
+    """
     def __init__(
         self,
         *,

@@ -211,7 +211,8 @@ class TournamentServiceServicer:
 
     def EnterPlayer(self, request, context):
         """For judges: enters a player's existing account, and tells them. After the start, that admits
-        them too. Entering them again changes nothing.
+        them too. Entering them again changes nothing. Unless their own app does it, it is an offer,
+        which their invite policy and blocks can refuse.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

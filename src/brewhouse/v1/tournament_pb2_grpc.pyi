@@ -63,7 +63,8 @@ class TournamentServiceStub:
     """The whole knockout, once its field is known."""
     EnterPlayer: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.EnterPlayerRequest, _tournament_pb2.EnterPlayerResponse]
     """For judges: enters a player's existing account, and tells them. After the start, that admits
-    them too. Entering them again changes nothing.
+    them too. Entering them again changes nothing. Unless their own app does it, it is an offer,
+    which their invite policy and blocks can refuse.
     """
     RegisterForTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RegisterForTournamentRequest, _tournament_pb2.RegisterForTournamentResponse]
     """Enters the caller. After `late_entry_rounds` they wait for a judge, who is told, to admit them.
@@ -133,7 +134,8 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """The whole knockout, once its field is known."""
     EnterPlayer: _aio.UnaryUnaryMultiCallable[_tournament_pb2.EnterPlayerRequest, _tournament_pb2.EnterPlayerResponse]  # type: ignore[assignment]
     """For judges: enters a player's existing account, and tells them. After the start, that admits
-    them too. Entering them again changes nothing.
+    them too. Entering them again changes nothing. Unless their own app does it, it is an offer,
+    which their invite policy and blocks can refuse.
     """
     RegisterForTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RegisterForTournamentRequest, _tournament_pb2.RegisterForTournamentResponse]  # type: ignore[assignment]
     """Enters the caller. After `late_entry_rounds` they wait for a judge, who is told, to admit them.
@@ -248,7 +250,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.EnterPlayerResponse, _abc.Awaitable[_tournament_pb2.EnterPlayerResponse]]:
         """For judges: enters a player's existing account, and tells them. After the start, that admits
-        them too. Entering them again changes nothing.
+        them too. Entering them again changes nothing. Unless their own app does it, it is an offer,
+        which their invite policy and blocks can refuse.
         """
 
     @_abc_1.abstractmethod

@@ -12,6 +12,7 @@ from brewhouse.v1.history_pb2 import WatchFinishedGamesRequest
 from brewhouse.v1.notice_pb2 import WatchNoticesRequest
 from brewhouse.v1.player_pb2 import CreateGuestRequest, CreateNonceRequest, GetAccountRequest
 from brewhouse.v1.tournament_pb2 import ImportRosterRequest
+from brewhouse_gateway.limits import rates
 from brewhouse_gateway.limits.sizes import DEEPEST_JSON, LARGEST_HEAD, LARGEST_REQUEST
 from tests.gateway.stage import private_game, token
 from tests.gateway.wire import METHODS, PROTOCOLS
@@ -64,6 +65,14 @@ async def test_calls_are_limited_by_player_address_and_app_across_replicas(cast,
     assert await allowed(bo, hall, b"address") == 2
     assert await allowed(cy, home, b"app") == 1
     assert await allowed("guessed", new_address(), b"address") == 6
+
+
+async def test_rosters_are_limited_by_the_rows_that_they_could_hold(cast, limited, monkeypatch):
+    monkeypatch.setattr(rates, "_ROSTER_ROWS_PER_HOUR", 8000)
+    wire, hall, ada = await limited(), new_address(), token(await cast.player())
+    upload = ImportRosterRequest(tournament_id="a" * 24, file=b"x" * 12_000)
+    reasons = [(await wire.ask(upload, ada, headers=hall)).reason for _ in range(3)]
+    assert reasons == ["TOURNAMENT_NOT_FOUND", "TOURNAMENT_NOT_FOUND", "RATE_LIMITED"]
 
 
 async def test_guests_and_sign_ins_are_limited_by_address(limited):

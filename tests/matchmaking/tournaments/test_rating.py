@@ -1,3 +1,4 @@
+from brewhouse.v1.tournament_pb2 import ListTournamentsRequest
 from brewhouse_matchmaking import keys
 from tests.matchmaking.harness import deliver, ended, finish_rebuilds
 
@@ -17,3 +18,11 @@ async def test_a_ruling_that_was_stored_without_a_rating_is_rated(hall, matchmak
     assert [await hall.replica.rate_earlier_rulings() for _ in range(2)] == [True, False]
     await finish_rebuilds(matchmaking)
     assert [rating.value for rating in await matchmaking.ratings.of(ids)] == [1434, 1566]
+
+
+async def test_an_earlier_releases_tournament_joins_its_organisers_list(hall, store):
+    await hall.create()
+    await store.call("DEL", keys.tournaments_by(hall.organiser.id))
+    await hall.replica.rate_earlier_rulings()
+    [listed] = (await hall.organiser.ask(ListTournamentsRequest(mine=True))).tournaments
+    assert listed.id == hall.id

@@ -173,7 +173,7 @@ async def test_a_game_that_an_admin_calls_off_waits_for_a_judge(hall):
 async def test_a_bye_and_a_cardboard_table_are_announced_too(hall, store):
     await hall.create(5, cardboard=True)
     await hall.start_round()
-    pairings = [news.pairing for news in await sent_news(store)]
+    pairings = [news.pairing for news in await sent_news(store) if news.HasField("pairing")]
     assert sorted((p.table, p.game_id) for p in pairings) == [(0, ""), *[(1, "")] * 4]
 
 

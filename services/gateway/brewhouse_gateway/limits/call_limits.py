@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
-from brewhouse_gateway.limits.costs import cost_of
+from brewhouse_gateway.limits.costs import cost_of, roster_rows_in
 from brewhouse_gateway.limits.guesses import guessing
 from brewhouse_gateway.limits.rates import Rates
 from brewhouse_gateway.limits.stream_limit import StreamLimit
@@ -26,6 +26,7 @@ _CREATIONS = frozenset(
         "CreateTicket",
         "CreateTournament",
         "Rematch",
+        "UpdateTournament",
     }
 )
 
@@ -73,6 +74,8 @@ class CallLimits:
             if method.descriptor.name in _CREATIONS:
                 await self._rates.player_creations.charge(holder)
                 await self._rates.address_creations.charge(call.address)
+            if rows := roster_rows_in(request):
+                await self._rates.roster_rows.charge(call.address, rows)
             if getattr(request, "invite_code", ""):
                 await held.enter_async_context(guessing(self._rates.guesses, call.address))
             await handler(call)

@@ -3,7 +3,10 @@
 from google.protobuf.message import Message
 
 from brewhouse.v1 import game_pb2
-from brewhouse.v1.tournament_pb2 import GetTournamentRoundRequest
+from brewhouse.v1.tournament_pb2 import GetTournamentRoundRequest, ImportRosterRequest
+
+_MOST_ROSTER_ROWS = 4000
+_SHORTEST_ROW_BYTES = 3
 
 _COSTS = {
     "BatchGetPlayers": 3,
@@ -48,3 +51,10 @@ def cost_of(request: Message) -> int:
         case game_pb2.GetGameRequest() if request.at_version:
             return 10
     return _COSTS.get(request.DESCRIPTOR.name.removesuffix("Request"), 1)
+
+
+def roster_rows_in(request: Message) -> int:
+    """The most entrants that it could store. Anyone's app may import a roster."""
+    if not isinstance(request, ImportRosterRequest):
+        return 0
+    return min(len(request.rows) + len(request.file) // _SHORTEST_ROW_BYTES, _MOST_ROSTER_ROWS)

@@ -20,6 +20,7 @@ _SMALLEST_QUOTA, _LARGEST_QUOTA = 32, 10_000
 _QUOTAS_IN_A_LIMIT = 100
 _WRONG_CODES_PER_HOUR = 1000
 _WRONG_SIGN_IN_CODES_PER_HOUR = 100
+_ROSTER_ROWS_PER_HOUR = 200_000
 
 
 @dataclass(slots=True)
@@ -117,6 +118,7 @@ class Rates:
         self.address_creations = rate(
             "address_creations", settings.address_creations_per_hour, _HOUR
         )
+        self.roster_rows = rate("address_roster rows", _ROSTER_ROWS_PER_HOUR, _HOUR)
         self.reports = rate("player_reports", 30, _HOUR)
         self.exports = rate("player_exports", 10, _HOUR)
 

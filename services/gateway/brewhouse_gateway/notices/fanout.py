@@ -3,6 +3,7 @@
 import asyncio
 
 from brewhouse.ids import derived_id
+from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
 from brewhouse.v1.notice_pb2 import Notice
 from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.notices import news
@@ -30,7 +31,13 @@ class NoticeFanout:
         await asyncio.gather(*map(self.post, news.from_game_news(message)))
 
     async def take_matchmaking_news(self, message: bytes) -> None:
-        await asyncio.gather(*map(self.post, news.from_matchmaking_news(message)))
+        app_id = MatchmakingNews.FromString(message).app_id
+        for notice in news.from_matchmaking_news(message):
+            if app_id and notice.player_id == app_id:
+                notice.player_id = ""
+                await self._tell_app(app_id, notice)
+            elif not app_id or await self._belongs_to(app_id, notice.player_id):
+                await self.post(notice)
 
     async def export(self, player_id: str) -> object:
         kept = await self._inboxes.read(player_id)
@@ -56,9 +63,10 @@ class NoticeFanout:
             await self._tell_app(account.app_id, notice)
             for queue in services:
                 await self._webhooks.add(queue, notice)
-        elif notice.HasField("tournament_news"):
-            app_id, notice.player_id = notice.player_id, ""
-            await self._tell_app(app_id, notice)
+
+    async def _belongs_to(self, app_id: str, player_id: str) -> bool:
+        account = await self._accounts.find(player_id)
+        return account is not None and app_id in (account.app_id, *account.owned_app_ids)
 
     async def _tell_app(self, app_id: str, notice: Notice) -> None:
         if app_id and not await self._apps.objection(app_id):

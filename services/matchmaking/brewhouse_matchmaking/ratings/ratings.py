@@ -121,11 +121,19 @@ class Ratings:
         await transact(self._store, decide)
 
     async def overrule(self, game_id: str, ruling: StoredRuling) -> None:
-        """Leaves ratings as if the game had ended as ruled, whether or not it has ended yet."""
+        """Leaves ratings as if the game had ended as ruled, whether or not it has ended yet.
+
+        Whoever was excused stays so, since their seat was given up for them.
+        """
 
         async def decide(transaction: Transaction) -> None:
-            stored = await transaction.read("HGET", keys.RULINGS, game_id)
-            if StoredRuling.FromString(stored or b"") != ruling:
+            encoded = await transaction.read("HGET", keys.RULINGS, game_id)
+            stored = StoredRuling.FromString(encoded or b"")
+            ruling.excused_player_ids[:] = sorted(
+                {*stored.excused_player_ids, *ruling.excused_player_ids}
+            )
+            if stored != ruling:
+                transaction.allow_when_full()
                 transaction.write("HSET", keys.RULINGS, game_id, ruling.SerializeToString())
                 await self._rate_again(transaction, game_id)
 

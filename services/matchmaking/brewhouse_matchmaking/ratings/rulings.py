@@ -28,6 +28,6 @@ def as_ruled(standings: Sequence[Standing], ruling: StoredRuling) -> list[Standi
 
 
 def is_excused(standing: Standing, ruling: StoredRuling) -> bool:
+    """No place that a judge sets changes this, or a judge could rate anybody's account."""
     stayed_away = standing.departure_reason == DEPARTURE_REASON_NO_SHOW
-    placed = ruling.ranks.get(standing.player_id)
-    return stayed_away and not placed and standing.player_id in ruling.excused_player_ids
+    return stayed_away and standing.player_id in ruling.excused_player_ids

@@ -52,7 +52,7 @@ class Drafting:
                 pairing_version=PAIRING_VERSION,
                 settings=settings,
                 name_digest=keep_note(transaction, tournament_id, checked_name(asked.name)),
-                description_digest=_describe(transaction, tournament_id, asked.description),
+                description_digest=_describe(transaction, tournament_id, actor, asked.description),
                 by_app=by_app,
             )
             event = actor.event(TournamentEvent(created=created))
@@ -75,7 +75,7 @@ class Drafting:
             state = cached.state
             actor.need_organiser(state)
             if earlier := actor.earlier(state, request.request_id):
-                if not earlier.HasField("updated"):
+                if not await self._is_repeat(actor, request, earlier, cached):
                     raise CommonReason.BAD_REQUEST.error(
                         "That request_id was used for something else."
                     )
@@ -91,7 +91,9 @@ class Drafting:
             if "name" in paths:
                 updated.name_digest = keep_note(transaction, state.id, checked_name(request.name))
             if "description" in paths:
-                updated.description_digest = _describe(transaction, state.id, request.description)
+                updated.description_digest = _describe(
+                    transaction, state.id, actor, request.description
+                )
             if (old := _listing(state.settings)) != (new := _listing(updated.settings)):
                 line = await self.tournaments.line_in(old, state)
                 transaction.write("ZREM", old, line)
@@ -99,6 +101,27 @@ class Drafting:
             return actor.event(TournamentEvent(updated=updated), request.request_id)
 
         return await self.tournaments.append(request.tournament_id, decide)
+
+    async def _is_repeat(
+        self,
+        actor: Actor,
+        request: UpdateTournamentRequest,
+        earlier: TournamentEvent,
+        cached: CachedTournament,
+    ) -> bool:
+        """Whether the request would change nothing in what the earlier entry left."""
+        if not earlier.HasField("updated"):
+            return False
+        paths, done, texts = list(request.update_mask.paths), earlier.updated, cached.texts
+        asked = edited(done.settings, request.settings, _settings_in(paths))
+        return (
+            await self._checked(actor, asked, done.settings, by_app=False) == done.settings
+            and ("name" not in paths or texts.get(done.name_digest) == checked_name(request.name))
+            and (
+                "description" not in paths
+                or texts.get(done.description_digest, "") == _description(request.description)
+            )
+        )
 
     async def _checked(
         self,
@@ -188,13 +211,20 @@ def _settings_in(paths: list[str]) -> list[str]:
     return [path.removeprefix("settings.") for path in paths if path not in _TEXTS]
 
 
-def _describe(transaction: Transaction, tournament_id: str, typed: str) -> bytes:
-    lines = typed.strip().expandtabs().splitlines()
+def _describe(transaction: Transaction, tournament_id: str, author: Actor, typed: str) -> bytes:
+    if not (text := _description(typed)):
+        return b""
+    transaction.write("SADD", keys.tournaments_described_by(author.id), tournament_id)
+    return keep_note(transaction, tournament_id, text)
+
+
+def _description(typed: str) -> str:
+    lines = typed.strip().replace("\t", " ").splitlines()
     if len(typed) > _LONGEST_DESCRIPTION or any(printable(line) != line for line in lines):
         raise CommonReason.BAD_REQUEST.error(
             f"A description has at most {_LONGEST_DESCRIPTION:,} printable characters."
         )
-    return keep_note(transaction, tournament_id, "\n".join(lines)) if lines else b""
+    return "\n".join(lines)
 
 
 def _listing(settings: TournamentSettings) -> str:

@@ -11,6 +11,7 @@ import structlog
 
 from brewhouse.internal.v1 import engine_pb2
 from brewhouse.internal.v1.engine_pb2 import RuleOnGameRequest
+from brewhouse.internal.v1.matchmaking_pb2 import MatchmakingNews
 from brewhouse.tournament.state import Phase, Place, State, Status, Table
 from brewhouse.v1.log_pb2 import (
     END_REASON_CALLED_OFF,
@@ -25,6 +26,7 @@ from brewhouse.v1.tournament_log_pb2 import Ruling, TournamentEvent
 from brewhouse_matchmaking import notices
 from brewhouse_matchmaking.engine_client import EngineClient, is_lasting, is_unreadable
 from brewhouse_matchmaking.ratings.ratings import Ratings
+from brewhouse_matchmaking.tournaments.consent import Consent
 from brewhouse_matchmaking.tournaments.games import Games
 from brewhouse_matchmaking.tournaments.news import calls_to, news_of
 from brewhouse_matchmaking.tournaments.rating import not_expected, rate_as_ruled
@@ -40,8 +42,14 @@ _log = structlog.get_logger()
 
 class Effects:
     def __init__(
-        self, store: Store, engine: ServiceClient, ratings: Ratings, results: ResultRecorder
+        self,
+        store: Store,
+        engine: ServiceClient,
+        ratings: Ratings,
+        results: ResultRecorder,
+        consent: Consent,
     ) -> None:
+        self._consent = consent
         self._store = store
         self._engine = engine
         self._games = Games(store, EngineClient(engine))
@@ -64,7 +72,7 @@ class Effects:
             if table and table.game_id and not state.settings.game.time_control.HasField("untimed"):
                 yield partial(self._add_time, table, ruling.add_time, event, bool(change.undid))
         if news := list(news_of(state, event)):
-            yield partial(notices.send, self._store, news)
+            yield partial(self._tell, state, event, news)
 
     async def _align(self, state: State, place: Place, event: TournamentEvent) -> None:
         """Brings every game that has been at this place into line with the table that is there."""
@@ -90,7 +98,12 @@ class Effects:
             elif goes_on:
                 await self._results.record(state.id, game.id, Result(reason=END_REASON_CALLED_OFF))
         if table and table is state.table_at(place) and table.opened_version == event.version:
-            await notices.send(self._store, calls_to(state, table))
+            await self._tell(state, event, calls_to(state, table))
+
+    async def _tell(
+        self, state: State, event: TournamentEvent, news: list[MatchmakingNews]
+    ) -> None:
+        await notices.send(self._store, await self._consent.welcome(state, event.actor_id, news))
 
     async def _steer(self, state: State, table: Table, event: TournamentEvent) -> None:
         """Ends the table's game, or else sets its clocks, and unseats those who are out."""

@@ -22,6 +22,7 @@ from brewhouse_matchmaking.reasons import OfferReason, TournamentReason
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import issue_code
+from brewhouse_matchmaking.tournaments.consent import Consent
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Store
@@ -29,7 +30,10 @@ from brewhouse_server.store.transaction import Transaction
 
 
 class Entrants:
-    def __init__(self, store: Store, tournaments: TournamentRepository, ratings: Ratings) -> None:
+    def __init__(
+        self, store: Store, tournaments: TournamentRepository, ratings: Ratings, consent: Consent
+    ) -> None:
+        self._consent = consent
         self._store = store
         self._tournaments = tournaments
         self._ratings = ratings
@@ -60,6 +64,7 @@ class Entrants:
                 )
             if await absent_among(self._store, [player_id]):
                 raise OfferReason.PLAYER_GONE.error("That player is no longer here.")
+            await self._consent.need_for_entry(transaction, state, actor, player_id)
             [rating] = await self._ratings.of([player_id])
             event = actor.event(TournamentEvent())
             newcomer = event.entered.newcomers.add(
@@ -100,10 +105,16 @@ class Entrants:
             entrant = state.entrant(number) if number else _own(cached, actor)
             if not (is_own := entrant.player_id == actor.id):
                 actor.need_judge(state)
-            gets_in = _is_shut_out(state, entrant) and (not is_own or may_come_late(state, entrant))
-            if entrant.checked_in and not (gets_in or (is_own and entrant.unasked)):
-                return None
-            return actor.event(TournamentEvent(checked_in=entrant.number))
+            event, shut_out = (
+                TournamentEvent(checked_in=entrant.number),
+                _is_shut_out(state, entrant),
+            )
+            if shut_out and is_own and not may_come_late(state, entrant):
+                # The judges hear of a latecomer once a round, however often they try.
+                knock = f"latecomer-in-round-{len(state.rounds)}"
+                return None if actor.earlier(state, knock) else actor.event(event, knock)
+            is_news = shut_out or not entrant.checked_in or (is_own and entrant.unasked)
+            return actor.event(event) if is_news else None
 
         cached = await self._tournaments.append(tournament_id, decide)
         if _is_shut_out(

@@ -23,7 +23,6 @@ from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.pages import page_size
 
 _TABLES_WORTH_WAITING_FOR = 32
-_SHORT_WAIT_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -161,9 +160,9 @@ class TournamentHandlers:
         cached, event = await self.organising.rule(actor, request)
         await self.codes.record_replacement(cached.state, event.version)
         change = cached.state.changes[event.version]
-        if len(change.tables) > _TABLES_WORTH_WAITING_FOR:
-            cached = await self.tournaments.settled(cached, _SHORT_WAIT_SECONDS)
-        else:
+        pending = range(cached.done + 1, cached.state.version + 1)
+        tables = sum(len(cached.state.changes[each].tables) for each in pending)
+        if tables <= _TABLES_WORTH_WAITING_FOR:
             cached = await self.tournaments.settled(cached)
         codes = await self.codes.unused(
             cached, filter(None, [coded_entrant(cached.state, change.ruling or event.ruling)])

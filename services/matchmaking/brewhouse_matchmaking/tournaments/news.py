@@ -36,20 +36,35 @@ def calls_to(state: State, table: Table) -> list[MatchmakingNews]:
 def news_of(state: State, event: TournamentEvent) -> Iterator[MatchmakingNews]:
     """Nobody is told of their own act, but for an app, whose backend may have several parts."""
     source = str(event.version)
-    if event.HasField("invited"):
-        invitation = Notice.TournamentInvitation(tournament_id=state.id)
-        yield from _addressed(
-            state, source, event.invited.player_ids, tournament_invitation=invitation
-        )
-    if event.HasField("paired") and (round_ := state.changes[event.version].round):
-        bye = Notice.Pairing(tournament_id=state.id, round=round_.number)
-        resting = [state.entrant(number).player_id for number in event.paired.byes]
-        yield from _addressed(state, source, resting, pairing=bye)
-    for ids, news in _topics(state, event, state.changes[event.version]):
+    change = state.changes[event.version]
+    entered = (state.by_player_id[each.player_id] for each in event.entered.newcomers)
+    unplaced = [one.player_id for one in entered if one.unasked and one.status is Status.WAITING]
+    invitation = Notice.TournamentInvitation(tournament_id=state.id)
+    invited = [*event.invited.player_ids, *unplaced]
+    yield from _addressed(state, source, invited, tournament_invitation=invitation)
+    for number, entrant in _new_byes(state, event, change):
+        bye = Notice.Pairing(tournament_id=state.id, round=number)
+        yield from _addressed(state, source, [state.entrant(entrant).player_id], pairing=bye)
+    for ids, news in _topics(state, event, change):
         news.tournament_id = state.id
         others = [one for one in ids if one != event.actor_id or one == state.app_id]
         about = f"{source}/{news.topic}/{news.round}/{news.table}/{news.entrant}"
         yield from _addressed(state, about, others, tournament_news=news)
+
+
+def _new_byes(state: State, event: TournamentEvent, change: Change) -> list[tuple[int, int]]:
+    """Each round's number and entrant, for a pairing, a reseating or the revert of one."""
+    was = state.changes[change.undid] if change.undid else change
+    if was.round is None or was.round.number > len(state.rounds):
+        return []
+    now, kind = state.round(was.round.number), was.ruling and was.ruling.WhichOneof("kind")
+    if event.HasField("paired"):
+        resting = set(event.paired.byes)
+    elif kind == "reseat" and was.ruling:
+        resting = set(was.round.byes) ^ set(was.ruling.reseat.byes)
+    else:
+        resting = set(was.round.byes) if kind == "unpair" and change.undid else set()
+    return [(now.number, number) for number in now.byes if number in resting]
 
 
 def _topics(state: State, event: TournamentEvent, change: Change) -> Iterator[_Told]:
@@ -109,4 +124,6 @@ def _addressed(
 ) -> Iterator[MatchmakingNews]:
     for one in dict.fromkeys(ids):
         news_id = derived_id(f"tournament-news/{state.id}/{source}/{one}")
-        yield MatchmakingNews(id=news_id, player_id=one, time_ms=state.time_ms, **kind)
+        yield MatchmakingNews(
+            id=news_id, player_id=one, time_ms=state.time_ms, app_id=state.app_id, **kind
+        )

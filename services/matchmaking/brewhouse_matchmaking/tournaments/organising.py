@@ -10,7 +10,7 @@ from brewhouse.tournament.judging import in_effect
 from brewhouse.tournament.notes import name_of
 from brewhouse.tournament.placings import keep_scores
 from brewhouse.tournament.rounds import contenders, pair_next_round
-from brewhouse.tournament.state import Phase
+from brewhouse.tournament.state import Phase, Status
 from brewhouse.v1.tournament_log_pb2 import Newcomer, Ruling, TournamentEvent
 from brewhouse.v1.tournament_pb2 import MakeRulingRequest, NameJudgesRequest, StartRoundRequest
 from brewhouse_matchmaking.arguments import checked_player_id
@@ -18,6 +18,7 @@ from brewhouse_matchmaking.reasons import TournamentReason
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import replace_code, withdraw_code
+from brewhouse_matchmaking.tournaments.consent import Consent
 from brewhouse_matchmaking.tournaments.entrants import enrol, free_name
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
 from brewhouse_server.reasons import CommonReason
@@ -28,8 +29,9 @@ _LONGEST_REASON = 500
 
 
 class Organising:
-    def __init__(self, tournaments: TournamentRepository) -> None:
+    def __init__(self, tournaments: TournamentRepository, consent: Consent) -> None:
         self._tournaments = tournaments
+        self._consent = consent
 
     async def name_staff(self, actor: Actor, request: NameJudgesRequest) -> CachedTournament:
         ids = list(dict.fromkeys(map(checked_player_id, request.player_ids)))
@@ -94,6 +96,12 @@ class Organising:
                 return None
             event = actor.event(TournamentEvent(ruling=asked), request.request_id)
             event.reason_digest = keep_note(transaction, tournament_id, _reason(request.reason))
+            if admitted := in_effect(cached.state, asked).admit.entrant:
+                entrant = cached.state.entrant(admitted)
+                if entrant.unasked and entrant.status is Status.DROPPED:
+                    await self._consent.need_for_entry(
+                        transaction, cached.state, actor, entrant.player_id
+                    )
             await _prepare(transaction, cached, event.ruling, request.name)
             return event
 

@@ -21,12 +21,17 @@ class TournamentPlayerData:
         self._tournaments = tournaments
 
     async def export(self, player_id: str) -> list[Tournament]:
-        """Each tournament that the player entered, with their own line as its only entrant."""
+        """Each that the player entered, runs or described, with their line as its only entrant."""
+        lines = await self._store.call("ZRANGE", keys.tournaments_by(player_id), 0, -1)
+        ids = {line.decode().split(":")[1] for line in lines}
+        ids.update(await self._entered_by(player_id), await self._described_by(player_id))
         found = []
-        for tournament_id in await self._entered_by(player_id):
+        for tournament_id in sorted(ids):
             cached = await self._tournaments.read(tournament_id)
             found.append(views.summary(cached.state, cached.texts))
-            found[-1].entrants.extend(e for e in cached.view().entrants if e.player_id == player_id)
+            if player_id in cached.state.by_player_id:
+                entrants = cached.view().entrants
+                found[-1].entrants.extend(e for e in entrants if e.player_id == player_id)
         return found
 
     async def withdraw(self, player_id: str) -> None:
@@ -34,15 +39,23 @@ class TournamentPlayerData:
             await self._tournaments.append(tournament_id, partial(_withdrawal, player_id))
 
     async def erase(self, player_id: str) -> None:
-        """Withdraws the player, and removes their name and the reasons for rulings about them."""
+        """Withdraws them, and removes their names, their descriptions and reasons about them."""
         for tournament_id in await self._entered_by(player_id):
             cached = await self._tournaments.append(tournament_id, partial(_withdrawal, player_id))
             await transact(self._store, partial(_erase, player_id, cached))
+        for tournament_id in await self._described_by(player_id):
+            cached = await self._tournaments.read(tournament_id)
+            await transact(self._store, partial(_erase_descriptions, player_id, cached))
         await self._store.call("DEL", keys.tournaments_by(player_id))
 
     async def _entered_by(self, player_id: str) -> list[str]:
-        members = await self._store.call("SMEMBERS", keys.tournaments_of(player_id))
-        return sorted(member.decode() for member in members)
+        return await self._members(keys.tournaments_of(player_id))
+
+    async def _described_by(self, player_id: str) -> list[str]:
+        return await self._members(keys.tournaments_described_by(player_id))
+
+    async def _members(self, key: str) -> list[str]:
+        return sorted(member.decode() for member in await self._store.call("SMEMBERS", key))
 
 
 async def _withdrawal(
@@ -56,13 +69,32 @@ async def _withdrawal(
 
 
 async def _erase(player_id: str, cached: CachedTournament, transaction: Transaction) -> None:
-    transaction.allow_when_full()
-    state = cached.state
+    state, about = cached.state, {}
     entrant = state.by_player_id[player_id]
-    about = [event for event in state.rulings if subject(state, event.ruling) == entrant.number]
-    digests = [*entrant.name_digests, *(event.reason_digest for event in about)]
+    for event in state.rulings:
+        if subject(state, event.ruling) == entrant.number or event.ruling.revert.version in about:
+            about[event.version] = event.reason_digest
     await revoke_code(transaction, state.id, entrant.number)
-    transaction.write("HDEL", keys.tournament_notes(state.id), *digests)
-    transaction.write("HINCRBY", keys.tournament_head(state.id), "erasures", 1)
+    _erase_notes(transaction, state.id, [*entrant.name_digests, *about.values()])
     transaction.write("SREM", keys.tournaments_of(player_id), state.id)
-    transaction.announce(keys.tournament_log(state.id))
+
+
+async def _erase_descriptions(
+    player_id: str, cached: CachedTournament, transaction: Transaction
+) -> None:
+    """An edit repeats a description that it leaves alone, so the author is the first to name it."""
+    authors: dict[bytes, str] = {}
+    for entry in cached.entries:
+        event = TournamentEvent.FromString(entry.payload)
+        if digest := event.created.description_digest or event.updated.description_digest:
+            authors.setdefault(digest, event.actor_id)
+    theirs = [digest for digest, author in authors.items() if author == player_id]
+    _erase_notes(transaction, cached.state.id, theirs)
+    transaction.write("SREM", keys.tournaments_described_by(player_id), cached.state.id)
+
+
+def _erase_notes(transaction: Transaction, tournament_id: str, digests: list[bytes]) -> None:
+    transaction.allow_when_full()
+    transaction.write("HDEL", keys.tournament_notes(tournament_id), *digests)
+    transaction.write("HINCRBY", keys.tournament_head(tournament_id), "erasures", 1)
+    transaction.announce(keys.tournament_log(tournament_id))

@@ -18,9 +18,12 @@ async def rate_as_ruled(ratings: Ratings, state: State, table: Table) -> None:
     seated = [state.entrant(number) for number in table.entrants]
     barred = [one.player_id for one in seated if one.status is Status.DISQUALIFIED]
     for game_id in table.game_ids:
-        away = not_expected(state, table, game_id)
-        excused = [one.player_id for one in seated if one.unasked or one.number in away]
-        ruling = StoredRuling(disqualified_player_ids=barred, excused_player_ids=excused)
+        ruling = StoredRuling(disqualified_player_ids=barred)
+        # Leaving after a game has ended is no excuse for having missed it.
+        if game_id not in state.counted:
+            away = not_expected(state, table, game_id)
+            excused = (one.player_id for one in seated if one.unasked or one.number in away)
+            ruling.excused_player_ids.extend(excused)
         for placing in (
             table.placings if table.ruled and table.placings and table.length == 1 else ()
         ):
@@ -40,7 +43,7 @@ async def rate_earlier_rulings(
 ) -> bool:
     """Visits one more tournament, since an earlier release stored rulings without rating by them.
 
-    Returns whether there was one.
+    That release kept no list of each organiser's tournaments either. Returns whether there was one.
     """
     transaction = Transaction(store)
     last = await transaction.read("GET", keys.RULINGS_RATED_UP_TO) or b""
@@ -55,6 +58,8 @@ async def rate_earlier_rulings(
             if table.ruled or _has_disqualified(state, table):
                 await rate_as_ruled(ratings, state, table)
     transaction.allow_when_full()
+    if not await store.call("SISMEMBER", keys.ERASED, state.organiser_id):
+        transaction.write("ZADD", keys.tournaments_by(state.organiser_id), 0, found[0])
     transaction.write("SET", keys.RULINGS_RATED_UP_TO, found[0])
     await transaction.commit()
     return True

@@ -15,7 +15,7 @@ from brewhouse.tournament.checks import check
 from brewhouse.tournament.fold import evolve
 from brewhouse.tournament.state import State
 from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent, TournamentNote
-from brewhouse_matchmaking import keys
+from brewhouse_matchmaking import keys, metrics
 from brewhouse_matchmaking.reasons import TournamentReason, as_api_errors
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_server.clock import Clock
@@ -84,15 +84,15 @@ class TournamentRepository:
                     return cached
                 self._write(tournament_id, cached, event, transaction)
                 if await transaction.commit():
+                    kind = event.ruling.WhichOneof("kind") or event.WhichOneof("kind")
+                    metrics.TOURNAMENT_ENTRIES.labels(kind).inc()
                     return await self._catch_up(tournament_id, slot)
         raise CommonReason.OVERLOADED.error("The tournament is changing too fast. Try again.", 1)
 
-    async def settled(
-        self, cached: CachedTournament, seconds: float = _SETTLE_SECONDS
-    ) -> CachedTournament:
+    async def settled(self, cached: CachedTournament) -> CachedTournament:
         """Waits a little for the runner, so that a judge's reply follows the ruling's effects."""
         tournament_id, version = cached.state.id, cached.state.version
-        deadline = time.monotonic() + seconds
+        deadline = time.monotonic() + _SETTLE_SECONDS
         with self._store.signals.listen(keys.tournament_log(tournament_id)) as change:
             while cached.done < version and time.monotonic() < deadline:
                 await change.wait(deadline - time.monotonic())
@@ -157,6 +157,7 @@ class TournamentRepository:
         check(cached.state, event)
         if event.WhichOneof("kind") in _EVEN_WHEN_FULL:
             transaction.allow_when_full()
+        _list_for_staff(transaction, cached.state, event)
         payload = event.SerializeToString()
         link = chain_hash(cached.hash, payload)
         entry = TournamentEntry(version=event.version, hash=link, payload=payload)
@@ -176,6 +177,20 @@ def keep_note(transaction: Transaction, tournament_id: str, text: str) -> bytes:
         "HSET", keys.tournament_notes(tournament_id), digest, note.SerializeToString()
     )
     return digest
+
+
+def _list_for_staff(transaction: Transaction, state: State, event: TournamentEvent) -> None:
+    """Anyone can register an app, so an app's tournament gets into no player's list."""
+    lists = {"judges_named": state.judge_ids, "organisers_named": state.co_organiser_ids}
+    if (kind := event.WhichOneof("kind")) not in lists or state.app_id:
+        return
+    lists[kind] = getattr(event, kind).player_ids
+    staff, line = set(chain(*lists.values())), f"{state.create_time_ms:015}:{state.id}"
+    for player_id in {*staff, *state.staff_ids} - {state.organiser_id}:
+        if player_id in staff:
+            transaction.write("ZADD", keys.tournaments_by(player_id), 0, line)
+        else:
+            transaction.write("ZREM", keys.tournaments_by(player_id), line)
 
 
 def _existing(cached: CachedTournament) -> CachedTournament:

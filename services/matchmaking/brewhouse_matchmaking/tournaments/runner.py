@@ -9,7 +9,7 @@ import structlog
 
 from brewhouse.tournament.agenda import Step, next_due, overdue_tables
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
-from brewhouse_matchmaking import keys
+from brewhouse_matchmaking import keys, metrics
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.effects import Effect, Effects
 from brewhouse_matchmaking.tournaments.organising import next_step, start
@@ -99,6 +99,7 @@ class TournamentRunner:
         due, now = next_due(cached.state), max(self._clock(), cached.state.time_ms)
         if due is None or due.time_ms > now:
             return None
+        metrics.TOURNAMENT_STEP_DELAY.observe((now - max(due.time_ms, cached.state.time_ms)) / 1000)
         event = TournamentEvent(time_ms=now)
         match due.step:
             case Step.OPEN_CHECK_IN:

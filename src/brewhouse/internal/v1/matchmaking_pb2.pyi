@@ -238,6 +238,7 @@ class MatchmakingNews(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     TIME_MS_FIELD_NUMBER: _builtins.int
+    APP_ID_FIELD_NUMBER: _builtins.int
     INVITATION_FIELD_NUMBER: _builtins.int
     REMATCH_OFFER_FIELD_NUMBER: _builtins.int
     PAIRING_FIELD_NUMBER: _builtins.int
@@ -255,6 +256,10 @@ class MatchmakingNews(_message.Message):
     player_id: _builtins.str
     """Whom to tell: a player or an app. Nothing has checked that there is one."""
     time_ms: _builtins.int
+    app_id: _builtins.str
+    """For an app's tournament. Anyone can register an app, so only it, its players and its owner
+    are told.
+    """
     @_builtins.property
     def invitation(self) -> _notice_pb2.Notice.Invitation: ...
     @_builtins.property
@@ -285,6 +290,7 @@ class MatchmakingNews(_message.Message):
         id: _builtins.str = ...,
         player_id: _builtins.str = ...,
         time_ms: _builtins.int = ...,
+        app_id: _builtins.str = ...,
         invitation: _notice_pb2.Notice.Invitation | None = ...,
         rematch_offer: _notice_pb2.Notice.RematchOffer | None = ...,
         pairing: _notice_pb2.Notice.Pairing | None = ...,
@@ -300,7 +306,7 @@ class MatchmakingNews(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["friend_added", b"friend_added", "friend_request", b"friend_request", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "pairing", b"pairing", "rematch_offer", b"rematch_offer", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "tournament_invitation", b"tournament_invitation", "tournament_news", b"tournament_news"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["friend_added", b"friend_added", "friend_request", b"friend_request", "id", b"id", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "tournament_news", b"tournament_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["app_id", b"app_id", "friend_added", b"friend_added", "friend_request", b"friend_request", "id", b"id", "invitation", b"invitation", "invitation_declined", b"invitation_declined", "invitation_withdrawn", b"invitation_withdrawn", "kind", b"kind", "pairing", b"pairing", "player_id", b"player_id", "rematch_offer", b"rematch_offer", "table_closed", b"table_closed", "table_full", b"table_full", "ticket_expired", b"ticket_expired", "time_ms", b"time_ms", "tournament_invitation", b"tournament_invitation", "tournament_news", b"tournament_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invitation", "rematch_offer", "pairing", "tournament_invitation", "table_full", "table_closed", "invitation_withdrawn", "invitation_declined", "ticket_expired", "friend_request", "friend_added", "tournament_news"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
