@@ -67,9 +67,12 @@ GameService
     WatchGame               anyone      NOT_FOUND
 HistoryService
     GetPlayerRecord         anyone
+    GetFinishedGame         anyone
+    ListChanges             anyone
     ListFinishedGames       anyone
     ListPlayerGames         anyone
     VoidGames               admin       PERMISSION_DENIED
+    WatchChanges            anyone
     WatchFinishedGames      anyone
 MatchmakingService
     CancelTicket            player      NOT_FOUND

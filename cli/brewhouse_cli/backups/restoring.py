@@ -23,6 +23,7 @@ from brewhouse_engine.deployment.reading import Sequel, read_sequel
 from brewhouse_engine.main import for_restore
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage import keys
+from brewhouse_matchmaking.results.cursors import note_restore
 from brewhouse_server.journal import Fact
 from brewhouse_server.journal import keys as journal_keys
 from brewhouse_server.journal.secrets import SECRETS
@@ -85,6 +86,7 @@ async def restore_into(
         await _require_no_sequel(store, sequel)
     # A moved game needs no entry: its clock is credited the gap in the pulse, as for any outage.
     recovery = Recovery() if plan.move else await restorer.recover(sequel.facts)
+    await note_restore(store)
     await _leave_for_services(store, sequel.facts)
     replaced = await _replace_secrets(store, sequel.facts, plan.secrets_files)
     await change_identity(store, "set", "trial", int(trial), journal_keys.MOVED, 0)

@@ -93,7 +93,7 @@ def wire(
     planner = AppendPlanner(subscribers.is_connected, idle_ms)
     games = GameRepository(cache, logs, rulesets, indexes, outages, planner, facts, key)
 
-    access, views, pacer = Access(indexes), ViewReader(cache, outages), Pacer()
+    access, views, pacer = Access(store, indexes), ViewReader(cache, outages), Pacer()
     moves = Moves(games, logs, access, key)
     presence = PresenceStore(store, engine_id, clock)
     sync = StreamSync(games, subscribers, presence, store.signals)

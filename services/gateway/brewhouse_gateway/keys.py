@@ -1,5 +1,7 @@
 """Every Redis key and channel of the gateway."""
 
+from brewhouse_server.accounts import account_key
+
 DATA_FORMAT = 1
 
 CREDENTIALS_CHANGED = "gateway:credentials-changed"
@@ -57,9 +59,7 @@ def reports_about(player_id: str) -> str:
     return f"gateway:{{reports}}:about:{player_id}"
 
 
-def account(player_id: str) -> str:
-    """A StoredAccount."""
-    return f"gateway:account:{player_id}"
+account = account_key
 
 
 def app(app_id: str) -> str:

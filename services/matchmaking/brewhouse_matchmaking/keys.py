@@ -26,7 +26,7 @@ UNSTARTED_TABLES = f"{_PREFIX}unstarted-tables"
 """Sorted set: each table whose game may not exist yet, by when it was started."""
 
 RESULTS = f"{_PREFIX}results"
-"""Redis stream: each FinishedGame once, with its position (1, 2, 3 and so on) as its id."""
+"""Redis stream: each FinishedGame once, among StoredChanges. An id is a position: 1, 2, 3…"""
 RESULT_POSITIONS = f"{_PREFIX}result-positions"
 """Hash: game id to position."""
 PUBLIC_RESULTS = f"{_PREFIX}public-results"
@@ -37,6 +37,16 @@ VOIDED_BY_ADMINS = f"{_PREFIX}voided-by-admins"
 """Set: those of them that no judge can bring back."""
 RULINGS = f"{_PREFIX}rulings"
 """Hash: game id to StoredRuling, for the games whose results judges have changed."""
+STAGES = f"{_PREFIX}stages"
+"""Hash: game id to how far the feed has told of it, for the games that have no result."""
+CORRECTIONS = f"{_PREFIX}corrections"
+"""Hash: game id to a digest of its latest correction in the feed."""
+FILED = f"{_PREFIX}changes:filed"
+"""String, and a channel: the position up to which changes are in their topics."""
+CHANGE_HOURS = f"{_PREFIX}changes:hours"
+"""Sorted set: the position of each change that is of a later hour than all before it, by hour."""
+RESTORES = f"{_PREFIX}restores"
+"""List: `position/id` for each restore, with the last position that it kept."""
 
 LIVE_GENERATION = f"{_PREFIX}ratings:live"
 """String: the generation of ratings that is in use. Unset means 0, as for the next two."""
@@ -62,8 +72,8 @@ DUE_TOURNAMENTS = f"{_TOURNAMENTS}due"
 """Sorted set, and a channel: the tournaments that need the runner, by when."""
 UNUSED_ENTRY_CODES = f"{_TOURNAMENTS}unused-codes"
 """Hash: entry code to `tournament:entrant`."""
-RULINGS_RATED_UP_TO = f"{_TOURNAMENTS}rulings-rated-up-to"
-"""String: the last member of TOURNAMENTS whose earlier rulings the ratings have been given."""
+UPGRADED_UP_TO = f"{_TOURNAMENTS}upgraded-up-to"
+"""String: the last member of TOURNAMENTS whose rulings and staff have been passed on."""
 
 
 def ticket(ticket_id: str) -> str:
@@ -139,6 +149,11 @@ def friends(player_id: str, friendship: int) -> str:
 def history(player_id: str, *, with_private: bool) -> str:
     """Sorted set: the positions of the player's games."""
     return f"{_PREFIX}{'history' if with_private else 'public-history'}:{player_id}"
+
+
+def changes(topic: str, *, public: bool) -> str:
+    """Sorted set: the positions of a topic's public changes, or of its others."""
+    return f"{_PREFIX}changes:{'public' if public else 'private'}:{topic}"
 
 
 def rebuild_request(request_digest: str) -> str:

@@ -36,8 +36,9 @@ async def start(process: Process, settings: MatchmakingSettings) -> None:
         "results", Consumer(store, ENGINE_OUTBOX, "matchmaking", service.on_game_news).run
     )
     process.spawn("ratings", service.ratings.follow_results)
+    process.spawn("feed", service.filing.follow_ratings)
     process.repeat("rebuild ratings", service.rebuilds.step, every=0.5)
-    process.repeat("rate earlier rulings", service.rate_earlier_rulings, every=60)
+    process.repeat("upgrade tournaments", service.upgrade_tournament, every=60)
     recorder = Consumer(store, ENGINE_OUTBOX, "tournaments", service.recorder.on_game_news)
     process.spawn("tournament results", recorder.run)
     process.spawn(LOOP_NAME, service.runner.run)

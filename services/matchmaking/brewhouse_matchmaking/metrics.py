@@ -36,6 +36,11 @@ UNRATED_RESULTS = Gauge(
     "brewhouse_ratings_backlog_results",
     "Recorded results that the ratings have yet to take in; take the max over replicas.",
 )
+UNFILED_CHANGES = Gauge(
+    "brewhouse_feed_backlog_changes",
+    "Changes that the feed has yet to offer; take the max over replicas.",
+)
+CHANGES = Counter("brewhouse_feed_changes_total", "Changes that the feed has offered.", ["kind"])
 FRIENDSHIPS = Counter("brewhouse_friendships_total", "Friend requests that were accepted.")
 TOURNAMENT_ENTRIES = Counter(
     "brewhouse_tournament_entries_total",
@@ -57,3 +62,5 @@ for _message in (TournamentEvent, Ruling):
     for _field in _message.DESCRIPTOR.oneofs_by_name["kind"].fields:
         if _field.name != "ruling":
             TOURNAMENT_ENTRIES.labels(_field.name)
+for _kind in ("started", "finished", "called_off", "corrected", "player_deleted"):
+    CHANGES.labels(_kind)

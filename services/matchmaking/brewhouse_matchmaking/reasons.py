@@ -49,8 +49,10 @@ class TableReason(Reason):
 class HistoryReason(Reason):
     FEED_REWOUND = (
         Code.OUT_OF_RANGE,
-        "The server was restored from a backup. Read the feed again from the start.",
+        "The server was restored from a backup. Forget the changes after the `position` in the "
+        "error's metadata, and go on from its `cursor`.",
     )
+    NOT_THAT_APP = Code.PERMISSION_DENIED, "Use the app's secret key, or leave `app_id` out."
     RESULT_NOT_FOUND = Code.NOT_FOUND, "Check the id. To stop a game that goes on, call it off."
 
 

@@ -27,9 +27,12 @@ from brewhouse_matchmaking.queue.tickets import Tickets
 from brewhouse_matchmaking.ratings.handlers import RatingHandlers
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.ratings.rebuilds import Rebuilds
+from brewhouse_matchmaking.results.feed import Feed
 from brewhouse_matchmaking.results.handlers import HistoryHandlers
 from brewhouse_matchmaking.results.history import History
+from brewhouse_matchmaking.results.recording import record_news
 from brewhouse_matchmaking.results.results import Results
+from brewhouse_matchmaking.results.topics import Filing
 from brewhouse_matchmaking.results.voiding import Voiding
 from brewhouse_matchmaking.settings import MatchmakingSettings
 from brewhouse_matchmaking.tables.directory import Directory
@@ -44,12 +47,12 @@ from brewhouse_matchmaking.tournaments.entrants import Entrants
 from brewhouse_matchmaking.tournaments.handlers import TournamentHandlers
 from brewhouse_matchmaking.tournaments.organising import Organising
 from brewhouse_matchmaking.tournaments.player_data import TournamentPlayerData
-from brewhouse_matchmaking.tournaments.rating import rate_earlier_rulings
 from brewhouse_matchmaking.tournaments.reading import Reading
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
 from brewhouse_matchmaking.tournaments.results import ResultRecorder
 from brewhouse_matchmaking.tournaments.rosters import RosterReader
 from brewhouse_matchmaking.tournaments.runner import TournamentRunner
+from brewhouse_matchmaking.tournaments.upgrading import upgrade_next
 from brewhouse_matchmaking.tournaments.watching import Watching
 from brewhouse_server.clock import Clock
 from brewhouse_server.rpc.calls import bind
@@ -64,16 +67,19 @@ class Matchmaking:
     def __init__(
         self, settings: MatchmakingSettings, store: Store, engines: ServiceClient, clock: Clock
     ) -> None:
+        self._store = store
         engine = EngineClient(engines)
         blocks = self.blocks = Blocks(store)
         offers = Offers(store, limited=settings.rate_limits)
         friends = Friends(store, clock, offers)
 
         self.results = Results(store)
-        ratings = self.ratings = Ratings(store)
+        ratings = self.ratings = Ratings(store, clock)
         self.rebuilds = Rebuilds(store)
         history = History(store, self.results, ratings)
         voiding = Voiding(store, self.results, ratings)
+        feed, self.filing = Feed(store, self.results), Filing(store, ratings, clock)
+        past = HistoryHandlers(store, history, voiding, feed, self.results, ratings)
 
         tickets = self.tickets = Tickets(store, clock, life_ms=settings.ticket_seconds * 1000)
         self.matches = Matches(store, clock, engine)
@@ -89,7 +95,7 @@ class Matchmaking:
         consent = Consent(blocks, offers)
         effects = Effects(store, engines, ratings, self.recorder, consent)
         self.runner = TournamentRunner(store, tournaments, effects, clock)
-        self.rate_earlier_rulings = partial(rate_earlier_rulings, store, tournaments, ratings)
+        self.upgrade_tournament = partial(upgrade_next, store, tournaments, ratings)
         self.entry_codes = EntryCodes(store, tournaments)
         tournament_handlers = TournamentHandlers(
             tournaments,
@@ -110,7 +116,7 @@ class Matchmaking:
             (matchmaking_pb2, "MatchmakingService", queue),
             (table_pb2, "TableService", TableHandlers(store, lobby)),
             (rating_pb2, "RatingService", RatingHandlers(ratings, self.rebuilds)),
-            (history_pb2, "HistoryService", HistoryHandlers(store, history, voiding)),
+            (history_pb2, "HistoryService", past),
             (block_pb2, "BlockService", BlockHandlers(blocks, friends, lobby)),
             (friend_pb2, "FriendService", FriendHandlers(friends, offers)),
             (internal_pb2, "PlayerDataService", player_data),
@@ -127,6 +133,6 @@ class Matchmaking:
         """Takes one message of the engine's outbox."""
         news = GameNews.FromString(message)
         current_game_id.set(news.game.game_id)
+        await record_news(self._store, news)
         if news.HasField("ended"):
-            await self.results.record(news)
             await self.matches.game_ended(news)

@@ -114,6 +114,9 @@ class _HistoryService:
     list_player_games = _unary(
         history_pb2.ListPlayerGamesRequest, history_pb2.ListPlayerGamesResponse
     )
+    get_finished_game = _unary(
+        history_pb2.GetFinishedGameRequest, history_pb2.GetFinishedGameResponse
+    )
     get_player_record = _unary(
         history_pb2.GetPlayerRecordRequest, history_pb2.GetPlayerRecordResponse
     )
@@ -124,6 +127,8 @@ class _HistoryService:
     watch_finished_games = _stream(
         history_pb2.WatchFinishedGamesRequest, history_pb2.WatchFinishedGamesResponse
     )
+    list_changes = _unary(history_pb2.ListChangesRequest, history_pb2.ListChangesResponse)
+    watch_changes = _stream(history_pb2.WatchChangesRequest, history_pb2.WatchChangesResponse)
 
 class _MatchmakingService:
     create_ticket = _unary(

@@ -28,7 +28,7 @@ from brewhouse.v1 import log_pb2 as brewhouse_dot_v1_dot_log__pb2
 from brewhouse.v1 import rating_pb2 as brewhouse_dot_v1_dot_rating__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62rewhouse/v1/history.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x1d\x62rewhouse/v1/game_setup.proto\x1a\x16\x62rewhouse/v1/log.proto\x1a\x19\x62rewhouse/v1/rating.proto\"\xed\x02\n\x0c\x46inishedGame\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12,\n\x08settings\x18\x02 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12)\n\toccupants\x18\x03 \x03(\x0b\x32\x16.brewhouse.v1.Occupant\x12$\n\x06result\x18\x04 \x01(\x0b\x32\x14.brewhouse.v1.Result\x12\x13\n\x0b\x65nd_time_ms\x18\x05 \x01(\x03\x12\x0f\n\x07version\x18\x06 \x01(\r\x12\x14\n\x0cruleset_hash\x18\x07 \x01(\x0c\x12\x15\n\rtournament_id\x18\x08 \x01(\t\x12\x32\n\x0erating_changes\x18\t \x03(\x0b\x32\x1a.brewhouse.v1.RatingChange\x12\x0e\n\x06voided\x18\n \x01(\x08\x12\x13\n\x0breplay_path\x18\x0b \x01(\t\x12\x0e\n\x06\x63ursor\x18\x0c \x01(\t\x12\x11\n\toverruled\x18\r \x01(\x08\"R\n\x16ListPlayerGamesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"]\n\x17ListPlayerGamesResponse\x12)\n\x05games\x18\x01 \x03(\x0b\x32\x1a.brewhouse.v1.FinishedGame\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"+\n\x16GetPlayerRecordRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\xfc\x01\n\x17GetPlayerRecordResponse\x12$\n\x06rating\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Rating\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\x11\n\twin_count\x18\x03 \x01(\r\x12\x12\n\ndraw_count\x18\x04 \x01(\r\x12\x12\n\nloss_count\x18\x05 \x01(\r\x12;\n\x06points\x18\x06 \x03(\x0b\x32+.brewhouse.v1.GetPlayerRecordResponse.Point\x12\x0c\n\x04more\x18\x07 \x01(\x08\x1a\'\n\x05Point\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\r\n\x05value\x18\x02 \x01(\x05\"6\n\x10VoidGamesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\'\n\x11VoidGamesResponse\x12\x12\n\ngame_count\x18\x01 \x01(\r\"W\n\x18ListFinishedGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x14\n\x0cnewest_first\x18\x03 \x01(\x08\"s\n\x19ListFinishedGamesResponse\x12)\n\x05games\x18\x01 \x03(\x0b\x32\x1a.brewhouse.v1.FinishedGame\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x04\"E\n\x19WatchFinishedGamesRequest\x12\x14\n\x0c\x61\x66ter_cursor\x18\x01 \x01(\t\x12\x12\n\nfrom_start\x18\x02 \x01(\x08\"V\n\x1aWatchFinishedGamesResponse\x12(\n\x04game\x18\x01 \x01(\x0b\x32\x1a.brewhouse.v1.FinishedGame\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t2\x8d\x04\n\x0eHistoryService\x12\x64\n\x0fListPlayerGames\x12$.brewhouse.v1.ListPlayerGamesRequest\x1a%.brewhouse.v1.ListPlayerGamesResponse\"\x04\x88\xb5\x18\x01\x12\x64\n\x0fGetPlayerRecord\x12$.brewhouse.v1.GetPlayerRecordRequest\x1a%.brewhouse.v1.GetPlayerRecordResponse\"\x04\x88\xb5\x18\x01\x12R\n\tVoidGames\x12\x1e.brewhouse.v1.VoidGamesRequest\x1a\x1f.brewhouse.v1.VoidGamesResponse\"\x04\x88\xb5\x18\x04\x12j\n\x11ListFinishedGames\x12&.brewhouse.v1.ListFinishedGamesRequest\x1a\'.brewhouse.v1.ListFinishedGamesResponse\"\x04\x88\xb5\x18\x01\x12o\n\x12WatchFinishedGames\x12\'.brewhouse.v1.WatchFinishedGamesRequest\x1a(.brewhouse.v1.WatchFinishedGamesResponse\"\x04\x88\xb5\x18\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62rewhouse/v1/history.proto\x12\x0c\x62rewhouse.v1\x1a\x19\x62rewhouse/v1/access.proto\x1a\x1d\x62rewhouse/v1/game_setup.proto\x1a\x16\x62rewhouse/v1/log.proto\x1a\x19\x62rewhouse/v1/rating.proto\"\x98\x03\n\x0c\x46inishedGame\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12,\n\x08settings\x18\x02 \x01(\x0b\x32\x1a.brewhouse.v1.GameSettings\x12)\n\toccupants\x18\x03 \x03(\x0b\x32\x16.brewhouse.v1.Occupant\x12$\n\x06result\x18\x04 \x01(\x0b\x32\x14.brewhouse.v1.Result\x12\x13\n\x0b\x65nd_time_ms\x18\x05 \x01(\x03\x12\x0f\n\x07version\x18\x06 \x01(\r\x12\x14\n\x0cruleset_hash\x18\x07 \x01(\x0c\x12\x15\n\rtournament_id\x18\x08 \x01(\t\x12\x32\n\x0erating_changes\x18\t \x03(\x0b\x32\x1a.brewhouse.v1.RatingChange\x12\x0e\n\x06voided\x18\n \x01(\x08\x12\x13\n\x0breplay_path\x18\x0b \x01(\t\x12\x0e\n\x06\x63ursor\x18\x0c \x01(\t\x12\x11\n\toverruled\x18\r \x01(\x08\x12)\n\tstandings\x18\x0e \x03(\x0b\x32\x16.brewhouse.v1.Standing\"\xb1\x01\n\x06\x43hange\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12&\n\x04kind\x18\x02 \x01(\x0e\x32\x18.brewhouse.v1.ChangeKind\x12\x0f\n\x07game_id\x18\x03 \x01(\t\x12(\n\x04game\x18\x04 \x01(\x0b\x32\x1a.brewhouse.v1.FinishedGame\x12\x11\n\tplayer_id\x18\x05 \x01(\t\x12\x10\n\x08position\x18\x06 \x01(\x04\x12\x0f\n\x07time_ms\x18\x07 \x01(\x03\"w\n\x12ListChangesRequest\x12\x14\n\x0c\x61\x66ter_cursor\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x12\x0e\n\x06\x61pp_id\x18\x04 \x01(\t\x12\x11\n\tpage_size\x18\x05 \x01(\r\"Z\n\x13ListChangesResponse\x12%\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x14.brewhouse.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"y\n\x13WatchChangesRequest\x12\x14\n\x0c\x61\x66ter_cursor\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x15\n\rtournament_id\x18\x03 \x01(\t\x12\x0e\n\x06\x61pp_id\x18\x04 \x01(\t\x12\x12\n\nfrom_start\x18\x05 \x01(\x08\"L\n\x14WatchChangesResponse\x12$\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\")\n\x16GetFinishedGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"C\n\x17GetFinishedGameResponse\x12(\n\x04game\x18\x01 \x01(\x0b\x32\x1a.brewhouse.v1.FinishedGame\"i\n\x16ListPlayerGamesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x15\n\rsince_time_ms\x18\x04 \x01(\x03\"]\n\x17ListPlayerGamesResponse\x12)\n\x05games\x18\x01 \x03(\x0b\x32\x1a.brewhouse.v1.FinishedGame\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"+\n\x16GetPlayerRecordRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\xfc\x01\n\x17GetPlayerRecordResponse\x12$\n\x06rating\x18\x01 \x01(\x0b\x32\x14.brewhouse.v1.Rating\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\x11\n\twin_count\x18\x03 \x01(\r\x12\x12\n\ndraw_count\x18\x04 \x01(\r\x12\x12\n\nloss_count\x18\x05 \x01(\r\x12;\n\x06points\x18\x06 \x03(\x0b\x32+.brewhouse.v1.GetPlayerRecordResponse.Point\x12\x0c\n\x04more\x18\x07 \x01(\x08\x1a\'\n\x05Point\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\r\n\x05value\x18\x02 \x01(\x05\"6\n\x10VoidGamesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\'\n\x11VoidGamesResponse\x12\x12\n\ngame_count\x18\x01 \x01(\r\"n\n\x18ListFinishedGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x14\n\x0cnewest_first\x18\x03 \x01(\x08\x12\x15\n\rsince_time_ms\x18\x04 \x01(\x03\"s\n\x19ListFinishedGamesResponse\x12)\n\x05games\x18\x01 \x03(\x0b\x32\x1a.brewhouse.v1.FinishedGame\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x04\"E\n\x19WatchFinishedGamesRequest\x12\x14\n\x0c\x61\x66ter_cursor\x18\x01 \x01(\t\x12\x12\n\nfrom_start\x18\x02 \x01(\x08\"V\n\x1aWatchFinishedGamesResponse\x12(\n\x04game\x18\x01 \x01(\x0b\x32\x1a.brewhouse.v1.FinishedGame\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t*\xb3\x01\n\nChangeKind\x12\x1b\n\x17\x43HANGE_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43HANGE_KIND_STARTED\x10\x01\x12\x18\n\x14\x43HANGE_KIND_FINISHED\x10\x02\x12\x1a\n\x16\x43HANGE_KIND_CALLED_OFF\x10\x03\x12\x19\n\x15\x43HANGE_KIND_CORRECTED\x10\x04\x12\x1e\n\x1a\x43HANGE_KIND_PLAYER_DELETED\x10\x05\x32\xac\x06\n\x0eHistoryService\x12\x64\n\x0fListPlayerGames\x12$.brewhouse.v1.ListPlayerGamesRequest\x1a%.brewhouse.v1.ListPlayerGamesResponse\"\x04\x88\xb5\x18\x01\x12\x64\n\x0fGetFinishedGame\x12$.brewhouse.v1.GetFinishedGameRequest\x1a%.brewhouse.v1.GetFinishedGameResponse\"\x04\x88\xb5\x18\x01\x12\x64\n\x0fGetPlayerRecord\x12$.brewhouse.v1.GetPlayerRecordRequest\x1a%.brewhouse.v1.GetPlayerRecordResponse\"\x04\x88\xb5\x18\x01\x12R\n\tVoidGames\x12\x1e.brewhouse.v1.VoidGamesRequest\x1a\x1f.brewhouse.v1.VoidGamesResponse\"\x04\x88\xb5\x18\x04\x12j\n\x11ListFinishedGames\x12&.brewhouse.v1.ListFinishedGamesRequest\x1a\'.brewhouse.v1.ListFinishedGamesResponse\"\x04\x88\xb5\x18\x01\x12o\n\x12WatchFinishedGames\x12\'.brewhouse.v1.WatchFinishedGamesRequest\x1a(.brewhouse.v1.WatchFinishedGamesResponse\"\x04\x88\xb5\x18\x01\x30\x01\x12X\n\x0bListChanges\x12 .brewhouse.v1.ListChangesRequest\x1a!.brewhouse.v1.ListChangesResponse\"\x04\x88\xb5\x18\x01\x12]\n\x0cWatchChanges\x12!.brewhouse.v1.WatchChangesRequest\x1a\".brewhouse.v1.WatchChangesResponse\"\x04\x88\xb5\x18\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,6 +37,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_HISTORYSERVICE'].methods_by_name['ListPlayerGames']._loaded_options = None
   _globals['_HISTORYSERVICE'].methods_by_name['ListPlayerGames']._serialized_options = b'\210\265\030\001'
+  _globals['_HISTORYSERVICE'].methods_by_name['GetFinishedGame']._loaded_options = None
+  _globals['_HISTORYSERVICE'].methods_by_name['GetFinishedGame']._serialized_options = b'\210\265\030\001'
   _globals['_HISTORYSERVICE'].methods_by_name['GetPlayerRecord']._loaded_options = None
   _globals['_HISTORYSERVICE'].methods_by_name['GetPlayerRecord']._serialized_options = b'\210\265\030\001'
   _globals['_HISTORYSERVICE'].methods_by_name['VoidGames']._loaded_options = None
@@ -45,30 +47,50 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_HISTORYSERVICE'].methods_by_name['ListFinishedGames']._serialized_options = b'\210\265\030\001'
   _globals['_HISTORYSERVICE'].methods_by_name['WatchFinishedGames']._loaded_options = None
   _globals['_HISTORYSERVICE'].methods_by_name['WatchFinishedGames']._serialized_options = b'\210\265\030\001'
+  _globals['_HISTORYSERVICE'].methods_by_name['ListChanges']._loaded_options = None
+  _globals['_HISTORYSERVICE'].methods_by_name['ListChanges']._serialized_options = b'\210\265\030\001'
+  _globals['_HISTORYSERVICE'].methods_by_name['WatchChanges']._loaded_options = None
+  _globals['_HISTORYSERVICE'].methods_by_name['WatchChanges']._serialized_options = b'\210\265\030\001'
+  _globals['_CHANGEKIND']._serialized_start=2258
+  _globals['_CHANGEKIND']._serialized_end=2437
   _globals['_FINISHEDGAME']._serialized_start=154
-  _globals['_FINISHEDGAME']._serialized_end=519
-  _globals['_LISTPLAYERGAMESREQUEST']._serialized_start=521
-  _globals['_LISTPLAYERGAMESREQUEST']._serialized_end=603
-  _globals['_LISTPLAYERGAMESRESPONSE']._serialized_start=605
-  _globals['_LISTPLAYERGAMESRESPONSE']._serialized_end=698
-  _globals['_GETPLAYERRECORDREQUEST']._serialized_start=700
-  _globals['_GETPLAYERRECORDREQUEST']._serialized_end=743
-  _globals['_GETPLAYERRECORDRESPONSE']._serialized_start=746
-  _globals['_GETPLAYERRECORDRESPONSE']._serialized_end=998
-  _globals['_GETPLAYERRECORDRESPONSE_POINT']._serialized_start=959
-  _globals['_GETPLAYERRECORDRESPONSE_POINT']._serialized_end=998
-  _globals['_VOIDGAMESREQUEST']._serialized_start=1000
-  _globals['_VOIDGAMESREQUEST']._serialized_end=1054
-  _globals['_VOIDGAMESRESPONSE']._serialized_start=1056
-  _globals['_VOIDGAMESRESPONSE']._serialized_end=1095
-  _globals['_LISTFINISHEDGAMESREQUEST']._serialized_start=1097
-  _globals['_LISTFINISHEDGAMESREQUEST']._serialized_end=1184
-  _globals['_LISTFINISHEDGAMESRESPONSE']._serialized_start=1186
-  _globals['_LISTFINISHEDGAMESRESPONSE']._serialized_end=1301
-  _globals['_WATCHFINISHEDGAMESREQUEST']._serialized_start=1303
-  _globals['_WATCHFINISHEDGAMESREQUEST']._serialized_end=1372
-  _globals['_WATCHFINISHEDGAMESRESPONSE']._serialized_start=1374
-  _globals['_WATCHFINISHEDGAMESRESPONSE']._serialized_end=1460
-  _globals['_HISTORYSERVICE']._serialized_start=1463
-  _globals['_HISTORYSERVICE']._serialized_end=1988
+  _globals['_FINISHEDGAME']._serialized_end=562
+  _globals['_CHANGE']._serialized_start=565
+  _globals['_CHANGE']._serialized_end=742
+  _globals['_LISTCHANGESREQUEST']._serialized_start=744
+  _globals['_LISTCHANGESREQUEST']._serialized_end=863
+  _globals['_LISTCHANGESRESPONSE']._serialized_start=865
+  _globals['_LISTCHANGESRESPONSE']._serialized_end=955
+  _globals['_WATCHCHANGESREQUEST']._serialized_start=957
+  _globals['_WATCHCHANGESREQUEST']._serialized_end=1078
+  _globals['_WATCHCHANGESRESPONSE']._serialized_start=1080
+  _globals['_WATCHCHANGESRESPONSE']._serialized_end=1156
+  _globals['_GETFINISHEDGAMEREQUEST']._serialized_start=1158
+  _globals['_GETFINISHEDGAMEREQUEST']._serialized_end=1199
+  _globals['_GETFINISHEDGAMERESPONSE']._serialized_start=1201
+  _globals['_GETFINISHEDGAMERESPONSE']._serialized_end=1268
+  _globals['_LISTPLAYERGAMESREQUEST']._serialized_start=1270
+  _globals['_LISTPLAYERGAMESREQUEST']._serialized_end=1375
+  _globals['_LISTPLAYERGAMESRESPONSE']._serialized_start=1377
+  _globals['_LISTPLAYERGAMESRESPONSE']._serialized_end=1470
+  _globals['_GETPLAYERRECORDREQUEST']._serialized_start=1472
+  _globals['_GETPLAYERRECORDREQUEST']._serialized_end=1515
+  _globals['_GETPLAYERRECORDRESPONSE']._serialized_start=1518
+  _globals['_GETPLAYERRECORDRESPONSE']._serialized_end=1770
+  _globals['_GETPLAYERRECORDRESPONSE_POINT']._serialized_start=1731
+  _globals['_GETPLAYERRECORDRESPONSE_POINT']._serialized_end=1770
+  _globals['_VOIDGAMESREQUEST']._serialized_start=1772
+  _globals['_VOIDGAMESREQUEST']._serialized_end=1826
+  _globals['_VOIDGAMESRESPONSE']._serialized_start=1828
+  _globals['_VOIDGAMESRESPONSE']._serialized_end=1867
+  _globals['_LISTFINISHEDGAMESREQUEST']._serialized_start=1869
+  _globals['_LISTFINISHEDGAMESREQUEST']._serialized_end=1979
+  _globals['_LISTFINISHEDGAMESRESPONSE']._serialized_start=1981
+  _globals['_LISTFINISHEDGAMESRESPONSE']._serialized_end=2096
+  _globals['_WATCHFINISHEDGAMESREQUEST']._serialized_start=2098
+  _globals['_WATCHFINISHEDGAMESREQUEST']._serialized_end=2167
+  _globals['_WATCHFINISHEDGAMESRESPONSE']._serialized_start=2169
+  _globals['_WATCHFINISHEDGAMESRESPONSE']._serialized_end=2255
+  _globals['_HISTORYSERVICE']._serialized_start=2440
+  _globals['_HISTORYSERVICE']._serialized_end=3252
 # @@protoc_insertion_point(module_scope)

@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class HistoryServiceStub:
-    """A game appears here moments after it ends with standings. One that was called off does not.
+    """A game is in the lists moments after it ends with standings. One that was called off is only in
+    the feed of changes.
     """
 
     def __init__(self, channel):
@@ -39,6 +40,11 @@ class HistoryServiceStub:
                 '/brewhouse.v1.HistoryService/ListPlayerGames',
                 request_serializer=brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesResponse.FromString,
+                _registered_method=True)
+        self.GetFinishedGame = channel.unary_unary(
+                '/brewhouse.v1.HistoryService/GetFinishedGame',
+                request_serializer=brewhouse_dot_v1_dot_history__pb2.GetFinishedGameRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_history__pb2.GetFinishedGameResponse.FromString,
                 _registered_method=True)
         self.GetPlayerRecord = channel.unary_unary(
                 '/brewhouse.v1.HistoryService/GetPlayerRecord',
@@ -60,14 +66,32 @@ class HistoryServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_history__pb2.WatchFinishedGamesRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_history__pb2.WatchFinishedGamesResponse.FromString,
                 _registered_method=True)
+        self.ListChanges = channel.unary_unary(
+                '/brewhouse.v1.HistoryService/ListChanges',
+                request_serializer=brewhouse_dot_v1_dot_history__pb2.ListChangesRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_history__pb2.ListChangesResponse.FromString,
+                _registered_method=True)
+        self.WatchChanges = channel.unary_stream(
+                '/brewhouse.v1.HistoryService/WatchChanges',
+                request_serializer=brewhouse_dot_v1_dot_history__pb2.WatchChangesRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_history__pb2.WatchChangesResponse.FromString,
+                _registered_method=True)
 
 
 class HistoryServiceServicer:
-    """A game appears here moments after it ends with standings. One that was called off does not.
+    """A game is in the lists moments after it ends with standings. One that was called off is only in
+    the feed of changes.
     """
 
     def ListPlayerGames(self, request, context):
         """A player's games, newest first. Private ones are listed only for that player and for admins.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetFinishedGame(self, request, context):
+        """One result as it stands. NOT_FOUND if there is none, or GetGame would hide the game.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -96,8 +120,26 @@ class HistoryServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchFinishedGames(self, request, context):
-        """The same games as they finish, each once and in order. After any error, call it again with
-        the last `cursor` that you got.
+        """The same games as they finish, each once and in order. It leaves out corrections, so a mirror
+        needs WatchChanges.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChanges(self, request, context):
+        """The changes that the caller may see, oldest first: those of public games in which a person has
+        moved, and all those of their own games, their app's players' and the tournaments that they
+        judge. An admin sees every one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchChanges(self, request, context):
+        """The same as they happen, each once and in order. After an error, call it again with the last
+        `cursor` that you got. FEED_REWOUND has `cursor` and `position` in its metadata: forget the
+        changes after that position, and go on from that cursor.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -110,6 +152,11 @@ def add_HistoryServiceServicer_to_server(servicer, server):
                     servicer.ListPlayerGames,
                     request_deserializer=brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesResponse.SerializeToString,
+            ),
+            'GetFinishedGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetFinishedGame,
+                    request_deserializer=brewhouse_dot_v1_dot_history__pb2.GetFinishedGameRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_history__pb2.GetFinishedGameResponse.SerializeToString,
             ),
             'GetPlayerRecord': grpc.unary_unary_rpc_method_handler(
                     servicer.GetPlayerRecord,
@@ -131,6 +178,16 @@ def add_HistoryServiceServicer_to_server(servicer, server):
                     request_deserializer=brewhouse_dot_v1_dot_history__pb2.WatchFinishedGamesRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_history__pb2.WatchFinishedGamesResponse.SerializeToString,
             ),
+            'ListChanges': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChanges,
+                    request_deserializer=brewhouse_dot_v1_dot_history__pb2.ListChangesRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_history__pb2.ListChangesResponse.SerializeToString,
+            ),
+            'WatchChanges': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchChanges,
+                    request_deserializer=brewhouse_dot_v1_dot_history__pb2.WatchChangesRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_history__pb2.WatchChangesResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'brewhouse.v1.HistoryService', rpc_method_handlers)
@@ -140,7 +197,8 @@ def add_HistoryServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class HistoryService:
-    """A game appears here moments after it ends with standings. One that was called off does not.
+    """A game is in the lists moments after it ends with standings. One that was called off is only in
+    the feed of changes.
     """
 
     @staticmethod
@@ -160,6 +218,33 @@ class HistoryService:
             '/brewhouse.v1.HistoryService/ListPlayerGames',
             brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesRequest.SerializeToString,
             brewhouse_dot_v1_dot_history__pb2.ListPlayerGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetFinishedGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.HistoryService/GetFinishedGame',
+            brewhouse_dot_v1_dot_history__pb2.GetFinishedGameRequest.SerializeToString,
+            brewhouse_dot_v1_dot_history__pb2.GetFinishedGameResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -268,6 +353,60 @@ class HistoryService:
             '/brewhouse.v1.HistoryService/WatchFinishedGames',
             brewhouse_dot_v1_dot_history__pb2.WatchFinishedGamesRequest.SerializeToString,
             brewhouse_dot_v1_dot_history__pb2.WatchFinishedGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.HistoryService/ListChanges',
+            brewhouse_dot_v1_dot_history__pb2.ListChangesRequest.SerializeToString,
+            brewhouse_dot_v1_dot_history__pb2.ListChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/brewhouse.v1.HistoryService/WatchChanges',
+            brewhouse_dot_v1_dot_history__pb2.WatchChangesRequest.SerializeToString,
+            brewhouse_dot_v1_dot_history__pb2.WatchChangesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -7,6 +7,9 @@ local at = 2
 local function run_next()
   local first, last = at + 1, at + tonumber(ARGV[at])
   at = last + 1
+  if ARGV[first] == 'XADD' and ARGV[first + 2] == 'next' then
+    ARGV[first + 2] = redis.call('XLEN', ARGV[first + 1]) + 1
+  end
   return redis.call(unpack(ARGV, first, last))
 end
 

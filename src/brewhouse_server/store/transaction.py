@@ -43,6 +43,10 @@ class Transaction:
         self._keys.append(key_of(command))
         self._writes += [len(command), *command]
 
+    def append(self, stream: str, field: str, value: bytes) -> None:
+        """Adds to a stream whose ids are 1, 2, 3 and so on, whatever others add meanwhile."""
+        self.write("XADD", stream, "next", field, value)
+
     def announce(self, channel: str) -> None:
         self.write("PUBLISH", channel, "")
 

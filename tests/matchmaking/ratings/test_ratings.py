@@ -73,7 +73,7 @@ async def test_ratings_find_known_skill_and_a_rebuild_equals_them_after_double_d
         seated = [occupant.player_id for occupant in game.occupants]
         regulars = [player for player in seated if counts[player] >= 3]
         counts.update(player for player in seated if regulars != [player])
-    assert await matchmaking.results.count() == len(games)
+    assert await matchmaking.results.count() == 3 * len(games)  # Two starts and a result.
     assert {rating.player_id: rating.game_count for rating in live} == counts
     found, known = ranks_of([rating.mu for rating in live]), ranks_of(list(skills.values()))
     print(f"rank correlation: {statistics.correlation(found, known):.3f}")

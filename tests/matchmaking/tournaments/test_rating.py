@@ -15,7 +15,7 @@ async def test_a_ruling_that_was_stored_without_a_rating_is_rated(hall, matchmak
     await deliver(matchmaking, news)
     assert [rating.value for rating in await matchmaking.ratings.of(ids)] == [1566, 1434]
 
-    assert [await hall.replica.rate_earlier_rulings() for _ in range(2)] == [True, False]
+    assert [await hall.replica.upgrade_tournament() for _ in range(2)] == [True, False]
     await finish_rebuilds(matchmaking)
     assert [rating.value for rating in await matchmaking.ratings.of(ids)] == [1434, 1566]
 
@@ -23,6 +23,6 @@ async def test_a_ruling_that_was_stored_without_a_rating_is_rated(hall, matchmak
 async def test_an_earlier_releases_tournament_joins_its_organisers_list(hall, store):
     await hall.create()
     await store.call("DEL", keys.tournaments_by(hall.organiser.id))
-    await hall.replica.rate_earlier_rulings()
+    await hall.replica.upgrade_tournament()
     [listed] = (await hall.organiser.ask(ListTournamentsRequest(mine=True))).tournaments
     assert listed.id == hall.id

@@ -15,6 +15,7 @@ from brewhouse_engine.storage.game_logs import AppendPlan, Milestone
 
 _SERVER_PLAYS = (log_pb2.ACTOR_BOT, log_pb2.ACTOR_STAND_IN)
 _BOT_RESCUE_MS = 3_000
+_SHOWN = GameNews(shown=True).SerializeToString()
 
 
 def server_is_to_move(game: Game) -> bool:
@@ -38,6 +39,8 @@ class AppendPlanner:
         milestone = Milestone.SHOWN if first_move and not game.create.settings.private else None
         turn = turn_news(game, game.deadline_time_ms) if self._passed_by(before, game) else None
         news = news_of(game, turn_passed=turn) if turn else _other_news(before, game)
+        if milestone:
+            news = (news or news_of(game)) + _SHOWN
         return AppendPlan(game.time_ms, self._due_time(game, told=bool(turn)), news, milestone)
 
     def for_unreadable(

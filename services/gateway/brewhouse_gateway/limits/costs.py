@@ -21,6 +21,7 @@ _COSTS = {
     "GetTournamentRound": 3,
     "ImportRoster": 100,
     "InspectGame": 20,
+    "ListChanges": 5,
     "ListDeliveries": 5,
     "ListEntries": 5,
     "ListEntryCodes": 10,

@@ -47,7 +47,7 @@ def from_game_news(message: bytes) -> list[Notice]:
                     game_id=game.game_id, result=news.ended.result, tournament_id=game.tournament_id
                 )
             )
-        case None if news.restored:
+        case None if news.restored or news.shown:
             return []
         case _:
             raise UnknownNewsError(f"Game {game.game_id} has news of an unknown kind.")

@@ -97,7 +97,7 @@ class PersonalData:
                 await self._store.call("ZREM", keys.ERASURES, player_id)
 
     async def _erase(self, account: StoredAccount) -> bool:
-        bare = StoredAccount(id=account.id, deleted=True)
+        bare = StoredAccount(id=account.id, deleted=True, app_id=account.app_id)
         try:
             await self._accounts.members.refile(account.id)
             for source in self._sources.values():

@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from itertools import compress
 from typing import TypeVar
 
-from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges, StoredRuling
+from brewhouse.internal.v1.matchmaking_pb2 import StoredChange, StoredRatingChanges, StoredRuling
+from brewhouse.v1.history_pb2 import CHANGE_KIND_PLAYER_DELETED, Change
 from brewhouse.v1.rating_pb2 import ListLeaderboardResponse, Rating, RatingChange
 from brewhouse_matchmaking import keys, metrics
 from brewhouse_matchmaking.keys import Generation
@@ -18,7 +19,9 @@ from brewhouse_matchmaking.ratings.generation import (
     relist,
 )
 from brewhouse_matchmaking.ratings.skill import Skill
-from brewhouse_matchmaking.results.results import Results
+from brewhouse_matchmaking.results.corrections import tell_correction
+from brewhouse_matchmaking.results.results import Results, append
+from brewhouse_server.clock import Clock
 from brewhouse_server.rpc.pages import page_position, page_token
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
@@ -31,8 +34,9 @@ _GATHER_SECONDS = 1.0
 
 
 class Ratings:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
+        self._clock = clock
         self._results = Results(store)
 
     async def of(self, player_ids: Sequence[str]) -> list[Rating]:
@@ -99,12 +103,12 @@ class Ratings:
 
         async def decide(transaction: Transaction) -> None:
             transaction.allow_when_full()
-            for game_id in game_ids:
+            for game_id in dict.fromkeys(game_ids):
                 if not by_judge:
                     transaction.write("SADD", keys.VOIDED_BY_ADMINS, game_id)
                 if not await transaction.read("SISMEMBER", keys.VOIDED, game_id):
                     transaction.write("SADD", keys.VOIDED, game_id)
-                    await self._rate_again(transaction, game_id)
+                    await self._correct(transaction, game_id, voided=True)
 
         await transact(self._store, decide)
 
@@ -116,7 +120,7 @@ class Ratings:
                 await transaction.read("SISMEMBER", keys.VOIDED_BY_ADMINS, game_id)
             ):
                 transaction.write("SREM", keys.VOIDED, game_id)
-                await self._rate_again(transaction, game_id)
+                await self._correct(transaction, game_id, voided=False)
 
         await transact(self._store, decide)
 
@@ -135,7 +139,7 @@ class Ratings:
             if stored != ruling:
                 transaction.allow_when_full()
                 transaction.write("HSET", keys.RULINGS, game_id, ruling.SerializeToString())
-                await self._rate_again(transaction, game_id)
+                await self._correct(transaction, game_id, ruling=ruling)
 
         await transact(self._store, decide)
 
@@ -144,6 +148,10 @@ class Ratings:
 
         async def decide(transaction: Transaction) -> None:
             transaction.allow_when_full()
+            if not await transaction.read("SISMEMBER", keys.ERASED, player_id):
+                change = Change(kind=CHANGE_KIND_PLAYER_DELETED, player_id=player_id)
+                change.time_ms = self._clock()
+                append(transaction, StoredChange(change=change))
             transaction.write("SADD", keys.ERASED, player_id)
             transaction.write("SREM", keys.BANNED, player_id)
             await relist(transaction, player_id, shown=False)
@@ -188,12 +196,22 @@ class Ratings:
                 transaction.announce(keys.LIVE_GENERATION)
                 await transaction.commit()
 
-    async def _rate_again(self, transaction: Transaction, game_id: str) -> None:
+    async def _correct(
+        self,
+        transaction: Transaction,
+        game_id: str,
+        *,
+        voided: bool | None = None,
+        ruling: StoredRuling | None = None,
+    ) -> None:
         """Every later game may have built on it, so a game that has counted takes a rebuild."""
         transaction.allow_when_full()
-        position = await transaction.read("HGET", keys.RESULT_POSITIONS, game_id)
-        if position and (await self._results.at([int(position)]))[0].result.rated:
-            transaction.write("INCR", keys.WANTED_GENERATION)
+        if position := int(await transaction.read("HGET", keys.RESULT_POSITIONS, game_id) or 0):
+            await tell_correction(
+                transaction, self._results, position, self._clock(), voided=voided, ruling=ruling
+            )
+            if (await self._results.at([position]))[0].result.rated:
+                transaction.write("INCR", keys.WANTED_GENERATION)
 
     async def _from_live(self, read: Callable[[Generation], Awaitable[_Found]]) -> _Found:
         """Reads again if a rebuild took over, and so deleted the generation, in the meantime."""

@@ -24,7 +24,7 @@ class Voiding:
     ratings: Ratings
 
     async def void_game(self, game_id: str) -> int:
-        if not await self.store.call("HEXISTS", keys.RESULT_POSITIONS, game_id):
+        if not await self.results.position_of(game_id):
             raise HistoryReason.RESULT_NOT_FOUND.error("No finished game has that id.")
         return await self._void([game_id])
 

@@ -3,11 +3,7 @@
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
 from brewhouse.tournament.series import no_shows
 from brewhouse.tournament.state import State, Status, Table
-from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
-from brewhouse_matchmaking.tournaments.repository import TournamentRepository
-from brewhouse_server.store import Store
-from brewhouse_server.store.transaction import Transaction
 
 
 async def rate_as_ruled(ratings: Ratings, state: State, table: Table) -> None:
@@ -36,34 +32,3 @@ def not_expected(state: State, table: Table, game_id: str) -> set[int]:
     earlier = table.game_ids[: table.game_ids.index(game_id)]
     dropped = {n for n in table.entrants if state.entrant(n).status is Status.DROPPED}
     return dropped | no_shows([state.counted.get(each, []) for each in earlier])
-
-
-async def rate_earlier_rulings(
-    store: Store, tournaments: TournamentRepository, ratings: Ratings
-) -> bool:
-    """Visits one more tournament, since an earlier release stored rulings without rating by them.
-
-    That release kept no list of each organiser's tournaments either. Returns whether there was one.
-    """
-    transaction = Transaction(store)
-    last = await transaction.read("GET", keys.RULINGS_RATED_UP_TO) or b""
-    found = await store.call("ZRANGE", keys.TOURNAMENTS, b"(" + last, "+", "BYLEX", "LIMIT", 0, 1)
-    if not found:
-        return False
-    tournament_id, rulings = found[0].decode().split(":")[1], None
-    # What is passed on here may overwrite a ruling that is made meanwhile.
-    while len((state := (await tournaments.read(tournament_id)).state).rulings) != rulings:
-        rulings = len(state.rulings)
-        for table in list(state.tables()):
-            if table.ruled or _has_disqualified(state, table):
-                await rate_as_ruled(ratings, state, table)
-    transaction.allow_when_full()
-    if not await store.call("SISMEMBER", keys.ERASED, state.organiser_id):
-        transaction.write("ZADD", keys.tournaments_by(state.organiser_id), 0, found[0])
-    transaction.write("SET", keys.RULINGS_RATED_UP_TO, found[0])
-    await transaction.commit()
-    return True
-
-
-def _has_disqualified(state: State, table: Table) -> bool:
-    return any(state.entrant(number).status is Status.DISQUALIFIED for number in table.entrants)

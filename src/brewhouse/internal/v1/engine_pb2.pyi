@@ -405,12 +405,15 @@ class GameNews(_message.Message):
     REVEAL_DUE_FIELD_NUMBER: _builtins.int
     TIME_LOW_FIELD_NUMBER: _builtins.int
     RESTORED_FIELD_NUMBER: _builtins.int
+    SHOWN_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The entry that this is news of."""
     time_ms: _builtins.int
     restored: _builtins.bool
-    """A restore has rewound the game, so players may know its dice, and it counts for nothing. News
-    with no kind tells of the restore itself.
+    """A restore has rewound the game, so players may know its dice, and it counts for nothing."""
+    shown: _builtins.bool
+    """The game is public, and this is its first move by a person. This or the restore itself may be
+    all that there is to tell, and then the news has no kind.
     """
     @_builtins.property
     def game(self) -> _log_pb2.Create:
@@ -440,10 +443,11 @@ class GameNews(_message.Message):
         reveal_due: Global___GameNews.Awaited | None = ...,
         time_low: Global___GameNews.Awaited | None = ...,
         restored: _builtins.bool = ...,
+        shown: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "reveal_due", b"reveal_due", "time_low", b"time_low", "turn_passed", b"turn_passed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "restored", b"restored", "reveal_due", b"reveal_due", "time_low", b"time_low", "time_ms", b"time_ms", "turn_passed", b"turn_passed", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "game", b"game", "kind", b"kind", "restored", b"restored", "reveal_due", b"reveal_due", "shown", b"shown", "time_low", b"time_low", "time_ms", b"time_ms", "turn_passed", b"turn_passed", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "turn_passed", "ended", "reveal_due", "time_low"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

@@ -576,3 +576,37 @@ class StoredRuling(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StoredRuling: _TypeAlias = StoredRuling  # noqa: Y015
+
+@_typing.final
+class StoredChange(_message.Message):
+    """A change other than a result, which is stored as a bare FinishedGame. The two share no field
+    number, so either reads as an empty one of the other.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGE_FIELD_NUMBER: _builtins.int
+    PUBLIC_FIELD_NUMBER: _builtins.int
+    FOR_STRANGERS_FIELD_NUMBER: _builtins.int
+    public: _builtins.bool
+    """Whether anyone may see it."""
+    for_strangers: _builtins.bool
+    """A second start, for those who could not see the first."""
+    @_builtins.property
+    def change(self) -> _history_pb2.Change:
+        """Without `cursor` and `position`."""
+
+    def __init__(
+        self,
+        *,
+        change: _history_pb2.Change | None = ...,
+        public: _builtins.bool = ...,
+        for_strangers: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "for_strangers", b"for_strangers", "public", b"public"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredChange: _TypeAlias = StoredChange  # noqa: Y015
