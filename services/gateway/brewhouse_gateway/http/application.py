@@ -1,16 +1,17 @@
-"""Sends each HTTP request to the API, the socket, the readiness check or the web client's files."""
+"""Sends each HTTP request to the API, the socket, the feed, `/readyz` or the web client."""
 
 import re
 from collections.abc import Awaitable, Callable, Collection
+from functools import partial
 from typing import Any
 
 from starlette.middleware.cors import CORSMiddleware
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from brewhouse_gateway.http import grpc_web_text
+from brewhouse_gateway.http import changes, grpc_web_text
 from brewhouse_gateway.http.connect import ConnectApplication
-from brewhouse_gateway.http.errors import REASON_HEADER
+from brewhouse_gateway.http.errors import REASON_HEADER, as_response
 from brewhouse_gateway.http.socket import SocketApplication
 from brewhouse_gateway.http.static_files import WEB_FOLDER, text_response, web_files
 from brewhouse_gateway.reasons import AdmissionReason
@@ -44,6 +45,7 @@ class Application:
         self._routes = dispatcher.routes
         self._connect: Any = ConnectApplication(dispatcher)
         self._socket = SocketApplication(dispatcher, origins)
+        self._changes = partial(changes.serve_changes, dispatcher)
         self._files = web_files(WEB_FOLDER)
         self._problems = problems
         self._serve: ASGIApp = self._route
@@ -77,7 +79,9 @@ class Application:
         elif path in self._routes:
             answer = self._call
         elif verb not in ("GET", "HEAD"):
-            answer = _refusal(404, CommonReason.UNKNOWN_METHOD.error("There is no such method."))
+            answer = as_response(CommonReason.UNKNOWN_METHOD.error("There is no such method."), 404)
+        elif path == changes.PATH and verb == "GET":
+            answer = self._changes
         elif path == "/readyz":
             found = await self._problems()
             answer = text_response(503 if found else 200, "\n".join(found or ["ready"]))
@@ -87,7 +91,7 @@ class Application:
         headers = _joined_headers(scope)
         content_type = headers.get("content-type", "")
         if error := self._wrong_type(scope, content_type):
-            await _refusal(415, error)(scope, receive, send)
+            await as_response(error, 415)(scope, receive, send)
             return
         if content_type.startswith(grpc_web_text.TEXT_TYPE):
             codec = content_type.removeprefix(grpc_web_text.TEXT_TYPE)
@@ -118,8 +122,3 @@ def _joined_headers(scope: Scope) -> dict[str, str]:
         name, value = raw_name.decode("latin-1"), raw_value.decode("latin-1")
         headers[name] = f"{headers[name]},{value}" if name in headers else value
     return headers
-
-
-def _refusal(status: int, error: ApiError) -> Response:
-    body = {"code": error.code.name.lower(), "message": error.message}
-    return JSONResponse(body, status, {REASON_HEADER: error.reason})
