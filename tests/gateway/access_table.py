@@ -67,12 +67,12 @@ GameService
     WatchGame               anyone      NOT_FOUND
 HistoryService
     GetPlayerRecord         anyone
-    GetFinishedGame         anyone
-    ListChanges             anyone
+    GetFinishedGame         anyone      NOT_FOUND
+    ListChanges             anyone      PERMISSION_DENIED
     ListFinishedGames       anyone
     ListPlayerGames         anyone
     VoidGames               admin       PERMISSION_DENIED
-    WatchChanges            anyone
+    WatchChanges            anyone      PERMISSION_DENIED
     WatchFinishedGames      anyone
 MatchmakingService
     CancelTicket            player      NOT_FOUND

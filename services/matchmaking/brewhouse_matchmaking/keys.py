@@ -45,6 +45,8 @@ FILED = f"{_PREFIX}changes:filed"
 """String, and a channel: the position up to which changes are in their topics."""
 CHANGE_HOURS = f"{_PREFIX}changes:hours"
 """Sorted set: the position of each change that is of a later hour than all before it, by hour."""
+LATEST_PRIVATE = f"{_PREFIX}changes:latest-private"
+"""Sorted set: the key of each topic's private changes, by the position of its last."""
 RESTORES = f"{_PREFIX}restores"
 """List: `position/id` for each restore, with the last position that it kept."""
 
@@ -199,6 +201,11 @@ def tournament_lock(tournament_id: str) -> str:
 def spent_entry_code(code: str, request_digest: bytes) -> str:
     """String, expiring: `tournament:entrant`, for a repeat of the request that used the code."""
     return f"{_TOURNAMENTS}spent-code:{code}:{request_digest.hex()}"
+
+
+def app_tournaments_by(staff_id: str) -> str:
+    """As `tournaments_by`, for those that an app has asked them to help with. Never listed."""
+    return f"{_TOURNAMENTS}of-apps-by:{staff_id}"
 
 
 def tournaments_by(staff_id: str) -> str:

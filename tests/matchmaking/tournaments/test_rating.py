@@ -1,3 +1,4 @@
+from brewhouse.v1.history_pb2 import ListChangesRequest
 from brewhouse.v1.tournament_pb2 import ListTournamentsRequest
 from brewhouse_matchmaking import keys
 from tests.matchmaking.harness import deliver, ended, finish_rebuilds
@@ -18,6 +19,8 @@ async def test_a_ruling_that_was_stored_without_a_rating_is_rated(hall, matchmak
     assert [await hall.replica.upgrade_tournament() for _ in range(2)] == [True, False]
     await finish_rebuilds(matchmaking)
     assert [rating.value for rating in await matchmaking.ratings.of(ids)] == [1434, 1566]
+    await deliver(matchmaking)
+    assert (await hall.organiser.ask(ListChangesRequest())).changes[-1].game.overruled
 
 
 async def test_an_earlier_releases_tournament_joins_its_organisers_list(hall, store):

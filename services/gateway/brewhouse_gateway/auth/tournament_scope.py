@@ -33,7 +33,7 @@ _IN_ITS_TOURNAMENT = paths(
     "ExportTournamentCsv",
     "CheckIn",
     "WithdrawFromTournament",
-)
+) | paths("HistoryService", "ListChanges", "WatchChanges")
 
 
 class TournamentScope:

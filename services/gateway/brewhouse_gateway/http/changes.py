@@ -11,7 +11,7 @@ from brewhouse.v1.history_pb2 import Change, WatchChangesRequest, WatchChangesRe
 from brewhouse_gateway.http.errors import as_document, as_response
 from brewhouse_gateway.http.json_requests import from_document
 from brewhouse_gateway.http.json_responses import to_json
-from brewhouse_server.reasons import ApiError
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.tasks import stop_task
@@ -41,10 +41,7 @@ class _EventCall(Call):
         if self._asked:
             return None
         self._asked = True
-        fields = {
-            name: _FLAGS.get(value, value) if name in ("from_start", "fromStart") else value
-            for name, value in self._query.items()
-        }
+        fields = {name: _field(name, self._query.getlist(name)) for name in self._query}
         request = WatchChangesRequest.FromString(from_document(WatchChangesRequest, fields))
         # A client that reconnects asks for the same URL, so the header has the later cursor.
         request.after_cursor = self.headers.get("last-event-id") or request.after_cursor
@@ -84,6 +81,16 @@ async def serve_changes(dispatcher: Dispatcher, scope: Scope, receive: Receive, 
         await stop_task(leaving)
         if not serving.done():
             await stop_task(serving)
+
+
+def _field(name: str, values: list[str]) -> str | bool:
+    if len(values) > 1:
+        raise CommonReason.BAD_REQUEST.error(f"The query has {name[:40]!r} twice.")
+    if name not in ("from_start", "fromStart"):
+        return values[0]
+    if values[0] not in _FLAGS:
+        raise CommonReason.BAD_REQUEST.error(f"`{name}` must be true or false.")
+    return _FLAGS[values[0]]
 
 
 async def _until_disconnected(receive: Receive) -> None:

@@ -1,9 +1,9 @@
 """Reads the changes that one caller may see, and has asked for."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain, compress, product
 
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
@@ -33,25 +33,23 @@ class Feed:
         )
         after = await cursors.check(cursor) if cursor else 0
         last = max(int(filed or 0), after)
-        ways = [(topics or {EVERYTHING}, True)]
-        ways += ((({*topics, one} - {EVERYTHING}) or {EVERYTHING}, False) for one in inside)
-        found = await asyncio.gather(
-            *(
-                self._in_all([keys.changes(one, public=public) for one in way], after, last, size)
-                for way, public in ways
-            )
-        )
+        ways = _ways(topics, await self._changed_after(inside, after))
+        found = await asyncio.gather(*(self._in_all(way, after, last, size) for way in ways))
         positions = sorted(set(chain(*found)))[:size]
         stored = await self.results.changes_at(positions)
         repeats = [each.change for each in stored if each.for_strangers]
-        known = set(
+        left_out = set(
             compress((one.position for one in repeats), await self._are_in(inside, repeats))
         )
+        for change in (each.change for each in stored if each.change.player_id):
+            filtered = topics - topics_for(players=[change.player_id])
+            if filtered and not await self._met_in(_ways(topics, inside), change):
+                left_out.add(change.position)
         more = len(positions) == size
         page = ListChangesResponse(
             more=more, cursor=await cursors.at(positions[-1] if more else last)
         )
-        for change in (each.change for each in stored if each.change.position not in known):
+        for change in (each.change for each in stored if each.change.position not in left_out):
             change.cursor = cursors.of(change)
             if change.game_id:
                 change.game.replay_path = f"/#/replay/{change.game_id}"
@@ -72,11 +70,34 @@ class Feed:
         """The topics whose private changes the caller sees. The engine's `Access` must agree."""
         if caller.admin:
             return {EVERYTHING}
-        if not caller.player_id:
-            return topics_for(apps=[caller.app_id])
-        lines = await self.store.call("ZRANGE", keys.tournaments_by(caller.player_id), 0, -1)
-        judged = (line.decode().partition(":")[2] for line in lines)
-        return topics_for(players=[caller.player_id], tournaments=judged)
+        # An app's players carry its id too, so only its key stands for it.
+        own = topics_for(players=[caller.player_id]) or topics_for(apps=[caller.app_id])
+        if not (staff_id := caller.player_id or caller.app_id):
+            return own
+        listings = (keys.tournaments_by(staff_id), keys.app_tournaments_by(staff_id))
+        lines = await asyncio.gather(*(self.store.call("ZRANGE", key, 0, -1) for key in listings))
+        return own | topics_for(tournaments=(x.decode().partition(":")[2] for x in chain(*lines)))
+
+    async def _changed_after(self, topics: set[str], position: int) -> list[str]:
+        """Privately. One question spares an organiser a read for each tournament that is over."""
+        sets = [keys.changes(topic, public=False) for topic in topics]
+        latest = await self.store.call("ZMSCORE", keys.LATEST_PRIVATE, *sets) if sets else []
+        return list(compress(topics, (float(at or 0) > position for at in latest)))
+
+    async def _met_in(self, ways: Sequence[list[str]], deletion: Change) -> bool:
+        """Whether one game of theirs is in all the sets of a way.
+
+        A deletion is in every topic that any of their games is in, so that alone would tell a
+        caller whom else the player has met in private.
+        """
+        (topic,) = topics_for(players=[deletion.player_id])
+        for way, public in product(ways, (True, False)):
+            after, sets = 0, [*way, keys.changes(topic, public=public)]
+            while found := await self._in_all(sets, after, deletion.position - 1, 1):
+                if (await self.results.changes_at(found))[0].change.game_id:
+                    return True
+                (after,) = found
+        return False
 
     async def _in_all(self, sets: list[str], after: int, last: int, most: int) -> list[int]:
         """It walks the smallest of the sets."""
@@ -93,3 +114,13 @@ class Feed:
                 some = some and list(compress(some, await self.store.call("ZMSCORE", key, *some)))
             found += some
         return found[:most]
+
+
+def _ways(topics: set[str], inside: Iterable[str]) -> list[list[str]]:
+    """The caller gets a change that is in all the sets of any one of these."""
+
+    def sets(*more: str, public: bool) -> list[str]:
+        narrowest = {*topics, *more} - {EVERYTHING} or {EVERYTHING}
+        return [keys.changes(topic, public=public) for topic in narrowest]
+
+    return [sets(public=True), *(sets(topic, public=False) for topic in inside)]

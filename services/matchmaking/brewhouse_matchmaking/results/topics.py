@@ -107,6 +107,8 @@ class Filing:
                 places[key] += [each.change.position] * 2
         for key, scores_and_members in places.items():
             transaction.write("ZADD", key, *scores_and_members)
+            if key.startswith(keys.changes("", public=False)):
+                transaction.write("ZADD", keys.LATEST_PRIVATE, scores_and_members[-1], key)
         await self._note_hours(transaction, changes)
         await self._tell_earlier_rulings(transaction, changes)
         transaction.write("SET", keys.FILED, changes[-1].position)

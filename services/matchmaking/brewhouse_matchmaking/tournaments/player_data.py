@@ -47,6 +47,7 @@ class TournamentPlayerData:
             cached = await self._tournaments.read(tournament_id)
             await transact(self._store, partial(_erase_descriptions, player_id, cached))
         await self._store.call("DEL", keys.tournaments_by(player_id))
+        await self._store.call("DEL", keys.app_tournaments_by(player_id))
 
     async def _entered_by(self, player_id: str) -> list[str]:
         return await self._members(keys.tournaments_of(player_id))

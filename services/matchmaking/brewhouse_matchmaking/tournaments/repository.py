@@ -179,18 +179,23 @@ def keep_note(transaction: Transaction, tournament_id: str, text: str) -> bytes:
     return digest
 
 
+def staff_listing(state: State, staff_id: str) -> str:
+    """Anyone can register an app, so an app's tournament gets into no list that a player sees."""
+    unlisted = state.app_id and staff_id != state.organiser_id
+    return keys.app_tournaments_by(staff_id) if unlisted else keys.tournaments_by(staff_id)
+
+
 def _list_for_staff(transaction: Transaction, state: State, event: TournamentEvent) -> None:
-    """Anyone can register an app, so an app's tournament gets into no player's list."""
     lists = {"judges_named": state.judge_ids, "organisers_named": state.co_organiser_ids}
-    if (kind := event.WhichOneof("kind")) not in lists or state.app_id:
+    if (kind := event.WhichOneof("kind")) not in lists:
         return
     lists[kind] = getattr(event, kind).player_ids
     staff, line = set(chain(*lists.values())), f"{state.create_time_ms:015}:{state.id}"
     for player_id in {*staff, *state.staff_ids} - {state.organiser_id}:
         if player_id in staff:
-            transaction.write("ZADD", keys.tournaments_by(player_id), 0, line)
+            transaction.write("ZADD", staff_listing(state, player_id), 0, line)
         else:
-            transaction.write("ZREM", keys.tournaments_by(player_id), line)
+            transaction.write("ZREM", staff_listing(state, player_id), line)
 
 
 def _existing(cached: CachedTournament) -> CachedTournament:

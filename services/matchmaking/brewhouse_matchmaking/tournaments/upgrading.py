@@ -4,7 +4,7 @@ from brewhouse.tournament.state import State, Status, Table
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments.rating import rate_as_ruled
-from brewhouse_matchmaking.tournaments.repository import TournamentRepository
+from brewhouse_matchmaking.tournaments.repository import TournamentRepository, staff_listing
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction
 
@@ -29,7 +29,7 @@ async def upgrade_next(store: Store, tournaments: TournamentRepository, ratings:
         return True
     for staff_id in cached.state.staff_ids:
         if not await transaction.read("SISMEMBER", keys.ERASED, staff_id):
-            transaction.write("ZADD", keys.tournaments_by(staff_id), 0, found[0])
+            transaction.write("ZADD", staff_listing(cached.state, staff_id), 0, found[0])
     transaction.allow_when_full()
     transaction.write("SET", keys.UPGRADED_UP_TO, found[0])
     await transaction.commit()
