@@ -54,8 +54,8 @@ test-floors: install $(FLOORS)/.installed ## Test the oldest libraries that pypr
 $(FLOORS)/.installed: pyproject.toml | .venv/.development
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(FLOORS)
 	$(BIN)/uv pip install --quiet --python $(FLOORS) \
-		--resolution lowest-direct --editable . --requirements pyproject.toml --extra s3
-	$(BIN)/uv pip install --quiet --python $(FLOORS) httpx hypothesis pytest-asyncio pytest-timeout
+		--resolution lowest-direct --editable . --requirements pyproject.toml --extra s3 --extra parquet
+	$(BIN)/uv pip install --quiet --python $(FLOORS) duckdb httpx hypothesis pytest-asyncio pytest-timeout
 	@touch $@
 
 test-pods: install $(DEPLOY_TOOLS)/.installed ## Play through failovers on a real cluster (ARGS="--context kind-kind")

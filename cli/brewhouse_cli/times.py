@@ -33,10 +33,10 @@ _AMOUNT = r"([0-9]{1,10}) ?([a-z]+) ?"
 _LONGEST_SECONDS = 100 * 365 * _UNITS["d"]
 
 
-def read_time_ms(typed: str, *, or_day: bool = False) -> int:
+def read_time_ms(typed: str, *, or_day: bool = False, day_end: bool = False) -> int:
     """Reads "2027-01-08 19:30", in the local zone unless a zone or an offset follows.
 
-    With `or_day`, a day alone stands for its first moment.
+    With `or_day`, a day alone stands for its first moment, or with `day_end` the next day's.
     """
     text = " ".join(typed.replace(",", " ").split())
     if re.match(r"\d\d?[-/.]\d\d?[-/.]\d", text):
@@ -53,6 +53,8 @@ def read_time_ms(typed: str, *, or_day: bool = False) -> int:
         raise BrewhouseError(f'"{typed}" is not in a year from 1971 to 2999.')
     clock = _parsed((parts["clock"] or "0:00").replace(" ", ""), _CLOCK_FORMS, "time of day")
     wall = datetime.combine(day, clock.time())
+    if day_end and not parts["clock"]:
+        wall += timedelta(days=1)
     wall = wall.replace(tzinfo=_zone(parts["zone"], wall) if parts["zone"] else None)
     first, second = (int(wall.replace(fold=fold).timestamp()) for fold in (0, 1))
     if parts["clock"] and first > second:
@@ -64,6 +66,18 @@ def read_time_ms(typed: str, *, or_day: bool = False) -> int:
             f"Give its offset: {' or '.join(offsets)}."
         )
     return first * 1000
+
+
+def read_bound_ms(typed: str, now_ms: int, *, day_end: bool = False) -> int:
+    """One end of a span: a time, a day, "today", "yesterday", or as long ago as "7d"."""
+    text = " ".join(typed.lower().split()).removesuffix(" ago")
+    if text in ("today", "yesterday"):
+        typed = str(_seen(now_ms // 1000, None).date() - timedelta(days=text == "yesterday"))
+    elif re.fullmatch(r"\d+ ?m", text):
+        raise BrewhouseError(f'"{typed}" could be minutes or months. Write 30min, or 90d.')
+    elif re.fullmatch(f"(?:{_AMOUNT})+", text):
+        return max(0, now_ms - read_seconds(text) * 1000)
+    return read_time_ms(typed, or_day=True, day_end=day_end)
 
 
 def read_seconds(typed: str) -> int:

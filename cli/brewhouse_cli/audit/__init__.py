@@ -1,1 +1,1 @@
-"""The parts of `brewhouse verify`, `export` and `replay`."""
+"""The parts of `brewhouse verify`, `audit` and `replay`."""

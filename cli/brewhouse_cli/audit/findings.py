@@ -1,6 +1,7 @@
 """A verifier's report, for a person or for a program."""
 
 from base64 import b64encode
+from dataclasses import asdict
 from typing import Any
 
 from google.protobuf.json_format import MessageToDict
@@ -53,6 +54,7 @@ def as_json(report: Report) -> dict[str, Any]:
         "problem": report.problem,
         "key": report.key and MessageToDict(report.key),
         "result": report.result and MessageToDict(report.result),
+        "correction": report.correction and asdict(report.correction),
         "timeCalled": report.time_called,
         "ruleset": report.ruleset_name,
         "notTheBuiltIn": report.not_the_built_in,
@@ -67,9 +69,10 @@ def _headline(report: Report, whose_key: str) -> str:
     game = f"game {shortened(report.game_id)}" if report.game_id else "the record"
     if report.key:
         restored = " It was restored, chance unproven." * report.restored
+        corrected = f" {report.correction.sentence}" if report.correction else ""
         return (
             f"SOUND: {game}, {report.version} entries. Its cards are {cards_of(report)}. "
-            f"It is signed by key {report.key.id}, {whose_key}.{restored}"
+            f"It is signed by key {report.key.id}, {whose_key}.{restored}{corrected}"
         )
     if report.verdict is Verdict.UNFINISHED:
         return f"UNFINISHED: {game} has no end here, and no fault up to version {report.version}."

@@ -26,7 +26,7 @@ class Case:
 
 async def fetch_case(client: Client, game_id: str) -> Case:
     await client.kept_keys()
-    case = Case(next(read_records(await download_record(client, game_id))))
+    case = Case(next(read_records(await download_record(client, game_id, corrected=True))))
     create = case.record.entries[0].content.create if case.record.entries else Create()
     player_ids = [seat.player_id for seat in create.occupants if seat.player_id]
     players = (await client.player.batch_get_players(player_ids=player_ids)).players

@@ -10,6 +10,8 @@ from brewhouse.errors import BrewhouseError
 from brewhouse.game.game import Game
 from brewhouse.game.lines import entry_lines
 from brewhouse.record import Record, Verdict, read_records, verify_record
+from brewhouse.record.correction import Correction, correction_of
+from brewhouse.record.download import find_result
 from brewhouse.record.verifier import ruleset_of
 from brewhouse.v1.board_pb2 import Board, Hand, Text
 from brewhouse.v1.game_setup_pb2 import BotLevel
@@ -29,6 +31,7 @@ class Replay:
     """None before the deal."""
     hands: Sequence[Hand] = field(default_factory=list)
     your_seat: int | None = None
+    correction: Correction | None = None
     problem: str = ""
     """Why a record can't be trusted past its last good entry."""
 
@@ -57,6 +60,7 @@ def from_record(path: Path, game_id: str | None, at: int | None) -> Replay:
         ruleset=wire.encode_ruleset(ruleset),
         board=wire.encode_board(state) if state.round else None,
         hands=[wire.encode_hand(state, seat) for seat in shown],
+        correction=report.correction,
         problem=problem,
     )
 
@@ -71,6 +75,7 @@ async def from_server(client: Client, game_id: str, at: int | None) -> Replay:
     player_ids = [seat.player_id for seat in game.seats if seat.player_id]
     players = (await client.player.batch_get_players(player_ids=player_ids)).players
     names = {player.id: player.display_name for player in players}
+    finished = await find_result(client, game_id)
     return Replay(
         game_id=game.id,
         names=[names.get(s.player_id) or seat_name(s.player_id, s.bot_level) for s in game.seats],
@@ -79,6 +84,7 @@ async def from_server(client: Client, game_id: str, at: int | None) -> Replay:
         ruleset=(await client.game.get_ruleset(hash=game.ruleset_hash)).ruleset,
         board=game.board if game.HasField("board") else None,
         hands=game.hands,
+        correction=correction_of(finished) if finished else None,
         your_seat=game.your_seat if game.HasField("your_seat") else None,
     )
 

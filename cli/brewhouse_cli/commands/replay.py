@@ -51,6 +51,8 @@ def replay(
         _print_log(shown)
     if board:
         _draw_board(shown)
+    if shown.correction:
+        print(shown.correction.sentence)
     if shown.problem:
         raise BrewhouseError(shown.problem)
 

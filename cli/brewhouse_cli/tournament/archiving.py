@@ -44,7 +44,7 @@ async def download_archive(
 
     async def record_of(game_id: str) -> bytes | None:
         try:
-            record = await download_record(client, game_id)
+            record = await download_record(client, game_id, corrected=True)
         except CallError as error:
             if is_lost(error):
                 lost[game_id] = str(error)

@@ -79,15 +79,29 @@ export class Client {
     return GameSession.open(this.#parts, gameId, options);
   }
 
-  /** A finished game's record, for `brewhouse verify`. */
-  async record(gameId: string, options: { signal?: AbortSignal } = {}): Promise<string> {
+  /** A finished game's record, for `brewhouse verify`. With `corrected`, it says if it is voided or overruled. */
+  async record(gameId: string, { corrected, ...options }: { signal?: AbortSignal; corrected?: boolean } = {}): Promise<string> {
     let record = "";
     for await (const { lines } of this.game.exportGame({ gameId }, options)) {
       // A stream that dropped is opened again, and starts from the top.
       record = lines.startsWith('{"format"') ? lines : record + lines;
     }
     if (options.signal?.aborted) throw cancelled();
-    return record;
+    const game = corrected ? await this.result(gameId, options) : undefined;
+    if (!game || !(game.voided || game.overruled)) return record;
+    const ranks = [...game.standings].sort((a, b) => a.seat! - b.seat!).map(({ rank }) => rank);
+    const correction = { voided: game.voided, overruled: game.overruled, ranks };
+    return record.replace(/^[^\n]*/, (header) => JSON.stringify({ ...JSON.parse(header), correction }));
+  }
+
+  /** A result as it stands. There is none for a game that is under way, was called off, or has only just ended. */
+  async result(gameId: string, options: { signal?: AbortSignal } = {}) {
+    try {
+      return (await this.history.getFinishedGame({ gameId }, options)).game;
+    } catch (error) {
+      if ((error as { reason?: string }).reason !== "RESULT_NOT_FOUND") throw error;
+      return undefined;
+    }
   }
 
   /** The server's keys that this device trusts. */

@@ -1,6 +1,7 @@
 """Game records: fetch one, read it, and check it offline. docs/auditing.md has examples."""
 
 from brewhouse.game.kept_receipt import KeptReceipt
+from brewhouse.record.correction import Correction
 from brewhouse.record.download import download_record
 from brewhouse.record.errors import NotARecordError
 from brewhouse.record.reader import Record, read_records
@@ -10,6 +11,7 @@ from brewhouse.record.verifier import verify, verify_record
 
 __all__ = [
     "Chance",
+    "Correction",
     "KeptReceipt",
     "NotARecordError",
     "Record",

@@ -10,6 +10,7 @@ from typing import IO, Any
 from google.protobuf.json_format import MessageToDict
 
 from brewhouse.game.signing import PUBLIC_KEY_BYTES, public_key
+from brewhouse.record.correction import Correction
 from brewhouse.record.differences import first_difference, shortened
 from brewhouse.record.errors import DamageError, FaultError, NotARecordError
 from brewhouse.record.saved_text import UnreadableError, base64_field, json_object, saved_lines
@@ -39,6 +40,7 @@ class Record:
     """What the last entry reveals, even if damage comes before it."""
     damage: FaultError | None = None
     """The first thing that is wrong with the file's form."""
+    correction: Correction | None = None
 
 
 def read_records(source: Source) -> Iterator[Record]:
@@ -154,13 +156,25 @@ class _Draft:
             raise NotARecordError(
                 f"It is in record format {version}; upgrade Brewhouse to read it."
             )
-        _only(header, _HEADER_FIELDS)
+        _only(header, _HEADER_FIELDS | ({"correction"} if version > 1 else set()))
         self._record.game_id = _text(header, "gameId")
         self._record.ruleset_content = _text(header, "ruleset").encode()
         self._entry_count = _count(header, "entryCount")
         if not isinstance(keys := header.get("keys"), list):
             raise UnreadableError('has no list of "keys"')
         self._record.keys = [_key(key) for key in keys]
+        if "correction" in header:
+            self._record.correction = _correction(header["correction"])
+
+
+def _correction(fields: Any) -> Correction:
+    match _only(fields, {"voided", "overruled", "ranks"}):
+        case {"voided": True, "overruled": bool(overruled), "ranks": []}:
+            return Correction(voided=True, overruled=overruled)
+        case {"voided": False, "overruled": True, "ranks": [*ranks]} if 2 <= len(ranks) <= 4:
+            if all(rank is not True and rank in range(1, len(ranks) + 1) for rank in ranks):
+                return Correction(overruled=True, ranks=tuple(map(int, ranks)))
+    raise UnreadableError("has a malformed correction")
 
 
 def _entry(fields: dict[str, Any]) -> Entry:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from brewhouse.record.correction import Correction
 from brewhouse.v1.log_pb2 import Create, PublicKey, Result
 
 
@@ -52,6 +53,8 @@ class Report:
     """Where it is first wrong, unless that is in the header or in a receipt."""
     restored: bool = False
     """Whether a restore rewound the game."""
+    correction: Correction | None = None
+    """What the header says was done to the result afterwards. Nothing vouches for it."""
     time_called: bool = False
     create_time_ms: int = 0
     ruleset_name: str = ""

@@ -145,6 +145,7 @@ class _Audit:
             result=game.result,
             key=key,
             restored=game.restored,
+            correction=record.correction,
             time_called=game.state.time_called,
             create_time_ms=game.create_time_ms,
             ruleset_name=ruleset.name,

@@ -88,6 +88,12 @@ def signature_of(path: Path) -> tuple[Signature, list[PublicKey]]:
     return Signature(), []
 
 
+def state_of(stream: Stream) -> State:
+    """Raises `FaultError` unless the stream is signed and follows the rules."""
+    _replay(_signed_events(stream), state := State())
+    return state
+
+
 def _signed_events(stream: Stream) -> list[TournamentEvent]:
     head, events = GENESIS, []
     for version, entry in enumerate(stream.entries, 1):

@@ -74,13 +74,18 @@ def _pairing_rows(round_: view.TournamentRound) -> Iterator[Sequence[Cell]]:
         yield (round_.number, "bye", "", seat.entrant, seat.name, "", "", seat.points, "")
 
 
+def as_text(cell: str) -> str:
+    """Marked so that a spreadsheet neither runs it nor turns it into a value."""
+    return f"'{cell}" if _VALUE.fullmatch(cell) else _FORMULA.sub(r"\1'", cell)
+
+
 def _csv(header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: str) -> bytes:
     if separator not in (",", ";"):
         raise InvalidError('The separator must be "," or ";".')
 
     def written(cell: Cell) -> str:
         if isinstance(cell, str):
-            return f"'{cell}" if _VALUE.fullmatch(cell) else _FORMULA.sub(r"\1'", cell)
+            return as_text(cell)
         return figure(cell).replace(".", "," if separator == ";" else ".")
 
     text = io.StringIO()

@@ -12,7 +12,7 @@ from google.protobuf.json_format import MessageToJson
 
 from brewhouse.record import KeptReceipt, read_records
 from brewhouse.v1.history_pb2 import FinishedGame
-from brewhouse_cli.audit import exporting, results_csv
+from brewhouse_cli.export import formats, from_server, games, tables
 from tests.support.waiting import wait_until
 
 
@@ -92,14 +92,14 @@ def test_a_replay_link_names_the_game_and_its_server(brewhouse, served, command)
 
 @pytest.mark.parametrize("which", ["private", "unfinished"])
 def test_a_refused_export_leaves_the_old_file_as_it_was(brewhouse, save, served, which):
-    games = (served.public[0], getattr(served, which))
-    ran = brewhouse("export", *games, *served.server, "-o", save("old", "precious"))
+    named = (served.public[0], getattr(served, which))
+    ran = brewhouse("export", *named, *served.server, "-o", save("old", "precious"))
     assert (ran.status, ran.err.count("\n")) == (1, 1)
     assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("old", "precious")]
 
 
 def test_the_latest_games_as_compressed_records_over_several_pages(brewhouse, served, monkeypatch):
-    monkeypatch.setattr(exporting, "_PAGE_SIZE", 2)
+    monkeypatch.setattr(from_server, "_PAGE_SIZE", 2)
     ran = brewhouse("export", "--latest", 3, *served.server, "-o", "games.jsonl.gz")
     assert ran.err == "Saved 3 games to games.jsonl.gz.\n"
     records = read_records(gzip.decompress(Path("games.jsonl.gz").read_bytes()))
@@ -115,7 +115,7 @@ def test_results_as_csv_agree_whether_listed_or_named(brewhouse, served):
     listed = table(Path("all.csv").read_text())
     assert served.private not in {row["game_id"] for row in listed}
     named = table(brewhouse("export", served.public[0], *served.server, "--format", "csv").out)
-    assert [row | {"voided": ""} for row in listed if row["game_id"] == served.public[0]] == named
+    assert [row for row in listed if row["game_id"] == served.public[0]] == named
     assert {(r["player_id"], r["bot_level"], r["rank"], r["departure_reason"]) for r in named} == {
         (served.player_id, "", "2", "resigned"),
         ("", "random", "1", ""),
@@ -124,7 +124,9 @@ def test_results_as_csv_agree_whether_listed_or_named(brewhouse, served):
 
 def test_a_servers_text_is_never_a_formula():
     game = FinishedGame(game_id="=1+1", occupants=[{"player_id": "@me"}])
-    [row] = table((results_csv.header() + results_csv.rows_of_listed(game)).decode())
+    with formats.adding(formats.Format.CSV, tables.RESULTS, (out := io.BytesIO()).write) as add:
+        add(games.Found(game, None))
+    [row] = table(out.getvalue().decode())
     assert (row["game_id"], row["player_id"]) == ("'=1+1", "'@me")
 
 

@@ -31,6 +31,15 @@ export interface GameRecord {
   /** As far as the first damage, each with the JSON that claims to be its content. */
   entries: { entry: Entry; readable: JsonValue | undefined }[];
   damage?: string;
+  correction?: Correction;
+}
+
+/** What judges and admins made of a result afterwards. Nothing vouches for it. */
+export interface Correction {
+  voided: boolean;
+  overruled: boolean;
+  /** By seat, for a game that is overruled and not voided. */
+  ranks: number[];
 }
 
 export interface KeptReceipt {
@@ -85,8 +94,8 @@ export function readKeys(text: string): PublicKey[] {
 function readRecord([first, ...lines]: string[]): GameRecord {
   const record: GameRecord = { gameId: "", ruleset: "", keys: [], entries: [] };
   try {
-    const { gameId, ruleset, keys, entryCount } = readHeader(first!);
-    Object.assign(record, { gameId, ruleset, keys });
+    const { gameId, ruleset, keys, entryCount, correction } = readHeader(first!);
+    Object.assign(record, { gameId, ruleset, keys }, correction && { correction });
     for (const line of lines) {
       const { content, ...fields } = objectOf(line, ["version", "content", "hash", "payload", "seal"]);
       record.entries.push({ entry: fromJson(EntrySchema, fields), readable: content });
@@ -108,12 +117,22 @@ function readHeader(line: string) {
   if (typeof version === "number" && version > LATEST_RECORD_VERSION) {
     throw new FileError(`It is in record format ${version}. Get a newer verifier to read it.`);
   }
-  const { gameId, ruleset, entryCount, keys: listed } = objectOf(line, HEADER_FIELDS);
+  const known = version === 1 ? HEADER_FIELDS : [...HEADER_FIELDS, "correction"];
+  const { gameId, ruleset, entryCount, keys: listed, correction } = objectOf(line, known);
   if (typeof gameId !== "string" || typeof ruleset !== "string") throw new Error();
   if (typeof entryCount !== "number" || !Array.isArray(listed) || listed.length > MOST_KEYS) throw new Error();
   const keys = listed.map((key) => fromJson(PublicKeySchema, only(key, ["id", "value", "endorsement"])));
   if (keys.some((key) => key.value.length !== 32 || key.id !== idOf(key))) throw new Error();
-  return { gameId, ruleset, entryCount, keys };
+  return { gameId, ruleset, entryCount, keys, correction: correction === undefined ? undefined : readCorrection(correction) };
+}
+
+function readCorrection(fields: JsonValue): Correction {
+  const { voided, overruled, ranks } = only(fields, ["voided", "overruled", "ranks"]);
+  if (typeof voided !== "boolean" || typeof overruled !== "boolean" || !Array.isArray(ranks)) throw new Error();
+  const isRank = (rank: JsonValue): rank is number => [1, 2, 3, 4].slice(0, ranks.length).includes(rank as number);
+  const fits = voided ? !ranks.length : overruled && ranks.length >= 2 && ranks.length <= 4;
+  if (!fits || !ranks.every(isRank)) throw new Error();
+  return { voided, overruled, ranks };
 }
 
 /** Nothing vouches for an unknown field, nor for the first of two with one name. */

@@ -1,7 +1,7 @@
 // What a check of a record found, and what that does and does not prove.
 import type { CheckedLog } from "../fairness/checked-log.js";
 import { sameBytes } from "../fairness/hashes.js";
-import type { KeptReceipt } from "./files.js";
+import type { Correction, KeptReceipt } from "./files.js";
 
 /** As in docs/auditing.md, except that "sound" says nothing of the rules. */
 export type Verdict = "sound" | "unfinished" | "unsound" | "unreadable" | "unknown_key" | "unmatched_receipts";
@@ -20,6 +20,7 @@ export interface Report {
   seal?: { keyId: string; hash: string };
   /** The built-in ruleset whose name the game's cards go by, if they are other cards. */
   notTheBuiltIn?: string;
+  correction?: Correction;
   proven: string[];
   unproven: string[];
 }
@@ -39,9 +40,16 @@ const CHANCES = {
   restored: "This game was restored from a backup, so its chance is unproven and it counts for nothing",
 };
 
-export function sentenceOf({ verdict, chance, notTheBuiltIn }: Omit<Report, "sentence">): string {
+export function sentenceOf({ verdict, chance, notTheBuiltIn, correction }: Omit<Report, "sentence">): string {
   if (verdict !== "sound") return PROBLEMS[verdict];
-  return `${CHANCES[chance]}${notTheBuiltIn ? `, and its cards are not the built-in ${notTheBuiltIn}` : ""}.`;
+  const cards = notTheBuiltIn ? `, and its cards are not the built-in ${notTheBuiltIn}` : "";
+  return `${CHANCES[chance]}${cards}.${correction ? ` ${correctionSentence(correction)}` : ""}`;
+}
+
+function correctionSentence({ voided, ranks }: Correction): string {
+  const places = ranks.map((rank, seat) => `Seat ${seat + 1} has rank ${rank}`).join(", ");
+  const news = voided ? "this game was voided" : `a judge overruled the result: ${places}`;
+  return `On the server's unsigned word, ${news}.`;
 }
 
 /** `receipts` are those that match the log. */

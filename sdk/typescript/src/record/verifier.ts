@@ -88,6 +88,7 @@ class Audit {
       verdict: "sound",
       seal: { keyId: this.#last!.seal!.keyId, hash: bytesToHex(log.hash) },
       notTheBuiltIn: [settings?.ruleset ?? "", this.#cards!.name].find((name) => isNotTheBuiltIn(name, rulesetHash)),
+      ...(this.record.correction && { correction: this.record.correction }),
       ...claimsOf(log, this.receipts, this.#dealer?.draws ?? 0, this.pinned.length > 0),
     };
   }

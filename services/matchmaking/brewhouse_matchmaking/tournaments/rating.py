@@ -1,6 +1,7 @@
 """Makes ratings follow a tournament's rulings."""
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
+from brewhouse.tournament.overruling import disqualified_at, ranks_set_at
 from brewhouse.tournament.series import no_shows
 from brewhouse.tournament.state import State, Status, Table
 from brewhouse_matchmaking.ratings.ratings import Ratings
@@ -12,18 +13,14 @@ async def rate_as_ruled(ratings: Ratings, state: State, table: Table) -> None:
     A result that is set for a series leaves each of its games rated as it was played.
     """
     seated = [state.entrant(number) for number in table.entrants]
-    barred = [one.player_id for one in seated if one.status is Status.DISQUALIFIED]
+    barred, ranks = disqualified_at(state, table), ranks_set_at(state, table)
     for game_id in table.game_ids:
-        ruling = StoredRuling(disqualified_player_ids=barred)
+        ruling = StoredRuling(disqualified_player_ids=barred, ranks=ranks)
         # Leaving after a game has ended is no excuse for having missed it.
         if game_id not in state.counted:
             away = not_expected(state, table, game_id)
             excused = (one.player_id for one in seated if one.unasked or one.number in away)
             ruling.excused_player_ids.extend(excused)
-        for placing in (
-            table.placings if table.ruled and table.placings and table.length == 1 else ()
-        ):
-            ruling.ranks[state.entrant(placing.entrant).player_id] = placing.rank
         await ratings.overrule(game_id, ruling)
 
 

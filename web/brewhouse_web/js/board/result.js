@@ -60,12 +60,17 @@ function ratingWords({ before, after }) {
   return `Your rating goes ${after > before ? "up" : "down"} from ${before} to ${after}.`;
 }
 
-export function resultView(scene, buttons = nothing, ratingChange = undefined) {
-  const { standings, reason } = scene.game.result;
+/** `finished` is the result as it stands, once that is known. */
+export function resultView(scene, finished, buttons = nothing, ratingChange = undefined) {
+  const { reason } = scene.game.result;
+  const { voided, overruled } = finished ?? {};
+  const { standings } = overruled && !voided ? finished : scene.game.result;
   return html`
     <section class="result" aria-labelledby="result">
       <header>
-        <h2 id="result" tabindex="-1">${headline(scene, standings)}</h2>
+        <h2 id="result" tabindex="-1">${voided ? "This game is void" : headline(scene, standings)}</h2>
+        ${voided ? html`<p>It counts for nothing. These are the scores as they were played.</p>` : nothing}
+        ${overruled && !voided ? html`<p>A judge set these places. The scores are as they were played.</p>` : nothing}
         ${ENDINGS[reason] && html`<p>${ENDINGS[reason]}</p>`}
         ${ratingChange && html`<p>${ratingWords(ratingChange)}</p>`}
         <div class="row">${buttons}</div>

@@ -25,16 +25,16 @@ const tableRow = (table, tag) =>
   );
 
 /** A finished game, as it went for one of its players. */
-export function finishedRow({ gameId, occupants, result, endTimeMs, ratingChanges, voided }, whose) {
+export function finishedRow({ gameId, occupants, standings, endTimeMs, ratingChanges, voided, overruled }, whose) {
   const mine = ({ playerId }) => playerId === whose;
-  const { rank = 0, score = 0 } = result.standings.find(mine) ?? {};
+  const { rank = 0, score = 0 } = standings.find(mine) ?? {};
   const change = ratingChanges.find(mine);
   const detail = `${dateOf(endTimeMs)}${change ? ` · rating ${change.before} → ${change.after}` : ""}`;
   return linkRow(
     `#/replay/${gameId}`,
     namedList(seatNames(occupants)),
     detail,
-    voided ? "Void" : `${ordinal(rank)} · ${score} VP`,
+    voided ? "Void" : `${ordinal(rank)} · ${overruled ? "by ruling" : `${score} VP`}`,
   );
 }
 

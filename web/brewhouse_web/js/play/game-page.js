@@ -73,6 +73,7 @@ class GamePage {
   #turn = null;
   #byKeyboard = false;
   #lowTimer;
+  #finished;
   #ratingChange;
 
   constructor(session, ruleset, signal) {
@@ -96,7 +97,7 @@ class GamePage {
   view() {
     const scene = this.#scene();
     const { game } = scene;
-    const result = game.result ? resultView(scene, this.#endButtons(), this.#ratingChange) : nothing;
+    const result = game.result ? resultView(scene, this.#finished, this.#endButtons(), this.#ratingChange) : nothing;
     if (!game.board) {
       return game.result
         ? html`<div class="page">
@@ -191,6 +192,12 @@ class GamePage {
     scrollTo(0, 0);
     this.#leadOn();
     if (yourSeat !== undefined && result.rated) this.#learnRatingChange().catch(toastError);
+    this.#learnCorrection().catch(toastError);
+  }
+
+  async #learnCorrection() {
+    this.#finished = await client.result(this.gameId, { signal: this.signal });
+    redraw();
   }
 
   /** A result reaches the ratings a moment after its game ends. */

@@ -9,7 +9,7 @@ import { client, until } from "../client.js";
 import { learnEntrantNames } from "../players/names.js";
 import { icon } from "../shell/art.js";
 import { copyField, doing, selectField } from "../shell/forms.js";
-import { html, linkTo, nothing, setTitle } from "../shell/screen.js";
+import { html, linkTo, nothing, redraw, setTitle } from "../shell/screen.js";
 import { toastError } from "../shell/toast.js";
 import { chartView } from "./chart.js";
 import { Playback } from "./playback.js";
@@ -38,6 +38,12 @@ export async function replayPage({ signal }, gameId, version, seatNumber) {
   const playback = new Playback(game, deal, seat, signal);
   await playback.show(Number(version ?? deal));
   setTitle("Replay");
+  let finished;
+  const show = (result) => {
+    finished = result;
+    redraw();
+  };
+  if (game.result) client.result(gameId, { signal }).then(show, toastError);
 
   const onKey = ({ key, target, altKey }) => {
     if (key in KEY_STEPS && !altKey && !target.closest("input, select, dialog"))
@@ -50,7 +56,7 @@ export async function replayPage({ signal }, gameId, version, seatNumber) {
     const view = { ...playback.game, yourSeat: game.yourSeat };
     const scene = new Scene(view, ruleset, entries.slice(0, view.version));
     return boardView(scene, {
-      above: scene.game.result ? resultView(scene) : nothing,
+      above: scene.game.result ? resultView(scene, finished) : nothing,
       aside: [
         steps ? chartView(scene, steps, entries) : nothing,
         proofView(game, playback, receipts, signal),
@@ -110,7 +116,7 @@ function proofView({ id, result }, playback, receipts, signal) {
     <section class="panel stack tight" aria-label="Share and check">
       ${copyField("Link to this move", linkTo(playback.path))}
       <div class="row">
-        ${result ? html`<button class="small" @click=${doing(async () => saveRecord(id, await client.record(id, { signal })))}>Download the record</button>${checkButton(id, signal)}` : html`<a class="button small" href="#/game/${id}">Go to the live game</a>`}
+        ${result ? html`<button class="small" @click=${doing(async () => saveRecord(id, await client.record(id, { signal, corrected: true })))}>Download the record</button>${checkButton(id, signal)}` : html`<a class="button small" href="#/game/${id}">Go to the live game</a>`}
         ${receipts && html`<button class="small" @click=${() => saveReceipts(id)}>Download my receipts</button>`}
       </div>
       ${result ? html`<p class="quiet">Check every roll offline: <code>${command}</code></p>` : nothing}

@@ -35,7 +35,7 @@ export async function packArchive(desk) {
   const lostIds = [];
   for (const [gameId, counted] of await gamesOf(desk, events)) {
     try {
-      const record = await client.record(gameId, options);
+      const record = await client.record(gameId, { ...options, corrected: true });
       // A judge's copy of a game under way shows every hand.
       if (readRecords(record)[0].entries.at(-1)?.entry.seal) files[`games/${gameId}.jsonl`] = strToU8(record);
     } catch (error) {
