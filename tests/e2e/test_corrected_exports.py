@@ -5,6 +5,7 @@ import io
 
 from brewhouse.record import download_record, verify
 from brewhouse.record.download import find_result
+from tests.cli.backups.commands import brewhouse
 from tests.support.waiting import wait_until
 from tests.tournament.event import Event
 

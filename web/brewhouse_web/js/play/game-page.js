@@ -88,6 +88,7 @@ class GamePage {
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
     addEventListener("pointerdown", () => (this.#byKeyboard = false), { signal });
     this.#onView(session.game);
+    if (session.game.result?.standings.length) this.#learnCorrection().catch(toastError);
   }
 
   get #game() {
@@ -192,7 +193,6 @@ class GamePage {
     scrollTo(0, 0);
     this.#leadOn();
     if (yourSeat !== undefined && result.rated) this.#learnRatingChange().catch(toastError);
-    this.#learnCorrection().catch(toastError);
   }
 
   async #learnCorrection() {

@@ -43,7 +43,7 @@ export async function replayPage({ signal }, gameId, version, seatNumber) {
     finished = result;
     redraw();
   };
-  if (game.result) client.result(gameId, { signal }).then(show, toastError);
+  if (game.result?.standings.length) client.result(gameId, { signal }).then(show, toastError);
 
   const onKey = ({ key, target, altKey }) => {
     if (key in KEY_STEPS && !altKey && !target.closest("input, select, dialog"))
