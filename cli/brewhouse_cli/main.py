@@ -22,6 +22,7 @@ _COMMANDS = (
     "demo",
     "simulate",
     "export",
+    "follow",
     "verify",
     "audit",
     "replay",

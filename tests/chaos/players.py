@@ -14,6 +14,8 @@ class Players:
         """`gateways` has a pair of addresses, for HTTP and for gRPC, for each way in."""
         self.hurry = False
         self.games = 0
+        self.retired = []
+        """The credentials of those whose game is over."""
         self._gateways = gateways
         self._think_seconds = think_seconds
         self._ledger = ledger
@@ -56,6 +58,7 @@ class Players:
                 ticket = (await client.matchmaking.create_ticket(player_counts=[seats])).ticket
                 game_id = await client.wait_for_match(ticket)
                 await self._play(client, game_id, chance)
+                self.retired.append(client.credential)
             except CallError as error:
                 self._ledger.problems.append(f"A player got {error.reason}: {error}")
                 if game_id:

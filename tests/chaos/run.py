@@ -9,15 +9,18 @@ from pathlib import Path
 
 from brewhouse.client import CallError
 from brewhouse.record import download_record
+from tests.chaos.corrections import Corrections
 from tests.chaos.faults import Faults
 from tests.chaos.ledger import Ledger
 from tests.chaos.machine import Disk, WallClocks
 from tests.chaos.players import Players
 from tests.chaos.redis_faults import DOWN_AFTER_MS, RedisFaults
+from tests.support.mirrors import Mirror
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import RedisCluster, RedisNode, SentinelGroup
 from tests.support.stacks import InspectableStack
 from tests.support.waiting import wait_until
+from tests.tournament.event import Event
 
 _MOVES_BEFORE_A_FAULT = 20
 _SECONDS_WITHOUT_A_MOVE = 60
@@ -51,7 +54,18 @@ async def run_chaos(shape, games, faults, *, seed, wait, only, say):
         kinds = [kind for kind in kinds if not only or kind.__name__ in only]
         # Every kind comes once before any comes again.
         plan = [kind for _ in range(faults) for kind in chance.sample(kinds, len(kinds))][:faults]
-        await play_through(plan, games, players, ledger, say=say, after_each=stack.wait_ready)
+        play = partial(
+            play_through, plan, games, players, ledger, say=say, after_each=stack.wait_ready
+        )
+        if wait:
+            mirror = exits.enter_context(Mirror(folder / "mirror.db", stack.http_url))
+            async with Event(stack) as event:
+                corrections = Corrections(stack, event, mirror, players, ledger)
+                await corrections.prepare()
+                await play(meanwhile=corrections.make_some)
+            say(await asyncio.to_thread(corrections.audit))
+        else:
+            await play()
         async with stack.client() as client:
             await audit(client, ledger, games)
         for service in stack.services:
@@ -62,16 +76,18 @@ async def run_chaos(shape, games, faults, *, seed, wait, only, say):
     return ledger
 
 
-async def play_through(plan, games, players, ledger, *, say, after_each=lambda: None):
+async def play_through(
+    plan, games, players, ledger, *, say, after_each=lambda: None, meanwhile=None
+):
     for number, fault in enumerate(plan):
         share = games * (number + 1) // len(plan) - games * number // len(plan)
-        await _strike(fault, share, players, ledger)
+        await _strike(fault, share, players, ledger, meanwhile)
         await asyncio.to_thread(after_each)
         say(f"{number + 1:3}. {fault.__name__.replace('_', ' ')}; {ledger.moves:,} moves so far")
     await players.finish(_SECONDS_WITHOUT_A_MOVE)
 
 
-async def _strike(fault, games, players, ledger):
+async def _strike(fault, games, players, ledger, meanwhile):
     """Some games are under way when the fault comes, and the others are signing in and queueing."""
     early = (games + 1) // 2
     for _ in range(early):
@@ -80,7 +96,7 @@ async def _strike(fault, games, players, ledger):
     await wait_until(lambda: ledger.moves >= goal, "play to go on")
     for _ in range(games - early):
         players.start_game()
-    await asyncio.to_thread(fault)
+    await asyncio.gather(asyncio.to_thread(fault), *([meanwhile()] if meanwhile else []))
 
 
 async def audit(client, ledger, games):

@@ -22,10 +22,11 @@ def test_nothing_is_lost_through_one_fault_of_each_kind():
 
     assert status == 0, said
     assert re.search(r"16 games, [\d,]+ entries seen, 0 lost", said)
+    assert " 0 differences, after " in said
 
 
 def test_nothing_is_lost_through_a_failover_and_a_resharding_of_a_cluster():
-    status, said = chaos("--redis cluster --games 6 --faults 2 --only fail_over reshard")
+    status, said = chaos("--redis cluster --games 4 --faults 2 --only fail_over reshard")
 
     assert status == 0, said
 

@@ -25,9 +25,9 @@ class Event(AsyncExitStack):
         return client
 
     async def create(self, **settings):
-        admin, self.organiser = await self.device(), await self.guest("Organiser")
-        await make_admin(self._stack, admin)
-        await admin.admin.set_role(player_id=self.organiser.player_id, role=ROLE_ORGANISER)
+        self.admin, self.organiser = await self.device(), await self.guest("Organiser")
+        await make_admin(self._stack, self.admin)
+        await self.admin.admin.set_role(player_id=self.organiser.player_id, role=ROLE_ORGANISER)
         self.calls = self.organiser.tournament
         self.id = (await self.calls.create_tournament(name="Open", settings=settings)).tournament.id
 

@@ -1,7 +1,8 @@
-import { Caller, type CallerOptions, type CallOptions } from "./calls/caller.js";
+import { Caller, type CallerOptions, type CallOptions, type StreamOptions } from "./calls/caller.js";
 import type { Connection } from "./calls/connection.js";
 import type { ServerTime } from "./calls/server-time.js";
 import { type Services, servicesOf } from "./calls/services.js";
+import { type FeedRequest, type FeedUpdate, readFeed } from "./changes.js";
 import { cancelled } from "./errors.js";
 import { Keyring } from "./fairness/keyring.js";
 import { findGame, type TicketRequest } from "./game/queue.js";
@@ -131,6 +132,11 @@ export class Client {
   /** Each `notice` that this device has yet to read, or a `gap` where some may have been lost. */
   notices(options: NoticeOptions = {}): AsyncGenerator<WatchNoticesResponse, void> {
     return unreadNotices(this.notice, this.#parts.saved, this.signIns, options);
+  }
+
+  /** The feed of changes. After a restore, an update's `rewoundTo` says what to forget. */
+  changes(request: FeedRequest = {}, options: StreamOptions = {}): AsyncGenerator<FeedUpdate, void> {
+    return readFeed(this.history, request, options);
   }
 
   /** Tries everything again now, on a new connection. Call it when the network has changed. */

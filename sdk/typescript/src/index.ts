@@ -3,6 +3,7 @@ export type { CallOptions, StreamOptions } from "./calls/caller.js";
 export type { Connection, ConnectionState } from "./calls/connection.js";
 export type { ServerTime } from "./calls/server-time.js";
 export type { Services } from "./calls/services.js";
+export type { FeedRequest, FeedUpdate } from "./changes.js";
 export { CallError } from "./errors.js";
 export { pledgeOf } from "./fairness/hashes.js";
 export type { Ask, Question } from "./fairness/questions.js";

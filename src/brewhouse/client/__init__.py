@@ -14,6 +14,7 @@ from brewhouse.client.credentials import Credential, CredentialFile
 from brewhouse.client.draft import Draft
 from brewhouse.client.errors import CallError
 from brewhouse.client.fairness.questions import Question, Topic
+from brewhouse.client.feed import FeedUpdate
 from brewhouse.client.session import GameSession
 from brewhouse.client.updates import Update
 
@@ -23,6 +24,7 @@ __all__ = [
     "Credential",
     "CredentialFile",
     "Draft",
+    "FeedUpdate",
     "GameSession",
     "Question",
     "Topic",

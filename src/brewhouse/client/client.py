@@ -15,6 +15,7 @@ from brewhouse.client.fairness.keyring import Keyring
 from brewhouse.client.fairness.proof import Proofs
 from brewhouse.client.fairness.questions import Ask, say_no
 from brewhouse.client.fairness.seat import CheckedSeat, Wishes
+from brewhouse.client.feed import FeedUpdate, read_feed
 from brewhouse.client.over_grpc import GrpcTransport
 from brewhouse.client.over_http import HttpTransport
 from brewhouse.client.services import Services
@@ -25,6 +26,7 @@ from brewhouse.errors import BrewhouseError
 from brewhouse.v1.actions_pb2 import Action
 from brewhouse.v1.game_pb2 import Game, PlayRequest
 from brewhouse.v1.game_setup_pb2 import GameSettings
+from brewhouse.v1.history_pb2 import WatchChangesRequest
 from brewhouse.v1.log_pb2 import PublicKey
 from brewhouse.v1.matchmaking_pb2 import Ticket, TicketState
 from brewhouse.v1.player_pb2 import Player
@@ -190,14 +192,35 @@ class Client(Services):
         game_id: str,
         *,
         after_version: int = 0,
+        after_hash: bytes = b"",
         include_text: bool = False,
         include_payload: bool = False,
         include_presence: bool = False,
     ) -> AsyncGenerator[Update, None]:
         """Every entry of a game, once and in order, with whole views, until it ends."""
         first_request = _first_request(game_id, include_text, include_payload, include_presence)
-        first_request.after_version = after_version
+        first_request.after_version, first_request.after_hash = after_version, after_hash
         return GameStream(self._caller, first_request).updates()
+
+    def changes(
+        self,
+        *,
+        after_cursor: str = "",
+        player_id: str = "",
+        tournament_id: str = "",
+        app_id: str = "",
+        from_start: bool = False,
+        once: bool = False,
+    ) -> AsyncGenerator[FeedUpdate, None]:
+        """The feed of changes, with its rewinds. With `once` it ends when it has caught up."""
+        request = WatchChangesRequest(
+            after_cursor=after_cursor,
+            player_id=player_id,
+            tournament_id=tournament_id,
+            app_id=app_id,
+            from_start=from_start,
+        )
+        return read_feed(self, request, once=once)
 
 
 def _first_request(game_id: str, text: bool, payload: bool, presence: bool) -> PlayRequest:

@@ -26,7 +26,15 @@ const watching = (async () => {
 })();
 await playTurns(session, 3);
 const lost = await fullDraft(session);
+await client.game.resignGame({ gameId: await newGame(client) });
+const feed = client.changes({ fromStart: true });
+for (let games = new Set<string>(); games.size < 2; ) {
+  const { change } = (await feed.next()).value!;
+  if (change) games.add(change.gameId);
+}
 await ask("go_back");
+
+for await (const { rewoundTo } of feed) if (rewoundTo !== undefined) break;
 
 await session.until(() => session.restarts);
 assert.deepEqual([lost.state, await lost.submit()], ["dropped", false]);

@@ -61,6 +61,8 @@ export function resumptionOf<I extends DescMessage, O extends DescMessage>(
     },
 
     rewind() {
+      // Its error says how far to go back, which the reader must hear.
+      if (request.$typeName === "brewhouse.v1.WatchChangesRequest") return false;
       if (position.afterVersion) {
         Object.assign(position, { afterVersion: 0, afterHash: new Uint8Array() });
       } else if (position.afterCursor) {

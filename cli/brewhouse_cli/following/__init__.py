@@ -1,0 +1,1 @@
+"""What `brewhouse follow` prints, and how it keeps its place."""
