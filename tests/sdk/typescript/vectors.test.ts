@@ -32,7 +32,7 @@ for (const name of readdirSync(`${root}/tests/record/golden`)) {
 test("a correction is told as the server's word, and a malformed one is damage", () => {
   const text = gunzipSync(readFileSync(`${root}/tests/record/golden/resigned.jsonl.gz`)).toString();
   const marked = (correction: unknown) =>
-    verifyRecords(readRecords(text.replace("{", `{"correction":${JSON.stringify(correction)},`)))[0]!;
+    verifyRecords(readRecords(text.replace(/"formatVersion":\d/, `"formatVersion":2,"correction":${JSON.stringify(correction)}`)))[0]!;
   assert.match(marked({ voided: true, overruled: false, ranks: [] }).sentence, /unsigned word, this game was voided/);
   assert.match(marked({ voided: false, overruled: true, ranks: [2, 1] }).sentence, /Seat 2 has rank 1/);
   for (const bad of [null, {}, { voided: false, overruled: true, ranks: [1, 9] }]) {
