@@ -18,6 +18,7 @@ from brewhouse_gateway import keys
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_server.store import Store
 from tests.stored.make_sample import BY_POST, FOLDER, Outside, answer, brewhouse, play_round
+from tests.support.changes import changes_for, changes_once
 from tests.support.stacks import InspectableStack
 from tests.support.waiting import wait_until
 from tests.tournament.event import Event
@@ -117,6 +118,7 @@ async def check_deployment(release, folder, expected, answers):
             assert saved
             assert cut_to(saved, await answer(people[who], call, request)) == saved, call
 
+        await check_feed(people["admin"], answers)
         ada, bo = people["ada"], people["bo"]
         assert "Eve" in log_in_with(release / "credential.json", stack.http_url, folder / "home")
         signed_in = await ada.player.sign_in(**await outside.proof(ada))
@@ -133,6 +135,15 @@ async def check_deployment(release, folder, expected, answers):
         await asyncio.gather(*(one.play_out(expected["unfinished_game_id"]) for one in (ada, bo)))
         for game_id in (expected["unfinished_game_id"], expected["archived_game_id"]):
             assert verify(await download_record(ada, game_id)).sound
+
+
+async def check_feed(admin, answers):
+    (saved,) = (saved for _, call, _, saved in answers if call == "history.list_finished_games")
+    cursors = [game["cursor"] for game in saved["games"]]
+    changes = await changes_once(admin, lambda seen: {one.cursor for one in seen} >= {*cursors})
+    for cursor in cursors:
+        rest = changes[[one.cursor for one in changes].index(cursor) + 1 :]
+        assert (await changes_for(admin, cursor))[: len(rest)] == rest
 
 
 async def check_ticket_and_webhook(stack, people, outside, expected):
