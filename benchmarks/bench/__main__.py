@@ -14,6 +14,7 @@ import uvloop
 from benchmarks.bench.chart import chart
 from benchmarks.bench.comparison import compare
 from benchmarks.bench.crowd import crowd, flood
+from benchmarks.bench.feed import feed
 from benchmarks.bench.finished_games import finished_games
 from benchmarks.bench.growth import growth
 from benchmarks.bench.isolation import isolation
@@ -42,6 +43,7 @@ def main() -> None:
         "crowd": crowd,
         "flood": flood,
         "isolation": isolation,
+        "feed": feed,
         "soak": soak,
     }
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)

@@ -177,6 +177,17 @@ async def arriving_spectators(scene: Scene) -> AsyncIterator[None]:
     await asyncio.gather(*map(scene.drain, streams))
 
 
+async def followers(scene: Scene) -> AsyncIterator[None]:
+    """200 followers each get every change, while two games a second start and end."""
+    guests, streams = itertools.cycle([await scene.guest() for _ in range(10)]), []
+    for _ in range(200):
+        streams.append((await scene.client(scene.admin)).history.watch_changes())
+        await anext(streams[-1])
+    yield
+    games = at_rate(2, lambda: _throw_a_game_away(scene, next(guests)))
+    await asyncio.gather(games, *map(scene.drain, streams))
+
+
 NUISANCES = {
     nuisance.__name__: nuisance
     for nuisance in (
@@ -189,6 +200,7 @@ NUISANCES = {
         entry_codes,
         slow_webhooks,
         arriving_spectators,
+        followers,
     )
 }
 

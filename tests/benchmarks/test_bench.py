@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks import rulings
 from benchmarks.bench.comparison import take_turns
+from benchmarks.bench.feed import filtered_pages
 from benchmarks.bench.finished_games import finished_games
 from benchmarks.bench.isolation import isolation
 from benchmarks.bench.ours import ours
@@ -63,3 +64,8 @@ async def test_a_strangers_moves_are_measured_beside_a_nuisance():
 async def test_each_ruling_is_timed_with_its_revert(stack):
     seconds = await rulings.measure(stack, players=8, rounds=2)
     assert {"set_result", "revert of drop", "revert of unpair"} <= seconds.keys()
+
+
+@pytest.mark.slow
+async def test_a_filtered_page_of_the_feed_is_timed():
+    assert (await filtered_pages([500], reads=2))["500"]["median_ms"] > 0
