@@ -26,15 +26,13 @@ const watching = (async () => {
 })();
 await playTurns(session, 3);
 const lost = await fullDraft(session);
-await client.game.resignGame({ gameId: await newGame(client) });
+const lostGameId = await newGame(client);
 const feed = client.changes({ fromStart: true });
-for (let games = new Set<string>(); games.size < 2; ) {
-  const { change } = (await feed.next()).value!;
-  if (change) games.add(change.gameId);
-}
+while ((await feed.next()).value!.change?.gameId !== lostGameId);
 await ask("go_back");
 
-for await (const { rewoundTo } of feed) if (rewoundTo !== undefined) break;
+while ((await feed.next()).value!.rewoundTo === undefined);
+await feed.return();
 
 await session.until(() => session.restarts);
 assert.deepEqual([lost.state, await lost.submit()], ["dropped", false]);
