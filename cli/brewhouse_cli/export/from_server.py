@@ -55,7 +55,9 @@ class ServerGames:
 
     async def _public(self, newest_first: bool) -> AsyncGenerator[FinishedGame]:
         pages = self.client.history.list_finished_games.pages(
-            page_size=_PAGE_SIZE, newest_first=newest_first, since_time_ms=self.filters.since_ms
+            page_size=_PAGE_SIZE,
+            newest_first=newest_first,
+            since_time_ms=self.filters.since_ms or 0,
         )
         left = None
         async with aclosing(pages):
@@ -70,7 +72,9 @@ class ServerGames:
     async def _of_player(self, player_id: str) -> AsyncGenerator[FinishedGame]:
         history, private = self.client.history, await self._private_ends(player_id)
         pages = history.list_player_games.pages(
-            player_id=player_id, page_size=_PLAYER_PAGE_SIZE, since_time_ms=self.filters.since_ms
+            player_id=player_id,
+            page_size=_PLAYER_PAGE_SIZE,
+            since_time_ms=self.filters.since_ms or 0,
         )
         merged = {game_id for _, game_id in private}
 
