@@ -1528,19 +1528,23 @@ class ListRulesetsResponse(_message.Message):
 
         NAME_FIELD_NUMBER: _builtins.int
         HASH_FIELD_NUMBER: _builtins.int
+        DESCRIPTION_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         """For `GameSettings.ruleset`."""
         hash: _builtins.bytes
         """For GetRuleset."""
+        description: _builtins.str
+        """What its author says of it, as plain text, to show beside the name. It may be empty."""
         def __init__(
             self,
             *,
             name: _builtins.str = ...,
             hash: _builtins.bytes = ...,
+            description: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["hash", b"hash", "name", b"name"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "hash", b"hash", "name", b"name"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

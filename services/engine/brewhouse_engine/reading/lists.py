@@ -50,7 +50,7 @@ class ListHandlers:
     ) -> game_pb2.ListRulesetsResponse:
         response = game_pb2.ListRulesetsResponse()
         for name, ruleset in sorted(self.rulesets.offered.items()):
-            response.rulesets.add(name=name, hash=ruleset.hash)
+            response.rulesets.add(name=name, hash=ruleset.hash, description=ruleset.description)
         return response
 
     async def get_ruleset(
