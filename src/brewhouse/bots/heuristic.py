@@ -1,4 +1,4 @@
-"""The middle level."""
+"""The level that plays what looks best now."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

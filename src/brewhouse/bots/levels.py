@@ -5,12 +5,12 @@ from brewhouse.bots.heuristic import HeuristicBot
 from brewhouse.bots.random_bot import RandomBot
 from brewhouse.bots.search import SearchBot
 
-BOT_LEVELS = ("random", "heuristic", "search")
+BOT_LEVELS = ("random", "heuristic", "search", "expert")
 """From the weakest to the strongest."""
 
 
 def built_in_bot(name: str, seed: int, think_seconds: float) -> Bot:
-    """The bot of one of the `BOT_LEVELS`. Only `search` has a use for `think_seconds`.
+    """The bot of one of the `BOT_LEVELS`. Only the last two have a use for `think_seconds`.
 
     It costs next to nothing to build and keeps nothing between moves, so a new one can take over
     a game at any point.
@@ -22,4 +22,9 @@ def built_in_bot(name: str, seed: int, think_seconds: float) -> Bot:
             return HeuristicBot(seed)
         case "search":
             return SearchBot(seed, think_seconds=think_seconds)
+        case "expert":
+            # It brings NumPy, which would slow the start of every command.
+            from brewhouse.bots.expert import ExpertBot
+
+            return ExpertBot(think_seconds=think_seconds)
     raise ValueError(f"There is no built-in bot {name!r}. Choose from {', '.join(BOT_LEVELS)}.")

@@ -1,4 +1,4 @@
-"""The strongest level."""
+"""The level that looks ahead with the heuristic."""
 
 import math
 import time

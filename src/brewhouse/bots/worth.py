@@ -23,7 +23,7 @@ _GLUT = 0.04
 """Potions ask for a mixture, so each ingredient of a kind is worth less than the one before."""
 _MOST_OF_A_KIND = 8
 
-_POWER_IN_A_ROUND = {
+POWER_IN_A_ROUND = {
     "kinship": 0.8,
     "solitude": 0.1,
     "embers": 0.1,
@@ -71,7 +71,7 @@ def stock_worth(stock: Ingredients, turns: int, each: float) -> float:
 
 def power_worth(state: State, seat: Seat, card: Creature) -> float:
     rounds = turns_left(state, seat) / len(state.dice_of(seat))
-    worth = _POWER_IN_A_ROUND.get(card.power.kind, 0.0) * rounds
+    worth = POWER_IN_A_ROUND.get(card.power.kind, 0.0) * rounds
     if card.power.kind == "kinship":
         kin = [other.season for other in state.active_creatures(seat) if other is not card]
         return worth * (0.3 + card.power.round_end_berries([*kin, card.season]))

@@ -99,6 +99,8 @@ class _GameService:
     watch_game = _stream(game_pb2.WatchGameRequest, game_pb2.WatchGameResponse)
     list_entries = _unary(game_pb2.ListEntriesRequest, game_pb2.ListEntriesResponse)
     list_scores = _unary(game_pb2.ListScoresRequest, game_pb2.ListScoresResponse)
+    get_hint = _unary(game_pb2.GetHintRequest, game_pb2.GetHintResponse)
+    get_game_review = _unary(game_pb2.GetGameReviewRequest, game_pb2.GetGameReviewResponse)
     get_receipt = _unary(game_pb2.GetReceiptRequest, game_pb2.GetReceiptResponse)
     export_game = _stream(game_pb2.ExportGameRequest, game_pb2.ExportGameResponse)
     list_my_games = _unary(game_pb2.ListMyGamesRequest, game_pb2.ListMyGamesResponse)

@@ -1333,6 +1333,288 @@ class ListScoresResponse(_message.Message):
 Global___ListScoresResponse: _TypeAlias = ListScoresResponse  # noqa: Y015
 
 @_typing.final
+class GetHintRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    EXPECTED_VERSION_FIELD_NUMBER: _builtins.int
+    INCLUDE_TEXT_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    expected_version: _builtins.int
+    """The version of the view that the hint is for. ABORTED if the game has moved on."""
+    include_text: _builtins.bool
+    """Adds labels."""
+    @_builtins.property
+    def actions(self) -> _containers.RepeatedCompositeFieldContainer[_actions_pb2.Action]:
+        """A draft, as in PreviewActions but with no final action. The hint is for what comes after it."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        expected_version: _builtins.int = ...,
+        include_text: _builtins.bool = ...,
+        actions: _abc.Iterable[_actions_pb2.Action] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "expected_version", b"expected_version", "game_id", b"game_id", "include_text", b"include_text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHintRequest: _TypeAlias = GetHintRequest  # noqa: Y015
+
+@_typing.final
+class GetHintResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Suggestion(_message.Message):
+        """One legal action."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ACTION_FIELD_NUMBER: _builtins.int
+        WIN_CHANCE_FIELD_NUMBER: _builtins.int
+        LABEL_FIELD_NUMBER: _builtins.int
+        win_chance: _builtins.float
+        """The caller's chance of winning after it, from 0 to 1, if experts played on in every seat."""
+        @_builtins.property
+        def action(self) -> _actions_pb2.Action:
+            """As in `legal_actions`."""
+
+        @_builtins.property
+        def label(self) -> _board_pb2.Text:
+            """With `include_text`."""
+
+        def __init__(
+            self,
+            *,
+            action: _actions_pb2.Action | None = ...,
+            win_chance: _builtins.float = ...,
+            label: _board_pb2.Text | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "label", b"label"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "label", b"label", "win_chance", b"win_chance"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SUGGESTIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def suggestions(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetHintResponse.Suggestion]:
+        """At most three, best first."""
+
+    def __init__(
+        self,
+        *,
+        suggestions: _abc.Iterable[Global___GetHintResponse.Suggestion] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["suggestions", b"suggestions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHintResponse: _TypeAlias = GetHintResponse  # noqa: Y015
+
+@_typing.final
+class GetGameReviewRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    INCLUDE_TEXT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    include_text: _builtins.bool
+    """Adds labels."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        include_text: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "include_text", b"include_text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetGameReviewRequest: _TypeAlias = GetGameReviewRequest  # noqa: Y015
+
+@_typing.final
+class GetGameReviewResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REVIEW_FIELD_NUMBER: _builtins.int
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    progress: _builtins.float
+    """Until then, the share of it that is done."""
+    @_builtins.property
+    def review(self) -> Global___GameReview:
+        """Unset until it is ready."""
+
+    def __init__(
+        self,
+        *,
+        review: Global___GameReview | None = ...,
+        progress: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["review", b"review"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "review", b"review"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetGameReviewResponse: _TypeAlias = GetGameReviewResponse  # noqa: Y015
+
+@_typing.final
+class GameReview(_message.Message):
+    """What the expert makes of a finished game. A chance is from 0 to 1, and is that of experts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Step(_message.Message):
+        """The game after one entry."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VERSION_FIELD_NUMBER: _builtins.int
+        WIN_CHANCES_FIELD_NUMBER: _builtins.int
+        LUCK_FIELD_NUMBER: _builtins.int
+        version: _builtins.int
+        """The entry."""
+        @_builtins.property
+        def win_chances(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+            """By seat. They add up to 1."""
+
+        @_builtins.property
+        def luck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+            """By seat: how much of the change came from the entry's rolls and draws. Empty if it had none."""
+
+        def __init__(
+            self,
+            *,
+            version: _builtins.int = ...,
+            win_chances: _abc.Iterable[_builtins.float] | None = ...,
+            luck: _abc.Iterable[_builtins.float] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["luck", b"luck", "version", b"version", "win_chances", b"win_chances"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Mistake(_message.Message):
+        """A choice that had a better one, going by what its seat could see then."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        VERSION_FIELD_NUMBER: _builtins.int
+        SEAT_FIELD_NUMBER: _builtins.int
+        BETTER_ACTION_FIELD_NUMBER: _builtins.int
+        COST_FIELD_NUMBER: _builtins.int
+        ACTION_FIELD_NUMBER: _builtins.int
+        BETTER_LABEL_FIELD_NUMBER: _builtins.int
+        LABEL_FIELD_NUMBER: _builtins.int
+        version: _builtins.int
+        """Its entry. `better_action` was legal at the version before."""
+        seat: _builtins.int
+        """Who chose."""
+        cost: _builtins.float
+        """How much more of a chance of winning that gave."""
+        @_builtins.property
+        def better_action(self) -> _actions_pb2.Action:
+            """What the expert would have played."""
+
+        @_builtins.property
+        def action(self) -> _actions_pb2.Action:
+            """What was played."""
+
+        @_builtins.property
+        def better_label(self) -> _board_pb2.Text:
+            """With `include_text`: of `better_action`."""
+
+        @_builtins.property
+        def label(self) -> _board_pb2.Text:
+            """With `include_text`: of `action`."""
+
+        def __init__(
+            self,
+            *,
+            version: _builtins.int = ...,
+            seat: _builtins.int = ...,
+            better_action: _actions_pb2.Action | None = ...,
+            cost: _builtins.float = ...,
+            action: _actions_pb2.Action | None = ...,
+            better_label: _board_pb2.Text | None = ...,
+            label: _board_pb2.Text | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "better_action", b"better_action", "better_label", b"better_label", "label", b"label"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "better_action", b"better_action", "better_label", b"better_label", "cost", b"cost", "label", b"label", "seat", b"seat", "version", b"version"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Swing(_message.Message):
+        """How one seat's chance went from an even share to its result. The two add up to that swing."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        LUCK_FIELD_NUMBER: _builtins.int
+        CHOICE_FIELD_NUMBER: _builtins.int
+        luck: _builtins.float
+        """From the deal, who started, and every roll and draw."""
+        choice: _builtins.float
+        """From what it and its rivals chose, leaving the game included."""
+        def __init__(
+            self,
+            *,
+            luck: _builtins.float = ...,
+            choice: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "luck", b"luck"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    STEPS_FIELD_NUMBER: _builtins.int
+    MISTAKES_FIELD_NUMBER: _builtins.int
+    SWINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameReview.Step]:
+        """In order of version, from the deal to the result."""
+
+    @_builtins.property
+    def mistakes(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameReview.Mistake]:
+        """Each seat's costliest, up to five, and all together with the costliest first."""
+
+    @_builtins.property
+    def swings(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameReview.Swing]:
+        """By seat."""
+
+    def __init__(
+        self,
+        *,
+        steps: _abc.Iterable[Global___GameReview.Step] | None = ...,
+        mistakes: _abc.Iterable[Global___GameReview.Mistake] | None = ...,
+        swings: _abc.Iterable[Global___GameReview.Swing] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mistakes", b"mistakes", "steps", b"steps", "swings", b"swings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GameReview: _TypeAlias = GameReview  # noqa: Y015
+
+@_typing.final
 class GetReceiptRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1669,7 +1951,7 @@ class CreateSandboxGameRequest(_message.Message):
     """1 to 64 characters. A repeat gets the same game."""
     seed: _builtins.bytes
     """1 to 64 bytes. The same seed, entropy and actions give the same game, unless an opponent
-    is a search bot. Empty means a random seed.
+    is a search bot or an expert. Empty means a random seed.
     """
     @_builtins.property
     def opponents(self) -> _containers.RepeatedScalarFieldContainer[_game_setup_pb2.BotLevel.ValueType]:

@@ -91,6 +91,16 @@ class GameServiceStub:
                 request_serializer=brewhouse_dot_v1_dot_game__pb2.ListScoresRequest.SerializeToString,
                 response_deserializer=brewhouse_dot_v1_dot_game__pb2.ListScoresResponse.FromString,
                 _registered_method=True)
+        self.GetHint = channel.unary_unary(
+                '/brewhouse.v1.GameService/GetHint',
+                request_serializer=brewhouse_dot_v1_dot_game__pb2.GetHintRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_game__pb2.GetHintResponse.FromString,
+                _registered_method=True)
+        self.GetGameReview = channel.unary_unary(
+                '/brewhouse.v1.GameService/GetGameReview',
+                request_serializer=brewhouse_dot_v1_dot_game__pb2.GetGameReviewRequest.SerializeToString,
+                response_deserializer=brewhouse_dot_v1_dot_game__pb2.GetGameReviewResponse.FromString,
+                _registered_method=True)
         self.GetReceipt = channel.unary_unary(
                 '/brewhouse.v1.GameService/GetReceipt',
                 request_serializer=brewhouse_dot_v1_dot_game__pb2.GetReceiptRequest.SerializeToString,
@@ -223,6 +233,22 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetHint(self, request, context):
+        """The expert's best few actions for the caller, who is to move. FAILED_PRECONDITION if another
+        person has, or has had, a seat in the game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetGameReview(self, request, context):
+        """The expert's review of a finished game. The first call begins it, so ask again every second or
+        two until it is there. FAILED_PRECONDITION while the game goes on, or if it was never dealt.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetReceipt(self, request, context):
         """A signed receipt for any version so far.
         """
@@ -338,6 +364,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.ListScores,
                     request_deserializer=brewhouse_dot_v1_dot_game__pb2.ListScoresRequest.FromString,
                     response_serializer=brewhouse_dot_v1_dot_game__pb2.ListScoresResponse.SerializeToString,
+            ),
+            'GetHint': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHint,
+                    request_deserializer=brewhouse_dot_v1_dot_game__pb2.GetHintRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_game__pb2.GetHintResponse.SerializeToString,
+            ),
+            'GetGameReview': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetGameReview,
+                    request_deserializer=brewhouse_dot_v1_dot_game__pb2.GetGameReviewRequest.FromString,
+                    response_serializer=brewhouse_dot_v1_dot_game__pb2.GetGameReviewResponse.SerializeToString,
             ),
             'GetReceipt': grpc.unary_unary_rpc_method_handler(
                     servicer.GetReceipt,
@@ -679,6 +715,60 @@ class GameService:
             '/brewhouse.v1.GameService/ListScores',
             brewhouse_dot_v1_dot_game__pb2.ListScoresRequest.SerializeToString,
             brewhouse_dot_v1_dot_game__pb2.ListScoresResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHint(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.GameService/GetHint',
+            brewhouse_dot_v1_dot_game__pb2.GetHintRequest.SerializeToString,
+            brewhouse_dot_v1_dot_game__pb2.GetHintResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetGameReview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/brewhouse.v1.GameService/GetGameReview',
+            brewhouse_dot_v1_dot_game__pb2.GetGameReviewRequest.SerializeToString,
+            brewhouse_dot_v1_dot_game__pb2.GetGameReviewResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -72,6 +72,14 @@ class GameServiceStub:
     """How the scores of a finished game grew, for a chart. FAILED_PRECONDITION while the game goes
     on, since they count hidden Potions.
     """
+    GetHint: _grpc.UnaryUnaryMultiCallable[_game_pb2.GetHintRequest, _game_pb2.GetHintResponse]
+    """The expert's best few actions for the caller, who is to move. FAILED_PRECONDITION if another
+    person has, or has had, a seat in the game.
+    """
+    GetGameReview: _grpc.UnaryUnaryMultiCallable[_game_pb2.GetGameReviewRequest, _game_pb2.GetGameReviewResponse]
+    """The expert's review of a finished game. The first call begins it, so ask again every second or
+    two until it is there. FAILED_PRECONDITION while the game goes on, or if it was never dealt.
+    """
     GetReceipt: _grpc.UnaryUnaryMultiCallable[_game_pb2.GetReceiptRequest, _game_pb2.GetReceiptResponse]
     """A signed receipt for any version so far."""
     ExportGame: _grpc.UnaryStreamMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]
@@ -136,6 +144,14 @@ class GameServiceAsyncStub(GameServiceStub):
     ListScores: _aio.UnaryUnaryMultiCallable[_game_pb2.ListScoresRequest, _game_pb2.ListScoresResponse]  # type: ignore[assignment]
     """How the scores of a finished game grew, for a chart. FAILED_PRECONDITION while the game goes
     on, since they count hidden Potions.
+    """
+    GetHint: _aio.UnaryUnaryMultiCallable[_game_pb2.GetHintRequest, _game_pb2.GetHintResponse]  # type: ignore[assignment]
+    """The expert's best few actions for the caller, who is to move. FAILED_PRECONDITION if another
+    person has, or has had, a seat in the game.
+    """
+    GetGameReview: _aio.UnaryUnaryMultiCallable[_game_pb2.GetGameReviewRequest, _game_pb2.GetGameReviewResponse]  # type: ignore[assignment]
+    """The expert's review of a finished game. The first call begins it, so ask again every second or
+    two until it is there. FAILED_PRECONDITION while the game goes on, or if it was never dealt.
     """
     GetReceipt: _aio.UnaryUnaryMultiCallable[_game_pb2.GetReceiptRequest, _game_pb2.GetReceiptResponse]  # type: ignore[assignment]
     """A signed receipt for any version so far."""
@@ -264,6 +280,26 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_game_pb2.ListScoresResponse, _abc.Awaitable[_game_pb2.ListScoresResponse]]:
         """How the scores of a finished game grew, for a chart. FAILED_PRECONDITION while the game goes
         on, since they count hidden Potions.
+        """
+
+    @_abc_1.abstractmethod
+    def GetHint(
+        self,
+        request: _game_pb2.GetHintRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.GetHintResponse, _abc.Awaitable[_game_pb2.GetHintResponse]]:
+        """The expert's best few actions for the caller, who is to move. FAILED_PRECONDITION if another
+        person has, or has had, a seat in the game.
+        """
+
+    @_abc_1.abstractmethod
+    def GetGameReview(
+        self,
+        request: _game_pb2.GetGameReviewRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.GetGameReviewResponse, _abc.Awaitable[_game_pb2.GetGameReviewResponse]]:
+        """The expert's review of a finished game. The first call begins it, so ask again every second or
+        two until it is there. FAILED_PRECONDITION while the game goes on, or if it was never dealt.
         """
 
     @_abc_1.abstractmethod

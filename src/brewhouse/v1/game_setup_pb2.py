@@ -24,17 +24,17 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62rewhouse/v1/game_setup.proto\x12\x0c\x62rewhouse.v1\"\x84\x01\n\x0cGameSettings\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12\x12\n\ncharacters\x18\x02 \x01(\x08\x12/\n\x0ctime_control\x18\x03 \x01(\x0b\x32\x19.brewhouse.v1.TimeControl\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x0f\n\x07private\x18\x05 \x01(\x08\"\xac\x02\n\x0bTimeControl\x12.\n\x04live\x18\x01 \x01(\x0b\x32\x1e.brewhouse.v1.TimeControl.LiveH\x00\x12\x42\n\x0e\x63orrespondence\x18\x02 \x01(\x0b\x32(.brewhouse.v1.TimeControl.CorrespondenceH\x00\x12\x34\n\x07untimed\x18\x03 \x01(\x0b\x32!.brewhouse.v1.TimeControl.UntimedH\x00\x1a\x37\n\x04Live\x12\x14\n\x0c\x62\x61nk_seconds\x18\x01 \x01(\r\x12\x19\n\x11increment_seconds\x18\x02 \x01(\r\x1a\'\n\x0e\x43orrespondence\x12\x15\n\rdays_per_turn\x18\x01 \x01(\r\x1a\t\n\x07UntimedB\x06\n\x04kind\"H\n\x08Occupant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12)\n\tbot_level\x18\x02 \x01(\x0e\x32\x16.brewhouse.v1.BotLevel*j\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x42OT_LEVEL_RANDOM\x10\x01\x12\x17\n\x13\x42OT_LEVEL_HEURISTIC\x10\x02\x12\x14\n\x10\x42OT_LEVEL_SEARCH\x10\x03*g\n\x0cNoShowPolicy\x12\x1e\n\x1aNO_SHOW_POLICY_UNSPECIFIED\x10\x00\x12\x1b\n\x17NO_SHOW_POLICY_CALL_OFF\x10\x01\x12\x1a\n\x16NO_SHOW_POLICY_PLAY_ON\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62rewhouse/v1/game_setup.proto\x12\x0c\x62rewhouse.v1\"\x84\x01\n\x0cGameSettings\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12\x12\n\ncharacters\x18\x02 \x01(\x08\x12/\n\x0ctime_control\x18\x03 \x01(\x0b\x32\x19.brewhouse.v1.TimeControl\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x0f\n\x07private\x18\x05 \x01(\x08\"\xac\x02\n\x0bTimeControl\x12.\n\x04live\x18\x01 \x01(\x0b\x32\x1e.brewhouse.v1.TimeControl.LiveH\x00\x12\x42\n\x0e\x63orrespondence\x18\x02 \x01(\x0b\x32(.brewhouse.v1.TimeControl.CorrespondenceH\x00\x12\x34\n\x07untimed\x18\x03 \x01(\x0b\x32!.brewhouse.v1.TimeControl.UntimedH\x00\x1a\x37\n\x04Live\x12\x14\n\x0c\x62\x61nk_seconds\x18\x01 \x01(\r\x12\x19\n\x11increment_seconds\x18\x02 \x01(\r\x1a\'\n\x0e\x43orrespondence\x12\x15\n\rdays_per_turn\x18\x01 \x01(\r\x1a\t\n\x07UntimedB\x06\n\x04kind\"H\n\x08Occupant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12)\n\tbot_level\x18\x02 \x01(\x0e\x32\x16.brewhouse.v1.BotLevel*\x80\x01\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x42OT_LEVEL_RANDOM\x10\x01\x12\x17\n\x13\x42OT_LEVEL_HEURISTIC\x10\x02\x12\x14\n\x10\x42OT_LEVEL_SEARCH\x10\x03\x12\x14\n\x10\x42OT_LEVEL_EXPERT\x10\x04*g\n\x0cNoShowPolicy\x12\x1e\n\x1aNO_SHOW_POLICY_UNSPECIFIED\x10\x00\x12\x1b\n\x17NO_SHOW_POLICY_CALL_OFF\x10\x01\x12\x1a\n\x16NO_SHOW_POLICY_PLAY_ON\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'brewhouse.v1.game_setup_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_BOTLEVEL']._serialized_start=559
-  _globals['_BOTLEVEL']._serialized_end=665
-  _globals['_NOSHOWPOLICY']._serialized_start=667
-  _globals['_NOSHOWPOLICY']._serialized_end=770
+  _globals['_BOTLEVEL']._serialized_start=560
+  _globals['_BOTLEVEL']._serialized_end=688
+  _globals['_NOSHOWPOLICY']._serialized_start=690
+  _globals['_NOSHOWPOLICY']._serialized_end=793
   _globals['_GAMESETTINGS']._serialized_start=48
   _globals['_GAMESETTINGS']._serialized_end=180
   _globals['_TIMECONTROL']._serialized_start=183

@@ -30,6 +30,8 @@ class _BotLevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BotLevel.Val
     """Picks the action that looks best now."""
     BOT_LEVEL_SEARCH: _BotLevel.ValueType  # 3
     """Searches sampled futures."""
+    BOT_LEVEL_EXPERT: _BotLevel.ValueType  # 4
+    """Searches with an evaluation that it has learned from its own games."""
 
 class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
     """How well one of the server's bots plays."""
@@ -41,6 +43,8 @@ BOT_LEVEL_HEURISTIC: BotLevel.ValueType  # 2
 """Picks the action that looks best now."""
 BOT_LEVEL_SEARCH: BotLevel.ValueType  # 3
 """Searches sampled futures."""
+BOT_LEVEL_EXPERT: BotLevel.ValueType  # 4
+"""Searches with an evaluation that it has learned from its own games."""
 Global___BotLevel: _TypeAlias = BotLevel  # noqa: Y015
 
 class _NoShowPolicy:
