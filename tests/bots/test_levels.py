@@ -10,6 +10,7 @@ import pytest
 
 import brewhouse.bots
 from brewhouse.bots import BOT_LEVELS, HeuristicBot, RandomBot, SearchBot, built_in_bot
+from brewhouse.bots.expert import ExpertBot
 from brewhouse.rules import builtin_rulesets, legal_actions, ruleset_from_content
 from tests.bots.games import ask, dealt, margin, positions
 from tests.rules.position import content_of
@@ -25,12 +26,17 @@ def test_the_example_in_the_package_runs():
 
 def test_each_level_has_its_bot():
     bots = [built_in_bot(level, seed=3, think_seconds=0.25) for level in BOT_LEVELS]
-    assert bots == [RandomBot(3), HeuristicBot(3), SearchBot(3, think_seconds=0.25)]
+    assert bots == [
+        RandomBot(3),
+        HeuristicBot(3),
+        SearchBot(3, think_seconds=0.25),
+        ExpertBot(think_seconds=0.25),
+    ]
 
 
 def test_an_unknown_level_names_the_known_ones():
     with pytest.raises(ValueError, match="random, heuristic, search"):
-        built_in_bot("expert", seed=0, think_seconds=1)
+        built_in_bot("wizard", seed=0, think_seconds=1)
 
 
 @pytest.mark.parametrize("ruleset", builtin_rulesets().values(), ids=builtin_rulesets())

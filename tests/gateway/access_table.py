@@ -49,6 +49,8 @@ GameService
     CreateSandboxGame       player
     ExportGame              anyone      NOT_FOUND
     GetGame                 anyone      NOT_FOUND
+    GetGameReview           anyone      NOT_FOUND
+    GetHint                 player      NOT_FOUND
     GetReceipt              anyone      NOT_FOUND
     GetRuleset              anyone
     JoinGame                player      NOT_FOUND

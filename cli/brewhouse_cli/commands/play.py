@@ -34,6 +34,7 @@ class Level(StrEnum):
     RANDOM = "random"
     HEURISTIC = "heuristic"
     SEARCH = "search"
+    EXPERT = "expert"
 
 
 @app.command()

@@ -3,6 +3,7 @@
 from brewhouse.rules import RULES_VERSION
 from brewhouse_engine.admin.gauges import GAUGE_SECONDS
 from brewhouse_engine.admin.restore import GameRestorer
+from brewhouse_engine.analysis.reviews import RENEW_SECONDS
 from brewhouse_engine.archive.archiver import ARCHIVE_SECONDS
 from brewhouse_engine.clocks.deadlines import LOOK_SECONDS
 from brewhouse_engine.clocks.outages import PULSE_SECONDS
@@ -34,6 +35,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock | None 
 
     await process.enter(parts.bot_pool)
     await process.enter(parts.bots.turns)
+    await process.enter(parts.reviews.making)
     await process.enter(parts.due_games.visits)
     process.spawn("stream sync", parts.sync.run)
     process.repeat("heartbeats", parts.sync.sweep, every=SWEEP_SECONDS)
@@ -41,6 +43,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock | None 
     process.repeat("due games", parts.due_games.step, every=LOOK_SECONDS)
     process.repeat("idle games", parts.due_games.adopt_idle_games, every=3600)
     process.repeat("register", parts.presence.register, every=REGISTER_SECONDS)
+    process.repeat("review leases", parts.reviews.renew_leases, every=RENEW_SECONDS)
     process.repeat("gauges", parts.gauges.measure, every=GAUGE_SECONDS)
     if parts.archiver and not identity.trial:
         process.repeat("archive", parts.archiver.step, every=ARCHIVE_SECONDS)

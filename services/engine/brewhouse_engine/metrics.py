@@ -39,3 +39,16 @@ LAST_BACKUP = Gauge(
     "brewhouse_last_backup_timestamp_seconds", "The recovery point of the last backup, or 0."
 )
 JOURNAL_PAGES = Counter("brewhouse_journal_pages", "Pages of the journal that were written.")
+HINTS = Counter("brewhouse_hints", "Hints that the expert was asked for.", ["result"])
+HINT_DURATION = Histogram(
+    "brewhouse_hint_duration_seconds",
+    "How long a hint takes, with its wait behind bots' moves.",
+    buckets=(0.1, 0.25, 0.5, 1, 2.5, 5, 10),
+)
+REVIEWS = Counter("brewhouse_reviews", "Attempts to make a review.", ["result"])
+REVIEW_DURATION = Histogram(
+    "brewhouse_review_duration_seconds",
+    "From a review's beginning to its being kept.",
+    buckets=(2.5, 5, 10, 30, 60, 120, 300),
+)
+REVIEWS_UNDER_WAY = Gauge("brewhouse_reviews_under_way", "Reviews that this engine is making.")

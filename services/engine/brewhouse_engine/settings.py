@@ -83,8 +83,20 @@ class EngineSettings(ServiceSettings):
         default=86_400, ge=0, description="How long a finished game stays in Redis first."
     )
     search_bot_processes: int = Field(
-        default=1, ge=1, le=64, description="How many search bots can think at once."
+        default=1,
+        ge=1,
+        le=64,
+        description="How many search bots, experts, hints and reviews can be worked on at once.",
     )
     search_bot_seconds: float = Field(
-        default=0.5, gt=0, le=1, description="How long a search bot thinks about a move."
+        default=0.5,
+        gt=0,
+        le=1,
+        description="How long a search bot or an expert thinks about a move.",
+    )
+    reviews_per_hour: int = Field(
+        default=60,
+        ge=1,
+        description="How many reviews a player or an app may begin. All who have not signed in "
+        "count as one.",
     )

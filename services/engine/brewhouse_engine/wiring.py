@@ -11,6 +11,9 @@ from brewhouse_engine.admin.gauges import Gauges
 from brewhouse_engine.admin.handlers import AdminHandlers
 from brewhouse_engine.admin.restore import GameRestorer
 from brewhouse_engine.admin.rulings import RulingHandlers
+from brewhouse_engine.analysis.handlers import AnalysisHandlers
+from brewhouse_engine.analysis.hints import Hints
+from brewhouse_engine.analysis.reviews import Reviews
 from brewhouse_engine.archive.archiver import Archiver
 from brewhouse_engine.archive.files import ArchiveFiles
 from brewhouse_engine.archive.reading import ArchivedGames
@@ -38,6 +41,7 @@ from brewhouse_engine.storage.game_logs import GameLogs
 from brewhouse_engine.storage.indexes import Indexes
 from brewhouse_engine.storage.presence import PresenceStore
 from brewhouse_engine.storage.public_keys import PublicKeys
+from brewhouse_engine.storage.reviews import ReviewStore
 from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_engine.streams.handlers import StreamHandlers
 from brewhouse_engine.streams.subscribers import Subscribers
@@ -65,6 +69,7 @@ class Wiring:
     due_games: DueGames
     bots: BotSeats
     bot_pool: BotPool
+    reviews: Reviews
     gauges: Gauges
     membership: Membership
     archiver: Archiver | None
@@ -99,6 +104,8 @@ def wire(
     sync = StreamSync(games, subscribers, presence, store.signals)
     bot_pool = BotPool(settings.search_bot_processes, settings.search_bot_seconds)
     bots = BotSeats(games, bot_pool)
+    kept_reviews = ReviewStore(store, engine_id, forgets=archive is not None)
+    reviews = Reviews(kept_reviews, logs, bot_pool.searchers, settings.reviews_per_hour)
     creator = Creator(settings, games, logs, rulesets, indexes, clock)
     archiver = None
     if archive:
@@ -111,6 +118,7 @@ def wire(
         ReadingHandlers(games, logs, access, views, rulesets, public_keys, key, pacer, clock),
         ListHandlers(games, indexes, outages, rulesets, public_keys, key.id, clock),
         StreamHandlers(cache, games, logs, access, outages, moves, subscribers, sync, pacer),
+        AnalysisHandlers(games, access, Hints(bot_pool.searchers), reviews),
         AdminHandlers(games, logs, indexes, rulesets, clock),
         RulingHandlers(games, indexes, key, public_keys),
     )
@@ -125,6 +133,7 @@ def wire(
         DueGames(store, clock, games, outages, bots, presence, idle_ms, is_reachable),
         bots,
         bot_pool,
+        reviews,
         Gauges(store, indexes),
         Membership(
             store, ownership, facts, public_keys, private_key, settings.service_token, clock

@@ -3,6 +3,7 @@
 Each call takes some tens of milliseconds, and has no clock, so it gives the same answer each time.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -58,19 +59,29 @@ def mistake_in(seen: State, played: Action) -> Mistake | None:
     return Mistake(best, cost) if cost > 0 else None
 
 
-def win_chances(state: State) -> list[float]:
-    """By seat, for one who sees every hand. They add up to 1."""
-    return trained().chances(state, trained().of([state])[0])
+def win_chances(state: State, departed: Sequence[int] = ()) -> list[float]:
+    """By seat, for one who sees every hand. They add up to 1. A seat that has left has none."""
+    return _chances_in([state], departed)[0]
 
 
-def luck_in(before: State, action: Action, after: State) -> list[float]:
-    """By seat: how much the action's rolls and draws gave it, beyond what was to be expected."""
+def luck_in(
+    before: State, action: Action, after: State, departed: Sequence[int] = ()
+) -> list[float]:
+    """By seat: how much the action's rolls and draws gave it, beyond what was to be expected.
+
+    Empty if it had none.
+    """
     if not foresee(before, action).draws:
-        return [0.0] * len(before.seats)
+        return []
     futures = [Future(seed).after(before, action) for seed in range(_FUTURES)]
-    possible = map(trained().chances, futures, trained().of(futures))
-    expected = map(fmean, zip(*possible, strict=True))
-    return [got - due for got, due in zip(win_chances(after), expected, strict=True)]
+    expected = map(fmean, zip(*_chances_in(futures, departed), strict=True))
+    return [got - due for got, due in zip(win_chances(after, departed), expected, strict=True)]
+
+
+def _chances_in(states: Sequence[State], departed: Sequence[int]) -> list[list[float]]:
+    leads = trained().of(states)
+    leads[:, list(departed)] = -math.inf
+    return list(map(trained().chances, states, leads))
 
 
 def _weighed(seen: State, options: Sequence[Action]) -> list[Suggestion]:

@@ -169,7 +169,7 @@ def test_a_file_that_another_module_shadows_is_refused(simulate):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ("--bot expert", "Choose from random, heuristic, search"),
+        ("--bot wizard", "Choose from random, heuristic, search"),
         ("--bot absent:Bot", "No module named 'absent'"),
         ("--bot absent.py:Bot", "there is no file absent.py"),
         ("--bot random " * 5, "5 bots don't fit in a game of 4"),

@@ -1,13 +1,13 @@
 import multiprocessing
 
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_SEARCH
-from brewhouse_engine.bots import pool
+from brewhouse_engine.bots import workers as bot_workers
 from tests.support.engines import ANN
 from tests.support.waiting import wait_until
 
 
 async def test_a_late_bots_worker_is_killed_and_its_seat_still_moves(start_node, monkeypatch):
-    monkeypatch.setattr(pool, "_LONGEST_THINK_SECONDS", 0.01, raising=False)
+    monkeypatch.setattr(bot_workers, "_LONGEST_JOB_SECONDS", 0.01)
     node = await start_node()
     node.engine.bot_pool._search_seconds = 3600
     others = set(multiprocessing.active_children())

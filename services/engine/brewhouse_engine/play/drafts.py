@@ -62,6 +62,16 @@ def follow(
     return steps
 
 
+def leave_open(state: rules.State, draft: Sequence[rules.Action]) -> rules.State:
+    """The state after a draft whose player must still be to act."""
+    for index, (after, outcome) in enumerate(follow(state, draft)):
+        if outcome.final:
+            final = GameReason.FINAL_ACTION_NOT_LAST.error("It is final, so nothing can follow it.")
+            raise _at_position(final, index)
+        state = after
+    return state
+
+
 def stale(game: Game, version: int) -> ApiError:
     if version == game.version:
         sentence = f"Version {version} of this game is not the one that you chose at."

@@ -77,3 +77,18 @@ def games_of(player_id: str) -> str:
 def judges(tournament_id: str) -> str:
     """Player ids, with spaces between."""
     return f"engine:judges:{tournament_id}"
+
+
+def review(last_hash: bytes) -> str:
+    """In format 1: a GameReview, deflated. Its game's last hash ties it to that very ending."""
+    return f"engine:review:1:{{{last_hash.hex()}}}"
+
+
+def review_lease(last_hash: bytes) -> str:
+    """Hash: the `engine` that is making the review, and its `progress`."""
+    return f"engine:review-lease:{{{last_hash.hex()}}}"
+
+
+def reviews_begun(caller_id: str) -> str:
+    """A count, for an hour. The id is empty for those who have not signed in."""
+    return f"engine:reviews-begun:{caller_id}"

@@ -16,6 +16,8 @@ _COSTS = {
     "ExportTournament": 100,
     "ExportTournamentCsv": 50,
     "GetBracket": 10,
+    "GetGameReview": 5,
+    "GetHint": 100,
     "GetPlayerRecord": 30,
     "GetTournament": 3,
     "GetTournamentRound": 3,

@@ -1,0 +1,1 @@
+"""Hints and reviews, which the expert works out in the search bots' processes."""
