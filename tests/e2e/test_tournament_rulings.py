@@ -10,6 +10,8 @@ from brewhouse.client import CallError
 from brewhouse.record import download_record, read_records, verify
 from brewhouse.tournament.audit import audit_archive
 from brewhouse.v1 import log_pb2
+from brewhouse_matchmaking.ratings.skill import Skill, after_game
+from brewhouse_matchmaking.ratings.turn_order import WIN_SHARES
 from tests.support.waiting import wait_until
 from tests.tournament.event import Event
 
@@ -138,6 +140,12 @@ async def ratings_become(event, table, expected):
     await wait_until(as_expected, f"ratings of {expected}")
 
 
+def rated(*ranks):
+    """Two newcomers' ratings after a game that the first of them started."""
+    standings = [log_pb2.Standing(rank=rank) for rank in ranks]
+    return [skill.value for skill in after_game([Skill()] * 2, standings, WIN_SHARES[2])]
+
+
 def result(table, *ranks):
     seats = zip(table.seats, ranks, strict=True)
     placings = [{"entrant": seat.entrant, "rank": rank} for seat, rank in seats]
@@ -150,17 +158,17 @@ async def test_ratings_follow_rulings(event):
     await event.join(table)
     await event.play_a_little(table)
     await event.concede(table)
-    await ratings_become(event, table, [1566, 1434])
+    await ratings_become(event, table, rated(1, 2))
     for ruling, expected in (
-        ({"set_result": result(table, 2, 1)}, [1434, 1566]),
-        ({"set_result": result(table, 1, 0)}, [1566, 1434]),
-        ({"disqualify": table.seats[0].entrant}, [1434, 1434]),
-        ({"set_result": result(table, 1, 2)}, [1434, 1566]),
+        ({"set_result": result(table, 2, 1)}, rated(2, 1)),
+        ({"set_result": result(table, 1, 0)}, rated(1, 2)),
+        ({"disqualify": table.seats[0].entrant}, [rated(2, 1)[0], rated(1, 2)[1]]),
+        ({"set_result": result(table, 1, 2)}, rated(2, 1)),
     ):
         await event.rule(**ruling)
         await ratings_become(event, table, expected)
     [game] = (await event.players[1].history.list_player_games()).games
-    assert (game.overruled, [each.after for each in game.rating_changes]) == (True, [1434, 1566])
+    assert (game.overruled, [each.after for each in game.rating_changes]) == (True, rated(2, 1))
 
 
 async def test_an_archive_leaves_out_a_game_whose_hands_are_still_secret(event, tmp_path):
@@ -207,7 +215,7 @@ async def test_withdrawing_after_the_pairing_forfeits_at_once_and_is_not_rated(e
     await event.join(later)
     await event.play_a_little(later)
     await event.concede(later)
-    await ratings_become(event, later, [1566, 1434])
+    await ratings_become(event, later, rated(1, 2))
     await ratings_become(event, table, [1500, 1500])
 
 

@@ -116,7 +116,7 @@ def ended(*player_ids, ranks=None, rated=True, private=False):
     for seat, player_id in enumerate(player_ids):
         news.game.occupants.add(player_id=player_id)
         news.ended.result.standings.add(
-            player_id=player_id, rank=ranks[seat] if ranks else seat + 1
+            seat=seat, player_id=player_id, rank=ranks[seat] if ranks else seat + 1
         )
     return news
 

@@ -126,6 +126,12 @@ def test_9_4_the_game_ends_with_the_forest_deck(position):
     assert (position.state.to_act, position.legal()) == (None, [])
 
 
+def test_9_4_every_round_knows_who_started_the_game():
+    for game in games(12):
+        dealt = [state for state in game.states if state.round]
+        assert {state.starter for state in dealt} == {dealt[0].first_seat}
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_9_5_once_time_is_called_the_turn_comes_to_every_seat_equally_often(seed):
     chance, game = random.Random(seed), games(12)[seed]

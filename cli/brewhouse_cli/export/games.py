@@ -50,7 +50,7 @@ class Filters:
 
 
 def summary_of(record: Record) -> FinishedGame:
-    """What the lists would say of it, less the ratings and any correction."""
+    """What the lists would say of it, less who started, the ratings and any correction."""
     if record.damage:
         raise BrewhouseError(str(record.damage))
     create, last = record.entries[0].content.create, record.entries[-1].content

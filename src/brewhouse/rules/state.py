@@ -106,6 +106,11 @@ class State(Struct):
         return self.choices[0].seat if self.choices else self.turn_seat
 
     @property
+    def starter(self) -> Seat | None:
+        """The first round's first seat, which each round moves on by one. None before the deal."""
+        return (self.first_seat - self.round + 1) % len(self.seats) if self.round else None
+
+    @property
     def village(self) -> tuple[Space, ...]:
         return self.ruleset.night if self.night else self.ruleset.day
 

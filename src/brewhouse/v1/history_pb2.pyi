@@ -76,6 +76,8 @@ class FinishedGame(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     OVERRULED_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
+    FIRST_SEAT_FIELD_NUMBER: _builtins.int
+    TURN_ORDER_SHARES_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Pass it to GameService for the log, or for the board at any version."""
     end_time_ms: _builtins.int
@@ -95,6 +97,10 @@ class FinishedGame(_message.Message):
     overruled: _builtins.bool
     """Whether a judge has set its table's result, or disqualified one of its players. Then
     `standings` and `rating_changes` follow the rulings, and `result` is still the game's own.
+    """
+    first_seat: _builtins.int
+    """The seat that had the first turn. Unset if the game was never dealt, or if its result was
+    stored by a release that did not keep this.
     """
     @_builtins.property
     def settings(self) -> _game_setup_pb2.GameSettings:
@@ -118,6 +124,12 @@ class FinishedGame(_message.Message):
         Empty if it is voided.
         """
 
+    @_builtins.property
+    def turn_order_shares(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """By seat, the share of wins that its place in the turn order gives among equal players, which
+        the ratings allow for. Empty if the game was not played as rated, or has no `first_seat`.
+        """
+
     def __init__(
         self,
         *,
@@ -135,12 +147,16 @@ class FinishedGame(_message.Message):
         cursor: _builtins.str = ...,
         overruled: _builtins.bool = ...,
         standings: _abc.Iterable[_log_pb2.Standing] | None = ...,
+        first_seat: _builtins.int | None = ...,
+        turn_order_shares: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat", "first_seat", b"first_seat", "result", b"result", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "end_time_ms", b"end_time_ms", "game_id", b"game_id", "occupants", b"occupants", "overruled", b"overruled", "rating_changes", b"rating_changes", "replay_path", b"replay_path", "result", b"result", "ruleset_hash", b"ruleset_hash", "settings", b"settings", "standings", b"standings", "tournament_id", b"tournament_id", "version", b"version", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat", "cursor", b"cursor", "end_time_ms", b"end_time_ms", "first_seat", b"first_seat", "game_id", b"game_id", "occupants", b"occupants", "overruled", b"overruled", "rating_changes", b"rating_changes", "replay_path", b"replay_path", "result", b"result", "ruleset_hash", b"ruleset_hash", "settings", b"settings", "standings", b"standings", "tournament_id", b"tournament_id", "turn_order_shares", b"turn_order_shares", "version", b"version", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__first_seat: _TypeAlias = _typing.Literal["first_seat"]  # noqa: Y015
+    _WhichOneofArgType__first_seat: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_seat) -> _WhichOneofReturnType__first_seat | None: ...
 
 Global___FinishedGame: _TypeAlias = FinishedGame  # noqa: Y015
 

@@ -41,7 +41,17 @@ async def test_resigning_before_the_deal_makes_nobody_else_absent(node, store):
     game_id = await node.create()
     await node.resign(game_id, ANN)
 
-    assert (await news_of(store, game_id))[-1].ended.absent_player_ids == [ANN]
+    ended = (await news_of(store, game_id))[-1].ended
+    assert (ended.absent_player_ids, ended.HasField("first_seat")) == ([ANN], False)
+
+
+async def test_the_news_of_an_ending_says_who_started(node, store):
+    game_id = await node.deal()
+    first_seat = (await node.view(game_id)).board.turn.first_seat
+    await node.play(game_id)
+
+    ended = (await news_of(store, game_id))[-1].ended
+    assert (ended.HasField("first_seat"), ended.first_seat) == (True, first_seat)
 
 
 async def test_a_table_that_plays_on_gives_the_no_show_a_stand_in(node, clock, redis_server):

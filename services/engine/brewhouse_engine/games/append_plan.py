@@ -84,7 +84,10 @@ def ending_news(game: Game) -> bytes:
     else:
         absent = [seat.player_id for seat in game.seats if not (seat.joined or _stood_by(seat))]
     ended = GameNews.Ended(
-        result=game.result, absent_player_ids=absent, nobody_moved=not game.anybody_moved
+        result=game.result,
+        absent_player_ids=absent,
+        nobody_moved=not game.anybody_moved,
+        first_seat=game.state.starter,
     )
     return news_of(game, ended=ended)
 

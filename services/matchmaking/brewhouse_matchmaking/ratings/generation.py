@@ -123,7 +123,8 @@ def _apply(
     # A judge who sets the places vouches for the game.
     played = bool(ruling.ranks) or game.version >= _PLAYED_ENTRIES_A_SEAT * len(standings)
     before = [skills[standing.player_id] for standing in standings]
-    after = after_game(before, standings, played=played)
+    shares = [game.turn_order_shares[each.seat] for each in came] if game.turn_order_shares else []
+    after = after_game(before, standings, shares, played=played)
     stored = StoredRatingChanges()
     for standing, old, new in zip(standings, before, after, strict=True):
         skills[standing.player_id] = new

@@ -11,6 +11,7 @@ from brewhouse.v1.history_pb2 import (
     FinishedGame,
 )
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.ratings.turn_order import shares_by_seat
 from brewhouse_matchmaking.results.results import Results, append
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
@@ -70,4 +71,8 @@ def _started(news: GameNews) -> Change:
 def _ended(news: GameNews) -> FinishedGame:
     game = FinishedGame(result=news.ended.result, end_time_ms=news.time_ms, version=news.version)
     game.MergeFrom(_started(news).game)
+    if news.ended.HasField("first_seat"):
+        game.first_seat = news.ended.first_seat
+        if game.result.rated:
+            game.turn_order_shares.extend(shares_by_seat(game.first_seat, len(game.occupants)))
     return game

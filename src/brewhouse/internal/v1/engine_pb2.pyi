@@ -375,8 +375,11 @@ class GameNews(_message.Message):
         RESULT_FIELD_NUMBER: _builtins.int
         ABSENT_PLAYER_IDS_FIELD_NUMBER: _builtins.int
         NOBODY_MOVED_FIELD_NUMBER: _builtins.int
+        FIRST_SEAT_FIELD_NUMBER: _builtins.int
         nobody_moved: _builtins.bool
         """No person made a move, so the game belongs in no public list."""
+        first_seat: _builtins.int
+        """The seat that had the first turn. Unset if the game was never dealt, or can't be read."""
         @_builtins.property
         def result(self) -> _log_pb2.Result: ...
         @_builtins.property
@@ -389,12 +392,15 @@ class GameNews(_message.Message):
             result: _log_pb2.Result | None = ...,
             absent_player_ids: _abc.Iterable[_builtins.str] | None = ...,
             nobody_moved: _builtins.bool = ...,
+            first_seat: _builtins.int | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat", "first_seat", b"first_seat", "result", b"result"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["absent_player_ids", b"absent_player_ids", "nobody_moved", b"nobody_moved", "result", b"result"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat", "absent_player_ids", b"absent_player_ids", "first_seat", b"first_seat", "nobody_moved", b"nobody_moved", "result", b"result"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+        _WhichOneofReturnType__first_seat: _TypeAlias = _typing.Literal["first_seat"]  # noqa: Y015
+        _WhichOneofArgType__first_seat: _TypeAlias = _typing.Literal["_first_seat", b"_first_seat"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__first_seat) -> _WhichOneofReturnType__first_seat | None: ...
 
     GAME_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
