@@ -228,7 +228,8 @@ async def test_a_player_is_told_of_their_turn_only_when_they_are_not_connected(n
     await node.join(game_id, BOB)
     await node.play(game_id, moves=20)
 
-    assert {news.turn_passed.player_id for news in (await news_of(store, game_id))[1:]} == {BOB}
+    turns = [news for news in await news_of(store, game_id) if news.HasField("turn_passed")]
+    assert {news.turn_passed.player_id for news in turns} == {BOB}
 
 
 async def test_a_bots_move_is_made_by_another_engine_when_its_own_dies(

@@ -69,7 +69,7 @@ async def test_ratings_find_known_skill_and_a_rebuild_equals_them_after_double_d
     live = await matchmaking.ratings.of(list(skills))
     board = await whole_leaderboard(matchmaking)
     counts = Counter()
-    for game in await matchmaking.results.after(0, len(games)):
+    for game in await matchmaking.results.after(0, await matchmaking.results.count()):
         seated = [occupant.player_id for occupant in game.occupants]
         regulars = [player for player in seated if counts[player] >= 3]
         counts.update(player for player in seated if regulars != [player])
