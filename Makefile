@@ -96,6 +96,7 @@ protos: .venv/.development ## Regenerate the code for protos/, and the API's ref
 	$(BIN)/python scripts/generate_error_docs.py
 	$(BIN)/python scripts/generate_openapi.py
 	$(BIN)/python scripts/generate_text.py
+	$(BIN)/python scripts/generate_editions.py
 
 api-check: .venv/.development ## Check that the released API holds, and its reference is current
 	$(BIN)/buf breaking --against $(RELEASED_API)
@@ -104,6 +105,7 @@ api-check: .venv/.development ## Check that the released API holds, and its refe
 	$(BIN)/python scripts/generate_error_docs.py --check
 	$(BIN)/python scripts/generate_openapi.py --check
 	$(BIN)/python scripts/generate_text.py --check
+	$(BIN)/python scripts/generate_editions.py --check
 
 api-release: api-check ## Record the public API as released, so that all of it must keep working
 	$(BIN)/buf build --path protos/brewhouse/v1 --exclude-source-info -o $(RELEASED_API)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from generated_files import ROOT, write_or_check
 
-from brewhouse.rules import builtin_rulesets
+from brewhouse.rules.loading import BUILTIN_NAMES, builtin_editions
 from brewhouse.text import ENGLISH
 from brewhouse.text.phrases import PHRASES
 
@@ -15,7 +15,8 @@ FORMAT_VERSION = 1
 def generate() -> dict[Path, str]:
     names = {
         card.name
-        for ruleset in builtin_rulesets().values()
+        for name in BUILTIN_NAMES
+        for ruleset in builtin_editions(name)
         for cards in (ruleset.forests, ruleset.potions, ruleset.creatures)
         for card in cards.values()
     }

@@ -21,6 +21,7 @@ _COMMANDS = (
     "play",
     "demo",
     "simulate",
+    "ruleset",
     "export",
     "follow",
     "verify",

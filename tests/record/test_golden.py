@@ -5,17 +5,15 @@ If one fails, a rule or the format has changed, and people's saved records would
 
 import gzip
 from functools import cache
-from pathlib import Path
 
 import pytest
 
-from brewhouse.game.built_in import RELEASED_HASHES
 from brewhouse.game.game import Game
 from brewhouse.game.lines import entry_lines
 from brewhouse.record import read_records, verify_record
 from brewhouse.record.verifier import ruleset_of
 from brewhouse.record.writer import record_lines
-from brewhouse.rules import RULES_VERSION, builtin_rulesets
+from brewhouse.rules import RULES_VERSION
 from brewhouse.v1 import actions_pb2, events_pb2, log_pb2
 from tests.game.games import KEY, ScriptedGame
 from tests.record.make_golden import GAMES, path_of
@@ -84,10 +82,3 @@ def test_a_games_own_sentences_come_in_order():
         *("paused", "resumed", "time_added", "time_credited", "restored", "out_of_time"),
         *("won", "placed", "placed", "placed"),
     ]
-
-
-def test_the_hash_of_every_built_in_ruleset_is_shipped_to_both_verifiers():
-    in_the_sdk = (Path(__file__).parents[2] / "sdk/typescript/src/fairness/terms.ts").read_text()
-    for name, ruleset in builtin_rulesets().items():
-        assert ruleset.hash.hex() in RELEASED_HASHES[name]
-        assert all(released in in_the_sdk for released in RELEASED_HASHES[name])

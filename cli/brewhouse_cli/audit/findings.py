@@ -6,9 +6,9 @@ from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
-from brewhouse.game.built_in import RELEASED_HASHES
 from brewhouse.record import Report, Verdict
 from brewhouse.record.differences import shortened
+from brewhouse.rules.loading import BUILTIN_NAMES
 from brewhouse.terminal import printable
 from brewhouse.v1 import log_pb2
 
@@ -86,7 +86,7 @@ def _headline(report: Report, whose_key: str) -> str:
 def cards_of(report: Report) -> str:
     if report.not_the_built_in:
         return f"not the built-in {report.not_the_built_in}, though they go by that name"
-    kind = "the built-in" if report.ruleset_name in RELEASED_HASHES else "a host's own,"
+    kind = "the built-in" if report.ruleset_name in BUILTIN_NAMES else "a host's own,"
     return f"{kind} {shortened(report.ruleset_name)}"
 
 

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from dotenv import dotenv_values, set_key
 
 from brewhouse.files import replacing
+from brewhouse.rules import RulesetError, load_ruleset
+from brewhouse.rules.loading import extends_a_file
+from brewhouse.rules.writing import as_toml
 from brewhouse_cli.stack.secret_files import SECRET_NAMES, format_variables, write_privately
 from brewhouse_cli.stack.supervisor import WIRING
 
@@ -62,8 +65,13 @@ def read_rulesets(variables: Mapping[str, str], say: Callable[[str], None]) -> d
     for path in _ruleset_paths(variables):
         try:
             found[path] = Path(path).read_bytes()
+            if extends_a_file(found[path]):
+                # A restore puts it in another folder, where that file would not be found.
+                found[path] = as_toml(load_ruleset(path)).encode()
         except OSError as error:
             say(f"The backup lacks the ruleset file {path}: {error.strerror}.")
+        except RulesetError as error:
+            say(f"The backup has {path} without the file that it extends. {error}")
     return found
 
 

@@ -57,7 +57,9 @@ def play(
         bool,
         typer.Option("--next", help="Play your next game, as in a tournament, once there is one."),
     ] = False,
-    ruleset: Annotated[str, typer.Option(help="The cards and rules to use.")] = "standard",
+    ruleset: Annotated[
+        str, typer.Option(help="The cards to use. `brewhouse ruleset list` describes each.")
+    ] = "standard",
     characters: Annotated[
         bool, typer.Option("--characters", help="Deal each seat a Character.")
     ] = False,

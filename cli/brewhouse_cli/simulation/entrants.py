@@ -19,10 +19,17 @@ class Entrant:
     """Makes the bot for one seat in one game, from a seed."""
 
 
-def find_entrant(name: str, think_seconds: float, playouts: int) -> Entrant:
+def find_entrant(
+    name: str, think_seconds: float, playouts: int, steps: int | None = None
+) -> Entrant:
     """A built-in level, or a class or function given as `module:Name` or `file.py:Name`."""
     if name == "search":
         return Entrant(name, partial(SearchBot, think_seconds=think_seconds, playouts=playouts))
+    if name == "expert" and steps is not None:
+        # It brings NumPy, which would slow the start of every other simulation.
+        from brewhouse.bots.expert import ExpertBot
+
+        return Entrant(name, lambda _: ExpertBot(think_seconds=think_seconds, steps=steps))
     if name in BOT_LEVELS:
         return Entrant(name, partial(built_in_bot, name, think_seconds=think_seconds))
     factory = _import(name)

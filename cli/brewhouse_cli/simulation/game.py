@@ -16,7 +16,8 @@ from brewhouse.rules import (
     new_state,
     set_up,
 )
-from brewhouse.rules.actions import Decline
+from brewhouse.rules.actions import Brew, Decline, Train
+from brewhouse.rules.events import TurnStarted
 from brewhouse_cli.simulation.errors import SimulationError, describe_crash
 from brewhouse_cli.simulation.plan import Fixture
 
@@ -33,6 +34,8 @@ class Game:
     actions: int = 0
     choices_taken: list[Cause] = field(default_factory=list)
     """What opened each choice that was not declined. Not every event names its cause."""
+    chances: set[tuple[int, str, int]] = field(default_factory=set)
+    """The turn, kind and id of each card that could be brewed or trained in that turn."""
 
 
 def play(fixture: Fixture) -> Game:
@@ -44,6 +47,7 @@ def play(fixture: Fixture) -> Game:
     bots = [_build(fixture, place) for place in places]
     game = Game(state, events, state.first_seat, names, [0.0] * players)
 
+    turn = 0
     while (seat := state.to_act) is not None:
         legal = tuple(legal_actions(state))
         seen = state.seen_by(seat)
@@ -53,7 +57,14 @@ def play(fixture: Fixture) -> Game:
         cause = state.choices[0].cause if state.choices else None
         if cause is not None and not isinstance(action, Decline):
             game.choices_taken.append(cause)
-        game.events += advance(state, action, chance, legal)
+        for option in legal:
+            if isinstance(option, Brew):
+                game.chances.add((turn, "potion", option.potion))
+            elif isinstance(option, Train):
+                game.chances.add((turn, "creature", option.creature))
+        happened = advance(state, action, chance, legal)
+        turn += TurnStarted in map(type, happened)
+        game.events += happened
         game.actions += 1
     return game
 

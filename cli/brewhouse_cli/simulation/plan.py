@@ -37,9 +37,6 @@ class Plan:
     def __post_init__(self) -> None:
         if len(self.entrants) > (seats := min(self.player_counts)):
             raise SimulationError(f"{len(self.entrants)} bots don't fit in a game of {seats}.")
-        names = [ruleset.name for ruleset in self.rulesets]
-        if len(set(names)) < len(names):
-            raise SimulationError("Two of the rulesets have the same name. Rename one.")
 
     def fixtures(self) -> Iterator[Fixture]:
         mixes = [

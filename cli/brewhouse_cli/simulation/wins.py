@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
 
-_Z = NormalDist().inv_cdf(0.975)
+Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass
@@ -26,8 +26,12 @@ class Wins:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays sound at rates near 0 and 1."""
-        prior = _Z * _Z / self.games
-        centre = self.rate + prior / 2
-        reach = sqrt(prior * self.rate * (1 - self.rate) + prior * prior / 4)
-        return max(0.0, (centre - reach) / (1 + prior)), min(1.0, (centre + reach) / (1 + prior))
+        return wilson(self.rate, self.games)
+
+
+def wilson(rate: float, trials: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which stays sound at rates near 0 and 1."""
+    prior = Z * Z / trials
+    centre = rate + prior / 2
+    reach = sqrt(prior * max(0.0, rate * (1 - rate)) + prior * prior / 4)
+    return max(0.0, (centre - reach) / (1 + prior)), min(1.0, (centre + reach) / (1 + prior))

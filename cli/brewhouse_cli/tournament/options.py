@@ -95,7 +95,10 @@ def _chosen(
     ] = None,
     grace_seconds: Annotated[int | None, _in_seconds()] = None,
     cardboard: Annotated[bool | None, _switch(_GAMES, "Judges enter every result.")] = None,
-    ruleset: Annotated[str | None, _option(_GAMES, "NAME", "standard by default.")] = None,
+    ruleset: Annotated[
+        str | None,
+        _option(_GAMES, "NAME", "standard by default. `brewhouse ruleset list` describes each."),
+    ] = None,
     characters: Annotated[bool | None, _switch(_GAMES, "Play with Characters.")] = None,
     clock: Annotated[
         str | None,

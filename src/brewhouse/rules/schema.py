@@ -12,6 +12,11 @@ from brewhouse.rules.powers import AnyPower, Count, SpaceChoices
 
 FORMAT = 1
 MAX_COST = 8
+MAX_CARDS = 200
+CARD_KINDS = {"forests": "Forest", "potions": "Potion", "creatures": "Creature"}
+SIDES = ("day", "night")
+EDITS = ("remove", "change", "add", "repeat")
+"""What a file can do to single cards and spaces, in the order in which it is done."""
 
 Title: TypeAlias = Annotated[str, Meta(min_length=1, max_length=60)]
 RowSize: TypeAlias = Annotated[int, Meta(ge=1, le=8)]
@@ -85,6 +90,6 @@ class Document(Section, frozen=True):
     numbers: Numbers
     village: Village
     forests: Annotated[tuple[ForestCard, ...], Meta(max_length=64)]
-    potions: Annotated[tuple[PotionCard, ...], Meta(max_length=200)]
-    creatures: Annotated[tuple[CreatureCard, ...], Meta(max_length=200)]
+    potions: Annotated[tuple[PotionCard, ...], Meta(max_length=MAX_CARDS)]
+    creatures: Annotated[tuple[CreatureCard, ...], Meta(max_length=MAX_CARDS)]
     description: Annotated[str, Meta(max_length=300)] = ""

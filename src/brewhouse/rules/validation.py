@@ -1,25 +1,40 @@
-"""Finds what is wrong with a ruleset document, and says where in its author's terms."""
+"""Finds all that is wrong with a ruleset document, and says where in its author's terms."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import cache
+from typing import Annotated, Any, TypeAlias, get_args, get_origin
 
 import msgspec
-from msgspec import inspect
+from msgspec import Struct, inspect
+from msgspec.structs import FieldInfo
 
 from brewhouse.rules.errors import RulesetError
 from brewhouse.rules.pieces import SEAT_COUNTS
-from brewhouse.rules.schema import FORMAT, MAX_COST, Document
+from brewhouse.rules.powers import AnyPower
+from brewhouse.rules.schema import (
+    CARD_KINDS,
+    EDITS,
+    FORMAT,
+    MAX_COST,
+    SIDES,
+    Document,
+    ForestCard,
+    Numbers,
+    PotionCard,
+    VillageSpace,
+)
 from brewhouse.terminal import printable
 
-_CARD_KINDS = {"forests": "Forest", "potions": "Potion", "creatures": "Creature"}
-_CARD_PATH = re.compile(rf"({'|'.join(_CARD_KINDS)})\[(\d{{1,3}})\]\.?(.*)")
+Place: TypeAlias = tuple[str | int, ...]
+"""The keys and indexes that lead to a value."""
+Fault: TypeAlias = tuple[Place, str]
+
+_POWERS = {power.__name__.lower(): power for power in get_args(AnyPower)}
 _NAME_RULE = "expected up to 40 lower-case letters, digits, - and _"
 _PLAIN_WORDS = {
-    "Object missing required field": "missing field",
-    "Object contains unknown field": "unknown field",
     "Invalid enum value": "unknown value",
-    "Invalid value": "unknown value",
     "Expected": "expected",
     "`int`": "a whole number",
     "`float`": "a decimal number",
@@ -32,102 +47,188 @@ _PLAIN_WORDS = {
 
 def checked(tree: Any) -> Document:
     """The document that parsed TOML or JSON describes, if games can be played with it."""
+    for fault in faults(tree):
+        raise RulesetError(fault)
+    return msgspec.convert(tree, Document)
+
+
+def faults(tree: Any) -> Iterator[str]:
+    """A sentence for each, found only as it is asked for."""
     # A later format may have any shape, so this comes before the schema.
-    version = tree.get("format") if isinstance(tree, dict) else None
+    version = _at(tree, "format")
     if isinstance(version, int) and version != FORMAT:
-        raise _error(tree, "format", f"this release of Brewhouse reads only format {FORMAT}")
+        yield sentence((("format",), f"this release of Brewhouse reads only format {FORMAT}"))
+        return
+    for found in (_shape_faults(tree, Document), _playing_faults(tree)):
+        for fault in found:
+            yield sentence(fault, tree)
+
+
+def sentence(fault: Fault, tree: Any = None) -> str:
+    """Cards are numbered from 1, so the items of every list are."""
+    (place, problem), parts = fault, []
+    match place:
+        case (str(cards), int(index), *_) if cards in CARD_KINDS:
+            name = _at(tree, cards, index, "name")
+            title = f' ("{name[:60]}")' if isinstance(name, str) else ""
+            parts.append(f"{CARD_KINDS[cards]} {index + 1}{title}")
+            place = place[2:]
+    if place:
+        parts.append(f"field `{''.join(map(_step, place)).removeprefix('.')}`")
+    text = f"{', '.join(parts)}: {problem}" if parts else problem
+    return printable(text[0].upper() + text[1:] + ("" if text.endswith("?") else "."))
+
+
+def likely(word: str, known: Iterable[str]) -> str | None:
+    """The known word that a misspelt one was probably meant for."""
+    folded = {each.casefold(): each for each in known}
+    found = get_close_matches(word[:60].casefold(), folded, n=1)
+    return folded[found[0]] if found else None
+
+
+def _shape_faults(node: Any, kind: Any, place: Place = ()) -> Iterator[Fault]:
+    """Where `node` is not of the type `kind`. msgspec stops at one, so each part is tried alone."""
     try:
-        document = msgspec.convert(tree, Document)
+        msgspec.convert(node, kind)
     except msgspec.ValidationError as error:
-        raise _error(tree, *_in_plain_words(error)) from None
-    for path, problem in _faults(document):
-        raise _error(tree, path, problem)
-    return document
+        yield from _faults_within(node, kind, place, str(error))
 
 
-def _faults(document: Document) -> Iterator[tuple[str, str]]:
-    """What the schema can't express, as pairs of a path and a problem."""
-    numbers = document.numbers
-    if numbers.paired_creature_points < numbers.lone_creature_points:
-        yield "numbers.paired_creature_points", "can't be less than `lone_creature_points`"
-    if printable(document.description) != document.description:
-        yield "description", "can't hold control characters"
-    for side in ("day", "night"):
-        if not any(space.takes == "any" for space in getattr(document.village, side)):
-            yield f"village.{side}", 'needs a space that takes "any" die, or a seat could get stuck'
-    for cards in _CARD_KINDS:
-        for index, card in enumerate(getattr(document, cards)):
-            if printable(card.name) != card.name or card.name.isspace():
-                yield f"{cards}[{index}].name", "can't be blank or hold control characters"
-    for index, forest in enumerate(document.forests):
-        if len(set(forest.seasons)) < len(forest.seasons):
-            yield f"forests[{index}].seasons", "names a season twice"
-    for index, potion in enumerate(document.potions):
-        if potion.cost.berry or not 1 <= potion.cost.total <= MAX_COST:
-            yield f"potions[{index}].cost", f"expected 1 to {MAX_COST} basic ingredients"
-    for seats in SEAT_COUNTS:
-        needed = numbers.rounds * numbers.row_size(seats)
-        found = sum(forest.min_players <= seats for forest in document.forests)
+def _faults_within(node: Any, kind: Any, place: Place, error: str) -> Iterator[Fault]:
+    bare = get_args(kind)[0] if get_origin(kind) is Annotated else kind
+    if isinstance(node, dict) and kind == AnyPower:
+        yield from _power_faults(node, place)
+    elif isinstance(node, dict) and isinstance(kind, type) and issubclass(kind, Struct):
+        yield from _table_faults(node, kind, place)
+    elif isinstance(node, list) and get_origin(bare) is tuple and " - at `$" in error:
+        kinds = get_args(bare)
+        for index, item in _distinct(node):
+            yield from _shape_faults(item, kinds[0 if ... in kinds else index], (*place, index))
+    else:
+        yield place, _in_plain_words(error, kind)
+
+
+def _power_faults(node: dict[str, Any], place: Place) -> Iterator[Fault]:
+    fields = dict(node)
+    kind = fields.pop("kind", None)
+    if kind is None:
+        yield place, "missing field `kind`"
+    elif isinstance(kind, str) and kind in _POWERS:
+        yield from _table_faults(fields, _POWERS[kind], place)
+    else:
+        yield (*place, "kind"), f"unknown value {kind!r:.60}; expected one of {', '.join(_POWERS)}"
+
+
+def _table_faults(node: dict[str, Any], kind: type[Struct], place: Place) -> Iterator[Fault]:
+    fields, misspelt = _fields(kind), set()
+    for name, value in node.items():
+        if name in fields:
+            yield from _shape_faults(value, fields[name].type, (*place, name))
+        else:
+            misspelt.add(likely(name, fields))
+            yield place, unknown_field(name, fields if place else (*fields, *EDITS))
+    for name, field in fields.items():
+        if field.required and name not in node and name not in misspelt:
+            yield place, f"missing field `{name}`"
+
+
+def unknown_field(name: str, known: Iterable[str]) -> str:
+    meant = likely(name, known)
+    return f"unknown field `{name[:60]}`" + (f". Did you mean `{meant}`?" if meant else "")
+
+
+def _in_plain_words(error: str, kind: Any) -> str:
+    """msgspec gives the problem only as text."""
+    if "matching regex" in error:
+        return _NAME_RULE
+    for jargon, words in _PLAIN_WORDS.items():
+        error = error.replace(jargon, words)
+    match inspect.type_info(kind):
+        case inspect.LiteralType(values=values):
+            return f"{error[:100]}; expected one of {', '.join(map(str, values))}"
+        case inspect.EnumType(cls=members):
+            return f"{error[:100]}; expected one of {', '.join(map(str, members))}"
+    return error[:200]
+
+
+def _playing_faults(tree: Any) -> Iterator[Fault]:
+    """What the schema can't express. A value of the wrong shape is passed over."""
+    numbers = _at(tree, "numbers")
+    paired, lone = (_sound(numbers, Numbers, f"{n}_creature_points") for n in ("paired", "lone"))
+    if paired is not None and lone is not None and paired < lone:
+        yield ("numbers", "paired_creature_points"), "can't be less than `lone_creature_points`"
+    if (words := _sound(tree, Document, "description")) and printable(words) != words:
+        yield ("description",), "can't hold control characters"
+    for side in SIDES:
+        if isinstance(spaces := _at(tree, "village", side), list):
+            takes = {_sound(space, VillageSpace, "takes") for space in spaces}
+            if not takes & {"any", None}:
+                problem = 'needs a space that takes "any" die, or a seat could get stuck'
+                yield ("village", side), problem
+    for cards in CARD_KINDS:
+        for index, card in _distinct(_at(tree, cards)):
+            for field, problem in _card_faults(cards, card):
+                yield (cards, index, field), problem
+    yield from _forest_count_faults(_at(tree, "forests"), numbers)
+
+
+def _card_faults(cards: str, card: Any) -> Iterator[tuple[str, str]]:
+    if isinstance(name := _at(card, "name"), str) and (printable(name) != name or name.isspace()):
+        yield "name", "can't be blank or hold control characters"
+    seasons = _sound(card, ForestCard, "seasons") if cards == "forests" else None
+    if seasons and len(set(seasons)) < len(seasons):
+        yield "seasons", "names a season twice"
+    cost = _sound(card, PotionCard, "cost") if cards == "potions" else None
+    if cost is not None and (cost.berry or not 1 <= cost.total <= MAX_COST):
+        yield "cost", f"expected 1 to {MAX_COST} basic ingredients"
+
+
+def _forest_count_faults(forests: Any, numbers: Any) -> Iterator[Fault]:
+    rounds, rows = _sound(numbers, Numbers, "rounds"), _sound(numbers, Numbers, "row_sizes")
+    if not (rounds and rows and isinstance(forests, list)):
+        return
+    least = [_sound(forest, ForestCard, "min_players") for forest in forests]
+    if None in least:
+        return
+    for seats, row in zip(SEAT_COUNTS, rows, strict=True):
+        needed, found = rounds * row, sum(players <= seats for players in least)
         if found != needed:
             problem = f"{seats} players need {needed} Forests, but `min_players` gives them {found}"
-            yield "forests", problem
+            yield ("forests",), problem
 
 
-def _in_plain_words(error: msgspec.ValidationError) -> tuple[str, str]:
-    """The path and the problem. msgspec gives them only as text, which nothing else here reads."""
-    found = re.fullmatch(r"(.*?)(?: - at `\$\.?([\w.\[\]]{0,80})`)?", str(error), re.DOTALL)
-    problem, path = (found[1], found[2] or "") if found else (str(error), "")
-    if "matching regex" in problem:
-        return path, _NAME_RULE
-    for jargon, words in _PLAIN_WORDS.items():
-        problem = problem.replace(jargon, words)
-    problem = problem[:200]
-    if problem.startswith("unknown value"):
-        steps = re.findall(r"\w+", path)
-        values = dict.fromkeys(_values_at(inspect.type_info(Document), steps))
-        problem += f"; expected one of {', '.join(values)}"
-    return path, problem
-
-
-def _values_at(kind: inspect.Type, steps: list[str]) -> Iterator[str]:
-    """The words that the schema allows at the end of a path."""
-    step, rest = steps[0] if steps else "", steps[1:]
-    match kind:
-        case inspect.LiteralType():
-            yield from map(str, kind.values)
-        case inspect.EnumType():
-            yield from map(str, kind.cls)
-        case inspect.StructType() if step == kind.tag_field:
-            yield str(kind.tag)
-        case inspect.StructType():
-            for field in kind.fields:
-                if field.name == step:
-                    yield from _values_at(field.type, rest)
-        case inspect.UnionType():
-            for option in kind.types:
-                yield from _values_at(option, steps)
-        case inspect.VarTupleType():
-            yield from _values_at(kind.item_type, rest)
-        case inspect.TupleType():
-            yield from _values_at(kind.item_types[int(step)], rest)
-
-
-def _error(tree: Any, path: str, problem: str) -> RulesetError:
-    places = []
-    if card := _CARD_PATH.fullmatch(path):
-        cards, index, path = card[1], int(card[2]), card[3]
-        places.append(f"{_CARD_KINDS[cards]} {index + 1}{_title(tree, cards, index)}")
-    if path:
-        # Cards are numbered from 1, so the items of their lists are too.
-        path = re.sub(r"\[(\d{1,3})\]", lambda item: f"[{int(item[1]) + 1}]", path)
-        places.append(f"field `{path}`")
-    sentence = f"{', '.join(places)}: {problem}." if places else f"{problem}."
-    return RulesetError(printable(sentence[0].upper() + sentence[1:]))
-
-
-def _title(tree: Any, cards: str, index: int) -> str:
+def _sound(table: Any, kind: type[Struct], field: str) -> Any:
+    """A field's value, or None if it is missing or has the wrong shape."""
     try:
-        name = tree[cards][index]["name"]
+        return msgspec.convert(_at(table, field), _fields(kind)[field].type)
+    except msgspec.ValidationError:
+        return None
+
+
+def _distinct(items: Any) -> Iterator[tuple[int, Any]]:
+    """A list's items with their indexes, less the copies that `repeat` made of a card."""
+    seen = set()
+    for index, item in enumerate(items if isinstance(items, list) else ()):
+        if not (isinstance(item, dict) and id(item) in seen):
+            seen.add(id(item))
+            yield index, item
+
+
+def _at(tree: Any, *place: str | int) -> Any:
+    try:
+        for step in place:
+            tree = tree[step]
     except (LookupError, TypeError):
-        return ""
-    return f' ("{name[:60]}")' if isinstance(name, str) else ""
+        return None
+    return tree
+
+
+@cache
+def _fields(kind: type[Struct]) -> dict[str, FieldInfo]:
+    return {field.name: field for field in msgspec.structs.fields(kind)}
+
+
+def _step(step: str | int) -> str:
+    if isinstance(step, int):
+        return f"[{step + 1}]"
+    return f".{step}" if re.fullmatch(r"[\w-]{1,60}", step) else f'."{step[:60]}"'

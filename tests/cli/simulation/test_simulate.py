@@ -48,11 +48,44 @@ def test_by_default_it_covers_every_mix(figures):
     report = figures("--games", 12)
     assert (report["games"], report["player_counts"]) == (12, [2, 3, 4])
     assert [ruleset["name"] for ruleset in report["rulesets"]] == ["standard", "tabletop"]
-    assert len(report["wins_by_character"]) == 4
-    assert sum(place["wins"]["wins"] for place in report["wins_by_turn_order"]) == pytest.approx(12)
     for ruleset in report["rulesets"]:
+        assert len(ruleset["wins_by_character"]) == 4
+        wins = sum(place["wins"]["wins"] for place in ruleset["wins_by_turn_order"])
+        assert (ruleset["games"], wins) == (6, pytest.approx(6))
         used = {group for group, powers in ruleset["powers"].items() if any(powers.values())}
         assert used == {"dice", "village", "potions", "creatures", "characters"}
+
+
+def test_rulesets_are_never_pooled_even_under_one_name(figures, simulate):
+    Path("a.toml").write_text('format=1\nname="standard"\nextends="standard"\npotions=[]')
+    options = ("--games", 4, "--players", 2, "--ruleset", "standard")
+    both, alone = figures(*options, "--ruleset", "a.toml"), figures(*options)
+    assert not both.keys() & {"bots", "wins_by_turn_order", "mean_points", "forests_claimed"}
+    assert [r["mean_points"]["potions"] > 0 for r in both["rulesets"]] == [True, False]
+    assert alone["bots"] == alone["rulesets"][0]["bots"]
+    headings = " +".join(f"standard {ruleset['hash'][:8]}" for ruleset in both["rulesets"])
+    assert re.search(f"VP a seat +{headings}", simulate(*options, "--ruleset", "a.toml")[1])
+
+
+def test_a_card_has_one_chance_a_turn(figures):
+    write_bot("""
+        from brewhouse.rules.actions import Brew
+        class Keen:
+            def choose(self, state, actions):
+                return min(actions, key=lambda action: not isinstance(action, Brew))
+        class Never:
+            def choose(self, state, actions):
+                return max(actions, key=lambda action: not isinstance(action, Brew))
+    """)
+    potion = '{ name = "Soup", cost = { herb = 1 }, points = 1, power = "move" }'
+    Path("a.toml").write_text(f'format=1\nname="a"\nextends="standard"\npotions=[{potion}]')
+    keen, never = (
+        figures("--games", 2, "--ruleset", "a.toml", "--bot", bot)["rulesets"][0]["cards"][0]
+        for bot in ("mine:Keen", "mine:Never")
+    )
+    assert (keen["offered"]["count"], keen["taken"]["rate"], keen["wins"]["games"]) == (2, 1, 2)
+    assert (never["taken"]["count"], never["wins"]) == (0, None)
+    assert 0 < never["taken"]["of"] <= 2 * 48
 
 
 @pytest.mark.slow
@@ -72,7 +105,7 @@ def test_the_seed_decides_the_output(simulate):
 def test_a_match_shows_win_rates_with_intervals(simulate):
     status, output, errors = simulate("--games", 4, "--bot", "heuristic", "--bot", "random")
     assert status == 0
-    assert re.search(r"heuristic +100\.0% +51\.0% to 100\.0% +50\.0%", output)
+    assert re.search(r"heuristic( +100\.0% \(34\.2-100\.0\)){2} +50%", output)
     assert "actions a second" in errors
 
 

@@ -51,3 +51,20 @@ def test_a_village_action_is_used_only_when_it_has_an_effect():
     game.choices_taken.append(Cause(space=space.id))
     (taken,) = report(game).rulesets
     assert set(declined.unused) - set(taken.unused) == {name}
+
+
+def test_a_card_is_credited_with_its_takers_share_of_the_victory():
+    brewed = [events.PotionDealt(1), events.PotionBrewed(1, 1, STANDARD.potions[1].cost)]
+    games = [finished([9, 9, 3], brewed), finished([9, 0, 0], brewed[:1]), finished([1, 0, 0])]
+    games[0].chances = games[1].chances = {(1, "potion", 1), (2, "potion", 1)}
+    card, other, *_ = report(*games).rulesets[0].cards
+    assert (card.offered.count, card.offered.of, card.taken.count, card.taken.of) == (2, 3, 1, 4)
+    assert (card.wins.games, card.wins.wins, card.wins.even) == (1, 0.5, pytest.approx(1 / 3))
+    assert (other.offered.count, other.taken, other.wins) == (0, None, None)
+
+
+def test_a_mean_has_the_usual_interval_over_games():
+    games = [finished([points] * 3) for points in (10, 20) * 13]
+    tokens = report(*games).rulesets[0].points["tokens"]
+    assert (tokens.low, tokens.mean, tokens.high) == pytest.approx((13.04, 15, 16.96), abs=0.001)
+    assert report(*games[:5]).rulesets[0].points["tokens"].low is None

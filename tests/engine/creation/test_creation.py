@@ -83,6 +83,26 @@ async def test_a_player_can_have_only_so_many_unfinished_games(start_node):
     await node.ask(CheckSettingsRequest(player_id=ANN))
 
 
+async def test_a_short_file_changes_one_potion_and_is_hosted_beside_the_standard_cards(
+    start_node, tmp_path
+):
+    (file := tmp_path / "house.toml").write_text("""format = 1
+        name = "house"
+        description = "Strong tea."
+        extends = "standard"
+        [change.potions."Wanderer's Tea"]
+        points = 9""")
+    node = await start_node(ruleset_files=[str(file)])
+    house, standard, _ = (await node.ask(game_pb2.ListRulesetsRequest())).rulesets
+    assert (house.name, house.description, standard.name) == ("house", "Strong tea.", "standard")
+    game = await node.resign(await node.deal(settings={"ruleset": "house"}), ANN)
+    ours, theirs = [
+        (await node.ask(game_pb2.GetRulesetRequest(hash=pinned))).ruleset.potions
+        for pinned in (game.ruleset_hash, standard.hash)
+    ]
+    assert (ours[0].points, ours[1:]) == (9, theirs[1:])
+
+
 async def test_a_game_keeps_its_ruleset_and_its_key_when_the_host_changes_them(
     start_node, tmp_path
 ):

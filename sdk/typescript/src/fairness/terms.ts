@@ -3,7 +3,7 @@ import { equals } from "@bufbuild/protobuf";
 import { type Create, type GameSettings, TimeControlSchema } from "../gen/api.js";
 import { bytesToHex } from "./hashes.js";
 
-/** Every built-in ruleset that was ever released. A hash is never taken out. */
+/** Every edition of each built-in ruleset. `make protos` writes the rows. */
 const RELEASED = new Map([
   ["standard", ["345a40d65dd7900c0dcaeae4c8356234a2385c7be2639f30eee5bdd0a1e41391"]],
   ["tabletop", ["19132c0f83afb3e3273169d0cfaab83d3f269699e1ec47e86e862f193a560881"]],

@@ -1,0 +1,34 @@
+"""Tables for a terminal, in which users' text stays text."""
+
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console, JustifyMethod, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from brewhouse.terminal import printable
+
+
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], justify: JustifyMethod = "right"
+) -> Table:
+    """The first column is always to the left."""
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column, heading in enumerate(headings):
+        made.add_column(plain(heading), justify=justify if column else "left", overflow="fold")
+    for row in rows:
+        made.add_row(*map(plain, row))
+    return made
+
+
+def plain(text: str) -> Text:
+    """A bare string would be read as Rich's markup."""
+    return Text(printable(text))
+
+
+def print_apart(parts: Iterable[RenderableType]) -> None:
+    console = Console()
+    for part in parts:
+        console.print(part)
+        console.line()

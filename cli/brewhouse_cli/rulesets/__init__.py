@@ -1,0 +1,1 @@
+"""Private: finds, shows and compares rulesets for the command line."""
