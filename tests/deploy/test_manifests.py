@@ -1,6 +1,7 @@
 """What a real API server, and a careful reader, make of each overlay."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -131,3 +132,24 @@ def test_compose_needs_the_secrets_and_mounts_only_what_exists(tmp_path):
     sources = [ROOT / mount["source"] for mount in mounts if mount["type"] == "bind"]
     assert sources
     assert all(source.exists() for source in sources)
+
+
+def test_the_manuals_overlay_gives_ruleset_files_to_engines_and_backups(tmp_path):
+    manual = (ROOT / "docs/rulesets.md").read_text("utf-8")
+    added = yaml.safe_load(manual.split("```yaml")[1].split("```")[0])
+    folder = shutil.copytree(ROOT / "deploy/k8s", tmp_path / "k8s") / "overlays/production"
+    overlay = yaml.safe_load((folder / "kustomization.yaml").read_text())
+    overlay = {key: overlay[key] + added[key] if key in added else overlay[key] for key in overlay}
+    (folder / "kustomization.yaml").write_text(yaml.safe_dump(overlay))
+    for name in ("house.toml", "club.toml"):
+        (folder / name).touch()
+
+    built = {(r["kind"], r["metadata"]["name"]): r for r in yaml.safe_load_all(build(folder))}
+    (files,) = [name for _, name in built if name.startswith("brewhouse-rulesets-")]
+    for workload in (
+        built["Deployment", "engine"],
+        built["CronJob", "backup"]["spec"]["jobTemplate"],
+    ):
+        pod = workload["spec"]["template"]["spec"]
+        assert {"name": "rulesets", "configMap": {"name": files}} in pod["volumes"]
+        assert pod["containers"][0]["volumeMounts"][-1]["mountPath"] == "/rulesets"

@@ -103,6 +103,7 @@ def test_every_fault_is_named_at_once_and_once():
         ('repeat.potions."Fickle Fog" = 1000000000000', "from 1 to 200"),
         ('repeat.potions."Fickle Fog" = 200', "length <= 200"),
         (f"remove.potions = {list(range(20_000))}", "can't have over 200"),
+        (f"remove.potions = [0x{'f' * 5000}]", "not valid TOML"),
         ("potions = 1\nremove.potions = []", "`potions`: expected a list"),
     ],
     ids=lambda value: value[:30],

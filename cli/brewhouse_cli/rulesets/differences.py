@@ -46,7 +46,8 @@ def _spaces(side: str, old: list[Table], new: list[Table]) -> Iterator[str]:
 
 
 def _cards(kind: str, old: list[Table], new: list[Table]) -> Iterator[str]:
-    before, after, lines = _by_name(old), _by_name(new), []
+    before, after = _by_name(old), _by_name(new)
+    lines: list[str] = []
     for name in before | after:
         title, were, are = f'{kind} "{name}"', before.get(name, []), after.get(name, [])
         for pair in zip(were or [None], are or [None], strict=False):

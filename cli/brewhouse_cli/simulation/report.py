@@ -41,6 +41,7 @@ class BotFigures(Struct):
     name: str
     wins: WinRate
     mean_score: float
+    score: Mean
 
 
 class PlaceFigures(Struct):
@@ -130,8 +131,8 @@ def report_of(tally: Tally, cpu_seconds: float) -> Report:
 def _outcomes(tally: RulesetTally) -> dict[str, Any]:
     outcomes = Outcomes(
         bots=[
-            BotFigures(name, _win_rate(wins), tally.bot_points[name].mean)
-            for name, wins in tally.by_bot.items()
+            BotFigures(name, _win_rate(tally.by_bot[name]), points.mean, _mean(points))
+            for name, points in tally.bot_points.items()
         ],
         wins_by_turn_order=[
             PlaceFigures(players, place, _win_rate(wins))

@@ -32,7 +32,7 @@ def summary(report: Report, cards: bool) -> Iterator[RenderableType]:
     if len(report.rulesets[0].bots) > 1:
         yield _wins("Wins by bot", columns, lambda r: {bot.name: bot.wins for bot in r.bots})
         yield _beside(
-            "Mean score", columns, lambda r: {bot.name: f"{bot.mean_score:.1f}" for bot in r.bots}
+            "Mean score", columns, lambda r: {bot.name: _mean(bot.score) for bot in r.bots}
         )
     yield _wins("Wins by turn order", columns, _by_turn_order)
     if any(ruleset.wins_by_character for ruleset in report.rulesets):

@@ -134,9 +134,12 @@ def _parsed(data: bytes) -> dict[str, Any]:
         if len(re.findall(r"\.+", line)) > _MAX_DOTS:
             raise RulesetError(f"Line {number} has over {_MAX_DOTS} dots. Split it up.")
     try:
-        return tomllib.loads(text)
+        tree = tomllib.loads(text)
+        # A fault may quote any value, and Python can't write one that is too long or too deep.
+        repr(tree)
     except (ValueError, RecursionError) as error:
         raise RulesetError(f"It is not valid TOML: {printable(str(error))}.") from None
+    return tree
 
 
 def _decoded(data: bytes) -> str:

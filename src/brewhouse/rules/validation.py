@@ -116,7 +116,8 @@ def _power_faults(node: dict[str, Any], place: Place) -> Iterator[Fault]:
     elif isinstance(kind, str) and kind in _POWERS:
         yield from _table_faults(fields, _POWERS[kind], place)
     else:
-        yield (*place, "kind"), f"unknown value {kind!r:.60}; expected one of {', '.join(_POWERS)}"
+        given = f"unknown value {kind[:60]!r}; " if isinstance(kind, str) else ""
+        yield (*place, "kind"), f"{given}expected one of {', '.join(_POWERS)}"
 
 
 def _table_faults(node: dict[str, Any], kind: type[Struct], place: Place) -> Iterator[Fault]:

@@ -118,6 +118,18 @@ def test_the_search_bot_takes_its_budget_from_the_options(figures):
     assert no_time["bots"] == no_playouts["bots"]
 
 
+def test_the_expert_is_limited_by_steps_alone(figures, monkeypatch):
+    limits = set()
+
+    def choose(bot, _state, actions):
+        limits.add((bot.steps, bot.think_seconds))
+        return actions[0]
+
+    monkeypatch.setattr("brewhouse.bots.expert.ExpertBot.choose", choose)
+    figures("--games", 1, "--bot", "expert", "--steps", 3)
+    assert limits == {(3, float("inf"))}
+
+
 @pytest.mark.parametrize("name", ["mine:Greedy", "mine.py:Greedy"])
 def test_the_bot_in_the_docs_plays(figures, name):
     page = (Path(__file__).parents[3] / "docs" / "bots.md").read_text()
