@@ -56,6 +56,13 @@ def test_cards_are_removed_added_and_repeated_and_the_copies_play():
     assert [card.points for card in fewer.potions.values() if card.name == "Soup"] == [7, 7]
 
 
+def test_a_name_is_found_however_its_accents_and_spaces_were_typed():
+    text = 'change.potions."Fickle\u00a0Fog".name = "Th\u00e9"'
+    write(text, "base.toml")
+    house = load_ruleset(write('repeat.potions."The\u0301" = 2', extends="base.toml"))
+    assert [card.name for card in house.potions.values()].count("Th\u00e9") == 2
+
+
 def test_a_space_keeps_its_number_when_an_earlier_one_is_removed():
     text = """remove.village.day = [3]
         change.village.day.4.gives = { berry = 9 }

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any
+from unicodedata import normalize
 
 from brewhouse.rules.schema import CARD_KINDS, EDITS, MAX_CARDS, SIDES
 from brewhouse.rules.validation import Fault, Place, likely, unknown_field
@@ -56,7 +57,7 @@ class _List(ABC):
         if not isinstance(keys, list):
             yield place, "expected a list"
             return
-        for key in dict.fromkeys(map(str, keys)):
+        for key in dict.fromkeys(map(_key, keys)):
             yield from self._missing(key, place)
             self.items = [pair for pair in self.items if pair[0] != key]
             self.removed.add(key)
@@ -65,7 +66,8 @@ class _List(ABC):
         if not isinstance(changes, dict):
             yield place, "expected a table, with a table of new values for each that changes"
             return
-        for key, fields in changes.items():
+        for name, fields in changes.items():
+            key = _key(name)
             yield from self._missing(key, place)
             if not isinstance(fields, dict):
                 yield (*place, key), "expected a table of the fields that change"
@@ -83,7 +85,8 @@ class _List(ABC):
         if not isinstance(counts, dict):
             yield place, "expected a table, with a number of copies for each"
             return
-        for key, count in counts.items():
+        for name, count in counts.items():
+            key = _key(name)
             yield from self._missing(key, place)
             copies = [index for index, pair in enumerate(self.items) if pair[0] == key]
             if type(count) is not int or not 1 <= count <= MAX_CARDS:
@@ -103,7 +106,7 @@ class _Cards(_List):
     """Called by their names. A name means every copy."""
 
     def key(self, number: int, item: Any) -> str:
-        return str(item.get("name", "")) if isinstance(item, dict) else ""
+        return _key(item.get("name", "")) if isinstance(item, dict) else ""
 
     def absence(self, key: str) -> str:
         meant = likely(key, (name[:60] for name, _ in self.items))
@@ -149,6 +152,11 @@ def _edit_lists(lists: dict[Place, _List], node: Any, place: Place) -> Iterator[
                 yield place, "numbers go under [numbers]"
             else:
                 yield place, unknown_field(name, known)
+
+
+def _key(name: object) -> str:
+    """Names that look alike are alike, whichever way an accent or a space was typed."""
+    return normalize("NFKC", str(name))
 
 
 def _changed(item: Any, fields: dict[str, Any]) -> Any:
