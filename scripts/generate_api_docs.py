@@ -32,6 +32,13 @@ CALLERS = {
 }
 # A comment's place in a file is a path of these field numbers and of indexes.
 Place = tuple[int, ...]
+
+
+def callers_of(method: pb.MethodDescriptorProto) -> str:
+    options = method.options.Extensions
+    return CALLERS[options[access_pb2.access]] + ", or an app" * options[access_pb2.open_to_apps]
+
+
 File, Message = pb.FileDescriptorProto, pb.DescriptorProto
 
 
@@ -94,7 +101,7 @@ class FilePage:
                     f"`{method.name}`",
                     "stream of " * method.client_streaming + link(method.input_type),
                     "stream of " * method.server_streaming + link(method.output_type),
-                    CALLERS[method.options.Extensions[access_pb2.access]],
+                    callers_of(method),
                     self._comment(*place, service.METHOD_FIELD_NUMBER, number),
                 ]
                 for number, method in enumerate(service.method)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from generate_api_docs import CALLERS, PACKAGE, File, Message, Place, comments_of, compile_protos
+from generate_api_docs import PACKAGE, File, Message, Place, callers_of, comments_of, compile_protos
 from generated_files import ROOT, write_or_check
 from google.protobuf import descriptor_pb2 as pb
 from grpc import StatusCode
@@ -134,6 +134,8 @@ def schema_of(field: Field, owner: Message) -> Json:
     for nested in owner.nested_type:
         if nested.options.map_entry and field.type_name.endswith(f".{nested.name}"):
             return {"type": "object", "additionalProperties": schema_of(nested.field[1], nested)}
+    if field.type_name == ".google.protobuf.FieldMask":
+        return {"type": "string", "examples": ["name,settings.startTimeMs"]}
     one = reference(field.type_name) if field.type_name else SCALARS[field.type]
     return {"type": "array", "items": one} if field.label == Field.LABEL_REPEATED else one
 
@@ -182,14 +184,17 @@ class Document:
             path = f"/{PACKAGE[1:]}{service.name}/{method.name}"
             access = method.options.Extensions[access_pb2.access]
             about = f"{self._comment(*place, service.METHOD_FIELD_NUMBER, index)} "
-            about += f"Caller: {CALLERS[access]}."
+            about += f"Caller: {callers_of(method)}."
             if method.server_streaming:
                 self.streams.append(f"- `{path}`: {about}")
                 continue
+            security = SECURITY.get(access, [{"accessToken": []}])
+            if method.options.Extensions[access_pb2.open_to_apps]:
+                security = [*security, *SECURITY[access_pb2.ACCESS_APP]]
             operation = {
                 "operationId": f"{service.name}_{method.name}",
                 "tags": [service.name],
-                "security": SECURITY.get(access, [{"accessToken": []}]),
+                "security": security,
                 "requestBody": {"required": True, **body(method.input_type)},
                 "responses": {
                     "200": described(body(method.output_type), "The reply."),

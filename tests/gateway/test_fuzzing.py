@@ -25,7 +25,8 @@ FAILURES = {"INTERNAL", "UNKNOWN", "DATA_LOSS", "UNAVAILABLE"}
 # After one of these, the next method would find too little left to work on.
 SPOILS = re.compile("/(Ban|CallOff|Delete|JoinGame|Leave|MakeRuling|Resign|Revoke|Sign|Start)")
 # A refused call is meant to leave these marks: an admin's attempt, and a wrong guess at a code.
-MAY_CHANGE = re.compile("gateway:admin-acts|.*guess|fence:")
+# The engines write the last two by the clock.
+MAY_CHANGE = re.compile("gateway:admin-acts|.*guess|fence:|engine:roster|engine:.*:pulse")
 SILENCE_SECONDS = 0.1
 QUIET_SECONDS = 0.05
 RECHECKS = 6

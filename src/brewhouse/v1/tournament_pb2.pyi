@@ -108,7 +108,9 @@ class UpdateTournamentRequest(_message.Message):
 
     @_builtins.property
     def update_mask(self) -> _field_mask_pb2.FieldMask:
-        """What to change: "name", "description", or paths such as "settings.rounds"."""
+        """What to change: "name", "description", or paths such as "settings.rounds". In JSON it is one
+        string, in lowerCamelCase and with commas between.
+        """
 
     def __init__(
         self,

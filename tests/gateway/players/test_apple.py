@@ -147,6 +147,7 @@ async def test_an_export_has_and_a_deletion_takes_all_that_makes_an_account_last
     assert [each for each in (*shown, *secrets) if each in stored] == []
     assert not apple.refresh_tokens
     own_keys = [key.decode() async for key in cast.store.scan(f"[gm]*{ada.player_id}*")]
-    assert own_keys == [keys.account(ada.player_id)]
+    # The feed files the deletion under the bare id.
+    assert [key for key in own_keys if ":changes:" not in key] == [keys.account(ada.player_id)]
     for pattern in ("gateway:{members}*", "gateway:code:*", "gateway:handle:*", "m*friend*"):
         assert ada.player_id.encode() not in await cast.everything_stored(pattern)
