@@ -76,6 +76,16 @@ ROWS = {
         ),
         latency("Replay time", "brewhouse_replay_duration_seconds"),
         latency("Lateness of timeouts", "brewhouse_deadline_lateness_seconds"),
+        Panel(
+            "Hints and reviews",
+            "ops",
+            {
+                "hints {{result}}": rate("brewhouse_hints_total", "result"),
+                "reviews {{result}}": rate("brewhouse_reviews_total", "result"),
+            },
+        ),
+        latency("Time for a hint", "brewhouse_hint_duration_seconds"),
+        latency("Time for a review", "brewhouse_review_duration_seconds"),
     ],
     "Queue and deliveries": [
         Panel(

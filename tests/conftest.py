@@ -7,10 +7,13 @@ import signal
 import hypothesis
 import pytest
 
+from brewhouse.threads import keep_numpy_to_one_thread
 from brewhouse_server.store import Store
 from tests.support.any_redis import any_redis
 from tests.support.stacks import InspectableStack
 
+# As in the workers. More threads would round some sums differently.
+keep_numpy_to_one_thread()
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
 

@@ -13,6 +13,7 @@ from typer.core import TyperGroup
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.terminal import printable
+from brewhouse.threads import keep_numpy_to_one_thread
 from brewhouse_cli.environment import drop_service_links, refuse_misspellings
 
 # Each name is a module of `brewhouse_cli.commands` that holds a Typer `app`.
@@ -27,6 +28,7 @@ _COMMANDS = (
     "verify",
     "audit",
     "replay",
+    "review",
     "tournament",
     "login",
     "admin",
@@ -41,7 +43,7 @@ _COMMANDS = (
     "gateway",
 )
 # `doctor` reports a misspelt setting among its findings, and the others read none.
-_RUN_WITH_ANY_SETTINGS = {"backup-key", "doctor", "secrets", "simulate", "verify"}
+_RUN_WITH_ANY_SETTINGS = {"backup-key", "doctor", "review", "secrets", "simulate", "verify"}
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -90,6 +92,7 @@ def _brewhouse(
 def main() -> None:
     # Nothing here forks without exec, and staying ready for that costs gRPC time at each message.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    keep_numpy_to_one_thread()
     # Imports make many objects and no garbage, so collecting among them only slows the start.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # A name that the terminal's encoding lacks is no reason to crash.

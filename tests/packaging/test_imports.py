@@ -26,3 +26,14 @@ def test_importing_the_client_loads_no_server_code():
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
 
     assert loaded & {*PACKAGES, "brewhouse.internal", "redis", "uvicorn"} == {"brewhouse"}
+
+
+def test_no_command_or_service_loads_numpy_before_it_asks_the_expert():
+    commands = (ROOT / "cli/brewhouse_cli/commands").glob("[a-z]*.py")
+    modules = [f"brewhouse_cli.commands.{command.stem}" for command in commands]
+    modules += [f"brewhouse_{service}.main" for service in ("engine", "gateway", "matchmaking")]
+    program = f"import sys, {', '.join(modules)}; print(*sys.modules)"
+
+    assert (
+        "numpy" not in subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    )

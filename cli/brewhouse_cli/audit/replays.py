@@ -9,7 +9,7 @@ from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
 from brewhouse.game.game import Game
 from brewhouse.game.lines import entry_lines
-from brewhouse.record import Record, Verdict, read_records, verify_record
+from brewhouse.record import Record, Report, Verdict, read_records, verify_record
 from brewhouse.record.correction import Correction, correction_of
 from brewhouse.record.download import find_result
 from brewhouse.record.verifier import ruleset_of
@@ -40,9 +40,7 @@ def from_record(path: Path, game_id: str | None, at: int | None) -> Replay:
     """Only entries that verify are replayed, so a forged record can't show a forged board."""
     record = choose_record(path, game_id)
     report = verify_record(record)
-    where = f" at version {report.bad_version}" if report.bad_version else ""
-    finding = "is not sound" if report.verdict is Verdict.UNSOUND else "can't be checked"
-    problem = report.problem and f"The record {finding}{where}. {report.problem}"
+    problem = problem_in(report)
     if not report.version or (at or 0) > report.version:
         raise BrewhouseError(problem or f"The game's last version is {report.version}.")
     entries, ruleset = record.entries[: at or report.version], ruleset_of(record)
@@ -87,6 +85,13 @@ async def from_server(client: Client, game_id: str, at: int | None) -> Replay:
         correction=correction_of(finished) if finished else None,
         your_seat=game.your_seat if game.HasField("your_seat") else None,
     )
+
+
+def problem_in(report: Report) -> str:
+    """A sentence, unless the record is sound or only unfinished."""
+    where = f" at version {report.bad_version}" if report.bad_version else ""
+    finding = "is not sound" if report.verdict is Verdict.UNSOUND else "can't be checked"
+    return report.problem and f"The record {finding}{where}. {report.problem}"
 
 
 def choose_record(path: Path, game_id: str | None) -> Record:

@@ -4,7 +4,7 @@ import asyncio
 
 from rich.table import Table
 
-from brewhouse.client import Draft, GameSession
+from brewhouse.client import CallError, Draft, GameSession
 from brewhouse.v1.actions_pb2 import Action
 from brewhouse.v1.game_pb2 import ActionEffect, Game
 from brewhouse_cli.terminal_game.keyboard import Keyboard
@@ -23,7 +23,8 @@ Nothing is sent until you choose an action marked *, which can't be undone.
   a number  choose from the menu      board   show the table again
   back      go up one menu            cards   explain the cards in play
   undo      take back an action       redo    make it again
-  resign    give up the game          quit    leave without resigning"""
+  resign    give up the game          quit    leave without resigning
+  hint      ask the expert, if you are playing against bots alone"""
 
 
 class LeftError(Exception):
@@ -98,6 +99,8 @@ class Drafting:
                         return False
                 case "b" | "back":
                     menu = top
+                case "hint":
+                    menu = await self._hints(draft) or menu
                 case "u" | "undo" | "r" | "redo":
                     if draft.undo() if answer.startswith("u") else draft.redo():
                         self._screen.show_board(draft.game)
@@ -111,6 +114,19 @@ class Drafting:
                     menu = chosen
                 case _:
                     self._explain(answer, draft.game)
+
+    async def _hints(self, draft: Draft) -> tuple[Item, ...]:
+        try:
+            suggestions = await draft.hint()
+        except CallError as error:
+            self._screen.say(str(error), "red")
+            return ()
+        self._screen.say("The expert suggests, with your chance of winning after each:", "bold")
+        legal = list(draft.game.legal_actions)
+        return tuple(
+            Item(f"{one.label.text} ({one.win_chance:.0%})", legal.index(one.action))
+            for one in suggestions
+        )
 
     def _tell(self, effect: ActionEffect, heading: str) -> None:
         lines = [line.text for line in effect.lines]

@@ -6,7 +6,7 @@ from typing import Self
 from brewhouse.client.methods import new_request_id
 from brewhouse.client.services import Services
 from brewhouse.v1.actions_pb2 import Action
-from brewhouse.v1.game_pb2 import Game, PreviewActionsResponse
+from brewhouse.v1.game_pb2 import Game, GetHintResponse, PreviewActionsResponse
 
 _MOST_ACTIONS = 32
 
@@ -73,6 +73,16 @@ class Draft:
         earlier = self._previews[: len(actions)]
         self._previews = [*earlier, await self._preview_of(actions)]
         self._actions, self._length, self._id = actions, len(actions), new_request_id()
+
+    async def hint(self) -> list[GetHintResponse.Suggestion]:
+        """What the expert would add next, best first. Only in a game against bots alone."""
+        reply = await self._calls.get_hint(
+            game_id=self.start.id,
+            expected_version=self.start.version,
+            actions=self.actions,
+            include_text=self._include_text,
+        )
+        return list(reply.suggestions)
 
     def undo(self) -> bool:
         """Steps back, with no call. False if there is nothing to undo."""

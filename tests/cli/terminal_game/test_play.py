@@ -77,6 +77,13 @@ def test_a_game_is_left_resumed_and_finished_and_its_receipts_hold(stack, home):
     assert (len(joining.entropy), latest.receipt.version) == (32, report.version)
 
 
+def test_a_hint_against_the_expert_is_a_menu_to_choose_from(stack):
+    options = ["--server", stack.http_url, "--name", "Ada", "--level", "expert"]
+    output = run("play", *options, typed="hint\n1\nquit\n")
+    assert "Expert bot" in output
+    assert re.search(r"(?s)The expert suggests.*\(\d+%\).*(Not sent yet|If you go on)", output)
+
+
 async def test_a_friend_joins_by_code_and_resigns_while_the_host_is_choosing(stack, new_guest):
     host = await start("play", "--server", stack.http_url, "--invite")
     [code] = re.findall(r"code is (\S+)\.", await read_until(host, "The others run"))
@@ -102,7 +109,10 @@ async def test_two_players_at_one_machine_each_keep_their_own_receipts(stack, ho
     ada = await start(*options, "--invite", "--name", "Ada")
     [code] = re.findall(r"code is (\S+)\.", await read_until(ada, "The others run"))
     bo = await start(*options, "--join", code, "--name", "Bo")
-    outputs = await asyncio.gather(*(each.communicate(b"resign\nyes\n") for each in (ada, bo)))
+    outputs = await asyncio.gather(
+        *(each.communicate(b"hint\nresign\nyes\n") for each in (ada, bo))
+    )
+    assert any(b"only for games against bots alone" in output for output, _ in outputs)
 
     entropies = set()
     for output, _ in outputs:

@@ -20,7 +20,7 @@ async def test_a_hint_against_the_expert_names_legal_actions_best_first_and_foll
     chances = [one.win_chance for one in suggestions]
     assert 1 > chances[0] >= chances[1] >= chances[2] > 0
     for one in suggestions:
-        assert one.label == game.action_labels[list(game.legal_actions).index(one.action)]
+        assert one.label.text == game.action_labels[list(game.legal_actions).index(one.action)].text
 
     final = (await node.ask(at(game, PreviewActionsRequest), ANN)).final_indexes
     draft = [next(one for n, one in enumerate(game.legal_actions) if n not in final)]

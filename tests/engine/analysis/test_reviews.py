@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from google.protobuf.json_format import MessageToDict
 
 from brewhouse.bots.review import review_game
 from brewhouse.record import read_records
@@ -51,11 +52,13 @@ async def test_the_engines_review_is_the_one_that_the_record_gives(node):
     review = await review_of(node, game_id, "", include_text=True)
 
     (record,) = read_records(await node.export(game_id))
-    assert review == await review_game(ruleset_of(record), [e.payload for e in record.entries])
+    offline = await review_game(ruleset_of(record), [entry.payload for entry in record.entries])
+    assert MessageToDict(review) == MessageToDict(offline)
     assert [step.version for step in review.steps] == list(range(3, 13))
     assert review.steps[-1].win_chances == [1, 0]
-    assert review.mistakes[0].better_label.text
-    assert not (await ask(node, game_id)).review.mistakes[0].HasField("better_label")
+    assert all(mistake.better_label.text for mistake in review.mistakes)
+    plain = (await ask(node, game_id)).review
+    assert not any(mistake.HasField("better_label") for mistake in plain.mistakes)
 
 
 async def test_nobody_gets_a_review_while_a_game_goes_on(node):
