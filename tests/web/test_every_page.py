@@ -1,7 +1,7 @@
 import pytest
 
 from tests.web.tour import set_the_stage
-from tests.web.visitor import DESKTOP, PHONE
+from tests.web.visitor import AXE, DESKTOP, PHONE, SIDEWAYS
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]
 
@@ -14,10 +14,6 @@ DEEPER = {
     "tournament": [".pairing button"],
     "bracket": ["text=Edit the event"],
 }
-AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-    .filter((each) => ["serious", "critical"].includes(each.impact))
-    .flatMap((each) => each.nodes.map((node) => `${node.target}: ${node.failureSummary}`))"""
-SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 
 
 async def test_a_name_is_text_nothing_overflows_and_axe_finds_nothing_serious(

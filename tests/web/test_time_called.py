@@ -1,9 +1,22 @@
+from contextlib import aclosing
+
 import pytest
 from playwright.async_api import expect
 
+from brewhouse.v1.notice_pb2 import Notice
 from tests.support.waiting import wait_until
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(600)]
+
+TIME_CALLED = Notice.TournamentNews.TOPIC_TIME_CALLED
+KEEP_TOASTS = """() => {
+    const place = document.querySelector(".toasts");
+    window.toasts = [];
+    const keep = () => place.innerText && toasts.push(place.innerText);
+    keep();
+    const changes = { subtree: true, childList: true, characterData: true };
+    new MutationObserver(keep).observe(place, changes);
+}"""
 
 
 async def test_a_call_of_time_shows_and_gives_an_untimed_game_a_clock(visit, new_guest, make_admin):
@@ -28,8 +41,17 @@ async def test_a_call_of_time_shows_and_gives_an_untimed_game_a_clock(visit, new
     await ada.sees("Round 1")
     await expect(ada.page.locator(".clock")).to_have_count(0)
 
+    await ada.page.evaluate(KEEP_TOASTS)
     ruling = {"call_time": {"round": 1}}
     await judge.make_ruling(**cup, request_id="time", ruling=ruling, reason="The hall closes")
     await expect(ada.page.get_by_role("status").filter(has_text="Time is called.")).to_be_visible()
+
+    # Notices come in order, so once a later one has had its toast, this one's turn is past.
+    async with aclosing(players[0].notice.watch_notices()) as stream:
+        await anext(one async for one in stream if one.notice.tournament_news.topic == TIME_CALLED)
+    await players[1].friend.add_friend(player_id=players[0].player_id)
+    await ada.sees("would like to be your friend")
+    assert [words for words in await ada.page.evaluate("toasts") if "friend" not in words] == []
+    await ada.page.locator(".toast").click(position={"x": 5, "y": 5})
     await ada.page.locator(".clock:visible").first.click()
     await ada.sees("only what their clock shows")

@@ -15,6 +15,10 @@ DESKTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 60_000
 MAY_ACT = '.dock.yours[aria-busy="false"]'
+AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter((each) => ["serious", "critical"].includes(each.impact))
+    .flatMap((each) => each.nodes.map((node) => `${node.target}: ${node.failureSummary}`))"""
+SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 _OFFERS = ["[data-confirm]", ".options [data-action]", ".space.lit:not(.costly)", ".held.usable"]
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 

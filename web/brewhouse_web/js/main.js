@@ -31,7 +31,7 @@ const ROUTES = [
   [/^\/join\/([^/]+)$/, invitationPage],
   [/^\/table\/([\w-]+)$/, tablePage],
   [/^\/game\/([\w-]+)$/, gamePage],
-  [/^\/replay\/([\w-]+)(?:\/(\d+)(?:\/seat\/([1-4]))?)?$/, replayPage],
+  [/^\/(replay|review)\/([\w-]+)(?:\/(\d+)(?:\/seat\/([1-4]))?)?$/, replayPage],
   [/^\/tournaments$/, tournamentsPage],
   [/^\/enter\/([\w-]+)$/, tournamentsPage],
   [/^\/tournament\/([\w-]+)$/, tournamentPage],

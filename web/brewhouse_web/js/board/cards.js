@@ -1,6 +1,6 @@
 // Potions and Creatures: their faces, their explanations, and the market and piles.
 import { Choice_Kind } from "../../vendor/brewhouse.js";
-import { html, nothing } from "../shell/screen.js";
+import { classes, html, nothing } from "../shell/screen.js";
 import { openSheet } from "../shell/sheet.js";
 import { capitalised, word } from "../shell/words.js";
 import { aboutMarket, aboutPiles, explained } from "./explanations.js";
@@ -98,7 +98,7 @@ export function cardButton(scene, { type, id, place, look = "card" }, content = 
   `;
   return html`
     <button
-      class="${look} ${offer ? "lit" : ""}"
+      class="${look} ${classes({ lit: offer, advised: scene.advised.has(`${type}:${id}`) })}"
       data-card="${type}:${id}"
       title=${card.text.text}
       @click=${() => openSheet(capitalised(type), details)}

@@ -1,7 +1,7 @@
 // The Forests and the Village.
 import { Choice_Kind } from "../../vendor/brewhouse.js";
 import { icon } from "../shell/art.js";
-import { html, nothing } from "../shell/screen.js";
+import { classes, html, nothing } from "../shell/screen.js";
 import { openSheet } from "../shell/sheet.js";
 import { counted } from "../shell/words.js";
 import { aboutSupply, explained } from "./explanations.js";
@@ -37,6 +37,7 @@ function forestView(scene, slot) {
   if (!slot.forest) return html`<div class="forest gone">This Forest has left the row.</div>`;
   const card = scene.ruleset.forest(slot.forest);
   const held = slot.controller !== undefined;
+  const flags = classes({ [`led seat-${slot.controller}`]: held, advised: scene.advised.has(`forest:${card.id}`) });
   const explain = () => {
     const seasons = card.seasons.map(seasonWord).join(" or ");
     const words = html`Worth ${card.points} VP to whoever leads it when the round ends, and a home
@@ -45,7 +46,7 @@ function forestView(scene, slot) {
     explainPlace(scene, card.name, words, card.spaces);
   };
   return html`
-    <section class="forest ${held ? `led seat-${slot.controller}` : ""}" aria-label=${card.name}>
+    <section class="forest ${flags}" aria-label=${card.name}>
       <button class="forest-face" @click=${explain}>
         ${landscape(card)}
         <span class="forest-name">${card.name}</span>

@@ -1,14 +1,16 @@
 // One view of a game, with what the drawing code needs to look up in it.
 import { seatNames } from "../players/names.js";
 import { html } from "../shell/screen.js";
+import { targetsOf } from "./advice.js";
 import { emblem } from "./pieces.js";
 import { recentEntries, touchedSpaces } from "./recent.js";
 
 export class Scene {
   /**
-   * `entries` reach to the view's version. The rest is for a game that is under way: the `moves`
-   * on offer, the `unsentEvents` of a draft, the `connected` seats, the `deadlineMs` of the running
-   * clock, whether its `timeIsLow`, and whether the page is `waiting` for the server.
+   * `entries` reach to the view's version, and `advice` is an action to mark. The rest is for a game
+   * that is under way: the `moves` on offer, the `unsentEvents` of a draft, the `connected` seats,
+   * the `deadlineMs` of the running clock, whether its `timeIsLow`, and whether the page is `waiting`
+   * for the server.
    */
   constructor(game, ruleset, entries, { unsentEvents = [], ...live } = {}) {
     Object.assign(this, { game, ruleset, entries }, live);
@@ -19,6 +21,7 @@ export class Scene {
     this.touched = touchedSpaces(this.recent.flatMap((entry) => entry.content.events));
     this.unsent = touchedSpaces(unsentEvents);
     this.stacks = stacksBySpace(game.board);
+    this.advised = targetsOf(this.advice, this.stacks);
     this.scorched = new Set(game.board?.forests.flatMap((slot) => slot.scorched));
   }
 

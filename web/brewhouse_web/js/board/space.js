@@ -72,6 +72,7 @@ export function spaceView(scene, space, title) {
     picked: moves?.hasPicked(target),
     touched: scene.touched.has(space.id),
     unsent: scene.unsent.has(space.id),
+    advised: scene.advised.has(target),
     scorched,
     unlimited: space.unlimited && dice.length > 1,
   });
@@ -81,6 +82,7 @@ export function spaceView(scene, space, title) {
     `${title}, ${takesWords(space)}.`,
     contentWords(scene, space),
     scene.unsent.has(space.id) && "Not sent yet.",
+    scene.advised.has(target) && "The expert's choice.",
     offered,
     settled?.final && "This can't be undone.",
   ]

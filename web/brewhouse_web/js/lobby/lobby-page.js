@@ -73,7 +73,7 @@ export function lobbyPage({ signal }) {
       <div class="ways">
         ${way(portrait({ name: "fox", season: Season.FALL }), "Find players", "Casual or rated games", askForQueue)}
         ${way(bottle({ points: 4, power: Choice_Kind.SWAP }), "Make a table", "Invite friends by link or code", askForTable)}
-        ${way(portrait({ name: "owl", season: Season.WINTER }), "Choose your bots", "Up to three, from easy to hard", askForBots)}
+        ${way(portrait({ name: "owl", season: Season.WINTER }), "Choose your bots", "Up to three, from easy to expert", askForBots)}
         <form class="way joined" @submit=${joinByCode}>
           ${textField("Got a table's code?", "code")}<button>Join</button>
         </form>

@@ -37,8 +37,13 @@ export const nameField = () =>
 export function settingsFields(rulesets, { clock = "usual", publicOnly = false, current } = {}) {
   const clocks = Object.entries(CLOCKS).filter(([key]) => !(publicOnly && key === "none"));
   if (current) clocks.unshift(["current", [`As now: ${clockWords(current.timeControl?.kind)}`]]);
+  const chosen = current?.ruleset || "standard";
+  const about = (name) => (rulesets.find((each) => each.name === name) ?? rulesets[0]).description;
+  const describe = ({ target, currentTarget }) => {
+    if (target.name === "ruleset") currentTarget.nextElementSibling.textContent = about(target.value);
+  };
   return html`
-    <div class="pair">
+    <div class="pair" @change=${describe}>
       ${selectField(
         "Clock",
         "clock",
@@ -49,9 +54,10 @@ export function settingsFields(rulesets, { clock = "usual", publicOnly = false, 
         "Rules",
         "ruleset",
         rulesets.map(({ name }) => [name, capitalised(name)]),
-        current?.ruleset || "standard",
+        chosen,
       )}
     </div>
+    <p class="quiet about-rules" aria-live="polite" dir="auto" .textContent=${about(chosen)}></p>
     ${checkField("Characters: each player gets a special ability", "characters", current?.characters)}
   `;
 }

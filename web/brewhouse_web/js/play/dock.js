@@ -1,5 +1,5 @@
 // The player's tray: what is being asked, their dice, and the answers that aren't on the board.
-import { Ingredient } from "../../vendor/brewhouse.js";
+import { ActionSchema, equals, Ingredient } from "../../vendor/brewhouse.js";
 import { cardDetails, creatureFace, potionFace } from "../board/cards.js";
 import { aboutDice } from "../board/explanations.js";
 import { die, faceWord, finalMark, tokens } from "../board/pieces.js";
@@ -9,6 +9,7 @@ import { classes, html, nothing } from "../shell/screen.js";
 import { openSheet } from "../shell/sheet.js";
 import { capitalised, ordinal, word } from "../shell/words.js";
 import { questionView, undoView, unsentView } from "./draft-view.js";
+import { hintButton, hintView } from "./hints.js";
 
 const YOU = { has: "You have", chooses: "Choose", must: "You must", may: "You may" };
 const FIRST_CLICKS = {
@@ -44,12 +45,12 @@ function promptView(scene, turn) {
     <span>${choosing ? "Choose below, or go back." : advice} ${key}</span>`;
 }
 
-function poolView({ game, board, moves }) {
+function poolView({ game, board, moves, advised }) {
   const button = (each) => {
     const [face, usable] = [faceWord(each.face), moves.canHold(each)];
     return html`
       <button
-        class=${classes({ held: true, usable })}
+        class=${classes({ held: true, usable, advised: advised.has(`face:${each.face}`) || advised.has(`die:${each.id}`) })}
         data-face=${face}
         data-die=${each.id}
         aria-label="${capitalised(face)} die"
@@ -86,16 +87,17 @@ function optionView(scene, offer) {
   const { kind, fields, label, index } = offer;
   const { creature, potion } = fields;
   const make = () => scene.moves.make(offer);
+  const advised = scene.advice && equals(ActionSchema, scene.advice, offer.action) ? "advised" : "";
   if (creature || potion) {
     const face = creature
       ? creatureFace(scene.ruleset.creature(creature))
       : potionFace(scene.ruleset.potion(potion));
-    return html`<button class="card wide" data-action=${index} @click=${make}>
+    return html`<button class="card wide ${advised}" data-action=${index} @click=${make}>
       ${face}<span class="verb">${capitalised(kind)}${finalMark(offer)}</span>
     </button>`;
   }
   return html`
-    <button class=${kind === "endTurn" ? "primary" : "option"} data-action=${index} @click=${make}>
+    <button class="${kind === "endTurn" ? "primary" : "option"} ${advised}" data-action=${index} @click=${make}>
       ${optionPicture(fields)}<span>${scene.say(label)}${depthNote(scene, fields)}</span>
       ${finalMark(offer)}
     </button>
@@ -109,7 +111,7 @@ function potionsButton(scene, kind) {
     openSheet(`${capitalised(kind)} a Potion`, () =>
       ids.map((id) => cardDetails(scene, "potion", id)),
     );
-  return html`<button class="option" data-opens=${kind} @click=${open}>
+  return html`<button class=${classes({ option: true, advised: scene.advice?.kind.case === kind })} data-opens=${kind} @click=${open}>
     ${icon("reserve")}${capitalised(kind)}…
   </button>`;
 }
@@ -121,7 +123,7 @@ function purseView(scene, turn) {
   </div>`;
 }
 
-function choicesView(scene, turn) {
+function choicesView(scene, turn, hints) {
   const { moves } = scene;
   const options = [...moves.ready, moves.reroll].filter(Boolean);
   const many = options.some((offer) => offer.kind !== "endTurn");
@@ -129,7 +131,7 @@ function choicesView(scene, turn) {
   const midway = moves.picks.length > (moves.heldDie ? 1 : 0) && !moves.frozen;
   return html`
     <p class="prompt" aria-live="polite">${promptView(scene, turn)}</p>
-    ${poolView(scene)} ${purseView(scene, turn)}
+    ${hints && hintButton(hints, turn)} ${poolView(scene)} ${purseView(scene, turn)}
     <div class="options ${many ? "many" : ""}">
       ${potionsButton(scene, "brew")}${potionsButton(scene, "drink")}${options.map((offer) => optionView(scene, offer))}
       ${midway ? html`<button data-back @click=${() => moves.back()}>Back</button>` : nothing}
@@ -137,8 +139,8 @@ function choicesView(scene, turn) {
   `;
 }
 
-/** There is a `turn` while the player is to act. */
-export function dockView(scene, turn) {
+/** There is a `turn` while the player is to act, and then `hints` if the game allows them. */
+export function dockView(scene, turn, hints) {
   if (scene.game.yourSeat === undefined) {
     return html`<section class="dock" aria-label="Play">
       <p class="prompt"><span class="tag">Watching</span> ${promptView(scene)}</p>
@@ -150,8 +152,8 @@ export function dockView(scene, turn) {
       aria-label="Your move"
       aria-busy=${Boolean(turn?.busy)}
     >
-      ${turn && unsentView(scene, turn)}
-      ${turn?.asking ? [questionView(turn), purseView(scene, turn)] : choicesView(scene, turn)}
+      ${turn && unsentView(scene, turn)} ${hints && !turn.asking ? hintView(scene, hints, turn) : nothing}
+      ${turn?.asking ? [questionView(turn), purseView(scene, turn)] : choicesView(scene, turn, hints)}
     </section>
   `;
 }

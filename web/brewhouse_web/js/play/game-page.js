@@ -19,6 +19,7 @@ import { enterTable } from "../waiting/expected.js";
 import { waiting } from "../waiting/waiting.js";
 import { dockView } from "./dock.js";
 import { askingSwitch } from "./draft-view.js";
+import { allowsHints, Hints } from "./hints.js";
 import { Moves } from "./moves.js";
 import { focusNextClick, scrollToNextClick } from "./next-click.js";
 import { Pacing } from "./pacing.js";
@@ -71,6 +72,7 @@ class GamePage {
   #pacing;
   /** There is one while the player is to act, and the board on show has caught up. */
   #turn = null;
+  #hints;
   #byKeyboard = false;
   #lowTimer;
   #finished;
@@ -78,6 +80,7 @@ class GamePage {
 
   constructor(session, ruleset, signal) {
     Object.assign(this, { session, ruleset, signal, gameId: session.game.id });
+    if (allowsHints(session.game) && !session.game.result) this.#hints = new Hints(signal);
     this.#pacing = new Pacing(session, signal, (before) => this.#onView(before));
     const unsubscribe = session.subscribe(() => {
       this.#pacing.hear(session);
@@ -107,7 +110,7 @@ class GamePage {
           </div>`
         : joiningView(scene, this.session.isPledgedElsewhere);
     }
-    const dock = game.result ? nothing : dockView(scene, this.#turn);
+    const dock = game.result ? nothing : dockView(scene, this.#turn, this.#turn && this.#hints);
     return html`
       ${this.#turn && html`<button class="skip" @click=${focusNextClick}>Skip to your move</button>`}
       ${boardView(scene, { above: game.result ? result : timeCalledView(game), aside: this.#toolsView(), dock })}
@@ -120,6 +123,7 @@ class GamePage {
     const deadline = game.clocks?.deadlineTimeMs;
     return new Scene(draft?.game ?? game, this.ruleset, entries, {
       moves: this.#turn?.moves ?? Moves.none(game),
+      advice: this.#hints?.at(draft)?.chosen?.action,
       unsentEvents: draft?.preview?.events,
       connected: game.result ? undefined : this.session.connectedSeats,
       deadlineMs: deadline ? client.serverTime.toLocal(deadline) : undefined,
@@ -240,6 +244,7 @@ class GamePage {
       ${tournamentId && html`<a class="button primary" href="#/tournament/${tournamentId}">Back to the tournament</a>`}
       ${yourSeat === undefined || tournamentId || !board ? nothing : html`<button class="primary" @click=${rematch}>${words}</button>`}
       ${board && html`<a class="button" href="#/replay/${gameId}">Replay</a>`}
+      ${board && html`<a class="button" href="#/review/${gameId}">Review</a>`}
       ${board && checkButton(gameId, signal)}
       <a class="button" href="#/">Lobby</a>
     `;

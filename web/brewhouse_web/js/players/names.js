@@ -9,6 +9,7 @@ export const BOTS = {
   [BotLevel.RANDOM]: { names: ["Sprout", "Pip", "Moss"], skill: "easy" },
   [BotLevel.HEURISTIC]: { names: ["Bramble", "Thistle", "Sorrel"], skill: "medium" },
   [BotLevel.SEARCH]: { names: ["Oak", "Yew", "Elm"], skill: "hard" },
+  [BotLevel.EXPERT]: { names: ["Sage", "Juniper", "Hawthorn"], skill: "expert" },
 };
 
 const names = new Map();

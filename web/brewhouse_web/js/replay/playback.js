@@ -13,6 +13,8 @@ export class Playback {
   wanted = 0;
   /** The seat whose view it is. With none, a finished game shows every hand. */
   seat;
+  /** The first part of the address: "replay" or "review". */
+  page = "replay";
   #views = new Map();
   #loading = false;
   #timer = null;
@@ -27,7 +29,7 @@ export class Playback {
   /** The page's address for what has been asked for. */
   get path() {
     const seat = this.seat === undefined ? "" : `/seat/${this.seat + 1}`;
-    return `/replay/${this.gameId}/${this.wanted}${seat}`;
+    return `/${this.page}/${this.gameId}/${this.wanted}${seat}`;
   }
 
   get playing() {
@@ -59,6 +61,11 @@ export class Playback {
   lookFrom(seat) {
     this.seat = seat;
     this.show(this.wanted).catch(toastError);
+  }
+
+  moveTo(page) {
+    this.page = page;
+    this.#updateAddress();
   }
 
   play() {

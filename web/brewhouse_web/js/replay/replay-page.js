@@ -11,8 +11,10 @@ import { icon } from "../shell/art.js";
 import { copyField, doing, selectField } from "../shell/forms.js";
 import { html, linkTo, nothing, redraw, setTitle } from "../shell/screen.js";
 import { toastError } from "../shell/toast.js";
-import { chartView } from "./chart.js";
+import { scoresView } from "./chart.js";
 import { Playback } from "./playback.js";
+import { mistakeView, reviewView } from "./review-view.js";
+import { Review } from "./review.js";
 
 const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -23,7 +25,7 @@ async function wholeLog(gameId, signal) {
   return entries;
 }
 
-export async function replayPage({ signal }, gameId, version, seatNumber) {
+export async function replayPage({ signal }, page, gameId, version, seatNumber) {
   const { game } = await client.game.getGame({ gameId }, until(signal));
   if (game.tournamentId) learnEntrantNames(game.tournamentId, signal).catch(toastError);
   if (!game.board) throw new Error("This game has no moves to replay.");
@@ -36,6 +38,11 @@ export async function replayPage({ signal }, gameId, version, seatNumber) {
   const deal = entries.find((entry) => hasEvent(entry, "roundStarted")).version;
   const seat = seatNumber <= game.seats.length ? seatNumber - 1 : undefined;
   const playback = new Playback(game, deal, seat, signal);
+  const review = new Review(gameId, signal);
+  if (page === "review" && game.result) {
+    playback.page = page;
+    review.fetch();
+  }
   await playback.show(Number(version ?? deal));
   setTitle("Replay");
   let finished;
@@ -54,14 +61,19 @@ export async function replayPage({ signal }, gameId, version, seatNumber) {
   return () => {
     // Looking from a seat doesn't make it ours.
     const view = { ...playback.game, yourSeat: game.yourSeat };
-    const scene = new Scene(view, ruleset, entries.slice(0, view.version));
+    const scene = new Scene(view, ruleset, entries.slice(0, view.version), {
+      advice: review.mistakeAt(view.version)?.betterAction,
+    });
     return boardView(scene, {
-      above: scene.game.result ? resultView(scene, finished) : nothing,
+      above: [
+        game.result ? reviewView(scene, review, playback, entries) : nothing,
+        scene.game.result ? resultView(scene, finished) : nothing,
+      ],
       aside: [
-        steps ? chartView(scene, steps, entries) : nothing,
+        steps ? scoresView(scene, steps, entries) : nothing,
         proofView(game, playback, receipts, signal),
       ],
-      dock: controlsView(scene, playback),
+      dock: controlsView(scene, playback, review),
     });
   };
 }
@@ -74,7 +86,7 @@ function seatPicker({ names }, playback) {
   </div>`;
 }
 
-function controlsView(scene, playback) {
+function controlsView(scene, playback, review) {
   const { first, last, wanted, playing } = playback;
   const button = (name, words, step) => html`
     <button class="round" data-repeats aria-label=${words} @click=${() => playback.jump(step())}>
@@ -83,6 +95,7 @@ function controlsView(scene, playback) {
   `;
   return html`
     <section class="dock replay" aria-label="Replay controls">
+      ${mistakeView(scene, review, playback)}
       <div class="row">
         ${button("first", "To the deal", () => first)}
         ${button("previous", "Step back", () => playback.wanted - 1)}

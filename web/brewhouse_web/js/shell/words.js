@@ -12,6 +12,8 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export const counted = (count, noun, plural = `${noun}s`) =>
   `${count} ${count === 1 ? noun : plural}`;
 
+export const percent = (share) => `${Math.round(share * 100)}%`;
+
 export const ordinal = (number) => `${number}${ORDINAL_ENDINGS[ordinals.select(number)]}`;
 
 export const dateOf = (timeMs) =>

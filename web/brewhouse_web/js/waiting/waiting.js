@@ -13,6 +13,8 @@ const FRESH_MS = 60_000;
 const NOTHING = { games: [], invitations: [], requests: [] };
 // Opening a game would pledge or join, so the tab that asked for it goes there, and no other is urged to.
 const SILENT = ["matchFound", "recoveryCodeIssued"];
+// A tournament's news that the page of its game already shows, where a toast would only cover the scores.
+const PLAIN_IN_A_GAME = ["TOPIC_STARTED", "TOPIC_TIME_CALLED"];
 
 export const waiting = { ...NOTHING };
 
@@ -70,16 +72,24 @@ function announce({ words, path, easilyMissed }) {
   toast(html`${words} ${path !== "/" && !isHere ? html`<a href="#${path}">Go to it</a>` : ""}`);
 }
 
-function hear(notice) {
+async function isToldByGameOnShow({ gameId, tournamentId, topic } = {}) {
+  if (gameId) return isOnShow({ id: gameId });
+  if (!PLAIN_IN_A_GAME.includes(topic) || !location.hash.startsWith("#/game/")) return false;
+  await lookAtWaiting();
+  return waiting.games.some((game) => game.tournamentId === tournamentId && isOnShow(game));
+}
+
+async function hear(notice) {
   const { playerId, timeMs, kind } = notice;
   if (kind.case === "recoveryCodeIssued") {
     recoveryWarnings.set({ ...recoveryWarnings.get(), [playerId]: Number(timeMs) });
   }
   const fresh = client.serverTime.toLocal(timeMs) > Date.now() - FRESH_MS;
-  const onShow = kind.value?.gameId && isOnShow({ id: kind.value.gameId });
+  const fields = toJson(NoticeSchema, notice)[kind.case];
+  const onShow = await isToldByGameOnShow(fields);
   // A toast would cover the bar that calls a player to a tournament's game.
   const silent = SILENT.includes(kind.case) || (kind.case === "pairing" && kind.value.gameId);
-  if (fresh && !onShow && !silent) announce(aboutNotice(kind.case, toJson(NoticeSchema, notice)[kind.case]));
+  if (fresh && !onShow && !silent) announce(aboutNotice(kind.case, fields));
 }
 
 async function listen() {
@@ -95,7 +105,7 @@ async function listen() {
   lookAtWaiting();
   try {
     for await (const { notice } of client.notices({ signal: listening.signal })) {
-      if (notice) hear(notice);
+      if (notice) await hear(notice);
       lookAtWaiting();
     }
   } catch {
