@@ -18,7 +18,9 @@ async def test_the_lobby_pages_shows_ones_rank_and_says_when_it_is_offline(visit
     async def history():
         return (await client.history.list_player_games()).games
 
-    await wait_until(history, "the first result")
+    [first] = await wait_until(history, "the first result")
+    # It depends on who started.
+    [after] = [one.after for one in first.rating_changes if one.player_id == client.player_id]
     await asyncio.gather(*(rated_game(rival, client) for rival in rivals[1:]))
 
     async def all_are_in():
@@ -29,7 +31,7 @@ async def test_the_lobby_pages_shows_ones_rank_and_says_when_it_is_offline(visit
     mine, board = (ada.page.get_by_label(name) for name in ("My games", "Leaderboard"))
 
     await ada.open(f"/game/{first_id}")
-    await ada.sees("Your rating goes down from 1500 to 1434.")
+    await ada.sees(f"Your rating goes down from 1500 to {after}.")
     await ada.page.route("**/brewhouse.v1.*/List*", lambda route: route.abort())
     await ada.open("/")
     await expect(mine).to_contain_text("Offline")
@@ -42,7 +44,7 @@ async def test_the_lobby_pages_shows_ones_rank_and_says_when_it_is_offline(visit
     await expect(ada.button("Higher ranks")).to_be_visible()
     await expect(mine.get_by_role("listitem")).to_have_count(8)
     await ada.click("Older games")
-    await expect(mine.get_by_role("listitem")).to_contain_text(["rating 1500 → 1434"])
+    await expect(mine.get_by_role("listitem")).to_contain_text([f"rating 1500 → {after}"])
     await ada.click("Newer games")
     await expect(mine.get_by_role("listitem")).to_have_count(8)
     ada.forgive("net::ERR_")
