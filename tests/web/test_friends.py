@@ -137,9 +137,10 @@ async def test_unplayed_games_a_ban_and_a_deleted_rival_as_the_pages_show_them(
 
     game_id = await rated_game(client, rival)
     await recorded(4)
+    [rating] = (await rival.rating.get_ratings()).ratings
     await (await make_admin(admin)).admin.ban_player(player_id=rival.player_id, reason="Testing")
     await ada.open(f"/player/{rival.player_id}")
-    await expect(figures).to_have_text(["1434?", "none", "0", "0", "1"])
+    await expect(figures).to_have_text([f"{rating.value}?", "none", "0", "0", "1"])
     await admin.admin.unban_player(player_id=rival.player_id)
     await ada.page.reload()
     await expect(figures.nth(1)).not_to_have_text("none")
