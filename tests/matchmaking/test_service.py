@@ -23,8 +23,10 @@ async def test_a_rated_game_from_the_queue_reaches_ratings_history_feed_and_a_re
 
     (game,) = await wait_until(history)
     changes = [(change.player_id, change.after) for change in game.rating_changes]
-    assert changes == [(ada.player_id, 1566), (bo.player_id, 1434)]
-    assert (await bo.rating.get_ratings()).ratings[0].value == 1434
+    # How far they move depends on who started, which is drawn.
+    lower = (await bo.rating.get_ratings()).ratings[0].value
+    assert lower < 1500
+    assert changes == [(ada.player_id, 3000 - lower), (bo.player_id, lower)]
     async for message in bo.history.watch_finished_games(from_start=True):
         if message.game == game:
             break
