@@ -1,14 +1,21 @@
 """Measures the bots' strength and the cards' balance, and fails if a target is missed.
 
-It prints the tables of docs/bots.md and docs/balance.md. Every figure follows from the seed.
+It prints the tables of docs/bots.md and docs/balance.md. Every figure follows from the seed,
+but for those of the expert's matches, which are timed by the CPU's clock.
 """
 
 import argparse
 import math
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
-from brewhouse.bots import HeuristicBot
+from brewhouse.bots import HeuristicBot, SearchBot
+from brewhouse.bots.expert import ExpertBot
+from brewhouse.bots.learned.evaluation import trained
+from brewhouse.bots.learned.learning import forecasts
+from brewhouse.bots.learned.self_play import play_games
 from brewhouse.rules import Action, Ruleset, State, builtin_rulesets, load_ruleset
 from brewhouse.rules.actions import Place
 from brewhouse.rules.pieces import SEAT_COUNTS
@@ -23,6 +30,13 @@ MOST_VILLAGE_WINS = 0.10
 LEAST_HEURISTIC_WINS = 0.95
 LEAST_SEARCH_WINS = 0.65
 MOST_SECONDS_A_MOVE = 1.0
+MOST_MISCALIBRATION = 0.05
+EXPERT_MATCHES = {
+    "quick": ("search", 0.02, 0.70),
+    "slow": ("search", 0.2, 0.70),
+    "heuristic": ("heuristic", 0.2, 0.85),
+}
+"""Each one's rival, seconds a move, and least share of wins."""
 
 SOURCES = {
     "Potions": ("potions",),
@@ -80,6 +94,47 @@ def strength(ruleset: Ruleset, playouts: int) -> Iterator[str]:
         if longest > MOST_SECONDS_A_MOVE:
             yield f"{stronger} took {longest:.2f} s over a move"
     show(("Match", "Games", "Wins", "Mean scores", "CPU a game", "Longest move"), rows)
+
+
+def expert(ruleset: Ruleset, games: int, matches: Iterable[str]) -> Iterator[str]:
+    """Prints how the expert does with as much time as its rival, and yields the targets missed."""
+    rows = []
+    for name, seconds, target in map(EXPERT_MATCHES.__getitem__, matches):
+        ours = ExpertBot(think_seconds=seconds, clock=time.process_time)
+        searcher = partial(SearchBot, think_seconds=seconds, clock=time.process_time)
+        rival = Entrant(name, searcher) if name == "search" else bot(name)
+        report = measure(ruleset, games, 2, Entrant("expert", partial(same, ours)), rival)
+        winner, loser = report.bots
+        scores = f"{winner.mean_score:.0f} to {loser.mean_score:.0f}"
+        rows.append((name, f"{seconds} s", f"{games:,}", percent(winner.wins), scores))
+        if winner.wins.rate < target:
+            yield f"the expert won {winner.wins.rate:.1%} against {name} at {seconds} s"
+    show(("Expert against", "A move", "Games", "Wins", "Mean scores"), rows)
+
+
+def same(player: ExpertBot, _seed: int) -> ExpertBot:
+    return player
+
+
+def calibration(ruleset: Ruleset, games: int, players: int) -> Iterator[str]:
+    """Prints how often a seat went on to win, by the tenth that its chance was in."""
+    given, won, count = [0.0] * 10, [0.0] * 10, [0] * 10
+    # Training draws its seeds from a range so large that it has met none of these.
+    for seed in range(0, games, 20):
+        played = play_games(trained(), ruleset, players, min(20, games - seed), seed, whim=0)
+        chances, wins = forecasts(trained(), played)
+        for chance, win in zip(chances.ravel().tolist(), wins.ravel().tolist(), strict=True):
+            tenth = min(int(10 * chance), 9)
+            given[tenth] += chance
+            won[tenth] += win
+            count[tenth] += 1
+    rows = []
+    for tenth in filter(count.__getitem__, range(10)):
+        mean, rate = given[tenth] / count[tenth], won[tenth] / count[tenth]
+        rows.append((f"{10 * tenth} to {10 * tenth + 10}%", f"{mean:.1%}", f"{rate:.1%}"))
+        if abs(mean - rate) > MOST_MISCALIBRATION:
+            yield f"seats that were given {mean:.0%} won {rate:.1%}"
+    show(("Chance", "Mean given", "Won"), rows)
 
 
 def cards(ruleset: Ruleset, games: int) -> Iterator[str]:
@@ -148,9 +203,13 @@ def show(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("bots", "cards", "village"), help="one part")
+    parser.add_argument(
+        "--only", choices=("bots", "expert", "calibration", "cards", "village"), help="one part"
+    )
+    parser.add_argument("--match", choices=EXPERT_MATCHES, action="append", help="the expert's")
+    parser.add_argument("--players", type=int, choices=SEAT_COUNTS, default=2, help="to calibrate")
     parser.add_argument("--ruleset", default="standard", help="a built-in name or a TOML file")
-    parser.add_argument("--games", type=int, default=400, help="for each column about the cards")
+    parser.add_argument("--games", type=int, default=400, help="for each column or match")
     parser.add_argument("--playouts", type=int, default=3, help="the search bot's, for a move")
     arguments = parser.parse_args()
     if arguments.games < 1:
@@ -159,6 +218,8 @@ def main() -> None:
     print(f"Ruleset {ruleset.name}, hash {ruleset.hash.hex()[:12]}\n")
     parts = {
         "bots": strength(ruleset, arguments.playouts),
+        "expert": expert(ruleset, arguments.games, arguments.match or EXPERT_MATCHES),
+        "calibration": calibration(ruleset, arguments.games, arguments.players),
         "cards": cards(ruleset, arguments.games),
         "village": village(ruleset),
     }

@@ -37,7 +37,7 @@ class Evaluation:
     claims: Network
     leads: Network
     doubts: Array
-    """For 2, 3 and 4 seats: the `spread` of the final leads, at the end and from the start."""
+    """For 2, 3 and 4 seats: how unsure a lead is, in VP, at the end and further at the start."""
 
     @classmethod
     def load(cls, file: IO[bytes] | Path) -> Self:
@@ -69,12 +69,10 @@ class Evaluation:
     def chances(self, state: State, leads: Array) -> list[float]:
         """Each seat's chance of winning, given its lead. Those who share a victory split it."""
         if state.over:
-            odds = (leads == leads.max()).astype(float)
-        else:
-            to_come = describe([state]).standing[0, :, 1].mean()
-            doubt = spread(self.doubts[len(leads) - 2], to_come)
-            odds = np.exp((leads - leads.max()).astype(float) / doubt)
-        return list(map(float, odds / odds.sum()))
+            won = leads == leads.max()
+            return list(map(float, won / won.sum()))
+        to_come = describe([state]).to_come[0]
+        return list(map(float, chances_of(leads, self.doubts[len(leads) - 2], to_come)))
 
     def from_workings(self, workings: Workings) -> Array:
         return centred(workings.points + POINTS_A_UNIT * output(self.leads, workings.seats))
@@ -103,9 +101,11 @@ def final_leads(state: State) -> Array:
     return centred(np.array(totals, np.float32))
 
 
-def spread(doubts: Array, to_come: Array | float) -> Array:
-    """The lead that multiplies a seat's odds by e, with this share of the game to come."""
-    return np.asarray(np.sqrt(doubts[0] ** 2 + to_come * doubts[1] ** 2))
+def chances_of(leads: Array, doubts: Array, to_come: Array) -> Array:
+    """A lead counts for less, the greater the share of the game that is to come."""
+    doubt = np.sqrt(doubts[0] ** 2 + to_come * doubts[1] ** 2)
+    odds = np.exp((leads - leads.max(-1, keepdims=True)).astype(float) / doubt)
+    return np.asarray(odds / odds.sum(-1, keepdims=True))
 
 
 def centred(by_seat: Array) -> Array:

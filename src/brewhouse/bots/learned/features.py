@@ -72,6 +72,11 @@ class Positions(NamedTuple):
     """By seat and Forest: the points for claiming it, extra harvests, and scorchings."""
     table: Array
 
+    @property
+    def to_come(self) -> Array:
+        """The share of the game's turns."""
+        return np.asarray(self.standing[..., 1].mean(1, keepdims=True))
+
 
 def describe(states: Sequence[State]) -> Positions:
     """The states have one ruleset and number of seats, and no hidden card."""

@@ -10,9 +10,9 @@ from brewhouse.bots.learned.evaluation import (
     POINTS_A_UNIT,
     Evaluation,
     centred,
+    chances_of,
     contests_of,
     sigmoid,
-    spread,
 )
 from brewhouse.bots.learned.network import Array, Network, gradient, layers, new_network
 from brewhouse.bots.learned.self_play import Games
@@ -93,24 +93,28 @@ class Learner:
         self._leads.step(gradient(self._leads.network, found, errors), rate)
 
 
+def forecasts(evaluation: Evaluation, games: Games) -> tuple[Array, Array]:
+    """By position and seat: the chance that it is given, and its share of the victory."""
+    leads, to_come, wins = _outlooks(evaluation, games)
+    return chances_of(leads, evaluation.doubts[leads.shape[1] - 2], to_come), wins
+
+
 def calibrated(evaluation: Evaluation, batches: Sequence[Games]) -> Evaluation:
     """With the doubts under which these games' winners were likeliest."""
     doubts = evaluation.doubts.copy()
+    tries = np.array([*product(np.arange(0.5, 4, 0.25), np.arange(3, 14, 0.25))], np.float32)
     for seats in {games.results.shape[1] for games in batches}:
-        theirs = [games for games in batches if games.results.shape[1] == seats]
-        workings = (evaluation.workings(games.positions) for games in theirs)
-        leads = np.concatenate([*map(evaluation.from_workings, workings)])
-        to_come = np.concatenate([games.positions.standing[..., 1].mean(1) for games in theirs])
-        results = np.concatenate([np.repeat(games.results, games.lengths, 0) for games in theirs])
-        won = results == results.max(1, keepdims=True)
-        won = won / won.sum(1, keepdims=True)
-        tries = np.array([*product(np.arange(0.5, 4, 0.25), np.arange(3, 14, 0.25))], np.float32)
-        surprises = []
-        for each in tries:
-            logits = (leads - leads.max(1, keepdims=True)) / spread(each, to_come)[:, None]
-            surprises.append((np.log(np.exp(logits).sum(1)) - (won * logits).sum(1)).mean())
-        doubts[seats - 2] = tries[np.argmin(surprises)]
+        theirs = (_outlooks(evaluation, one) for one in batches if one.results.shape[1] == seats)
+        leads, to_come, wins = (np.concatenate(part)[::5] for part in zip(*theirs, strict=True))
+        fits = [(wins * np.log(chances_of(leads, one, to_come) + 1e-9)).sum() for one in tries]
+        doubts[seats - 2] = tries[np.argmax(fits)]
     return replace(evaluation, doubts=doubts)
+
+
+def _outlooks(evaluation: Evaluation, games: Games) -> tuple[Array, Array, Array]:
+    leads = evaluation.from_workings(evaluation.workings(games.positions))
+    won = np.repeat(games.results == games.results.max(1, keepdims=True), games.lengths, 0)
+    return leads, games.positions.to_come, won / won.sum(1, keepdims=True)
 
 
 def _returns(games: Games, leads: Array, trust: float) -> Array:
