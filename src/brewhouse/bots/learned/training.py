@@ -2,7 +2,6 @@
 
 import argparse
 import multiprocessing
-import os
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from brewhouse.bots.learned.evaluation import Evaluation
 from brewhouse.bots.learned.learning import Learner, calibrated, untrained
 from brewhouse.bots.learned.self_play import Games, play_games
 from brewhouse.rules import builtin_rulesets
+from brewhouse.threads import keep_numpy_to_one_thread
 
 _GENERATION = (
     *[("standard", 2, 16)] * 4,
@@ -76,9 +76,9 @@ def _play(
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Trains the expert's weights by self-play.")
     parser.add_argument("file", type=Path)
-    parser.add_argument("--generations", type=int, default=150)
+    parser.add_argument("--generations", type=int, default=70)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--start", type=Path, help="weights to go on from")
     asked = parser.parse_args()
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    keep_numpy_to_one_thread()
     train(asked.file, asked.generations, asked.seed, asked.start and Evaluation.load(asked.start))
