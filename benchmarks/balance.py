@@ -11,14 +11,11 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from brewhouse.bots import HeuristicBot, SearchBot
-from brewhouse.bots.expert import ExpertBot
-from brewhouse.bots.learned.evaluation import trained
-from brewhouse.bots.learned.learning import forecasts
-from brewhouse.bots.learned.self_play import play_games
+from brewhouse.bots import Bot, HeuristicBot, SearchBot
 from brewhouse.rules import Action, Ruleset, State, builtin_rulesets, load_ruleset
 from brewhouse.rules.actions import Place
 from brewhouse.rules.pieces import SEAT_COUNTS
+from brewhouse.threads import keep_numpy_to_one_thread
 from brewhouse_cli.simulation.entrants import Entrant, find_entrant
 from brewhouse_cli.simulation.plan import Plan
 from brewhouse_cli.simulation.report import Report, WinRate
@@ -98,6 +95,8 @@ def strength(ruleset: Ruleset, playouts: int) -> Iterator[str]:
 
 def expert(ruleset: Ruleset, games: int, matches: Iterable[str]) -> Iterator[str]:
     """Prints how the expert does with as much time as its rival, and yields the targets missed."""
+    from brewhouse.bots.expert import ExpertBot
+
     rows = []
     for name, seconds, target in map(EXPERT_MATCHES.__getitem__, matches):
         ours = ExpertBot(think_seconds=seconds, clock=time.process_time)
@@ -112,12 +111,16 @@ def expert(ruleset: Ruleset, games: int, matches: Iterable[str]) -> Iterator[str
     show(("Expert against", "A move", "Games", "Wins", "Mean scores"), rows)
 
 
-def same(player: ExpertBot, _seed: int) -> ExpertBot:
+def same(player: Bot, _seed: int) -> Bot:
     return player
 
 
 def calibration(ruleset: Ruleset, games: int, players: int) -> Iterator[str]:
     """Prints how often a seat went on to win, by the tenth that its chance was in."""
+    from brewhouse.bots.learned.evaluation import trained
+    from brewhouse.bots.learned.learning import forecasts
+    from brewhouse.bots.learned.self_play import play_games
+
     given, won, count = [0.0] * 10, [0.0] * 10, [0] * 10
     # Training draws its seeds from a range so large that it has met none of these.
     for seed in range(0, games, 20):
@@ -202,6 +205,7 @@ def show(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def main() -> None:
+    keep_numpy_to_one_thread()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--only", choices=("bots", "expert", "calibration", "cards", "village"), help="one part"

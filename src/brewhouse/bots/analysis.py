@@ -11,6 +11,7 @@ from statistics import fmean
 from brewhouse.bots.expert import tree_for
 from brewhouse.bots.learned.evaluation import trained
 from brewhouse.bots.learned.options import Future, shortlist
+from brewhouse.bots.learned.tree import Tree
 from brewhouse.rules import Action, State, foresee, legal_actions
 
 _WIDTH = 16
@@ -80,8 +81,24 @@ def luck_in(
 
 def _chances_in(states: Sequence[State], departed: Sequence[int]) -> list[list[float]]:
     leads = trained().of(states)
+    for at, state in enumerate(states):
+        if _is_last_lap(state):
+            leads[at] = _played_out(state)
     leads[:, list(departed)] = -math.inf
     return list(map(trained().chances, states, leads))
+
+
+def _is_last_lap(state: State) -> bool:
+    dice = sum(len(holdings.pool) for holdings in state.seats)
+    return state.to_act is not None and not state.forest_deck and dice <= len(state.seats)
+
+
+def _played_out(state: State) -> list[float]:
+    """So near the end, a search sees what is settled, where the evaluation only guesses."""
+    tree = Tree(trained(), state, Future(0), shortlist(state, legal_actions(state), _WIDTH))
+    for _ in range(2 * _STEPS_TO_CHOOSE):
+        tree.grow()
+    return tree.root.leads
 
 
 def _weighed(seen: State, options: Sequence[Action]) -> list[Suggestion]:

@@ -37,7 +37,7 @@ class Evaluation:
     claims: Network
     leads: Network
     doubts: Array
-    """For 2, 3 and 4 seats: how unsure a lead is, in VP, at the end and further at the start."""
+    """How unsure a lead is, in VP, at the end and further at the start."""
 
     @classmethod
     def load(cls, file: IO[bytes] | Path) -> Self:
@@ -72,7 +72,7 @@ class Evaluation:
             won = leads == leads.max()
             return list(map(float, won / won.sum()))
         to_come = describe([state]).to_come[0]
-        return list(map(float, chances_of(leads, self.doubts[len(leads) - 2], to_come)))
+        return list(map(float, chances_of(leads, self.doubts, to_come)))
 
     def from_workings(self, workings: Workings) -> Array:
         return centred(workings.points + POINTS_A_UNIT * output(self.leads, workings.seats))

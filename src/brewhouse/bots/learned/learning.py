@@ -46,7 +46,7 @@ class _Adam:
 
 def untrained(games: Games, random: np.random.Generator) -> Evaluation:
     """The networks take as many inputs as the positions give."""
-    doubts = np.ones((3, 2), np.float32)
+    doubts = np.ones(2, np.float32)
     claims = new_network([contests_of(games.positions)[0].shape[-1], *_CLAIM_LAYERS], random)
     inputs = Evaluation(claims, [], doubts).workings(games.positions).seats.shape[-1]
     return Evaluation(claims, new_network([inputs, *_LEAD_LAYERS], random), doubts)
@@ -96,19 +96,17 @@ class Learner:
 def forecasts(evaluation: Evaluation, games: Games) -> tuple[Array, Array]:
     """By position and seat: the chance that it is given, and its share of the victory."""
     leads, to_come, wins = _outlooks(evaluation, games)
-    return chances_of(leads, evaluation.doubts[leads.shape[1] - 2], to_come), wins
+    return chances_of(leads, evaluation.doubts, to_come), wins
 
 
 def calibrated(evaluation: Evaluation, batches: Sequence[Games]) -> Evaluation:
     """With the doubts under which these games' winners were likeliest."""
-    doubts = evaluation.doubts.copy()
-    tries = np.array([*product(np.arange(0.5, 4, 0.25), np.arange(3, 14, 0.25))], np.float32)
-    for seats in {games.results.shape[1] for games in batches}:
-        theirs = (_outlooks(evaluation, one) for one in batches if one.results.shape[1] == seats)
-        leads, to_come, wins = (np.concatenate(part)[::5] for part in zip(*theirs, strict=True))
-        fits = [(wins * np.log(chances_of(leads, one, to_come) + 1e-9)).sum() for one in tries]
-        doubts[seats - 2] = tries[np.argmax(fits)]
-    return replace(evaluation, doubts=doubts)
+    tries = np.array([*product(np.arange(0.5, 4, 0.5), np.arange(3, 16, 0.5))], np.float32)
+    fits = np.zeros(len(tries))
+    for games in batches:
+        leads, to_come, wins = _outlooks(evaluation, games)
+        fits += [(wins * np.log(chances_of(leads, one, to_come) + 1e-9)).sum() for one in tries]
+    return replace(evaluation, doubts=tries[fits.argmax()])
 
 
 def _outlooks(evaluation: Evaluation, games: Games) -> tuple[Array, Array, Array]:
