@@ -11,7 +11,8 @@ from grpc import StatusCode
 from brewhouse.client import CallError
 from tests.support.waiting import wait_until
 
-_SECONDS_TO_SETTLE = 30
+_SECONDS_TO_SETTLE = 120
+"""An erasure that Redis was away for is finished by a sweep, a minute later at worst."""
 
 
 class Corrections:
@@ -47,7 +48,7 @@ class Corrections:
         """The feed is moments behind the games, so only a difference that lasts is a problem."""
         deadline = time.monotonic() + _SECONDS_TO_SETTLE
         while (problems := self._problems()) and time.monotonic() < deadline:
-            pass
+            time.sleep(2)
         self._ledger.problems += problems
         done = ", ".join(f"{count} {what}" for what, count in self._done.items())
         changes = len(self._mirror.rows("SELECT position FROM changes"))

@@ -103,9 +103,9 @@ async def test_a_deletion_goes_ahead_while_apple_is_away_and_revokes_later(
     with mock.patch.object(PersonalData, "delete", autospec=True) as delete:
         delete.side_effect = really_delete
         await ada.player.delete_account()
+    assert await cast.store.call("ZADD", keys.ERASURES, "XX", "CH", "+inf", ada.player_id)
     assert await Accounts(cast.store).find(ada.player_id) is None
     assert apple.refresh_tokens
-    assert await cast.store.call("ZSCORE", keys.ERASURES, ada.player_id)
 
     # The stack's own gateway knows no Apple, so only this one may find the erasure due.
     async def take_due(*_, **__):

@@ -101,15 +101,19 @@ class PlayerDataSource:
 async def test_an_erasure_that_meets_an_outage_is_finished_later(store, clock):
     accounts, source, player_id = Accounts(store), PlayerDataSource(), new_id()
     personal_data = PersonalData(store, clock, accounts, (), {"source": source})
-    await accounts.stored.add(player_id, StoredAccount(id=player_id, display_name="Ada"))
+    await accounts.stored.add(player_id, StoredAccount(id=player_id, create_time_ms=clock()))
 
     source.away = True
     await personal_data.delete(player_id)
     assert await accounts.find(player_id) is None
-    for source.away in (True, False, False):
-        clock.now_ms += SWEEP_DELAY_MS
+    for source.away in (True, False):
+        clock.now_ms += 5_000
         await personal_data.sweep()
     assert source.erased == [player_id]
+    for _ in range(2):
+        clock.now_ms += SWEEP_DELAY_MS
+        await personal_data.sweep()
+    assert source.erased == [player_id] * 2
 
 
 async def test_a_deletion_that_was_killed_before_it_closed_the_account_erases_nothing(store, clock):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Protocol
 
 import structlog
@@ -23,6 +24,7 @@ SWEEP_DELAY_MS = 60_000
 
 _EXPORT_FORMAT = "brewhouse-player-export/1"
 _SWEEP_BATCH = 20
+_RETRY_MS = 5_000
 
 _log = structlog.get_logger()
 
@@ -82,7 +84,7 @@ class PersonalData:
             account.ClearField("display_name")
 
         # Noted first, so that no kill can leave a closed account with nobody to finish the job.
-        await self._store.call("ZADD", keys.ERASURES, self._clock() + SWEEP_DELAY_MS, player_id)
+        await self._sweep_in(SWEEP_DELAY_MS, player_id)
         fact = Kind.DELETED.fact(player_id)
         await self._erase(await self._accounts.change_access(player_id, close, fact))
 
@@ -96,7 +98,11 @@ class PersonalData:
             if account is None or not account.deleted or await self._erase(account):
                 await self._store.call("ZREM", keys.ERASURES, player_id)
 
+    async def _sweep_in(self, delay_ms: int, player_id: str) -> None:
+        await self._store.call("ZADD", keys.ERASURES, self._clock() + delay_ms, player_id)
+
     async def _erase(self, account: StoredAccount) -> bool:
+        """Whether this has worked, and was not the first time."""
         bare = StoredAccount(id=account.id, deleted=True, app_id=account.app_id)
         try:
             await self._accounts.members.refile(account.id)
@@ -108,5 +114,7 @@ class PersonalData:
             await RedisFiles(self._store).note_erasure()
         except ApiError as error:
             _log.warning("erasure put off", player_id=account.id, problem=describe(error))
+            with suppress(ApiError):
+                await self._sweep_in(_RETRY_MS, account.id)
             return False
-        return True
+        return account == bare
