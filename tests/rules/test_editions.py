@@ -45,17 +45,20 @@ def test_the_first_editions_are_those_that_were_released():
     assert [builtin_ruleset(f"standard@{n}") for n in ("", 0, 99, "x")] == [None] * 4
 
 
-def test_the_typescript_verifier_has_every_edition(generate):
-    ((file, text),) = generate().items()
-    assert file.read_text() == text
+def test_both_verifiers_have_every_edition(generate):
+    assert [file.read_text() == text for file, text in generate().items()] == [True, True]
 
 
-def test_new_games_get_the_latest_and_both_verifiers_know_all(retune, generate, tmp_path):
+def test_new_games_get_the_latest_and_both_verifiers_know_all(
+    retune, generate, tmp_path, monkeypatch
+):
     old, pinned = builtin_rulesets(), tmp_path / "pinned.toml"
     pinned.write_text('format = 1\nname = "pinned"\nextends = "standard@1"')
     before = load_ruleset(pinned)
     retune(keep=True)
-    (typescript,) = generate().values()
+    typescript, hashes = generate().values()
+    (file := tmp_path / "editions.json").write_text(hashes)
+    monkeypatch.setattr("brewhouse.game.built_in.EDITIONS_FILE", file)
     for name, new in builtin_rulesets().items():
         assert new != old[name]
         for edition in (old[name], new):

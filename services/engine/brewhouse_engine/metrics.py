@@ -52,3 +52,9 @@ REVIEW_DURATION = Histogram(
     buckets=(2.5, 5, 10, 30, 60, 120, 300),
 )
 REVIEWS_UNDER_WAY = Gauge("brewhouse_reviews_under_way", "Reviews that this engine is making.")
+
+# A series that first appears with its first event hides that event from `rate`.
+for _result in ("given", "refused"):
+    HINTS.labels(_result)
+for _result in ("made", "refused", "failed"):
+    REVIEWS.labels(_result)

@@ -1,9 +1,13 @@
 """The cards that Brewhouse has shipped, so that other cards can't pass under their names."""
 
-from brewhouse.rules.loading import builtin_editions
+import json
+from pathlib import Path
+
+EDITIONS_FILE = Path(__file__).with_name("editions.json")
+"""Each edition's hash, by name. It is generated, so that a client need not load the rules."""
 
 
 def is_not_the_built_in(name: str, ruleset_hash: bytes) -> bool:
     """Whether other cards go by the name of a built-in ruleset. Any edition of it will do."""
-    hashes = [edition.hash for edition in builtin_editions(name)]
-    return bool(hashes) and ruleset_hash not in hashes
+    hashes = json.loads(EDITIONS_FILE.read_bytes())
+    return name in hashes and ruleset_hash.hex() not in hashes[name]
