@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from brewhouse.bots.expert import tree_for
+from brewhouse.bots.expert import ROOT_WIDTH, tree_for
 from brewhouse.bots.learned.evaluation import trained
 from brewhouse.bots.learned.options import Future, shortlist
 from brewhouse.bots.learned.tree import Tree
 from brewhouse.rules import Action, State, foresee, legal_actions
 
-_WIDTH = 16
 _STEPS_TO_CHOOSE = 8
 _GUESSES = 3
 _STEPS_TO_WEIGH = 4
@@ -38,7 +37,7 @@ class Mistake:
 
 def suggestions(seen: State, count: int = 3) -> list[Suggestion]:
     """For the seat to act, best first. `seen` is what it sees."""
-    tree = tree_for(seen, shortlist(seen, legal_actions(seen), _WIDTH), 0)
+    tree = tree_for(seen, shortlist(seen, legal_actions(seen), ROOT_WIDTH), 0)
     for _ in range(4 * _STEPS_TO_CHOOSE):
         tree.grow()
     return sorted(_weighed(seen, tree.best()[:count]), key=lambda one: -one.win_chance)
@@ -46,7 +45,7 @@ def suggestions(seen: State, count: int = 3) -> list[Suggestion]:
 
 def mistake_in(seen: State, played: Action) -> Mistake | None:
     """None if the expert finds nothing better, from what the seat saw when it played."""
-    options = dict.fromkeys([*shortlist(seen, legal_actions(seen), _WIDTH), played])
+    options = dict.fromkeys([*shortlist(seen, legal_actions(seen), ROOT_WIDTH), played])
     if len(options) == 1:
         return None
     tree = tree_for(seen, list(options), 0)
@@ -95,7 +94,7 @@ def _is_last_lap(state: State) -> bool:
 
 def _played_out(state: State) -> list[float]:
     """So near the end, a search sees what is settled, where the evaluation only guesses."""
-    tree = Tree(trained(), state, Future(0), shortlist(state, legal_actions(state), _WIDTH))
+    tree = Tree(trained(), state, Future(0), shortlist(state, legal_actions(state), ROOT_WIDTH))
     for _ in range(2 * _STEPS_TO_CHOOSE):
         tree.grow()
     return tree.root.leads

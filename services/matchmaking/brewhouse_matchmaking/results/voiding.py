@@ -7,7 +7,7 @@ from brewhouse.v1.history_pb2 import FinishedGame
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.reasons import HistoryReason
-from brewhouse_matchmaking.results.results import Results
+from brewhouse_matchmaking.results.results import Results, players_of
 from brewhouse_server.journal import Fact, Journal
 from brewhouse_server.store import Store
 
@@ -31,8 +31,8 @@ class Voiding:
     async def void_games_of(self, player_id: str) -> int:
         count = 0
         async for games in self._candidates(player_id):
-            theirs = (g for g in games if any(one.player_id == player_id for one in g.occupants))
-            count += await self._void([game.game_id for game in theirs])
+            theirs = [game.game_id for game in games if player_id in players_of(game)]
+            count += await self._void(theirs)
         return count
 
     async def _candidates(self, player_id: str) -> AsyncIterator[list[FinishedGame]]:
