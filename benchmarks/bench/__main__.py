@@ -11,6 +11,7 @@ from pathlib import Path
 
 import uvloop
 
+from benchmarks.bench.batches import batches
 from benchmarks.bench.chart import chart
 from benchmarks.bench.comparison import compare
 from benchmarks.bench.crowd import crowd, flood
@@ -27,16 +28,20 @@ from brewhouse_cli.stack.redis_install import ensure_redis
 RESULTS = Path(__file__).parents[1] / "out" / "results.json"
 
 _TO_REACH: dict[str, Callable[[float], bool]] = {
-    "cpu_ratio_vs_memory": lambda ratio: ratio <= 1.5,
-    "throughput_ratio_vs_postgres": lambda ratio: ratio >= 6,
+    "cpu_ratio_vs_memory": lambda ratio: ratio <= 1.2,
+    "socket_cpu_ratio_vs_memory": lambda ratio: ratio <= 1.0,
+    "json_cpu_ratio_vs_memory": lambda ratio: ratio <= 2.2,
+    "light_cpu_ratio_vs_memory": lambda ratio: ratio <= 1.5,
+    "throughput_ratio_vs_postgres": lambda ratio: ratio >= 9,
     "bytes_per_client_move": lambda size: size <= 1_000,
-    "redis_kb_per_game": lambda size: size <= 80,
+    "redis_kb_per_game": lambda size: size <= 45,
 }
 
 
 def main() -> None:
     parts: dict[str, Callable[[], Coroutine[None, None, Figures]]] = {
         "compare": lambda: compare(arguments.runs, arguments.seconds),
+        "batches": batches,
         "finished": finished_games,
         "growth": lambda: growth(arguments.runs, arguments.seconds),
         "spectators": spectators,

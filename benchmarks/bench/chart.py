@@ -6,6 +6,7 @@ from benchmarks.bench.runs import Figures
 
 _ROWS = {
     "play": "Brewhouse, Play stream",
+    "socket": "Brewhouse, WebSocket",
     "unary": "Brewhouse, unary gRPC",
     "json": "Brewhouse, JSON",
     "peer_memory": "boardgame.io, in memory",

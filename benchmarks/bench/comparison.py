@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import AsyncExitStack
+from operator import itemgetter
 
 from benchmarks.bench.boardgame_io import boardgame_io
 from benchmarks.bench.ours import new_stack, ours
@@ -14,9 +15,9 @@ LIGHT_RATE = 180
 STEADY_RATE = 600
 
 _PACES = {
-    "flat_out": (UNPACED, ("peer_memory", "play", "peer_postgres", "unary", "json")),
-    "light": (LIGHT_RATE, ("play", "peer_memory", "peer_postgres")),
-    "steady": (STEADY_RATE, ("play", "peer_memory")),
+    "flat_out": (UNPACED, ("socket", "peer_memory", "play", "peer_postgres", "unary", "json")),
+    "light": (LIGHT_RATE, ("play", "peer_memory", "socket", "peer_postgres")),
+    "steady": (STEADY_RATE, ("play", "peer_memory", "socket")),
 }
 
 
@@ -38,11 +39,17 @@ async def compare(runs: int, seconds: float) -> Figures:
             chosen = {name: contenders[name] for name in names}
             turns[pace] = await take_turns(chosen, rate, runs, seconds)
 
-    own = turns["flat_out"]["play"]
-    in_memory, durable = turns["flat_out"]["peer_memory"], turns["flat_out"]["peer_postgres"]
+    flat_out, light = turns["flat_out"], turns["light"]
     ratios = {
-        "cpu_ratio_vs_memory": ratio(own, in_memory, "cpu_us_per_move"),
-        "throughput_ratio_vs_postgres": ratio(own, durable, "load.moves_per_second"),
+        "cpu_ratio_vs_memory": _cpu_ratio(flat_out, "play"),
+        "socket_cpu_ratio_vs_memory": _cpu_ratio(flat_out, "socket"),
+        "json_cpu_ratio_vs_memory": _cpu_ratio(flat_out, "json"),
+        "light_cpu_ratio_vs_memory": min(
+            (_cpu_ratio(light, stream) for stream in ("play", "socket")), key=itemgetter("median")
+        ),
+        "throughput_ratio_vs_postgres": ratio(
+            flat_out["play"], flat_out["peer_postgres"], "load.moves_per_second"
+        ),
     }
     figures = {
         pace: {name: sum_up(its_runs) for name, its_runs in by_name.items()}
@@ -54,6 +61,10 @@ async def compare(runs: int, seconds: float) -> Figures:
         "ratios": ratios,
         **figures,
     }
+
+
+def _cpu_ratio(turns: Mapping[str, list[Run]], name: str) -> dict[str, float]:
+    return ratio(turns[name], turns["peer_memory"], "cpu_us_per_move")
 
 
 async def take_turns(

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from benchmarks import rulings
+from benchmarks.bench.batches import batches
 from benchmarks.bench.comparison import take_turns
 from benchmarks.bench.feed import filtered_pages
 from benchmarks.bench.finished_games import finished_games
@@ -69,3 +70,8 @@ async def test_each_ruling_is_timed_with_its_revert(stack):
 @pytest.mark.slow
 async def test_a_filtered_page_of_the_feed_is_timed():
     assert (await filtered_pages([500], reads=2))["500"]["median_ms"] > 0
+
+
+@pytest.mark.slow
+async def test_a_game_is_played_to_its_end_in_batches():
+    assert (await batches(count=1))["batches"]["actions_per_batch"] > 1

@@ -56,7 +56,8 @@ def load(
         ),
     ] = 200,
     via: Annotated[
-        Via, typer.Option(help="The Play stream, unary gRPC calls, or JSON over HTTP.")
+        Via,
+        typer.Option(help="Play over gRPC or over the WebSocket, unary gRPC, or JSON over HTTP."),
     ] = Via.PLAY,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
@@ -85,7 +86,7 @@ async def _run(
 ) -> tuple[Summary | None, bool]:
     """The summary, if play began, and whether a signal cut it short."""
     async with Games(target, count, via) as games:
-        address = target.server if via is Via.JSON else target.grpc_address
+        address = target.server if via in (Via.JSON, Via.SOCKET) else target.grpc_address
         _say(f"Starting {count:,} games at {address}.")
         playing = asyncio.create_task(_play(games, count, seconds, rate))
         loop = asyncio.get_running_loop()

@@ -14,6 +14,7 @@ from brewhouse_cli.load.json_seat import JsonSeat
 from brewhouse_cli.load.pace import Pace
 from brewhouse_cli.load.pair import Pair
 from brewhouse_cli.load.seat import Seat, Target
+from brewhouse_cli.load.socket_seat import SocketSeat
 from brewhouse_cli.load.tally import Tally
 
 _MOST_AT_ONCE = 25
@@ -25,12 +26,14 @@ _LEAVES_A_SECOND = 10
 
 class Via(StrEnum):
     PLAY = auto()
+    SOCKET = auto()
     UNARY = auto()
     JSON = auto()
 
 
 _SEATS: dict[Via, Callable[[Target], Seat]] = {
     Via.PLAY: PlaySeat,
+    Via.SOCKET: SocketSeat,
     Via.UNARY: UnarySeat,
     Via.JSON: JsonSeat,
 }
