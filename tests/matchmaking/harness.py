@@ -134,7 +134,7 @@ async def deliver(matchmaking, *news):
     for item in news:
         await matchmaking.on_game_news(item.SerializeToString())
     await matchmaking.ratings.catch_up()
-    await matchmaking.filing.catch_up()
+    await matchmaking.topics.catch_up()
 
 
 async def finish_rebuilds(matchmaking):

@@ -52,4 +52,4 @@ class Rewinder:
     async def _mark_games(self):
         settings = self.stack.settings_for(EngineSettings)
         async with Store(settings) as store:
-            return await wire(settings, store, builtin_rulesets(), system_clock).restorer.recover()
+            return await wire(settings, store, builtin_rulesets(), system_clock).restorer.restore()

@@ -34,8 +34,10 @@ class InspectableStack(Stack):
         """A library client that has not signed in, to enter with `async with`."""
         from brewhouse.client import Client
 
-        door = self.gateways[gateway]
-        return Client(door.http_url, grpc_address=door.grpc_address if grpc else None, **options)
+        chosen = self.gateways[gateway]
+        return Client(
+            chosen.http_url, grpc_address=chosen.grpc_address if grpc else None, **options
+        )
 
     async def ready(self):
         await asyncio.to_thread(self.wait_ready)

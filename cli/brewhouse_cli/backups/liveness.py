@@ -4,7 +4,7 @@ import asyncio
 
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.deployment.files import HEARTBEAT
-from brewhouse_engine.deployment.writer import HEARTBEAT_SECONDS
+from brewhouse_engine.deployment.journal_writer import HEARTBEAT_SECONDS
 from brewhouse_server.store import Store
 
 # Each service listens on one of these for as long as it runs.

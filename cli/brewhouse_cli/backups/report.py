@@ -21,17 +21,17 @@ def report(outcome: Outcome) -> Iterator[str]:
 
 
 def _rewind(outcome: Outcome) -> Iterator[str]:
-    recovery = outcome.recovery
-    yield f"Unfinished games that go on, marked and unrated: {recovery.marked:,}."
-    yield f"Games whose later ending was found in the archive: {recovery.ended_in_archive:,}."
-    if recovery.lost:
-        yield f"Later games that had ended, and are gone: {recovery.lost:,}."
-    for game_id, problem in recovery.problems.items():
+    restored = outcome.restored
+    yield f"Unfinished games that go on, marked and unrated: {restored.marked:,}."
+    yield f"Games whose later ending was found in the archive: {restored.ended_in_archive:,}."
+    if restored.lost:
+        yield f"Later games that had ended, and are gone: {restored.lost:,}."
+    for game_id, problem in restored.problems.items():
         yield f"Game {game_id} needs an admin: {problem}"
     if outcome.journals:
-        count, places = len(outcome.sequel.facts), " and ".join(outcome.journals)
+        count, places = len(outcome.later.facts), " and ".join(outcome.journals)
         yield f"Later facts that stand, from the journal in {places}: {count:,}."
-    if not outcome.sequel.whole:
+    if not outcome.later.whole:
         yield f"No journal covers all the time since the backup. {_MAY_BE_BACK}"
     for name in outcome.replaced_secrets:
         yield f"{name} was rotated after the backup, so the retired secret has been replaced."

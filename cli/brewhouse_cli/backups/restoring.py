@@ -13,13 +13,13 @@ from brewhouse_cli.backups.liveness import engines_write_to, services_use
 from brewhouse_cli.backups.loading import load_snapshot
 from brewhouse_cli.backups.old_secrets import replacements
 from brewhouse_cli.stack.secret_files import format_variables, read_variables, write_privately
-from brewhouse_engine.admin.restore import Recovery
+from brewhouse_engine.admin.restore import RestoredGames
 from brewhouse_engine.archive.places import Place
 from brewhouse_engine.deployment.facts import ENGINE
 from brewhouse_engine.deployment.files import read_label
 from brewhouse_engine.deployment.identity import Identity, change_identity, read_identity
+from brewhouse_engine.deployment.journal_reader import LaterFacts, read_later_facts
 from brewhouse_engine.deployment.ownership import Ownership, WrongPlaceError
-from brewhouse_engine.deployment.reading import Sequel, read_sequel
 from brewhouse_engine.main import for_restore
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_engine.storage import keys
@@ -50,8 +50,8 @@ class Plan:
 
 @dataclass(frozen=True)
 class Outcome:
-    recovery: Recovery
-    sequel: Sequel
+    restored: RestoredGames
+    later: LaterFacts
     journals: list[str]
     """The places that were read."""
     identity: Identity
@@ -81,19 +81,19 @@ async def restore_into(
 
     await store.call("SET", RESTORING_KEY, _IN_PLACE, "NX")
     position = plan.backup and plan.backup.position
-    sequel = await read_sequel(places, position or identity.position)
+    later = await read_later_facts(places, position or identity.position)
     if plan.move:
-        await _require_no_sequel(store, sequel)
+        await _require_no_later_facts(store, later)
     # A moved game needs no entry: its clock is credited the gap in the pulse, as for any outage.
-    recovery = Recovery() if plan.move else await restorer.recover(sequel.facts)
+    restored = RestoredGames() if plan.move else await restorer.restore(later.facts)
     await note_restore(store)
-    await _leave_for_services(store, sequel.facts)
-    replaced = await _replace_secrets(store, sequel.facts, plan.secrets_files)
+    await _leave_for_services(store, later.facts)
+    replaced = await _replace_secrets(store, later.facts, plan.secrets_files)
     await change_identity(store, "set", "trial", int(trial), journal_keys.MOVED, 0)
     await ownership.begin_journal()
     await store.call("DEL", RESTORING_KEY)
     urls = [place.url for place in places]
-    return Outcome(recovery, sequel, urls, await read_identity(store), replaced, plan.move)
+    return Outcome(restored, later, urls, await read_identity(store), replaced, plan.move)
 
 
 async def _fill(store: Store, snapshots: Sequence[Path], say: Callable[[str], None]) -> None:
@@ -108,10 +108,10 @@ async def _fill(store: Store, snapshots: Sequence[Path], say: Callable[[str], No
         say(f"Copied {await load_snapshot(snapshot, store):,} keys from {snapshot.name}.")
 
 
-async def _require_no_sequel(store: Store, sequel: Sequel) -> None:
+async def _require_no_later_facts(store: Store, later: LaterFacts) -> None:
     """An engine on a restored Redis writes a page before it serves anyone."""
     waiting = set(await store.call("LRANGE", journal_keys.PENDING, 0, -1))
-    if any(fact.encode() not in waiting for fact in sequel.facts):
+    if any(fact.encode() not in waiting for fact in later.facts):
         raise BrewhouseError(
             "The journal shows that a server has run since this backup, so this is no move; "
             "restore with --no-move."

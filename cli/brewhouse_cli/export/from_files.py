@@ -78,11 +78,13 @@ def _in_archive(path: Path) -> Iterator[Found | LeftOut]:
                 yield LeftOut(f"Game {game_id} in {path}", "Its record is missing.")
 
 
-def _in_records(source: Source, name: str, event: State | None = None) -> Iterator[Found | LeftOut]:
+def _in_records(
+    source: Source, name: str, tournament: State | None = None
+) -> Iterator[Found | LeftOut]:
     try:
         for number, record in enumerate(read_records(source), 1):
             try:
-                yield _checked(record, event)
+                yield _checked(record, tournament)
             except BrewhouseError as error:
                 which = (
                     f"Game {shortened(record.game_id)}" if record.game_id else f"Record {number}"
@@ -92,11 +94,11 @@ def _in_records(source: Source, name: str, event: State | None = None) -> Iterat
         yield LeftOut(name, str(error))
 
 
-def _checked(record: Record, event: State | None) -> Found:
+def _checked(record: Record, tournament: State | None) -> Found:
     report = verify_record(record)
     if not report.sound:
         raise BrewhouseError(report.problem or "It is not over.")
     game, correction = summary_of(record), record.correction
-    if event and game.game_id in event.games and not (correction and correction.voided):
-        correction = correction_in(event, game.game_id, game.result.standings)
+    if tournament and game.game_id in tournament.games and not (correction and correction.voided):
+        correction = correction_in(tournament, game.game_id, game.result.standings)
     return Found(game, correction, record)

@@ -190,8 +190,8 @@ class Stack:
         for service in self.services:
             service.inherit(variables)
         self.settings = {k: v for k, v in variables.items() if k.startswith("BREWHOUSE_")}
-        door = {"BREWHOUSE_SERVER": self.http_url}
-        write_privately(folder.running_file, format_variables(self.settings | door))
+        gateway = {"BREWHOUSE_SERVER": self.http_url}
+        write_privately(folder.running_file, format_variables(self.settings | gateway))
 
     def _numbers(self, service: str) -> range:
         counts = self._replicas

@@ -26,7 +26,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock | None 
     offered = offered_rulesets(settings.ruleset_files)
     store = await process.open_store(DATA_FORMAT)
     parts = wire(settings, store, offered, clock or await process.open_clock(store))
-    identity = await parts.membership.join(process)
+    identity = await parts.deployment.join(process)
     parts.games.listeners += parts.subscribers, parts.sync, parts.bots
 
     async def pulse() -> None:
@@ -55,4 +55,4 @@ async def start(process: Process, settings: EngineSettings, clock: Clock | None 
 def for_restore(settings: EngineSettings, store: Store) -> tuple[Ownership, GameRestorer]:
     """What `brewhouse restore` runs while no engine does. No loop is started, and no bot moves."""
     parts = wire(settings, store, {}, system_clock)
-    return parts.membership.ownership, parts.restorer
+    return parts.deployment.ownership, parts.restorer

@@ -24,8 +24,9 @@ from brewhouse_engine.clocks.outages import Outages
 from brewhouse_engine.creation.creator import Creator
 from brewhouse_engine.creation.handlers import CreationHandlers
 from brewhouse_engine.deployment.facts import PlayFacts
+from brewhouse_engine.deployment.key_rotation import KeyRotation
 from brewhouse_engine.deployment.ownership import Ownership
-from brewhouse_engine.deployment.starting import Membership
+from brewhouse_engine.deployment.starting import Deployment
 from brewhouse_engine.games.access import Access
 from brewhouse_engine.games.append_plan import AppendPlanner
 from brewhouse_engine.games.cache import Cache
@@ -71,7 +72,7 @@ class Wiring:
     bot_pool: BotPool
     reviews: Reviews
     gauges: Gauges
-    membership: Membership
+    deployment: Deployment
     archiver: Archiver | None
     restorer: GameRestorer
 
@@ -92,6 +93,7 @@ def wire(
     archived = ArchivedGames(archive, rulesets)
     logs = GameLogs(store, engine_id, archived.entries)
     ownership, facts = Ownership(store, archive, settings.journal_url, clock), PlayFacts(store)
+    rotation = KeyRotation(store, public_keys, private_key, settings.service_token, clock)
 
     cache, subscribers = Cache(settings.cached_games), Subscribers()
     outages = Outages(store, clock, is_reachable)
@@ -135,9 +137,7 @@ def wire(
         bot_pool,
         reviews,
         Gauges(store, indexes),
-        Membership(
-            store, ownership, facts, public_keys, private_key, settings.service_token, clock
-        ),
+        Deployment(store, ownership, facts, rotation),
         archiver,
         GameRestorer(games, logs, indexes, rulesets, public_keys, archive, archived),
     )

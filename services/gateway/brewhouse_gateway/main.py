@@ -15,7 +15,7 @@ from brewhouse_gateway.limits.stream_limit import RENEW_SECONDS
 from brewhouse_gateway.players import sweep
 from brewhouse_gateway.players.redis_files import LOOK_SECONDS, RedisFiles
 from brewhouse_gateway.settings import GatewaySettings
-from brewhouse_gateway.wiring import Gateway, build
+from brewhouse_gateway.wiring import Wiring, wire
 from brewhouse_server.journal import Journal
 from brewhouse_server.journal.secrets import note_secrets
 from brewhouse_server.outbox import ENGINE_OUTBOX, MATCHMAKING_OUTBOX, Consumer
@@ -45,23 +45,23 @@ async def start(process: Process, settings: GatewaySettings) -> None:
     process.require("engine", engines.check)
     process.require("matchmaking", matchmaking.check)
 
-    gateway = build(settings, store, engines, matchmaking, await process.open_clock(store))
-    await process.enter(gateway.sender)
+    parts = wire(settings, store, engines, matchmaking, await process.open_clock(store))
+    await process.enter(parts.sender)
     # Before any call is served, and any webhook is sent.
-    appliers = gateway.revocations.appliers()
+    appliers = parts.revocations.appliers()
     await process.retry_at_start(lambda: Journal(store).replay(GATEWAY, appliers))
     await process.retry_at_start(
         lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys)
     )
-    _start_loops(process, store, gateway)
-    visits = {"mend accounts": gateway.members.mend}
+    _start_loops(process, store, parts)
+    visits = {"mend accounts": parts.members.mend}
     if days := settings.idle_guest_days:
-        visits["idle guests"] = partial(gateway.idle_guests.expire, days)
+        visits["idle guests"] = partial(parts.idle_guests.expire, days)
     for name, visit in visits.items():
         step = partial(sweep.sweep_accounts, store, name, visit)
         process.repeat(name, step, every=sweep.LOOK_SECONDS)
 
-    dispatcher = Dispatcher(map(metered, gateway.routes), answers_late_calls=True)
+    dispatcher = Dispatcher(map(metered, parts.routes), answers_late_calls=True)
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)
     application = Application(dispatcher, process.problems, settings.cors_origins)
     http = await process.enter(HttpServer(application, settings))
@@ -81,16 +81,16 @@ def _report_serving(process: Process, engines: EngineRouter) -> None:
     process.repeat("serving", look, every=0.1)
 
 
-def _start_loops(process: Process, store: Store, gateway: Gateway) -> None:
+def _start_loops(process: Process, store: Store, parts: Wiring) -> None:
     for outbox, take in (
-        (ENGINE_OUTBOX, gateway.fanout.take_game_news),
-        (MATCHMAKING_OUTBOX, gateway.fanout.take_matchmaking_news),
+        (ENGINE_OUTBOX, parts.fanout.take_game_news),
+        (MATCHMAKING_OUTBOX, parts.fanout.take_matchmaking_news),
     ):
         process.spawn(f"{outbox.name} notices", Consumer(store, outbox, "notices", take).run)
-    process.spawn("webhooks", gateway.delivery.run)
-    process.spawn("stream watch", gateway.revoker.run)
-    process.repeat("stream places", gateway.streams.renew, every=RENEW_SECONDS)
-    process.repeat("tidy rates", gateway.rates.tidy, every=30)
-    process.repeat("tidy work", gateway.work.forget_idle_callers, every=30)
-    process.repeat("erasures", gateway.personal_data.sweep, every=5)
+    process.spawn("webhooks", parts.delivery.run)
+    process.spawn("stream watch", parts.revoker.run)
+    process.repeat("stream places", parts.streams.renew, every=RENEW_SECONDS)
+    process.repeat("tidy rates", parts.rates.tidy, every=30)
+    process.repeat("tidy work", parts.work.forget_idle_callers, every=30)
+    process.repeat("erasures", parts.personal_data.sweep, every=5)
     process.repeat("redis files", RedisFiles(store).rewrite, every=LOOK_SECONDS)

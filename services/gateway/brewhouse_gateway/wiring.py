@@ -11,7 +11,8 @@ from brewhouse_gateway.admin.revocations import Revocations
 from brewhouse_gateway.admin.roles import Roles
 from brewhouse_gateway.apps.apple_keys import operators_key
 from brewhouse_gateway.apps.apps import Apps
-from brewhouse_gateway.apps.handlers import AppHandlers, OwnedApps
+from brewhouse_gateway.apps.handlers import AppHandlers
+from brewhouse_gateway.apps.owned_apps import OwnedApps
 from brewhouse_gateway.apps.tournaments import TournamentRoutes
 from brewhouse_gateway.auth.addresses import parse_networks
 from brewhouse_gateway.auth.admission import Admission
@@ -59,7 +60,7 @@ from brewhouse_server.store import Store
 
 
 @dataclass(frozen=True)
-class Gateway:
+class Wiring:
     """What `main` serves, and what it keeps running."""
 
     routes: list[Route]
@@ -76,13 +77,13 @@ class Gateway:
     work: WorkLimit
 
 
-def build(
+def wire(
     settings: GatewaySettings,
     store: Store,
     engines: EngineRouter,
     matchmaking: ServiceClient,
     clock: Clock,
-) -> Gateway:
+) -> Wiring:
     accounts = Accounts(store)
     access_tokens = AccessTokens(settings.token_keys, settings.access_token_seconds, clock)
     devices = Devices(accounts, access_tokens, clock)
@@ -158,7 +159,7 @@ def build(
     tournaments = TournamentRoutes(accounts, apps, matchmaking, settings.invite_only)
     routes = public_routes([*own_routes, *tournaments.routes()], engines, matchmaking)
     words = ForbiddenWords(settings.forbidden_name_words)
-    return Gateway(
+    return Wiring(
         routes=[admission.guard(words.guard(tournaments.guard(route))) for route in routes],
         revocations=Revocations(
             accounts, devices, identities, roles, personal_data, members, codes, apps, webhooks

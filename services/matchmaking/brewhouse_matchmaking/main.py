@@ -36,7 +36,7 @@ async def start(process: Process, settings: MatchmakingSettings) -> None:
         "results", Consumer(store, ENGINE_OUTBOX, "matchmaking", service.on_game_news).run
     )
     process.spawn("ratings", service.ratings.follow_results)
-    process.spawn("feed", service.filing.follow_ratings)
+    process.spawn("feed", service.topics.follow_ratings)
     process.repeat("rebuild ratings", service.rebuilds.step, every=0.5)
     process.repeat("upgrade tournaments", service.upgrade_tournament, every=60)
     recorder = Consumer(store, ENGINE_OUTBOX, "tournaments", service.recorder.on_game_news)

@@ -32,7 +32,7 @@ from brewhouse_matchmaking.results.handlers import HistoryHandlers
 from brewhouse_matchmaking.results.history import History
 from brewhouse_matchmaking.results.recording import record_news
 from brewhouse_matchmaking.results.results import Results
-from brewhouse_matchmaking.results.topics import Filing
+from brewhouse_matchmaking.results.topics import TopicIndex
 from brewhouse_matchmaking.results.voiding import Voiding
 from brewhouse_matchmaking.settings import MatchmakingSettings
 from brewhouse_matchmaking.tables.directory import Directory
@@ -41,7 +41,7 @@ from brewhouse_matchmaking.tables.lobby import Lobby
 from brewhouse_matchmaking.tables.tables import Tables
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
 from brewhouse_matchmaking.tournaments.consent import Consent
-from brewhouse_matchmaking.tournaments.drafting import Drafting
+from brewhouse_matchmaking.tournaments.editing import Editing
 from brewhouse_matchmaking.tournaments.effects import Effects
 from brewhouse_matchmaking.tournaments.entrants import Entrants
 from brewhouse_matchmaking.tournaments.handlers import TournamentHandlers
@@ -78,7 +78,7 @@ class Matchmaking:
         self.rebuilds = Rebuilds(store)
         history = History(store, self.results, ratings)
         voiding = Voiding(store, self.results, ratings)
-        feed, self.filing = Feed(store, self.results), Filing(store, ratings, clock)
+        feed, self.topics = Feed(store, self.results), TopicIndex(store, ratings, clock)
         past = HistoryHandlers(store, history, voiding, feed, self.results, ratings)
 
         tickets = self.tickets = Tickets(store, clock, life_ms=settings.ticket_seconds * 1000)
@@ -99,7 +99,7 @@ class Matchmaking:
         self.entry_codes = EntryCodes(store, tournaments)
         tournament_handlers = TournamentHandlers(
             tournaments,
-            Drafting(tournaments, engine, clock),
+            Editing(tournaments, engine, clock),
             Organising(tournaments, consent),
             Entrants(store, tournaments, ratings, consent),
             self.entry_codes,

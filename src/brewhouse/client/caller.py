@@ -61,29 +61,29 @@ class Caller:
 
     async def unary(self, path: str, request: bytes) -> bytes:
         signed = path not in _SIGN_IN_PATHS
-        recovery = _Recovery(self)
+        retries = _Retries(self)
         while True:
             credential = self.credential if signed else None
             try:
                 return await self.transport.unary(path, request, _token(credential))
             except CallError as error:
-                await recovery.after(error, credential)
+                await retries.after(error, credential)
 
     async def resuming(
         self, open_stream: Callable[[str], AsyncGenerator[T, None]]
     ) -> AsyncGenerator[T, None]:
         """The messages of `open_stream(token)`, which is called again whenever it breaks."""
-        recovery = _Recovery(self)
+        retries = _Retries(self)
         while True:
             credential = self.credential
             try:
                 async with aclosing(open_stream(_token(credential))) as messages:
                     async for message in messages:
-                        recovery.start_over()
+                        retries.start_over()
                         yield message
                 return
             except CallError as error:
-                await recovery.after(error, credential)
+                await retries.after(error, credential)
 
     async def refresh(self, refused: Credential) -> None:
         """Replaces a credential that the server refused, unless somebody else just has."""
@@ -101,7 +101,7 @@ class Caller:
                 self._file.update(self.credential)
 
 
-class _Recovery:
+class _Retries:
     """What one call has already tried since it last made progress."""
 
     def __init__(self, caller: Caller) -> None:

@@ -8,7 +8,7 @@ from brewhouse.errors import BrewhouseError
 from brewhouse.ids import new_id
 from brewhouse.record import verify
 from brewhouse.v1 import game_pb2
-from brewhouse_engine.admin.restore import Recovery
+from brewhouse_engine.admin.restore import RestoredGames
 from brewhouse_engine.storage import keys
 from brewhouse_engine.wiring import wire
 from tests.support.engines import ANN, BOB, STRANGER, refused, signing_key
@@ -147,14 +147,14 @@ async def test_after_a_rewind_an_archived_ending_wins_or_else_the_game_is_marked
         next(folder.rglob("*.gz")).write_bytes(b"rot")
 
     engine = wire(node.settings, store, {}, clock)
-    recovery = await engine.restorer.recover()
-    await engine.membership.ownership.begin_journal()
+    restored = await engine.restorer.restore()
+    await engine.deployment.ownership.begin_journal()
 
     game = await (await start_node(archive_url=str(folder))).view(game_id)
     if copy == "whole":
-        assert (game.result, recovery) == (ending, Recovery(ended_in_archive=1))
+        assert (game.result, restored) == (ending, RestoredGames(ended_in_archive=1))
     else:
-        assert (game.restored, list(recovery.problems)) == (True, [game_id])
+        assert (game.restored, list(restored.problems)) == (True, [game_id])
 
 
 async def test_a_missing_or_damaged_copy_is_an_error_and_not_an_absent_game(
@@ -265,10 +265,10 @@ async def test_a_restore_refuses_foreign_games_and_spends_the_ids_of_later_ones(
         await store.call("RESTORE", key, 0, value)
 
     engine = wire(node.settings, store, {}, clock)
-    recovery = await engine.restorer.recover()
+    restored = await engine.restorer.restore()
 
-    assert (recovery.ended_in_archive, list(recovery.problems)) == (1, [foreign])
-    await engine.membership.ownership.begin_journal()
+    assert (restored.ended_in_archive, list(restored.problems)) == (1, [foreign])
+    await engine.deployment.ownership.begin_journal()
     restored = await start_node(archive_url=str(folder))
     with refused("GAME_NOT_FOUND"):
         await restored.view(foreign)

@@ -25,7 +25,7 @@ _GAMES_AT_ONCE = 100
 
 
 @dataclass
-class Recovery:
+class RestoredGames:
     ended_in_archive: int = 0
     """Games whose end the backup lacked, and the archive had."""
     marked: int = 0
@@ -51,12 +51,12 @@ class GameRestorer:
     archive: ArchiveFiles | None
     archived: ArchivedGames
 
-    _recovery: Recovery = field(default_factory=Recovery)
+    _restored: RestoredGames = field(default_factory=RestoredGames)
     _key_ids: set[str] = field(default_factory=set)
     _later_signers: list[tuple[int, str]] = field(default_factory=list)
     """When each key that only the archive knew of sealed a game, and its id."""
 
-    async def recover(self, facts: Sequence[Fact] = ()) -> Recovery:
+    async def restore(self, facts: Sequence[Fact] = ()) -> RestoredGames:
         """`facts` are those that the journal has, and Redis lacks."""
         ours = [fact for fact in facts if fact.service == ENGINE]
         for key in (key_in(fact) for fact in ours if fact.kind == SIGNING_KEY):
@@ -71,18 +71,18 @@ class GameRestorer:
             endings = {one for one in ended_later - ended if keys.partition_of(one) is partition}
             begun = {one for one in made_later - ended if keys.partition_of(one) is partition}
             await self.logs.spend(partition, (endings | begun) - unfinished)
-            self._recovery.lost += len(endings - unfinished - archived)
+            self._restored.lost += len(endings - unfinished - archived)
             games = sorted(endings & archived | unfinished)
             for first in range(0, len(games), _GAMES_AT_ONCE):
                 batch = games[first : first + _GAMES_AT_ONCE]
                 await asyncio.gather(
-                    *(self._recover(one, one in archived, one in unfinished) for one in batch)
+                    *(self._restore(one, one in archived, one in unfinished) for one in batch)
                 )
         if self._later_signers:
             await self.public_keys.set_signer(max(self._later_signers)[1])
-        return self._recovery
+        return self._restored
 
-    async def _recover(self, game_id: str, has_ending: bool, unfinished: bool) -> None:
+    async def _restore(self, game_id: str, has_ending: bool, unfinished: bool) -> None:
         if has_ending:
             with self._noting_damage(game_id):
                 await self._adopt_ending(game_id, await self.archived.copy(game_id))
@@ -92,7 +92,7 @@ class GameRestorer:
             with self._noting_damage(game_id):
                 # Before any timeout, so that no rewound game can end as if it were whole.
                 await self.games.change(game_id, Referee.mark_restore, timeout_first=False)
-                self._recovery.marked += 1
+                self._restored.marked += 1
 
     async def _adopt_ending(self, game_id: str, copy: ArchivedGame) -> None:
         """Its seed is public, so it can't be played again. Ratings and history hear of it anew."""
@@ -106,7 +106,7 @@ class GameRestorer:
             self._later_signers.append((game.time_ms, signer))
         await self.rulesets.keep(game.state.ruleset)
         await self.logs.retire(game_id, ending_news(game))
-        self._recovery.ended_in_archive += 1
+        self._restored.ended_in_archive += 1
 
     @contextmanager
     def _noting_damage(self, game_id: str) -> Iterator[None]:
@@ -115,4 +115,4 @@ class GameRestorer:
         except (ApiError, _ForeignGameError, *FOLD_FAILURES) as error:
             if isinstance(error, ApiError) and error.code == Code.UNAVAILABLE:
                 raise
-            self._recovery.problems.setdefault(game_id, str(error))
+            self._restored.problems.setdefault(game_id, str(error))

@@ -12,8 +12,6 @@ from brewhouse_gateway.apps.apple_keys import problem_with
 from brewhouse_gateway.apps.apps import Apps, app_not_found
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.fields import display_name, id_for_request
-from brewhouse_gateway.players.personal_data import as_json
-from brewhouse_gateway.webhooks.webhooks import Webhooks
 from brewhouse_server.reasons import CommonReason
 
 
@@ -90,20 +88,3 @@ class AppHandlers:
                 yield
         else:
             raise app_not_found()
-
-
-@dataclass(frozen=True)
-class OwnedApps:
-    """A player's apps, as part of their personal data."""
-
-    apps: Apps
-    webhooks: Webhooks
-
-    async def export(self, player_id: str) -> object:
-        return [as_json(app) for app in await self.apps.owned_by(player_id)]
-
-    async def erase(self, player_id: str) -> None:
-        for app in await self.apps.owned_by(player_id):
-            # The keys go first, so that none can set the webhook again.
-            await self.apps.disown(app.id)
-            await self.webhooks.delete(app.id)

@@ -9,7 +9,7 @@ from brewhouse.v1.player_pb2 import Account, Device, Player
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.message_store import MessageStore
-from brewhouse_gateway.players.members import MemberIndex
+from brewhouse_gateway.players.member_index import MemberIndex
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.journal import Fact, Journal
 from brewhouse_server.journal.secrets import fingerprint
@@ -48,11 +48,6 @@ class Accounts:
         if (account := await self.find(player_id)) is None:
             raise _not_found()
         return account
-
-    async def app_of(self, player_id: str) -> str:
-        """Empty for a player with no app, and for no player."""
-        account = await self.find(player_id)
-        return "" if account is None else account.app_id
 
     async def change(self, player_id: str, edit: Edit) -> StoredAccount:
         """As `MessageStore.change`."""

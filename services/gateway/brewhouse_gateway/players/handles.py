@@ -7,7 +7,7 @@ from brewhouse.internal.v1.gateway_pb2 import StoredAccount
 from brewhouse.lookalikes import skeleton
 from brewhouse_gateway import keys
 from brewhouse_gateway.players.accounts import Accounts
-from brewhouse_gateway.players.claims import hand_over, owner_of
+from brewhouse_gateway.players.unique_keys import hand_over, owner_of
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store

@@ -16,9 +16,9 @@ from brewhouse_gateway.apps.apps import Apps
 from brewhouse_gateway.facts import Kind, mark_of
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.players.apple import AppleGrants
-from brewhouse_gateway.players.claims import hand_over, owner_of
 from brewhouse_gateway.players.devices import Devices, Tokens
 from brewhouse_gateway.players.id_tokens import IdTokens
+from brewhouse_gateway.players.unique_keys import hand_over, owner_of
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store

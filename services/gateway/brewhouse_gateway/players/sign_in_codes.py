@@ -6,8 +6,8 @@ from brewhouse.internal.v1.gateway_pb2 import StoredAccount, StoredCode
 from brewhouse_gateway import keys, metrics
 from brewhouse_gateway.hashed_secrets import secret_hash
 from brewhouse_gateway.players.accounts import ADMIN_CODE, DEVICE_CODE, RECOVERY_CODE, Accounts
-from brewhouse_gateway.players.claims import owner_of
 from brewhouse_gateway.players.devices import SIGN_IN_REPEAT_MS, Devices, Tokens
+from brewhouse_gateway.players.unique_keys import owner_of
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.clock import Clock
 from brewhouse_server.journal.secrets import fingerprint

@@ -58,7 +58,7 @@ async def first_since(store: Store, time_ms: int) -> int:
     return int(found[0]) if found else filed + 1
 
 
-class Filing:
+class TopicIndex:
     def __init__(self, store: Store, ratings: Ratings, clock: Clock) -> None:
         self._store = store
         self._ratings = ratings

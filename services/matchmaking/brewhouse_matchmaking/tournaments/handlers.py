@@ -11,7 +11,7 @@ from brewhouse_matchmaking.reasons import as_api_errors
 from brewhouse_matchmaking.tournaments.actors import Actor
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import EntryCodes
-from brewhouse_matchmaking.tournaments.drafting import Drafting
+from brewhouse_matchmaking.tournaments.editing import Editing
 from brewhouse_matchmaking.tournaments.entrants import Entrants, check_newcomers
 from brewhouse_matchmaking.tournaments.organising import Organising
 from brewhouse_matchmaking.tournaments.reading import Reading, encode_view, seen_by
@@ -28,7 +28,7 @@ _TABLES_WORTH_WAITING_FOR = 32
 @dataclass(frozen=True)
 class TournamentHandlers:
     tournaments: TournamentRepository
-    drafting: Drafting
+    editing: Editing
     organising: Organising
     entrants: Entrants
     codes: EntryCodes
@@ -39,13 +39,13 @@ class TournamentHandlers:
     async def create_tournament(
         self, request: api.CreateTournamentRequest, call: Call
     ) -> api.CreateTournamentResponse:
-        cached = await self.drafting.create(Actor.of(call), request)
+        cached = await self.editing.create(Actor.of(call), request)
         return api.CreateTournamentResponse(tournament=_view(cached, call))
 
     async def update_tournament(
         self, request: api.UpdateTournamentRequest, call: Call
     ) -> api.UpdateTournamentResponse:
-        cached = await self.drafting.update(Actor.of(call), request)
+        cached = await self.editing.update(Actor.of(call), request)
         return api.UpdateTournamentResponse(tournament=_view(cached, call))
 
     async def get_tournament(self, request: api.GetTournamentRequest, call: Call) -> bytes:

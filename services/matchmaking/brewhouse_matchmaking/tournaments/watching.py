@@ -24,7 +24,7 @@ _MERGE_SECONDS, _MERGE_SECONDS_EACH = 0.05, 0.0005
 _HEARTBEAT_CHECK_SECONDS = 2
 
 
-class _Feed:
+class _SharedReader:
     """Reads a tournament once after each change, for all its watchers in this process."""
 
     def __init__(self, tournaments: TournamentRepository, cached: CachedTournament) -> None:
@@ -58,29 +58,31 @@ class Watching:
     def __init__(self, store: Store, tournaments: TournamentRepository) -> None:
         self._store = store
         self._tournaments = tournaments
-        self._feeds: WeakValueDictionary[str, _Feed] = WeakValueDictionary()
+        self._readers: WeakValueDictionary[str, _SharedReader] = WeakValueDictionary()
         self._pacer = Pacer()
 
     async def watch(self, request: WatchTournamentRequest, call: Call) -> None:
         cached = await self._tournaments.read(request.tournament_id)
-        feed = self._feeds.setdefault(request.tournament_id, _Feed(self._tournaments, cached))
+        reader = self._readers.setdefault(
+            request.tournament_id, _SharedReader(self._tournaments, cached)
+        )
         signals, channel = self._store.signals, keys.tournament_log(request.tournament_id)
         heartbeat, shown = Heartbeat(), None
         sent: Fingerprint | None = None
         beat = partial(_beat_if_due, heartbeat, call)
 
         def encode() -> tuple[bytes, Fingerprint | None]:
-            return encode_view(Actor.of(call), feed.cached, feed.view, request, sent)
+            return encode_view(Actor.of(call), reader.cached, reader.view, request, sent)
 
-        with signals.subscribe(channel, feed.mark_stale), signals.listen(channel) as change:
+        with signals.subscribe(channel, reader.mark_stale), signals.listen(channel) as change:
             while True:
                 # That is so at first too, and makes up for any signal that was lost.
                 if heartbeat.due:
-                    feed.mark_stale()
-                await feed.refresh()
-                if shown != feed.number:
+                    reader.mark_stale()
+                await reader.refresh()
+                if shown != reader.number:
                     await self._wait_for_turn(request.tournament_id, len(encode()[0]), beat)
-                    shown, (response, sent) = feed.number, encode()
+                    shown, (response, sent) = reader.number, encode()
                     await heartbeat.reply(call, response)
                 await beat()
                 await heartbeat.wait(change)

@@ -4,7 +4,7 @@ import { doing, textField } from "../shell/forms.js";
 import { html, nothing } from "../shell/screen.js";
 import { showCodes } from "./codes.js";
 import { isBetweenRounds, phaseOf } from "./describe.js";
-import { askToCopy, askToEdit } from "./drafting.js";
+import { askToCopy, askToEdit } from "./editing.js";
 import { askToEnter, askToInvite, showStaff } from "./people.js";
 import { askToReseat } from "./reseating.js";
 import { askForRoster } from "./roster.js";

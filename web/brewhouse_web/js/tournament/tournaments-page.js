@@ -8,7 +8,7 @@ import { linkRow } from "../shell/lists.js";
 import { goTo, html, nothing, setTitle } from "../shell/screen.js";
 import { named } from "../shell/words.js";
 import { formatWords, phaseOf, progressWords, zonedTime } from "./describe.js";
-import { askToCreate } from "./drafting.js";
+import { askToCreate } from "./editing.js";
 
 const organises = (account) => [Role.ORGANISER, Role.ADMIN].includes(account?.role);
 

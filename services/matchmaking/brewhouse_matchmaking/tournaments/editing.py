@@ -28,7 +28,7 @@ _TEXTS = ("name", "description")
 
 
 @dataclass(frozen=True)
-class Drafting:
+class Editing:
     tournaments: TournamentRepository
     engine: EngineClient
     clock: Clock

@@ -18,14 +18,14 @@ from brewhouse_server.journal import Fact
 _PAGES_AT_ONCE = 16
 
 
-class Sequel(NamedTuple):
+class LaterFacts(NamedTuple):
     facts: list[Fact]
     """Oldest first."""
     whole: bool
     """Whether the pages go on from Redis's own with none missing."""
 
 
-async def read_sequel(places: Iterable[Place], after: Position) -> Sequel:
+async def read_later_facts(places: Iterable[Place], after: Position) -> LaterFacts:
     found = {position: place for place in places for position in await list_pages(place)}
     later = sorted(position for position in found if position > after)
     pages: list[Page | None] = []
@@ -38,7 +38,7 @@ async def read_sequel(places: Iterable[Place], after: Position) -> Sequel:
     )
     joins = after in found or bool(later and later[0].journal == after.journal)
     facts = [fact for page in pages if page for fact in page.facts]
-    return Sequel(facts, whole=joins and unbroken and None not in pages)
+    return LaterFacts(facts, whole=joins and unbroken and None not in pages)
 
 
 async def _page_unless_damaged(place: Place, position: Position) -> Page | None:
