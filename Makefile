@@ -6,6 +6,8 @@ DEPLOY_TOOLS := .tools/deploy
 BENCH_PEER := benchmarks/bench/peer
 RELEASED_API := protos/released-api.binpb
 FLOORS := .tools/floors
+OLDEST := .tools/oldest
+OLDEST_PYTHON ?= $$(scripts/fetch_python.sh 3.11)
 DEPENDENCIES := pyproject.toml constraints.txt
 
 # Without cached bytecode, each of the many processes that tests start takes seconds longer.
@@ -13,7 +15,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .PHONY: help run install redis test test-slow test-node test-browser test-deploy lint format
-.PHONY: sdk test-floors bench soak test-pods
+.PHONY: sdk test-oldest test-floors bench soak test-pods
 .PHONY: chaos protos api-check api-release conversations settings-doc monitoring image-check
 
 help: ## List the targets
@@ -41,18 +43,27 @@ test-browser: install ## Run the tests that need Chromium
 	@{ command -v chromium-browser || command -v google-chrome; } >/dev/null || \
 		scripts/require.sh chromium "chromium chromium-headless-shell"
 	@scripts/require.sh npm "nodejs npm" node
-	$(BIN)/pytest -m browser $(ARGS)
+	$(BIN)/pytest -m browser -o asyncio_default_test_loop_scope=session \
+		-o asyncio_default_fixture_loop_scope=session $(ARGS)
 
 test-deploy: install $(DEPLOY_TOOLS)/.installed ## Check the manifests, the alerts and S3 archives
 	@scripts/require.sh systemd-analyze systemd
 	$(PYTEST) -m deploy $(ARGS)
+
+test-oldest: install $(OLDEST)/.installed ## Run the tests of `make test` on the oldest Python that we allow
+	$(OLDEST)/bin/pytest -p no:cacheprovider -n 2 --dist loadfile $(ARGS)
+
+$(OLDEST)/.installed: $(DEPENDENCIES) | .venv/.development
+	python=$(OLDEST_PYTHON) && $(BIN)/uv venv --quiet --clear --python "$$python" $(OLDEST)
+	$(BIN)/uv pip install --quiet --python $(OLDEST) -c constraints.txt --editable ".[dev,s3,browser]"
+	@touch $@
 
 test-floors: install $(FLOORS)/.installed ## Test the oldest libraries that pyproject.toml allows
 	$(FLOORS)/bin/pytest -p no:cacheprovider -m "not (browser or node or deploy)" \
 		@tests/packaging/floors.txt $(ARGS)
 
 $(FLOORS)/.installed: pyproject.toml | .venv/.development
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(FLOORS)
+	python=$(OLDEST_PYTHON) && $(BIN)/uv venv --quiet --clear --python "$$python" $(FLOORS)
 	$(BIN)/uv pip install --quiet --python $(FLOORS) \
 		--resolution lowest-direct --editable . --requirements pyproject.toml --extra s3 --extra parquet
 	$(BIN)/uv pip install --quiet --python $(FLOORS) duckdb httpx hypothesis pytest-asyncio pytest-timeout
@@ -132,8 +143,6 @@ redis: .venv/.runtime
 
 .venv/.runtime: $(DEPENDENCIES)
 	@scripts/create_venv.sh
-	@echo "Installing Brewhouse into .venv"
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e .
 	@touch $@
 
 .venv/.development: .venv/.runtime

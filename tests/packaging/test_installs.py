@@ -35,25 +35,34 @@ def wheel(home):
     return next((home / "dist").glob("*.whl"))
 
 
-def install_and_run_the_demo(home, installer, source):
+def install(home, installer, source):
     run(*UV, "pip", "uninstall", "--python", "venv", "brewhouse", cwd=home)
     run(*installer, "-c", ROOT / "constraints.txt", source, cwd=home)
     assert "doctor" in run("venv/bin/brewhouse", "--help", cwd=home)
-    output = run("venv/bin/brewhouse", "demo", cwd=home)
-    assert "Round 4 begins" in output
-    assert "\nSOUND: game" in output
+
+
+def package_files(*listing):
+    tracked = run("git", *listing, *PACKAGES, cwd=ROOT).splitlines()
+    return {path[path.index("brewhouse") :] for path in tracked if "brewhouse" in path}
 
 
 def test_the_wheel_has_every_file_of_the_packages(wheel):
-    tracked = run("git", "ls-files", *PACKAGES, cwd=ROOT).splitlines()
-    inside = {path[path.index("brewhouse") :] for path in tracked if "brewhouse" in path}
-    assert inside - set(zipfile.ZipFile(wheel).namelist()) == set()
+    assert package_files("ls-files") - set(zipfile.ZipFile(wheel).namelist()) == set()
 
 
 def test_the_demo_runs_from_a_wheel(home, wheel):
     # This install brings the dependencies, for which pip takes many times as long.
-    install_and_run_the_demo(home, (*UV, "pip", "install", "--python", "venv"), wheel)
+    install(home, (*UV, "pip", "install", "--python", "venv"), wheel)
+
+    output = run("venv/bin/brewhouse", "demo", cwd=home)
+
+    assert "Round 4 begins" in output
+    assert "\nSOUND: game" in output
 
 
-def test_the_demo_runs_from_a_git_url(home):
-    install_and_run_the_demo(home, ("venv/bin/pip", "install"), f"git+{ROOT.as_uri()}")
+def test_a_git_url_installs_every_file_of_the_packages(home):
+    install(home, ("venv/bin/pip", "install", "--no-compile"), f"git+{ROOT.as_uri()}")
+
+    [installed] = home.glob("venv/lib/*/site-packages")
+    committed = package_files("ls-tree", "-r", "--name-only", "HEAD")
+    assert {name for name in committed if not (installed / name).is_file()} == set()

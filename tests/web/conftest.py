@@ -14,7 +14,12 @@ from tests.web.visitor import Visitor, chromium
 _AXE = "axe-core@4.14.1"
 
 
-@pytest.fixture
+def _as_long_as_the_event_loop(fixture_name, config):
+    """`make test-browser` has one loop for all its tests, so that Chromium starts only once."""
+    return config.getini("asyncio_default_fixture_loop_scope")
+
+
+@pytest.fixture(scope=_as_long_as_the_event_loop)
 async def browser():
     async with chromium() as browser:
         yield browser
@@ -31,6 +36,7 @@ async def visit(browser, request):
         if "notifications" in options.get("permissions", ()):
             used = await browsers.enter_async_context(chromium(whole=True))
         visitors.append(await Visitor.arrive(used, server, **options))
+        browsers.push_async_callback(visitors[-1].page.context.close)
         return visitors[-1]
 
     async with AsyncExitStack() as browsers:
