@@ -1,6 +1,6 @@
 # One image for every service and tool: `docker run IMAGE engine`, `docker run IMAGE doctor`.
 # The base needs Python 3.11 or newer, with its venv module.
-ARG BASE_IMAGE=docker.io/library/python:3.11-slim
+ARG BASE_IMAGE=docker.io/library/python:3.14-slim
 
 FROM ${BASE_IMAGE} AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Builds the Dockerfile on a Debian base made here, and runs the result as the image's own user.
-# It needs root, and neither a Docker engine nor an image registry.
+# Builds the Dockerfile on a base made here, of Debian and the Dockerfile's version of Python, and
+# runs the result as the image's own user. It needs root, and neither a Docker engine nor an image registry.
 set -eu
 
 if [ "$(id -u)" != 0 ]; then
@@ -18,8 +18,11 @@ buildah() {
 }
 
 echo "Making a base image"
-debootstrap --variant=minbase --include=python3,python3-venv,ca-certificates \
+version=$(sed -n 's/^ARG BASE_IMAGE=.*python:\(.*\)-slim$/\1/p' Dockerfile)
+python=$(scripts/fetch_python.sh "$version")
+debootstrap --variant=minbase --include=ca-certificates \
     bookworm "$work/base" > "$work/log" || { tail "$work/log" >&2; exit 1; }
+cp -a "${python%/bin/*}"/bin "${python%/bin/*}"/lib "$work/base/usr/local"
 rm -rf "$work"/base/var/cache/apt/archives/*.deb
 # Behind a proxy with its own authority, pip must trust what this machine trusts.
 authorities=/etc/ssl/certs/ca-certificates.crt
@@ -37,5 +40,5 @@ buildah run "$container" -- sh -ec '
     test ! -w /opt/brewhouse
     brewhouse --help > /dev/null
     brewhouse simulate --games 5
-    echo "$(brewhouse --version) runs as user $(id -u); it adds $(du -sm /opt/brewhouse | cut -f 1) MB to its base."
+    echo "$(brewhouse --version) runs on $(python3 --version) as user $(id -u); it adds $(du -sm /opt/brewhouse | cut -f 1) MB to its base."
 '
