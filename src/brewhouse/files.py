@@ -37,6 +37,15 @@ def replacing(file: Path, *, private: bool = True) -> Iterator[BinaryIO]:
         os.close(folder)
 
 
+def exists(path: Path) -> bool:
+    """Raises for a path that can't be looked at, which `Path.exists` calls missing since 3.14."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True
+
+
 def make_private(file: Path | int) -> None:
     """Takes a file or a folder, by path or descriptor, away from all but its owner."""
     mode = os.stat(file).st_mode  # noqa: PTH116

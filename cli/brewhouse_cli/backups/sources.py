@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from brewhouse.errors import BrewhouseError
+from brewhouse.files import exists
 from brewhouse_cli.backups.failures import check_room_for_redis, writing_to
 from brewhouse_cli.backups.loading import running
 from brewhouse_cli.backups.saved_settings import SavedSettings, portable_settings, read_rulesets
@@ -35,7 +36,7 @@ def from_folder(folder: DataFolder, say: Callable[[str], None]) -> Iterator[Sour
     """Adds the folder's settings to the environment. If it is stopped, runs its Redis alone."""
     with ExitStack() as held:
         with writing_to(folder.path):
-            if not folder.secrets_file.exists():
+            if not exists(folder.secrets_file):
                 raise BrewhouseError(f"{folder.path} is not a data folder; name one in --data-dir.")
             text = ""
             if folder.settings_file.exists():

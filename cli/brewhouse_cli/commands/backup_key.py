@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from brewhouse.files import exists
 from brewhouse_cli.backups.encryption import RECIPIENT, new_identity, read_identities
 from brewhouse_cli.backups.failures import writing_to
 from brewhouse_cli.stack.secret_files import write_privately
@@ -20,7 +21,7 @@ def backup_key(
 
     Keep the file away from the server. Without it, those backups can't be restored.
     """
-    if not file.exists():
-        with writing_to(file):
+    with writing_to(file):
+        if not exists(file):
             write_privately(file, new_identity())
     print(f"{RECIPIENT}={','.join(str(key.to_public()) for key in read_identities(file))}")

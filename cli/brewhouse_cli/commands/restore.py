@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from brewhouse.errors import BrewhouseError
+from brewhouse.files import exists
 from brewhouse.terminal import printable
 from brewhouse_cli.backups.bundle import Backup
 from brewhouse_cli.backups.failures import using_redis, writing_to
@@ -127,7 +128,7 @@ def _keep_settings(backup: Backup, file: Path) -> None:
 def _keep_secrets(backup: Backup, file: Path) -> None:
     """Writes the backup's keys, with new Redis passwords, unless the file has this deployment's."""
     with writing_to(file):
-        if not file.exists():
+        if not exists(file):
             write_privately(file, format_variables(new_secrets() | dict(backup.secrets)))
         held = read_variables(file)
     if not backup.secrets.items() & held.items():
@@ -140,8 +141,9 @@ def _into_redis(plan: Plan) -> Outcome:
 
 
 def _into_folder(plan: Plan, folder: DataFolder) -> Outcome:
-    if plan.backup is None and not folder.secrets_file.exists():
-        raise BrewhouseError(f"{folder.path} is not a data folder.")
+    with writing_to(folder.path):
+        if plan.backup is None and not exists(folder.secrets_file):
+            raise BrewhouseError(f"{folder.path} is not a data folder.")
     with writing_to(folder.path), folder.claim() as lock:
         if plan.backup:
             _keep_secrets(plan.backup, folder.secrets_file)
