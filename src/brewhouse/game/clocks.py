@@ -1,10 +1,10 @@
 """A game's clocks. They read no time: the log says what to take from them."""
 
-import copy
 from typing import Self
 
 from msgspec import Struct
 
+from brewhouse.game.copying import shallow_copy
 from brewhouse.game.errors import BrokenLogError
 from brewhouse.v1.game_setup_pb2 import TimeControl
 
@@ -51,18 +51,6 @@ class Clocks:
 
     Once time is called a seat also has overtime, which runs with its own time. The lesser counts.
     """
-
-    __slots__ = (
-        "_allowance_ms",
-        "_increment_ms",
-        "_overtime",
-        "_overtime_ms",
-        "_own",
-        "_reveal_ms",
-        "_seats",
-        "paused",
-        "running",
-    )
 
     def __init__(self, control: TimeControl, seat_count: int, join_ms: int) -> None:
         kind = control.WhichOneof("kind")
@@ -136,7 +124,7 @@ class Clocks:
             own.left_ms[seat] += self._increment_ms
 
     def copy(self) -> Self:
-        other = copy.copy(self)
+        other = shallow_copy(self)
         other._own, other._overtime = self._own.copy(), self._overtime and self._overtime.copy()
         return other
 

@@ -1,11 +1,11 @@
 """A game as its log leaves it. Folding takes each entry's word, so it needs no seed."""
 
-import copy
 from collections.abc import Sequence
 from typing import Self
 
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
+from msgspec.structs import replace
 
 from brewhouse import rules, wire
 from brewhouse.game.chain import (
@@ -15,6 +15,7 @@ from brewhouse.game.chain import (
     chain_hash,
 )
 from brewhouse.game.clocks import JOINING, Clocks
+from brewhouse.game.copying import shallow_copy
 from brewhouse.game.errors import BrokenLogError, UnknownLogError
 from brewhouse.game.seats import Seat, note_comings_and_goings, seats_for
 from brewhouse.v1.game_pb2 import PHASE_JOINING, PHASE_OVER, PHASE_PLAYING, Phase
@@ -118,15 +119,15 @@ class Game:
         return self._legal
 
     def copy(self) -> Self:
-        other = copy.copy(self)
-        other.seats = [copy.copy(seat) for seat in self.seats]
+        other = shallow_copy(self)
+        other.seats = list(map(replace, self.seats))
         other.state = self.state.copy()
         other.clocks = self.clocks.copy()
         return other
 
     def with_state(self, state: rules.State) -> Self:
         """The same version with another board, on which the same seat is to act."""
-        other = copy.copy(self)
+        other = shallow_copy(self)
         other.state, other._legal = state, None
         return other
 

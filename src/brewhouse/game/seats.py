@@ -1,7 +1,8 @@
 """Who sits in a game, and who has come and gone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from brewhouse.game.errors import BrokenLogError
 from brewhouse.v1 import log_pb2
@@ -10,8 +11,7 @@ from brewhouse.v1.game_setup_pb2 import BotLevel, Occupant
 _SEAT_COUNTS = range(2, 5)
 
 
-@dataclass(slots=True)
-class Seat:
+class Seat(Struct):
     """One seat. A version is 0 until the seat has pledged, joined or left; a bot's stay 0."""
 
     player_id: str
