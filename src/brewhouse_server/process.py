@@ -17,6 +17,7 @@ from brewhouse.errors import BrewhouseError
 from brewhouse_server import open_files, scheduling
 from brewhouse_server.journal.rewinds import RewoundError, refuse_if_rewound
 from brewhouse_server.link import GATEWAY_LINK, PEER_LINK
+from brewhouse_server.link.lines import Switchboard
 from brewhouse_server.link.server import Links
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.balancer import address_route
@@ -28,7 +29,7 @@ from brewhouse_server.settings import Address, ServiceSettings, load_settings
 from brewhouse_server.shared_clock import SYNC_SECONDS, SharedClock
 from brewhouse_server.store import Store
 from brewhouse_server.store.checks import wait_until_fit
-from brewhouse_server.tasks import Step, start_loop, stop_task
+from brewhouse_server.tasks import Step, rest, start_loop, stop_task, time_to_rest
 from brewhouse_server.telemetry import metrics
 from brewhouse_server.telemetry.logging import configure_logging
 from brewhouse_server.telemetry.ops import serve_ops
@@ -36,10 +37,10 @@ from brewhouse_server.telemetry.ops import serve_ops
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound=ServiceSettings)
 
-_LAG_PROBE_SECONDS = 0.25
-_READINESS_SECONDS = 1.0
+_LAG_PROBE_SECONDS = 0.4
+_READINESS_SECONDS, _UNREADY_SECONDS = 1.2, 0.1
 _LAST_WORK_SECONDS = 3.0
-_REWIND_SECONDS = 1.0
+_REWIND_SECONDS = 1.2
 _HUNG_SECONDS = 20.0
 _HUNG_REDIS_TIMEOUTS = 10
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
@@ -153,11 +154,15 @@ class Process:
         self._servers.append(server)
         self._exits.push_async_callback(server.stop, 0)
 
-    async def serve_services(self, routes: Collection[Route]) -> None:
+    async def serve_services(self, routes: Collection[Route], *more_links: Links) -> None:
         """Serves the other services alone, who may also make their unary calls over a link."""
         links = Links()
         link = links.route(PEER_LINK, [one for one in routes if not one.method.server_streaming])
         settings = self._settings
+        listening = Switchboard.listening(Address(settings.host, settings.link_port))
+        switchboard = await self.enter(listening)
+        for each in (links, *more_links):
+            each.switchboard = switchboard
         own = address_route(Address(settings.advertised_host or settings.host, settings.grpc_port))
         dispatcher = Dispatcher([*routes, link, own], admit=trust_services(settings))
 
@@ -194,7 +199,7 @@ class Process:
         self.repeat("event loop lag", _measure_lag, every=0)
         if await _unless_stopped(start, stop):
             self._not_serving = None
-            self.repeat("readiness", self._publish_readiness, every=0.1)
+            self.repeat("readiness", self._publish_readiness, every=0)
             settle_collector()
             _log.info("started", grpc_port=settings.grpc_port, ops_port=settings.ops_port)
             await stop.wait()
@@ -212,8 +217,7 @@ class Process:
         metrics.READY.set(ready)
         for server in self._servers:
             await server.set_serving(ready)
-        if ready:
-            await asyncio.sleep(_READINESS_SECONDS)
+        await rest(_READINESS_SECONDS if ready else _UNREADY_SECONDS)
 
     async def _drain(self) -> None:
         self._not_serving = "shutting down"
@@ -284,6 +288,6 @@ async def _problem(name: str, check: Step) -> str | None:
 
 
 async def _measure_lag() -> None:
-    due = time.perf_counter() + _LAG_PROBE_SECONDS
-    await asyncio.sleep(_LAG_PROBE_SECONDS)
+    due = time.perf_counter() + (seconds := time_to_rest(_LAG_PROBE_SECONDS))
+    await asyncio.sleep(seconds)
     metrics.EVENT_LOOP_LAG.observe(max(0, time.perf_counter() - due))

@@ -1,5 +1,6 @@
 """Settings, which come from `BREWHOUSE_*` variables and are checked at start."""
 
+import ipaddress
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, FilePath, SecretStr, ValidationError
@@ -30,6 +31,14 @@ class Address(NamedTuple):
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def is_ip(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
 
 
 class ListenError(BrewhouseError):
@@ -110,6 +119,11 @@ class RedisSettings(Settings):
 class ServiceSettings(RedisSettings):
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     grpc_port: Port = Field(default=50051, description="The port for gRPC.")
+    link_port: Port = Field(
+        default=0,
+        description="A private port on which an engine or matchmaking takes the other services' "
+        "calls for less CPU. 0 picks a free one. Where it can't be reached, they use gRPC's.",
+    )
     advertised_host: str | None = Field(
         default=None,
         description="The address of this very replica, which it gives to services that reach it "

@@ -10,7 +10,7 @@ from brewhouse_server.store import Script, Store
 from brewhouse_server.store.slots import FENCE_PREFIX
 from brewhouse_server.telemetry import metrics
 
-SYNC_SECONDS = 1.0
+SYNC_SECONDS = 1.2
 
 _KEY = f"{FENCE_PREFIX}clock"
 _READ = Script.beside(__file__, "shared_clock.lua")

@@ -1,7 +1,8 @@
 """Background work that outlives its own failures."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Awaitable, Callable, Coroutine
 from contextvars import Context, ContextVar
 from typing import Any
 
@@ -13,6 +14,9 @@ from brewhouse_server.telemetry import metrics
 Step = Callable[[], Awaitable[object]]
 
 _SECONDS_AFTER_FAILURE = 0.5
+_TICK_SECONDS = 0.4
+_EARLY_SECONDS = 0.01
+"""A timer can fire just before its tick, which must not then count as the next."""
 
 _loop_name: ContextVar[str] = ContextVar("loop_name", default="")
 _log = structlog.get_logger()
@@ -58,7 +62,22 @@ async def keep_running(name: str, step: Step, every: float, *, lasting: bool = F
             metrics.LOOP_LAST_STEP.remove(name)
         else:
             note_step()
-        await asyncio.sleep(pause)
+        await rest(pause)
+
+
+async def rest(seconds: float) -> None:
+    await asyncio.sleep(time_to_rest(seconds))
+
+
+def time_to_rest(seconds: float) -> float:
+    """That long, or else until the last tick of the clock that comes sooner.
+
+    So the loops of an idle server wake together, and share their round trips.
+    """
+    if seconds < _TICK_SECONDS:
+        return seconds
+    longest = seconds + _EARLY_SECONDS
+    return longest - (time.monotonic() + longest) % _TICK_SECONDS
 
 
 def note_step() -> None:
@@ -71,3 +90,12 @@ async def stop_task(task: asyncio.Task[Any]) -> None:
     """Cancels `task` and waits for it, without hiding a cancellation of the caller."""
     task.cancel()
     await asyncio.gather(task, return_exceptions=True)
+
+
+async def until_one_ends(*work: Coroutine[Any, Any, object]) -> None:
+    """Runs all of it, and cancels the rest as soon as one part returns or fails."""
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(part) for part in work]
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in tasks:
+            task.cancel()

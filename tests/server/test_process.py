@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
@@ -69,6 +70,15 @@ async def test_a_service_whose_checks_hang_is_not_alive_and_one_in_an_outage_is(
         flowing.set()
         await wait_until(lambda: len(checks) > 4)
         await answers("/healthz", 200)
+
+
+@pytest.mark.parametrize("now", [1000.0, 1000.003, 999.998, 1000.25])
+def test_loops_wake_on_one_tick_and_never_late(monkeypatch, now):
+    monkeypatch.setattr(tasks, "time", SimpleNamespace(monotonic=lambda: now))
+
+    wakings = [now + tasks.time_to_rest(seconds) for seconds in (0.1, 0.4, 1.2)]
+
+    assert wakings == pytest.approx([now + 0.1, 1000.4, 1001.2])
 
 
 async def test_a_probe_can_leave_a_check_out():

@@ -29,7 +29,7 @@ spec:
     - from:
         - podSelector:
             matchLabels: {app.kubernetes.io/component: service}
-      ports: [{port: 50051}]
+      ports: [{port: 50051}, {port: 50052}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

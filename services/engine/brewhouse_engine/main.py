@@ -48,7 +48,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock | None 
     if parts.archiver and not identity.trial:
         process.repeat("archive", parts.archiver.step, every=ARCHIVE_SECONDS)
     process.before_drain(parts.links.drain)
-    await process.serve_services(parts.routes)
+    await process.serve_services(parts.routes, parts.links)
     return parts
 
 

@@ -1,6 +1,5 @@
 """Starts the gateway: opens Redis, starts the loops, and serves."""
 
-import asyncio
 from functools import partial
 
 from brewhouse_gateway import keys
@@ -24,8 +23,9 @@ from brewhouse_server.rpc.dispatch import Dispatcher
 from brewhouse_server.rpc.replicas import Replicas
 from brewhouse_server.rpc.service_client import ServiceClient, service_metadata
 from brewhouse_server.store import Store
+from brewhouse_server.tasks import rest
 
-_SERVING_SECONDS = 0.5
+_SERVING_SECONDS, _NOT_SERVING_SECONDS = 0.4, 0.1
 
 
 async def start(process: Process, settings: GatewaySettings) -> None:
@@ -74,11 +74,10 @@ def _report_serving(process: Process, engines: EngineRouter) -> None:
 
     async def look() -> None:
         engines.serving = not await process.problems(exclude=("engine", "matchmaking"))
-        if engines.serving:
-            await asyncio.sleep(_SERVING_SECONDS)
+        await rest(_SERVING_SECONDS if engines.serving else _NOT_SERVING_SECONDS)
 
     engines.serving = False
-    process.repeat("serving", look, every=0.1)
+    process.repeat("serving", look, every=0)
 
 
 def _start_loops(process: Process, store: Store, parts: Wiring) -> None:

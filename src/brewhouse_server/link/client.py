@@ -1,7 +1,7 @@
 """The end of a link that makes its calls."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
@@ -11,18 +11,23 @@ import grpc
 import structlog
 
 from brewhouse.internal.v1.caller_pb2 import Caller
-from brewhouse.internal.v1.link_pb2 import Closing, LinkResponse, Opening
+from brewhouse.internal.v1.link_pb2 import Closing, LineOffer, LinkResponse, Opening
 from brewhouse.methods import Method
 from brewhouse_server.link import pings
 from brewhouse_server.link.backlog import Backlog
+from brewhouse_server.link.lines import Line, dial
 from brewhouse_server.link.queues import BatchWriter, MessageQueue
 from brewhouse_server.reasons import ApiError, Code, CommonReason
 from brewhouse_server.rpc.calls import Call, Metadata
 from brewhouse_server.rpc.grpc_server import STATUS_TRAILER
+from brewhouse_server.settings import Address
+from brewhouse_server.tasks import rest, until_one_ends
 from brewhouse_server.telemetry.logging import TRACE_HEADER, current_trace_id
 
 _MOST_UNREAD_BYTES = 4 << 20
-_MOST_UNANSWERED_PINGS = 5
+_PINGS_UNTIL_SILENT = 4
+_PINGS_UNTIL_DEAD = 40
+_LAST_ANSWERS_SECONDS = 0.1
 
 _log = structlog.get_logger()
 
@@ -127,8 +132,9 @@ class RemoteCall:
 
 
 class Link:
-    def __init__(self, service: str) -> None:
+    def __init__(self, service: str, host: str) -> None:
         self._service = service
+        self._host = host
         self.up = False
         self.leaving = False
         """Whether the other end has said that it is shutting down, and has not been back since."""
@@ -146,7 +152,7 @@ class Link:
     @property
     def silent(self) -> bool:
         """Whether the other end seems frozen. It counts pings, as this end may have been too."""
-        return self._unanswered_pings > _MOST_UNANSWERED_PINGS
+        return self._unanswered_pings > _PINGS_UNTIL_SILENT
 
     @contextmanager
     def open(self, path: str, client: Call) -> Iterator[RemoteCall]:
@@ -177,12 +183,13 @@ class Link:
         start: Any = channel.stream_stream(method.path)
         stream = start(metadata=metadata, wait_for_ready=True)
         try:
-            async with asyncio.TaskGroup() as tasks:
-                writing = tasks.create_task(self._writer.run(partial(self._write, stream)))
-                pinging = tasks.create_task(self._ping())
-                await self._read(stream)
-                pinging.cancel()
-                writing.cancel()
+            if isinstance(first := await stream.read(), bytes):
+                await self._carry(stream, await self._dial(LinkResponse.FromString(first).line))
+            if not (self._failure or self.leaving):
+                self._note(away(self._service))
+        except grpc.aio.AioRpcError as error:
+            self.refused = error.code() == Code.UNAUTHENTICATED
+            self._note(failure_of(error, self._service))
         except Exception as crash:
             self._note(away(self._service), crash)
         finally:
@@ -202,33 +209,63 @@ class Link:
         if crash or last is None or last.message != failure.message:
             _log.warning("link failed", to=self._service, problem=failure.message, exc_info=crash)
 
-    async def _ping(self) -> None:
-        while True:
-            if self.up:
-                path = pings.SERVING if self.serving else pings.NOT_SERVING
-                self._writer.add_opening(Opening(call=next(self._numbers), path=path))
-                self._unanswered_pings += 1
-            await asyncio.sleep(pings.PING_SECONDS)
+    async def _dial(self, offer: LineOffer) -> Line | None:
+        try:
+            return await dial(self._host, offer) if offer.port else None
+        except OSError:
+            _log.warning(
+                "the link port is out of reach, so calls cost more",
+                to=self._service,
+                address=str(Address(self._host, offer.port)),
+            )
+            return None
 
-    async def _read(self, stream: Any) -> None:
+    async def _carry(self, stream: Any, line: Line | None) -> None:
+        """Until the stream or the line ends, or the other end has long been silent."""
+        self.up, self.leaving, self.refused, self._failure = True, False, False, None
+        self._unanswered_pings = 0
+        write = partial(self._write, line.send if line else stream.write)
+        parts: list[Coroutine[Any, Any, object]] = [
+            self._read(stream, line),
+            self._writer.run(write),
+            self._ping(),
+        ]
+        if line:
+            line.take = self._deliver
+            parts.append(line.closed.wait())
+        try:
+            await until_one_ends(*parts)
+        finally:
+            if line:
+                line.close()
+
+    async def _ping(self) -> None:
+        while self._unanswered_pings < _PINGS_UNTIL_DEAD:
+            path = pings.SERVING if self.serving else pings.NOT_SERVING
+            self._writer.add_opening(Opening(call=next(self._numbers), path=path))
+            self._unanswered_pings += 1
+            await rest(pings.PING_SECONDS)
+
+    async def _read(self, stream: Any, line: Line | None) -> None:
         try:
             while isinstance(batch := await stream.read(), bytes):
-                if not self.up:
-                    self.up, self.leaving, self.refused, self._failure = True, False, False, None
-                self._unanswered_pings = 0
                 self._deliver(batch)
         except grpc.aio.AioRpcError as error:
-            self.refused = error.code() == Code.UNAUTHENTICATED
             self._note(failure_of(error, self._service))
+        if line:
+            # The stream's end may have overtaken the last answers.
+            self.up = False
+            await asyncio.sleep(_LAST_ANSWERS_SECONDS)
 
-    async def _write(self, stream: Any, batch: bytes) -> None:
+    async def _write(self, send: Callable[[bytes], Awaitable[object]], batch: bytes) -> None:
         self.backlog.hand_over()
         # The stream has ended. The reader takes its last answers, and then learns why.
         with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
-            await stream.write(batch)
+            await send(batch)
         await self.backlog.let_gather()
 
     def _deliver(self, encoded: bytes) -> None:
+        self._unanswered_pings = 0
         batch = LinkResponse.FromString(encoded)
         self.leaving |= batch.leaving
         answered = batch.calls[:]

@@ -3,7 +3,7 @@
 A ping is a call to one of two paths, which the server ends at once.
 """
 
-PING_SECONDS = 0.3
+PING_SECONDS = 0.4
 
 SERVING = "serving"
 NOT_SERVING = "not serving"

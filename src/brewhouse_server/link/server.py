@@ -5,11 +5,13 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterable
+from contextlib import nullcontext
 
-from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, Opening
+from brewhouse.internal.v1.link_pb2 import Closing, LinkRequest, LinkResponse, Opening
 from brewhouse.methods import Method
 from brewhouse_server.clock import Clock, system_clock
 from brewhouse_server.link import pings
+from brewhouse_server.link.lines import Line, Switchboard
 from brewhouse_server.link.queues import BatchWriter, MessageQueue
 from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call, Route
@@ -59,6 +61,8 @@ class LinkedCall(Call):
 
 class Links:
     def __init__(self, clock: Clock = system_clock) -> None:
+        self.switchboard: Switchboard | None = None
+        """With one, each link is offered a line."""
         self._clock = clock
         self._dispatcher = Dispatcher(())
         self._links: dict[Call, _Link] = {}
@@ -104,15 +108,19 @@ class Links:
 
     async def _serve(self, carrier: Call) -> None:
         await self._accepting.wait()
-        link = self._links[carrier] = _Link(self._dispatcher, self._clock)
+        link = self._links[carrier] = _Link(carrier, self._dispatcher, self._clock)
         try:
-            await link.serve(carrier)
+            await link.serve(self.switchboard)
         finally:
             del self._links[carrier]
 
 
 class _Link:
-    def __init__(self, dispatcher: Dispatcher, clock: Clock) -> None:
+    def __init__(self, carrier: Call, dispatcher: Dispatcher, clock: Clock) -> None:
+        self._carrier = carrier
+        self._line: Line | None = None
+        self._way: Call | Line = carrier
+        """The one by which the caller sends."""
         self._clock = clock
         self._dispatcher = dispatcher
         self._writer = BatchWriter()
@@ -127,21 +135,35 @@ class _Link:
     def say_leaving(self) -> None:
         self._writer.add_leaving()
 
-    async def serve(self, carrier: Call) -> None:
-        await carrier.send(b"")
+    async def serve(self, switchboard: Switchboard | None) -> None:
         try:
-            async with asyncio.TaskGroup() as group:
-                writing = group.create_task(self._writer.run(carrier.send))
-                while (batch := await carrier.receive()) is not None:
-                    self._take(LinkRequest.FromString(batch))
-                writing.cancel()
+            with switchboard.offer(self._take_line) if switchboard else nullcontext() as offer:
+                await self._carrier.reply(LinkResponse(line=offer))
+                async with asyncio.TaskGroup() as group:
+                    writing = group.create_task(self._writer.run(self._send))
+                    while (batch := await self._carrier.receive()) is not None:
+                        self._take(batch)
+                    writing.cancel()
         finally:
+            if self._line:
+                self._line.close()
             tasks = [task for _, task in self._calls.values()]
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _take(self, batch: LinkRequest) -> None:
+    def _take_line(self, line: Line) -> None:
+        def take(batch: bytes) -> None:
+            self._way = line
+            self._take(batch)
+
+        self._line, line.take = line, take
+
+    async def _send(self, batch: bytes) -> None:
+        await self._way.send(batch)
+
+    def _take(self, encoded: bytes) -> None:
+        batch = LinkRequest.FromString(encoded)
         now, self.heard_at = self._clock(), time.monotonic()
         for opening in batch.openings[:]:
             if opening.path in (pings.SERVING, pings.NOT_SERVING):

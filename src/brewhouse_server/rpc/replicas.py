@@ -12,8 +12,8 @@ from grpc_health.v1.health_pb2 import HealthCheckResponse
 from brewhouse_server.rpc.balancer import ask_for_a_replica
 from brewhouse_server.rpc.calls import Metadata
 from brewhouse_server.rpc.grpc_server import LARGEST_INTERNAL_MESSAGE
-from brewhouse_server.settings import Address
-from brewhouse_server.tasks import start_loop, stop_task
+from brewhouse_server.settings import Address, is_ip
+from brewhouse_server.tasks import rest, start_loop, stop_task
 
 _CHANNEL_OPTIONS = (
     ("grpc.enable_http_proxy", 0),
@@ -37,6 +37,8 @@ _log = structlog.get_logger()
 
 async def resolve(address: Address) -> set[Address]:
     """Every IP address of a name, in one family, so that no replica counts twice."""
+    if is_ip(address.host):
+        return {address}
     found = await asyncio.get_running_loop().getaddrinfo(*address, type=socket.SOCK_STREAM)
     family = min(entry[0] for entry in found)
     return {Address(str(entry[4][0]), address.port) for entry in found if entry[0] == family}
@@ -113,5 +115,5 @@ class Replicas:
             task.add_done_callback(self._retiring.discard)
 
     async def _refresh_later(self) -> None:
-        await asyncio.sleep(_RESOLVE_SECONDS)
+        await rest(_RESOLVE_SECONDS)
         await self.refresh()

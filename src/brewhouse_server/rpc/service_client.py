@@ -123,7 +123,7 @@ class ServiceClient:
 
     def _link_over(self, channel: grpc.aio.Channel) -> Link:
         """A link ends with its channel at the latest, and the next call connects it again."""
-        link, task = self._links.get(channel) or (Link(self._service), None)
+        link, task = self._links.get(channel) or (self._new_link(channel), None)
         if task is None or task.done():
             current = self._replicas.channels.values()
             self._links = {
@@ -134,6 +134,10 @@ class ServiceClient:
             connecting = link.run(channel, PEER_LINK, service_metadata(self._settings))
             self._links[channel] = link, asyncio.create_task(connecting)
         return link
+
+    def _new_link(self, channel: grpc.aio.Channel) -> Link:
+        hosts = (at.host for at, known in self._replicas.channels.items() if known is channel)
+        return Link(self._service, next(hosts, ""))
 
     def _channels(self) -> list[grpc.aio.Channel]:
         """In a random order: the connected ones first, and those that are leaving last."""

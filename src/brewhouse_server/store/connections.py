@@ -1,7 +1,6 @@
 """Opens connections to Redis, with every default chosen on purpose."""
 
 import asyncio
-import ipaddress
 import ssl
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
@@ -15,7 +14,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from brewhouse_server.reasons import ApiError, CommonReason
-from brewhouse_server.settings import Address, RedisSettings
+from brewhouse_server.settings import Address, RedisSettings, is_ip
 from brewhouse_server.store.commands import Argument
 
 FAILURES = (RedisError, OSError, TimeoutError)
@@ -64,16 +63,8 @@ def certificate_names(settings: RedisSettings, address: Address) -> list[str]:
     instead prove a name that the operator gave, as the node that told us of it did.
     """
     given = [Address.parse(seed).host for seed in settings.redis_addresses]
-    others = [host for host in given if not _is_ip(host)] if _is_ip(address.host) else []
+    others = [host for host in given if not is_ip(host)] if is_ip(address.host) else []
     return list(dict.fromkeys([address.host, *others]))
-
-
-def _is_ip(host: str) -> bool:
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        return False
-    return True
 
 
 class _TlsConnection(Connection):

@@ -46,7 +46,7 @@ async def test_a_batch_is_held_until_it_is_five_times_what_the_server_has_in_han
 
 async def test_a_call_that_ends_before_its_batch_goes_is_not_waited_for(monkeypatch):
     monkeypatch.setattr(backlog, "_MOST_UNANSWERED", 1)
-    link = Link("other")
+    link = Link("other", "127.0.0.1")
     with link.open("/a/b", OwnCall(b"", None)) as remote:
         remote.send(b"")
         assert link.backlog.full

@@ -29,7 +29,7 @@ from brewhouse_server.tasks import keep_running, stop_task
 
 _M = TypeVar("_M", bound=Message)
 
-_RELINK_SECONDS = 0.2
+_RELINK_SECONDS = 0.4
 _DEMOTION_SECONDS = 3.0
 _MOST_ENGINES_TRIED = 2
 
@@ -131,7 +131,7 @@ class EngineRouter:
             if self._links[address][1].done():
                 del self._links[address]
         for address, channel in channels.items():
-            link, task = self._links.get(address) or (Link("engine"), None)
+            link, task = self._links.get(address) or (Link("engine", address.host), None)
             link.serving = self.serving
             if task and not task.done():
                 continue

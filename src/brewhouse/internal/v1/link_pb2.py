@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n brewhouse/internal/v1/link.proto\x12\x15\x62rewhouse.internal.v1\"\xa3\x01\n\x0bLinkRequest\x12\x30\n\x08openings\x18\x01 \x03(\x0b\x32\x1e.brewhouse.internal.v1.Opening\x12\r\n\x05\x63\x61lls\x18\x02 \x03(\x04\x12\x10\n\x08messages\x18\x03 \x03(\x0c\x12\x30\n\x08\x63losings\x18\x04 \x03(\x0b\x32\x1e.brewhouse.internal.v1.Closing\x12\x0f\n\x07leaving\x18\x05 \x01(\x08\"x\n\x0cLinkResponse\x12\r\n\x05\x63\x61lls\x18\x02 \x03(\x04\x12\x10\n\x08messages\x18\x03 \x03(\x0c\x12\x30\n\x08\x63losings\x18\x04 \x03(\x0b\x32\x1e.brewhouse.internal.v1.Closing\x12\x0f\n\x07leaving\x18\x05 \x01(\x08J\x04\x08\x01\x10\x02\"G\n\x07Opening\x12\x0c\n\x04\x63\x61ll\x18\x01 \x01(\x04\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0e\n\x06\x63\x61ller\x18\x03 \x01(\x0c\x12\x10\n\x08trace_id\x18\x04 \x01(\t\"V\n\x07\x43losing\x12\x0c\n\x04\x63\x61ll\x18\x01 \x01(\x04\x12\x14\n\nhalf_close\x18\x02 \x01(\x08H\x00\x12\x10\n\x06\x63\x61ncel\x18\x03 \x01(\x08H\x00\x12\r\n\x03\x65nd\x18\x04 \x01(\x0cH\x00\x42\x06\n\x04step2\xbb\x01\n\x0bLinkService\x12S\n\x04Link\x12\".brewhouse.internal.v1.LinkRequest\x1a#.brewhouse.internal.v1.LinkResponse(\x01\x30\x01\x12W\n\x08PeerLink\x12\".brewhouse.internal.v1.LinkRequest\x1a#.brewhouse.internal.v1.LinkResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n brewhouse/internal/v1/link.proto\x12\x15\x62rewhouse.internal.v1\"\xa3\x01\n\x0bLinkRequest\x12\x30\n\x08openings\x18\x01 \x03(\x0b\x32\x1e.brewhouse.internal.v1.Opening\x12\r\n\x05\x63\x61lls\x18\x02 \x03(\x04\x12\x10\n\x08messages\x18\x03 \x03(\x0c\x12\x30\n\x08\x63losings\x18\x04 \x03(\x0b\x32\x1e.brewhouse.internal.v1.Closing\x12\x0f\n\x07leaving\x18\x05 \x01(\x08\"\xa8\x01\n\x0cLinkResponse\x12\r\n\x05\x63\x61lls\x18\x02 \x03(\x04\x12\x10\n\x08messages\x18\x03 \x03(\x0c\x12\x30\n\x08\x63losings\x18\x04 \x03(\x0b\x32\x1e.brewhouse.internal.v1.Closing\x12\x0f\n\x07leaving\x18\x05 \x01(\x08\x12.\n\x04line\x18\x06 \x01(\x0b\x32 .brewhouse.internal.v1.LineOfferJ\x04\x08\x01\x10\x02\")\n\tLineOffer\x12\x0c\n\x04port\x18\x01 \x01(\r\x12\x0e\n\x06ticket\x18\x02 \x01(\x0c\"G\n\x07Opening\x12\x0c\n\x04\x63\x61ll\x18\x01 \x01(\x04\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0e\n\x06\x63\x61ller\x18\x03 \x01(\x0c\x12\x10\n\x08trace_id\x18\x04 \x01(\t\"V\n\x07\x43losing\x12\x0c\n\x04\x63\x61ll\x18\x01 \x01(\x04\x12\x14\n\nhalf_close\x18\x02 \x01(\x08H\x00\x12\x10\n\x06\x63\x61ncel\x18\x03 \x01(\x08H\x00\x12\r\n\x03\x65nd\x18\x04 \x01(\x0cH\x00\x42\x06\n\x04step2\xbb\x01\n\x0bLinkService\x12S\n\x04Link\x12\".brewhouse.internal.v1.LinkRequest\x1a#.brewhouse.internal.v1.LinkResponse(\x01\x30\x01\x12W\n\x08PeerLink\x12\".brewhouse.internal.v1.LinkRequest\x1a#.brewhouse.internal.v1.LinkResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,12 +33,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LINKREQUEST']._serialized_start=60
   _globals['_LINKREQUEST']._serialized_end=223
-  _globals['_LINKRESPONSE']._serialized_start=225
-  _globals['_LINKRESPONSE']._serialized_end=345
-  _globals['_OPENING']._serialized_start=347
-  _globals['_OPENING']._serialized_end=418
-  _globals['_CLOSING']._serialized_start=420
-  _globals['_CLOSING']._serialized_end=506
-  _globals['_LINKSERVICE']._serialized_start=509
-  _globals['_LINKSERVICE']._serialized_end=696
+  _globals['_LINKRESPONSE']._serialized_start=226
+  _globals['_LINKRESPONSE']._serialized_end=394
+  _globals['_LINEOFFER']._serialized_start=396
+  _globals['_LINEOFFER']._serialized_end=437
+  _globals['_OPENING']._serialized_start=439
+  _globals['_OPENING']._serialized_end=510
+  _globals['_CLOSING']._serialized_start=512
+  _globals['_CLOSING']._serialized_end=598
+  _globals['_LINKSERVICE']._serialized_start=601
+  _globals['_LINKSERVICE']._serialized_end=788
 # @@protoc_insertion_point(module_scope)

@@ -72,6 +72,7 @@ class LinkResponse(_message.Message):
     MESSAGES_FIELD_NUMBER: _builtins.int
     CLOSINGS_FIELD_NUMBER: _builtins.int
     LEAVING_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
     leaving: _builtins.bool
     """The server is shutting down, so new calls should go to another."""
     @_builtins.property
@@ -82,6 +83,10 @@ class LinkResponse(_message.Message):
 
     @_builtins.property
     def closings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Closing]: ...
+    @_builtins.property
+    def line(self) -> Global___LineOffer:
+        """Only in the first batch."""
+
     def __init__(
         self,
         *,
@@ -89,14 +94,41 @@ class LinkResponse(_message.Message):
         messages: _abc.Iterable[_builtins.bytes] | None = ...,
         closings: _abc.Iterable[Global___Closing] | None = ...,
         leaving: _builtins.bool = ...,
+        line: Global___LineOffer | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["line", b"line"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "closings", b"closings", "leaving", b"leaving", "messages", b"messages"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "closings", b"closings", "leaving", b"leaving", "line", b"line", "messages", b"messages"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LinkResponse: _TypeAlias = LinkResponse  # noqa: Y015
+
+@_typing.final
+class LineOffer(_message.Message):
+    """A cheaper way for the link's batches: a TCP connection to this port of the same host. The caller
+    sends the ticket, and gets an empty batch. The server answers by the way that it is asked.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PORT_FIELD_NUMBER: _builtins.int
+    TICKET_FIELD_NUMBER: _builtins.int
+    port: _builtins.int
+    ticket: _builtins.bytes
+    def __init__(
+        self,
+        *,
+        port: _builtins.int = ...,
+        ticket: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["port", b"port", "ticket", b"ticket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LineOffer: _TypeAlias = LineOffer  # noqa: Y015
 
 @_typing.final
 class Opening(_message.Message):
