@@ -10,8 +10,8 @@ from brewhouse.tournament.archive import STREAM_FILE, game_file
 from brewhouse.tournament.audit import audit_archive
 from brewhouse.v1.log_pb2 import Create
 from brewhouse.v1.tournament_view_pb2 import TOURNAMENT_PHASE_FINISHED
-from tests.cli.audit.conftest import brewhouse  # noqa: F401
-from tests.fairness.vectors import rigged_cards
+from tests.cli.conftest import brewhouse  # noqa: F401
+from tests.record.forgeries import rigged_cards
 from tests.tournament.event import Event
 from tests.tournament.forgery import on_other_terms, repacked, rewritten, swap_first_and_last
 

@@ -7,10 +7,10 @@ from playwright.async_api import expect
 import brewhouse_web
 from brewhouse.client import Credential
 from brewhouse.record import read_receipts, verify
-from tests.fairness import operators
-from tests.fairness.test_honest_play import SLOW, seated
-from tests.fairness.vectors import FOLDER
+from tests.client.fairness import operators
+from tests.client.fairness.test_honest_play import SLOW, seated
 from tests.game.games import GAME_ID
+from tests.sdk.make_vectors import FOLDER
 from tests.web.visitor import PHONE
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(600)]

@@ -1,1 +1,1 @@
-"""The parts of `brewhouse verify`, `audit` and `replay`."""
+"""The parts of `brewhouse verify`, `audit`, `replay` and `review`."""

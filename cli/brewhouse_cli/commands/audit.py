@@ -12,12 +12,12 @@ from brewhouse.record.verifier import verify_alone
 from brewhouse.terminal import printable
 from brewhouse_cli.audit.checking import EXIT_STATUSES
 from brewhouse_cli.audit.findings import describe
-from brewhouse_cli.audit.links import named_game
-from brewhouse_cli.audit.output import writing
 from brewhouse_cli.audit.page import Case, fetch_case, page_of
 from brewhouse_cli.audit.replays import choose_record
 from brewhouse_cli.audit.trust import Trust
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
+from brewhouse_cli.named_games import named_game
+from brewhouse_cli.output import writing
 
 app = typer.Typer(add_completion=False)
 

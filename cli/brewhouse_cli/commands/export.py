@@ -12,7 +12,7 @@ import typer
 from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
 from brewhouse.ids import is_id
-from brewhouse_cli.audit.links import NamedGame, named_game
+from brewhouse_cli.accounts import player_ids
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 from brewhouse_cli.export.formats import Format
 from brewhouse_cli.export.from_files import games_in
@@ -20,8 +20,8 @@ from brewhouse_cli.export.from_server import ServerGames
 from brewhouse_cli.export.games import Filters
 from brewhouse_cli.export.saving import save
 from brewhouse_cli.export.tables import RESULTS, TABLES
+from brewhouse_cli.named_games import NamedGame, named_game
 from brewhouse_cli.times import read_bound_ms
-from brewhouse_cli.tournament.accounts import player_ids
 
 app = typer.Typer(add_completion=False)
 

@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from brewhouse.ids import is_id
+from brewhouse_cli.accounts import player_ids
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, connect
 from brewhouse_cli.following.follower import Follower
 from brewhouse_cli.following.place import Subject, kept_place
-from brewhouse_cli.tournament.accounts import player_ids
 
 app = typer.Typer(add_completion=False)
 

@@ -10,10 +10,10 @@ from rich.console import Console
 from brewhouse.errors import BrewhouseError
 from brewhouse.record import NotARecordError
 from brewhouse.terminal import printable
-from brewhouse_cli.audit.links import named_game
 from brewhouse_cli.audit.replays import Replay, from_record, from_server
 from brewhouse_cli.audit.timeline import duration, moment
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
+from brewhouse_cli.named_games import named_game
 from brewhouse_cli.terminal_game import render_board
 
 app = typer.Typer(add_completion=False)

@@ -13,9 +13,9 @@ from brewhouse.record.correction import marked
 from brewhouse.record.verifier import ruleset_of
 from brewhouse.record.writer import record_lines
 from brewhouse.tournament.spreadsheets import as_text
-from brewhouse_cli.audit.output import Write
 from brewhouse_cli.export.games import Found
 from brewhouse_cli.export.tables import Row, Table
+from brewhouse_cli.output import Write
 
 Add = Callable[[Found], object]
 """Writes all of a game, or raises `BrewhouseError` and writes none of it."""

@@ -11,8 +11,8 @@ from brewhouse.record import download_record, read_records
 from brewhouse.record.correction import correction_of
 from brewhouse.record.download import find_result
 from brewhouse.v1.history_pb2 import CHANGE_KIND_FINISHED, FinishedGame
-from brewhouse_cli.audit.lost_games import is_lost
 from brewhouse_cli.export.games import Filters, Found, LeftOut, summary_of
+from brewhouse_cli.export.lost_games import is_lost
 
 _PAGE_SIZE = 500
 _PLAYER_PAGE_SIZE = 100

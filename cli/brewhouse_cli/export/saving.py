@@ -9,11 +9,11 @@ from rich.console import Console
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.terminal import printable
-from brewhouse_cli.audit.lost_games import set_aside
-from brewhouse_cli.audit.output import writing
 from brewhouse_cli.export.formats import Add, Format, adding
 from brewhouse_cli.export.games import Found, LeftOut
+from brewhouse_cli.export.lost_games import set_aside
 from brewhouse_cli.export.tables import Table
+from brewhouse_cli.output import writing
 
 
 async def save(

@@ -14,8 +14,8 @@ from brewhouse.errors import BrewhouseError
 from brewhouse.record import Chance, download_record, verify
 from brewhouse.v1.game_pb2 import Game
 from brewhouse.v1.game_setup_pb2 import GameSettings
-from brewhouse_cli.audit.output import writing
 from brewhouse_cli.connection import games_folder
+from brewhouse_cli.output import writing
 from brewhouse_cli.terminal_game.drafting import Drafting, LeftError
 from brewhouse_cli.terminal_game.keyboard import Keyboard
 from brewhouse_cli.terminal_game.pieces import plain

@@ -15,7 +15,7 @@ from brewhouse.tournament.archive import STREAM_FILE, Stream, game_file, stream_
 from brewhouse.tournament.fold import evolve
 from brewhouse.tournament.state import State
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
-from brewhouse_cli.audit.lost_games import is_lost
+from brewhouse_cli.export.lost_games import is_lost
 
 _AT_ONCE = 4
 

@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 TournamentId = Annotated[str, typer.Argument(metavar="ID", help="The tournament's id.")]
 Who = Annotated[str, typer.Argument(metavar="PLAYER", help="A name, or an entrant number.")]
+ACCOUNTS = typer.Argument(metavar="ACCOUNT...", help="Handles, or players' ids.")
+Accounts = Annotated[list[str], ACCOUNTS]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 CsvFile = Annotated[
     Path | None, typer.Option("--csv", metavar="FILE", help="Save it for a spreadsheet instead.")

@@ -7,8 +7,8 @@ from brewhouse.tournament.spreadsheets import figure
 from brewhouse.v1.game_setup_pb2 import TimeControl
 from brewhouse.v1.tournament_log_pb2 import TournamentFormat, TournamentSettings
 from brewhouse.v1.tournament_view_pb2 import Tournament
+from brewhouse_cli.accounts import labels
 from brewhouse_cli.times import seconds_text
-from brewhouse_cli.tournament.accounts import labels
 from brewhouse_cli.tournament.display import advise, counted, headline, show
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,10 +14,11 @@ from brewhouse.terminal import printable
 from brewhouse.tournament.spreadsheets import codes_csv
 from brewhouse.tournament.state import Phase, Status
 from brewhouse.v1.tournament_view_pb2 import Entrant, EntryCode, Tournament
-from brewhouse_cli.audit.output import writing
+from brewhouse_cli.accounts import player_ids
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
-from brewhouse_cli.tournament.accounts import Accounts, player_ids
+from brewhouse_cli.output import save
 from brewhouse_cli.tournament.arguments import (
+    Accounts,
     AsJson,
     CsvFile,
     Separator,
@@ -166,11 +166,6 @@ def withdraw(tournament_id: TournamentId, server: ServerOption = DEFAULT_SERVER)
         signed_in=True,
     )
     print("You have withdrawn.")
-
-
-def save(path: Path, data: bytes, *, private: bool = False) -> None:
-    with writing(path, private=private) as write:
-        write(data)
 
 
 def _caveat(tournament: Tournament, line: Entrant) -> str:

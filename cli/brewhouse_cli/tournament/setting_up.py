@@ -12,10 +12,10 @@ from brewhouse.terminal import printable
 from brewhouse.v1.game_setup_pb2 import TimeControl
 from brewhouse.v1.tournament_log_pb2 import TournamentSettings
 from brewhouse.v1.tournament_view_pb2 import Tournament
+from brewhouse_cli.accounts import labels, player_ids
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 from brewhouse_cli.times import read_time_ms
-from brewhouse_cli.tournament.accounts import ACCOUNTS, Accounts, labels, player_ids
-from brewhouse_cli.tournament.arguments import TournamentId, with_tournament
+from brewhouse_cli.tournament.arguments import ACCOUNTS, Accounts, TournamentId, with_tournament
 from brewhouse_cli.tournament.details import show_details
 from brewhouse_cli.tournament.display import advise, timetable
 from brewhouse_cli.tournament.options import START_HELP, Chosen, with_settings

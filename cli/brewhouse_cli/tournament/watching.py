@@ -15,11 +15,12 @@ from brewhouse.terminal import printable
 from brewhouse.tournament.spreadsheets import pairings_csv, standings_csv
 from brewhouse.tournament.state import Phase
 from brewhouse.v1.tournament_view_pb2 import Tournament
-from brewhouse_cli.audit.lost_games import report_lost, set_aside
+from brewhouse_cli.accounts import labels
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
+from brewhouse_cli.export.lost_games import report_lost, set_aside
+from brewhouse_cli.output import save
 from brewhouse_cli.terminal_game.screen import new_console
 from brewhouse_cli.times import time_text
-from brewhouse_cli.tournament.accounts import labels
 from brewhouse_cli.tournament.archiving import download_archive
 from brewhouse_cli.tournament.arguments import (
     AsJson,
@@ -41,7 +42,6 @@ from brewhouse_cli.tournament.display import (
     show,
     standings_lines,
 )
-from brewhouse_cli.tournament.entering import save
 
 app = typer.Typer()
 

@@ -4,11 +4,11 @@ import pytest
 
 from brewhouse.record import read_records
 from brewhouse.rules import Face
-from brewhouse_cli.audit.links import named_game
 from brewhouse_cli.audit.odds import Rolls, rolls_of
-from tests.fairness.vectors import FOLDER
+from brewhouse_cli.named_games import named_game
 from tests.game.games import GAME_ID, ScriptedGame, finished_game
 from tests.record.make_golden import eventful_game
+from tests.sdk.make_vectors import FOLDER
 
 
 def test_the_page_has_the_verdict_the_timeline_and_the_rolls(brewhouse, save):

@@ -8,11 +8,10 @@ from brewhouse.client import Client
 from brewhouse.ids import new_id
 from brewhouse_cli.connection import connect
 from brewhouse_cli.tournament.demo import make_admin
-from tests.cli.audit.conftest import brewhouse  # noqa: F401
 
 
 @pytest.fixture
-def tournament(brewhouse, stack, monkeypatch, tmp_path):  # noqa: F811
+def tournament(brewhouse, stack, monkeypatch, tmp_path):
     """Runs `brewhouse tournament` as an organiser of the shared stack."""
     monkeypatch.setenv("BREWHOUSE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("BREWHOUSE_SERVER", stack.http_url)

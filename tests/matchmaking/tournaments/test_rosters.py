@@ -4,7 +4,7 @@ from brewhouse import lookalikes
 from brewhouse.ids import new_id
 from brewhouse.v1 import tournament_pb2 as api
 from tests.matchmaking.harness import refused
-from tests.tournament.test_roster import workbook
+from tests.tournament.roster.test_reader import workbook
 
 FALSE_ANN = "\u0410nn"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from brewhouse.record import read_receipts, verify
-from tests.fairness.operators import OPERATORS
+from tests.client.fairness.operators import OPERATORS
 from tests.game.games import GAME_ID, KEY
 
 pytestmark = [pytest.mark.node, pytest.mark.timeout(600)]

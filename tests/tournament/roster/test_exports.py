@@ -7,7 +7,7 @@ import pytest
 
 from brewhouse.tournament.roster.reader import read_roster
 from brewhouse.tournament.roster.sheet import RosterError
-from tests.tournament.test_roster import read, workbook
+from tests.tournament.roster.test_reader import read, workbook
 
 RATED = [("Ann Lee", 1850), ("Bo Ek", 1720)]
 UNRATED = [("Ann Lee", None), ("Bo Ek", None)]

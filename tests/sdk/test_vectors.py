@@ -3,14 +3,14 @@ import json
 import pytest
 
 from brewhouse_cli.audit.checking import Checker
-from tests.fairness.vectors import FOLDER, files
+from tests.sdk.make_vectors import FOLDER, files
 
 VECTORS = json.loads((FOLDER / "index.json").read_text())["vectors"]
 
 
 def test_the_files_are_current():
     held = {file.name: file.read_text() for file in FOLDER.iterdir() if file.suffix != ".md"}
-    assert held == files(), "Run python -m tests.fairness.vectors"
+    assert held == files(), "Run python -m tests.sdk.make_vectors"
 
 
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["name"])

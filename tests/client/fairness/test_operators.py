@@ -5,8 +5,8 @@ import pytest
 from brewhouse.client import CallError, Client, Credential
 from brewhouse.record import read_receipts, verify
 from brewhouse.v1.game_setup_pb2 import GameSettings
-from tests.fairness import operators
-from tests.fairness.operators import OPERATORS, VICTIM
+from tests.client.fairness import operators
+from tests.client.fairness.operators import OPERATORS, VICTIM
 from tests.game.games import GAME_ID, KEY
 
 

@@ -25,7 +25,6 @@ from brewhouse_gateway.http.application import Application
 from brewhouse_gateway.http.server import HttpServer
 from brewhouse_server.rpc.calls import bind
 from brewhouse_server.rpc.dispatch import Dispatcher
-from tests.fairness.vectors import with_torsion
 from tests.game.games import (
     GAME_ID,
     JOIN_MS,
@@ -36,6 +35,7 @@ from tests.game.games import (
     entropy_of,
     successor_of,
 )
+from tests.record.forgeries import with_torsion
 
 VICTIM = "player0"
 

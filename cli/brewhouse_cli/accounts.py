@@ -1,17 +1,12 @@
-"""Accounts, as an organiser names them and reads of them."""
+"""Accounts, as a person names them and reads of them."""
 
 from collections.abc import Iterable
-from typing import Annotated
 
-import typer
 from grpc import StatusCode
 
 from brewhouse.client import CallError, Client
 from brewhouse.errors import BrewhouseError
 from brewhouse.ids import is_id
-
-ACCOUNTS = typer.Argument(metavar="ACCOUNT...", help="Handles, or players' ids.")
-Accounts = Annotated[list[str], ACCOUNTS]
 
 _IDS_IN_A_CALL = 200
 

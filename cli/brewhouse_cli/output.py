@@ -1,4 +1,4 @@
-"""Where an export goes."""
+"""Where a command's output goes: to the terminal, or to a file."""
 
 import gzip
 import sys
@@ -33,3 +33,8 @@ def writing(path: Path | None, *, private: bool = False) -> Iterator[Write]:
                 yield file.write
     except OSError as error:
         raise BrewhouseError(f"Can't write {path}: {error.strerror}.") from error
+
+
+def save(path: Path, data: bytes, *, private: bool = False) -> None:
+    with writing(path, private=private) as write:
+        write(data)

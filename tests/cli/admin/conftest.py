@@ -1,0 +1,1 @@
+from tests.gateway.conftest import brewhouse, cast, wire  # noqa: F401
