@@ -9,8 +9,14 @@ from typing import BinaryIO
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.files import replacing
+from brewhouse.terminal import printable
 
 Write = Callable[[bytes], object]
+
+
+def say(line: str = "") -> None:
+    """Prints a line that may hold users' text."""
+    print(printable(line))
 
 
 @contextmanager

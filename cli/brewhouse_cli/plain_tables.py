@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, JustifyMethod, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -22,9 +23,20 @@ def table(
     return made
 
 
-def plain(text: str) -> Text:
+def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
+    """Lines that are never wrapped or cut, so that an id can be copied."""
+    cells = [list(map(printable, row)) for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(padded, row, widths)).rstrip() for row in cells]
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - cell_len(text))
+
+
+def plain(text: str, style: str = "") -> Text:
     """A bare string would be read as Rich's markup."""
-    return Text(printable(text))
+    return Text(printable(text), style)
 
 
 def print_apart(parts: Iterable[RenderableType]) -> None:

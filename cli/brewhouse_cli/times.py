@@ -31,6 +31,7 @@ _SECONDS_IN = {
 }
 _AMOUNT = r"([0-9]{1,10}) ?([a-z]+) ?"
 _LONGEST_SECONDS = 100 * 365 * _UNITS["d"]
+_LAST_SECOND = 253_402_300_799
 
 
 def read_time_ms(typed: str, *, or_day: bool = False, day_end: bool = False) -> int:
@@ -103,6 +104,11 @@ def time_text(time_ms: int) -> str:
     except (ValueError, OverflowError, OSError):
         return f"{time_ms} ms"
     return local.strftime(f"%Y-%m-%d %H:%M{':%S' if local.second else ''} %Z")
+
+
+def utc_text(time_ms: int) -> str:
+    """A record can claim any time, and a calendar has only so many."""
+    return f"{_seen(min(max(time_ms // 1000, 0), _LAST_SECOND), UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
 def seconds_text(seconds: int) -> str:

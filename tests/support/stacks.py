@@ -26,10 +26,6 @@ class InspectableStack(Stack):
         """For a Store on the stack's own Redis."""
         return self.settings_for(RedisSettings)
 
-    def settings_for(self, kind):
-        given = {name.removeprefix("BREWHOUSE_").lower(): v for name, v in self.settings.items()}
-        return kind(**{name: value for name, value in given.items() if name in kind.model_fields})
-
     def client(self, *, grpc=False, gateway=0, **options):
         """A library client that has not signed in, to enter with `async with`."""
         from brewhouse.client import Client

@@ -1,21 +1,11 @@
-"""How accounts, times and lists are printed. All that a user typed goes through `printable`."""
+"""How accounts and lists are printed. All that a user typed goes through `printable`."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
-
-from rich.cells import cell_len
 
 from brewhouse.files import print_privately
-from brewhouse.terminal import printable
 from brewhouse.v1.player_pb2 import Account, Player, Role
-
-
-def say(line: str = "") -> None:
-    print(printable(line))
-
-
-def when(time_ms: int) -> str:
-    return f"{datetime.fromtimestamp(time_ms / 1000, UTC):%Y-%m-%d %H:%M:%S} UTC"
+from brewhouse_cli.output import say
+from brewhouse_cli.plain_tables import aligned
 
 
 def in_words(enum_name: str, prefix: str) -> str:
@@ -32,12 +22,7 @@ def role_of(account: Account) -> str:
 
 
 def say_columns(rows: Sequence[Sequence[str]]) -> None:
-    """Aligned, and never wrapped or cut, so that an id can be copied."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = (c + " " * (width - cell_len(c)) for c, width in zip(row, widths, strict=True))
-        print("  ".join(padded).rstrip())
+    print(*aligned(rows), sep="\n")
 
 
 def say_code(code: str) -> None:

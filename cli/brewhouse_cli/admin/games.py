@@ -7,10 +7,12 @@ import typer
 from google.protobuf.message import DecodeError
 
 from brewhouse.v1.game_pb2 import GameSeat, GameSummary, Phase
-from brewhouse.v1.game_setup_pb2 import BotLevel
 from brewhouse.v1.log_pb2 import END_REASON_CALLED_OFF, Entry, EntryContent
-from brewhouse_cli.admin.formatting import in_words, say, say_columns, when
+from brewhouse_cli.accounts import bot_name
+from brewhouse_cli.admin.formatting import in_words, say_columns
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
+from brewhouse_cli.output import say
+from brewhouse_cli.times import utc_text
 
 app = typer.Typer()
 
@@ -57,7 +59,7 @@ def _summary_rows(summary: GameSummary) -> list[tuple[str, str]]:
         ("Phase", f"{in_words(Phase.Name(summary.phase), 'PHASE_')}, at version {summary.version}"),
         ("Ruleset", summary.settings.ruleset),
         ("Tournament", summary.tournament_id),
-        ("Deadline", when(summary.deadline_time_ms) if summary.deadline_time_ms else ""),
+        ("Deadline", utc_text(summary.deadline_time_ms) if summary.deadline_time_ms else ""),
     ]
     for number, seat in enumerate(summary.seats):
         to_act = summary.HasField("seat_to_act") and summary.seat_to_act == number
@@ -66,14 +68,13 @@ def _summary_rows(summary: GameSummary) -> list[tuple[str, str]]:
 
 
 def _occupant(seat: GameSeat) -> str:
-    name = seat.player_id or f"{in_words(BotLevel.Name(seat.bot_level), 'BOT_LEVEL_')} bot"
+    name = seat.player_id or bot_name(seat.bot_level).lower()
     return name + ", not joined" * (not seat.joined) + ", left" * bool(seat.departure_reason)
 
 
 def _entry_row(entry: Entry) -> tuple[str, ...]:
     time, command = "", "unreadable"
-    # A damaged entry can hold anything, a time past the calendar's end included.
-    with suppress(DecodeError, ValueError, OverflowError, OSError):
+    with suppress(DecodeError):
         content = EntryContent.FromString(entry.payload)
-        time, command = when(content.time_ms), content.WhichOneof("command") or "unknown"
+        time, command = utc_text(content.time_ms), content.WhichOneof("command") or "unknown"
     return str(entry.version), entry.hash.hex()[:16], time, command.replace("_", " ")

@@ -8,8 +8,10 @@ import typer
 
 from brewhouse.client import Client
 from brewhouse.v1.admin_pb2 import AdminAct
-from brewhouse_cli.admin.formatting import say, say_columns, when
+from brewhouse_cli.admin.formatting import say_columns
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, connect, run
+from brewhouse_cli.output import say
+from brewhouse_cli.times import utc_text
 
 app = typer.Typer()
 
@@ -35,7 +37,7 @@ def acts(
 
     rows = [
         (
-            when(act.time_ms),
+            utc_text(act.time_ms),
             act.admin_id or "the operator",
             act.outcome or "cut off",
             f"{act.method.partition('.')[2]} {act.request}",
@@ -49,7 +51,7 @@ def acts(
 def set_aside(server: ServerOption = DEFAULT_SERVER) -> None:
     """List the messages between services that kept failing."""
     reply = run(server, lambda client: client.admin.list_set_aside_messages(), signed_in=True)
-    rows = [(each.id, when(each.time_ms), each.group, each.problem) for each in reply.messages]
+    rows = [(each.id, utc_text(each.time_ms), each.group, each.problem) for each in reply.messages]
     if rows:
         say_columns([("ID", "TIME", "READER", "PROBLEM"), *rows])
     else:

@@ -7,9 +7,10 @@ import typer
 
 from brewhouse.client import Client
 from brewhouse.files import replacing
-from brewhouse_cli.admin.formatting import role_of, say, say_code, say_columns, who
+from brewhouse_cli.admin.formatting import role_of, say_code, say_columns, who
 from brewhouse_cli.admin.players import PlayerId
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
+from brewhouse_cli.output import say
 
 app = typer.Typer()
 

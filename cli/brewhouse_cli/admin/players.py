@@ -11,9 +11,11 @@ import typer
 from brewhouse.client import Client
 from brewhouse.v1.admin_pb2 import Report
 from brewhouse.v1.player_pb2 import ReportReason, Role
-from brewhouse_cli.admin.formatting import in_words, role_of, say, say_code, say_columns, when, who
+from brewhouse_cli.admin.formatting import in_words, role_of, say_code, say_columns, who
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
+from brewhouse_cli.output import say
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
+from brewhouse_cli.times import utc_text
 
 app = typer.Typer()
 
@@ -97,7 +99,7 @@ def player(player_id: PlayerId, server: ServerOption = DEFAULT_SERVER) -> None:
             ("Player", who(account.player)),
             ("Handle", account.player.handle or "none"),
             ("Role", role_of(account)),
-            ("Joined", when(account.create_time_ms)),
+            ("Joined", utc_text(account.create_time_ms)),
             ("App", account.app_id or "none"),
             ("Identities", ", ".join(each.issuer for each in account.identities) or "none"),
             ("Devices", str(len(account.devices))),
@@ -183,7 +185,7 @@ def revoke_app(
 
 def _say_report(report: Report) -> None:
     reason = in_words(ReportReason.Name(report.reason), "REPORT_REASON_")
-    say(f"Report {report.id}, {when(report.create_time_ms)}{', closed' * report.closed}")
+    say(f"Report {report.id}, {utc_text(report.create_time_ms)}{', closed' * report.closed}")
     rows = [
         ("  About", who(report.player)),
         ("  From", report.reporter_id),

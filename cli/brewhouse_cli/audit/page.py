@@ -9,10 +9,12 @@ from brewhouse.client import CallError, Client
 from brewhouse.record import Record, Report, download_record, read_records
 from brewhouse.record.verifier import ruleset_of
 from brewhouse.v1.log_pb2 import Create
+from brewhouse_cli.accounts import display_names
 from brewhouse_cli.audit.findings import describe, outcome
 from brewhouse_cli.audit.odds import rolls_of
 from brewhouse_cli.audit.replays import seat_name
-from brewhouse_cli.audit.timeline import duration, moment, steps_of
+from brewhouse_cli.audit.timeline import duration, steps_of
+from brewhouse_cli.times import utc_text
 
 
 @dataclass
@@ -28,15 +30,13 @@ async def fetch_case(client: Client, game_id: str) -> Case:
     await client.kept_keys()
     case = Case(next(read_records(await download_record(client, game_id, corrected=True))))
     create = case.record.entries[0].content.create if case.record.entries else Create()
-    player_ids = [seat.player_id for seat in create.occupants if seat.player_id]
-    players = (await client.player.batch_get_players(player_ids=player_ids)).players
-    case.names = {player.id: player.display_name for player in players}
+    case.names = await display_names(client, (seat.player_id for seat in create.occupants))
     if create.tournament_id:
         try:
             listed = await client.tournament.list_rulings(tournament_id=create.tournament_id)
             made_ms = case.record.entries[0].content.time_ms
             case.rulings = [
-                f"{moment(ruling.time_ms)}: {ruling.summary}"
+                f"{utc_text(ruling.time_ms)}: {ruling.summary}"
                 for ruling in listed.rulings
                 if ruling.time_ms >= made_ms
             ]
@@ -49,7 +49,7 @@ def page_of(case: Case, report: Report, whose_key: str) -> str:
     entries = case.record.entries[: report.version]
     seats = report.create.occupants if report.create else []
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters |= {"duration": duration, "moment": moment}
+    environment.filters |= {"duration": duration, "utc_text": utc_text}
     template = files(__package__).joinpath("page.html.jinja").read_text("utf-8")
     return environment.from_string(template).render(
         report=report,

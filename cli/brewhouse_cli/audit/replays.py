@@ -17,6 +17,7 @@ from brewhouse.v1.board_pb2 import Board, Hand, Text
 from brewhouse.v1.game_setup_pb2 import BotLevel
 from brewhouse.v1.log_pb2 import Entry
 from brewhouse.v1.ruleset_pb2 import Ruleset
+from brewhouse_cli.accounts import bot_name, display_names
 
 
 @dataclass
@@ -70,9 +71,7 @@ async def from_server(client: Client, game_id: str, at: int | None) -> Replay:
     async for page in client.game.list_entries.pages(game_id=game_id, include_text=True):
         entries += page.entries
     del entries[game.version :]
-    player_ids = [seat.player_id for seat in game.seats if seat.player_id]
-    players = (await client.player.batch_get_players(player_ids=player_ids)).players
-    names = {player.id: player.display_name for player in players}
+    names = await display_names(client, (seat.player_id for seat in game.seats))
     finished = await find_result(client, game_id)
     return Replay(
         game_id=game.id,
@@ -105,7 +104,4 @@ def choose_record(path: Path, game_id: str | None) -> Record:
 
 def seat_name(player_id: str, bot_level: BotLevel.ValueType) -> str:
     """A log holds no names."""
-    if player_id:
-        return f"Player {player_id[:8]}"
-    level = BotLevel.Name(bot_level) if bot_level in BotLevel.values() else "unknown"
-    return f"{level.removeprefix('BOT_LEVEL_').capitalize()} bot"
+    return f"Player {player_id[:8]}" if player_id else bot_name(bot_level)

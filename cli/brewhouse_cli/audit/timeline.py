@@ -1,7 +1,6 @@
 """A game's log as time: who thought for how long, and what the server and judges did."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from brewhouse.game.game import Game
@@ -10,7 +9,6 @@ from brewhouse.rules import Ruleset
 from brewhouse.v1.log_pb2 import Entry
 
 _RULINGS = {"pause", "resume", "add_time", "call_time", "forfeit", "call_off"}
-_LATEST_MS = 253_402_300_799_000
 
 
 class Step(NamedTuple):
@@ -55,12 +53,6 @@ def steps_of(entries: Sequence[Entry], ruleset: Ruleset) -> list[Step]:
             )
         )
     return steps
-
-
-def moment(time_ms: int) -> str:
-    """A record can claim any time, and a calendar has only so many."""
-    seconds = min(max(time_ms, 0), _LATEST_MS) / 1000
-    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
 def duration(milliseconds: int) -> str:

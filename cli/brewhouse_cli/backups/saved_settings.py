@@ -1,17 +1,21 @@
 """The settings and ruleset files that go into a backup, and come out of one."""
 
-import io
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from dotenv import dotenv_values, set_key
+from dotenv import set_key
 
 from brewhouse.files import replacing
 from brewhouse.rules import RulesetError, load_ruleset
 from brewhouse.rules.loading import extends_a_file
 from brewhouse.rules.writing import as_toml
-from brewhouse_cli.stack.secret_files import SECRET_NAMES, format_variables, write_privately
+from brewhouse_cli.stack.secret_files import (
+    SECRET_NAMES,
+    format_variables,
+    variables_in,
+    write_privately,
+)
 from brewhouse_cli.stack.supervisor import WIRING
 
 _RULESET_FILES = "BREWHOUSE_RULESET_FILES"
@@ -30,8 +34,7 @@ class SavedSettings(NamedTuple):
 
     @property
     def variables(self) -> dict[str, str]:
-        found = dotenv_values(stream=io.StringIO(self.text), interpolate=False)
-        return {name: value for name, value in found.items() if value}
+        return variables_in(self.text)
 
     def write(self, file: Path) -> None:
         """The rulesets go beside `file`, which names them there."""

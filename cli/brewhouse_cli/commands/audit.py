@@ -17,7 +17,7 @@ from brewhouse_cli.audit.replays import choose_record
 from brewhouse_cli.audit.trust import Trust
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 from brewhouse_cli.named_games import named_game
-from brewhouse_cli.output import writing
+from brewhouse_cli.output import save
 
 app = typer.Typer(add_completion=False)
 
@@ -60,8 +60,7 @@ def audit(
     keys, whose = Trust(key or []).for_record(case.record)
     report = verify_alone(case.record, keys=keys, receipts=receipts)
     output = output or Path(f"{quote(report.game_id[:64], safe='') or 'audit'}.html")
-    with writing(output) as write:
-        write(page_of(case, report, whose).encode(errors="replace"))
+    save(output, page_of(case, report, whose).encode(errors="replace"))
     if str(output) != "-":
         print(describe(report, whose)[0], printable(f"The page is in {output}."), sep="\n")
     raise typer.Exit(EXIT_STATUSES.get(report.verdict, 0))

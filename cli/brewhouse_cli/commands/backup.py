@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from brewhouse.terminal import printable
 from brewhouse_cli.backups.encryption import RECIPIENT, parse_recipients
 from brewhouse_cli.backups.failures import using_redis, writing_to
 from brewhouse_cli.backups.scratch import unwind_on_signals
 from brewhouse_cli.backups.sources import from_environment, from_folder
 from brewhouse_cli.backups.storage import Bucket, Folder, locate, prune
 from brewhouse_cli.backups.taking import note_backup, take_backup
+from brewhouse_cli.output import say
 from brewhouse_cli.stack.data_folder import DEFAULT_DATA_DIR, DataFolder
 from brewhouse_server.settings import SettingsError
 from brewhouse_server.telemetry.logging import configure_logging
@@ -50,9 +50,9 @@ def backup(
     unwind_on_signals()
     with using_redis(), ExitStack() as held:
         if data_dir or "BREWHOUSE_REDIS_ADDRESSES" not in os.environ:
-            source = held.enter_context(from_folder(DataFolder(data_dir or DEFAULT_DATA_DIR), _say))
+            source = held.enter_context(from_folder(DataFolder(data_dir or DEFAULT_DATA_DIR), say))
         else:
-            source = from_environment(_say)
+            source = from_environment(say)
         recipients = parse_recipients(os.environ.get(RECIPIENT, ""))
         storage, name = locate(destination)
         if keep and name:
@@ -70,13 +70,9 @@ def backup(
         care = (
             "It is encrypted." if recipients else "It holds the server's keys, so keep it private."
         )
-        _say(f"Wrote {storage.url(written.name)} ({written.size / 1e6:,.1f} MB). {care}")
+        say(f"Wrote {storage.url(written.name)} ({written.size / 1e6:,.1f} MB). {care}")
         if move:
-            _say("This server will not start again. Go on with `brewhouse restore --move`.")
+            say("This server will not start again. Go on with `brewhouse restore --move`.")
         note_backup(source.redis, written)
     for old in prune(storage, written.name, keep) if keep else ():
-        _say(f"Deleted {storage.url(old)}.")
-
-
-def _say(sentence: str) -> None:
-    print(printable(sentence))
+        say(f"Deleted {storage.url(old)}.")

@@ -10,8 +10,9 @@ from brewhouse.client import Client, CredentialFile
 from brewhouse.errors import BrewhouseError
 from brewhouse.files import print_privately
 from brewhouse.v1.player_pb2 import Account
-from brewhouse_cli.admin.formatting import role_of, say, who
+from brewhouse_cli.admin.formatting import role_of, who
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, connect, credential_file, resume
+from brewhouse_cli.output import say
 
 app = typer.Typer(add_completion=False)
 

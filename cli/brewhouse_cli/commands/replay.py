@@ -11,10 +11,12 @@ from brewhouse.errors import BrewhouseError
 from brewhouse.record import NotARecordError
 from brewhouse.terminal import printable
 from brewhouse_cli.audit.replays import Replay, from_record, from_server
-from brewhouse_cli.audit.timeline import duration, moment
+from brewhouse_cli.audit.timeline import duration
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
 from brewhouse_cli.named_games import named_game
+from brewhouse_cli.output import say
 from brewhouse_cli.terminal_game import render_board
+from brewhouse_cli.times import utc_text
 
 app = typer.Typer(add_completion=False)
 
@@ -45,8 +47,8 @@ def replay(
             raise NotARecordError(
                 f"{source} is neither a game's id nor a record. {error}"
             ) from error
-    print(printable(f"Game {shown.game_id}, up to version {len(shown.lines)}"))
-    print(printable(", ".join(f"Seat {n}: {name}" for n, name in enumerate(shown.names, 1))))
+    say(f"Game {shown.game_id}, up to version {len(shown.lines)}")
+    say(", ".join(f"Seat {n}: {name}" for n, name in enumerate(shown.names, 1)))
     if log:
         _print_log(shown)
     if board:
@@ -60,7 +62,7 @@ def replay(
 def _print_log(shown: Replay) -> None:
     print()
     width = len(str(len(shown.lines)))
-    print(f"It was made at {moment(shown.times_ms[0])}. Times count from then.")
+    print(f"It was made at {utc_text(shown.times_ms[0])}. Times count from then.")
     widest = len(duration(shown.times_ms[-1] - shown.times_ms[0]))
     for version, (lines, time_ms) in enumerate(zip(shown.lines, shown.times_ms, strict=True), 1):
         start = f"{version:>{width}}  {duration(time_ms - shown.times_ms[0]):>{widest}}"

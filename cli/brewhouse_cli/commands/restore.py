@@ -3,7 +3,6 @@
 import asyncio
 import os
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,6 @@ import typer
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.files import exists
-from brewhouse.terminal import printable
 from brewhouse_cli.backups.bundle import Backup
 from brewhouse_cli.backups.failures import using_redis, writing_to
 from brewhouse_cli.backups.loading import running
@@ -20,6 +18,7 @@ from brewhouse_cli.backups.opening import open_backup
 from brewhouse_cli.backups.report import report
 from brewhouse_cli.backups.restoring import Outcome, Plan, restore_into
 from brewhouse_cli.backups.scratch import scratch_folder, unwind_on_signals
+from brewhouse_cli.output import say
 from brewhouse_cli.stack.data_folder import DataFolder
 from brewhouse_cli.stack.secret_files import (
     format_variables,
@@ -29,6 +28,7 @@ from brewhouse_cli.stack.secret_files import (
 )
 from brewhouse_cli.stack.services import LocalRedis
 from brewhouse_cli.stack.settings_file import load_settings_file
+from brewhouse_cli.times import utc_text
 from brewhouse_engine.deployment.files import HEARTBEAT
 from brewhouse_engine.settings import EngineSettings
 from brewhouse_server.settings import RedisSettings, SettingsError, load_settings
@@ -94,7 +94,7 @@ def restore(
     configure_logging("restore", "critical")
     unwind_on_signals()
     with using_redis(), scratch_folder() as scratch:
-        backup, snapshots = open_backup(source, identity, scratch, _say) if source else (None, [])
+        backup, snapshots = open_backup(source, identity, scratch, say) if source else (None, [])
         moving = is_move(backup, move, trial)
         if backup:
             _take_up(backup, secrets_out, settings_out)
@@ -102,12 +102,11 @@ def restore(
         plan = Plan(backup, snapshots, files, None, trial, archive_lost, moving)
         outcome = _into_folder(plan, DataFolder(data_dir)) if data_dir else _into_redis(plan)
     for sentence in report(outcome):
-        _say(sentence)
+        say(sentence)
 
 
 def _take_up(backup: Backup, secrets_out: Path | None, settings_out: Path | None) -> None:
-    taken = datetime.fromtimestamp(backup.time_ms / 1000, UTC)
-    _say(f"Restoring to {taken:%Y-%m-%d %H:%M:%S} UTC.")
+    say(f"Restoring to {utc_text(backup.time_ms)}.")
     for name, value in backup.secrets.items():
         os.environ.setdefault(name, value)
     if secrets_out:
@@ -118,11 +117,11 @@ def _take_up(backup: Backup, secrets_out: Path | None, settings_out: Path | None
 
 def _keep_settings(backup: Backup, file: Path) -> None:
     if file.exists():
-        _say(f"{file} exists, so it is kept in place of the backup's settings.")
+        say(f"{file} exists, so it is kept in place of the backup's settings.")
     elif backup.settings.text or backup.settings.rulesets:
         with writing_to(file):
             backup.settings.write(file)
-        _say(f"Wrote the backup's settings to {file}; check any paths and addresses in it.")
+        say(f"Wrote the backup's settings to {file}; check any paths and addresses in it.")
 
 
 def _keep_secrets(backup: Backup, file: Path) -> None:
@@ -164,8 +163,4 @@ def _into_folder(plan: Plan, folder: DataFolder) -> Outcome:
 
 async def _restore(redis: RedisSettings, settings: EngineSettings, plan: Plan) -> Outcome:
     async with Store(redis) as store:
-        return await restore_into(store, settings, plan, _say)
-
-
-def _say(sentence: str) -> None:
-    print(printable(sentence))
+        return await restore_into(store, settings, plan, say)

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 from google.protobuf.json_format import MessageToJson
 
-from brewhouse.terminal import printable
 from brewhouse_cli.audit.reviews import review_lines, review_record, sound_record
+from brewhouse_cli.output import say
 
 app = typer.Typer(add_completion=False)
 
@@ -29,4 +29,4 @@ def review(
         print(MessageToJson(found, always_print_fields_with_no_presence=True, sort_keys=True))
         return
     for line in review_lines(record, found):
-        print(printable(line))
+        say(line)

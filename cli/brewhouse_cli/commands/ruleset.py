@@ -10,6 +10,7 @@ from brewhouse.rules import RulesetError, builtin_rulesets
 from brewhouse.rules.errors import RulesetFileError
 from brewhouse.rules.writing import as_toml
 from brewhouse.terminal import printable
+from brewhouse_cli.output import say
 from brewhouse_cli.plain_tables import print_apart, table
 from brewhouse_cli.rulesets.differences import differences
 from brewhouse_cli.rulesets.finding import find_ruleset
@@ -43,7 +44,7 @@ def check(rulesets: Annotated[list[str], typer.Argument(help=_HELP)]) -> None:
     faults = []
     for name in rulesets:
         try:
-            print(printable(f"{name} is sound: {headline(find_ruleset(name))}"))
+            say(f"{name} is sound: {headline(find_ruleset(name))}")
         except RulesetFileError as error:
             faults += [f"{error.file}: {fault}" for fault in error.faults]
         except RulesetError as error:

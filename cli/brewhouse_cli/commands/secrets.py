@@ -7,7 +7,7 @@ import typer
 
 from brewhouse.errors import BrewhouseError
 from brewhouse.files import make_private, print_privately
-from brewhouse.terminal import printable
+from brewhouse_cli.output import say
 from brewhouse_cli.stack.secret_files import (
     format_variables,
     new_secrets,
@@ -38,9 +38,9 @@ def secrets(
     except UnicodeDecodeError:
         raise BrewhouseError(f"{output} is not a UTF-8 text file; choose another.") from None
     if added:
-        print(printable(f"Wrote {', '.join(added)} to {output}. Keep a copy somewhere safe."))
+        say(f"Wrote {', '.join(added)} to {output}. Keep a copy somewhere safe.")
     else:
-        print(printable(f"{output} has every secret already, and was left as it is."))
+        say(f"{output} has every secret already, and was left as it is.")
 
 
 def _complete(file: Path) -> list[str]:

@@ -14,6 +14,7 @@ from brewhouse.v1.game_setup_pb2 import BotLevel
 from brewhouse.v1.log_pb2 import Actor, DepartureReason, EndReason, EntryContent
 from brewhouse.v1.pieces_pb2 import Character
 from brewhouse_cli.export.games import Found
+from brewhouse_cli.scores import SOURCES
 
 Row = dict[str, Any]
 """By column. What is missing or None is an empty cell."""
@@ -25,14 +26,13 @@ class Table(NamedTuple):
 
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
-_SOURCES = ("potions", "forests", "creatures", "tokens", "ingredients")
 _TYPES: dict[str, type] = {
     name: kind
     for kind, names in (
         (bool, "characters rated voided overruled private"),
         (datetime, "start_time end_time time"),
         (int, "entries seats seat rank played_rank score rating_before rating_after turn_order"),
-        (int, f"version position round rounds thinking_ms {' '.join(_SOURCES)}"),
+        (int, f"version position round rounds thinking_ms {' '.join(SOURCES)}"),
     )
     for name in names.split()
 }
@@ -41,7 +41,7 @@ _OF_GAME = (
     "tournament_id entries seats"
 )
 _OF_SEAT = (
-    f"seat player_id bot_level rank score {' '.join(_SOURCES)} departure_reason "
+    f"seat player_id bot_level rank score {' '.join(SOURCES)} departure_reason "
     "rating_before rating_after"
 )
 
@@ -55,7 +55,7 @@ def _results(found: Found) -> Iterator[Row]:
         row = of_game | {"seat": seat, "player_id": occupant.player_id or None}
         row["bot_level"] = _word(BotLevel, occupant.bot_level)
         if standing := standings.get(seat):
-            row |= {source: getattr(standing.score_by_source, source) for source in _SOURCES}
+            row |= {source: getattr(standing.score_by_source, source) for source in SOURCES}
             row |= {"rank": ranks.get(seat, standing.rank), "played_rank": standing.rank}
             row["score"] = standing.score
             row["departure_reason"] = _word(DepartureReason, standing.departure_reason)

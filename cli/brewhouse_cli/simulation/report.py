@@ -6,9 +6,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from brewhouse_cli.scores import SOURCES
 from brewhouse_cli.simulation.cards import CardTally
 from brewhouse_cli.simulation.ratio import Ratio
-from brewhouse_cli.simulation.tally import SOURCES, RulesetTally, Tally
+from brewhouse_cli.simulation.tally import RulesetTally, Tally
 from brewhouse_cli.simulation.wins import Wins, wilson
 
 FORMAT = 2

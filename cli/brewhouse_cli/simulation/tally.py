@@ -3,15 +3,13 @@
 from collections import Counter, defaultdict
 
 from brewhouse.rules import Ruleset, events, scores
+from brewhouse_cli.scores import SOURCES
 from brewhouse_cli.simulation.cards import Cards
 from brewhouse_cli.simulation.game import Game
 from brewhouse_cli.simulation.plan import Plan
 from brewhouse_cli.simulation.ratio import Ratio
 from brewhouse_cli.simulation.usage import Usage
 from brewhouse_cli.simulation.wins import Wins
-
-SOURCES = ("potions", "forests", "creatures", "tokens", "ingredients")
-"""The parts of a `Score`."""
 
 
 class Tally:

@@ -1,5 +1,6 @@
 """Makes a deployment's secrets, and keeps settings in private files of NAME=value lines."""
 
+import io
 import re
 import secrets
 from base64 import urlsafe_b64encode
@@ -39,8 +40,11 @@ def _quoted(value: str) -> str:
 
 
 def read_variables(file: Path) -> dict[str, str]:
-    with file.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
-        found = dotenv_values(stream=lines, interpolate=False)
+    return variables_in(file.read_text("utf-8-sig", "surrogateescape"))
+
+
+def variables_in(text: str) -> dict[str, str]:
+    found = dotenv_values(stream=io.StringIO(text), interpolate=False)
     return {name: value for name, value in found.items() if value}
 
 

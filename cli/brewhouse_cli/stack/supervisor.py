@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from brewhouse.errors import BrewhouseError
 from brewhouse_cli.stack.child import Child
@@ -20,7 +20,9 @@ from brewhouse_cli.stack.restarter import Restarter
 from brewhouse_cli.stack.secret_files import SECRET_NAMES, format_variables, write_privately
 from brewhouse_cli.stack.services import Gateway, LocalRedis, Service
 from brewhouse_cli.stack.watchdog import DiskWatch, LivenessWatch
-from brewhouse_server.settings import SettingsError
+from brewhouse_server.settings import RedisSettings, SettingsError
+
+_Settings = TypeVar("_Settings", bound=RedisSettings)
 
 _START_SECONDS = 170.0
 
@@ -87,6 +89,11 @@ class Stack:
     @property
     def children(self) -> list[Child]:
         return [*filter(None, [self.redis]), *self.services]
+
+    def settings_for(self, kind: type[_Settings]) -> _Settings:
+        """As its services have them, such as RedisSettings for a Store on its Redis."""
+        given = {name.removeprefix("BREWHOUSE_").lower(): v for name, v in self.settings.items()}
+        return kind.model_validate({name: given[name] for name in given.keys() & kind.model_fields})
 
     def __enter__(self) -> Self:
         with ExitStack() as on_failure:

@@ -11,8 +11,9 @@ from rich.text import Text
 from brewhouse.v1.board_pb2 import Board, Hand
 from brewhouse.v1.pieces_pb2 import Choice
 from brewhouse.v1.ruleset_pb2 import Ruleset
+from brewhouse_cli.plain_tables import plain
 from brewhouse_cli.terminal_game import pieces
-from brewhouse_cli.terminal_game.pieces import plain, seat_name, series
+from brewhouse_cli.terminal_game.pieces import seat_name, series
 
 _DIE_KINDS = {"leaf": "Forage", "water": "Element"}
 

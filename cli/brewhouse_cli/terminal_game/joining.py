@@ -10,7 +10,7 @@ from brewhouse.client import CallError, Client
 from brewhouse.errors import BrewhouseError
 from brewhouse.v1.game_setup_pb2 import BotLevel, GameSettings, TimeControl
 from brewhouse.v1.table_pb2 import Table
-from brewhouse_cli.terminal_game.pieces import plain
+from brewhouse_cli.plain_tables import plain
 
 _WITHDRAW_SECONDS = 2
 

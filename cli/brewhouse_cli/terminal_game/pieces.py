@@ -5,18 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
-from brewhouse.terminal import printable
 from brewhouse.v1 import board_pb2, pieces_pb2
+from brewhouse_cli.plain_tables import plain
 
 _SEAT_COLOURS = ("cyan", "magenta", "yellow", "green")
 _SEASON_COLOURS = {"spring": "green", "summer": "yellow", "fall": "dark_orange", "winter": "cyan"}
 _INGREDIENT_COLOURS = {"herb": "green", "shroom": "red", "crystal": "blue", "berry": "magenta"}
 _SEAT_WORDS = re.compile(r"\bSeat ([1-9])\b")
-
-
-def plain(text: str, style: str = "") -> Text:
-    """Text from a player or a host, which may hold anything."""
-    return Text(printable(text), style)
 
 
 def series(parts: Iterable[Text], separator: str = ", ") -> Text:

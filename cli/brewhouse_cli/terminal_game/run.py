@@ -15,10 +15,10 @@ from brewhouse.record import Chance, download_record, verify
 from brewhouse.v1.game_pb2 import Game
 from brewhouse.v1.game_setup_pb2 import GameSettings
 from brewhouse_cli.connection import games_folder
-from brewhouse_cli.output import writing
+from brewhouse_cli.output import save
+from brewhouse_cli.plain_tables import plain
 from brewhouse_cli.terminal_game.drafting import Drafting, LeftError
 from brewhouse_cli.terminal_game.keyboard import Keyboard
-from brewhouse_cli.terminal_game.pieces import plain
 from brewhouse_cli.terminal_game.saved_draft import SavedDraft
 from brewhouse_cli.terminal_game.screen import Screen
 from brewhouse_cli.terminal_game.turns import Turns
@@ -102,8 +102,7 @@ def _say_farewell(console: Console, game: Game, way_back: str) -> None:
 
 async def _check_record(client: Client, console: Console, session: GameSession, file: Path) -> None:
     record = await download_record(client, session.game.id)
-    with writing(file, private=True) as write:
-        write(record)
+    save(file, record, private=True)
     report = verify(record, keys=await client.kept_keys(), receipts=session.proof.receipts)
     command = shlex.join(["brewhouse", "verify", str(file), "--receipt", str(session.proof.file)])
     if not report.sound or report.game_id != session.game.id:

@@ -10,13 +10,12 @@ from rich.table import Table
 
 from brewhouse.client import Client
 from brewhouse.v1.game_pb2 import Game
-from brewhouse.v1.game_setup_pb2 import BotLevel
 from brewhouse.v1.log_pb2 import Entry
 from brewhouse.v1.ruleset_pb2 import Ruleset
+from brewhouse_cli.accounts import bot_name, display_names
+from brewhouse_cli.scores import SOURCES
 from brewhouse_cli.terminal_game.board import render_board, render_cards
 from brewhouse_cli.terminal_game.pieces import seat_name, sentence
-
-_SOURCES = ("potions", "forests", "creatures", "tokens", "ingredients")
 
 
 def new_console() -> Console:
@@ -33,11 +32,9 @@ class Screen:
     @classmethod
     async def of(cls, console: Console, client: Client, game: Game) -> Self:
         ruleset = (await client.game.get_ruleset(hash=game.ruleset_hash)).ruleset
-        player_ids = [seat.player_id for seat in game.seats if seat.player_id]
-        players = (await client.player.batch_get_players(player_ids=player_ids)).players
-        known = {player.id: player.display_name for player in players}
+        known = await display_names(client, (seat.player_id for seat in game.seats))
         names = [
-            _bot_name(seat.bot_level) if seat.bot_level else known.get(seat.player_id, "Player")
+            bot_name(seat.bot_level) if seat.bot_level else known.get(seat.player_id, "Player")
             for seat in game.seats
         ]
         apart = [
@@ -67,16 +64,10 @@ class Screen:
         if not game.result.standings:
             return
         table = Table("Place", "Player", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-        for title in (*_SOURCES, "total"):
+        for title in (*SOURCES, "total"):
             table.add_column(title.title(), justify="right", no_wrap=True)
         for standing in game.result.standings:
-            points = [getattr(standing.score_by_source, source) for source in _SOURCES]
+            points = [getattr(standing.score_by_source, source) for source in SOURCES]
             name = seat_name(self.names, standing.seat)
             table.add_row(str(standing.rank), name, *map(str, points), str(standing.score))
         self.console.print(table)
-
-
-def _bot_name(level: BotLevel.ValueType) -> str:
-    if level not in BotLevel.values():
-        return "Bot"
-    return f"{BotLevel.Name(level).removeprefix('BOT_LEVEL_').title()} bot"

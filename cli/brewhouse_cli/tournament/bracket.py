@@ -9,6 +9,7 @@ from rich.text import Text
 from brewhouse.terminal import printable
 from brewhouse.v1.tournament_log_pb2 import TournamentSettings
 from brewhouse.v1.tournament_view_pb2 import Bracket, TournamentRound
+from brewhouse_cli.plain_tables import padded
 
 Slots = Sequence[Bracket.Match | None]
 """A stage from top to bottom. None keeps the room of a player who has a bye."""
@@ -40,7 +41,7 @@ def bracket_lines(bracket: Bracket, settings: TournamentSettings) -> list[str]:
         columns[-2][below:] = ["", *_boxes([third], "Third place")[0]]
     widths = [max(map(cell_len, column)) for column in columns]
     rows = zip_longest(*columns, fillvalue="")
-    drawn = "\n".join("".join(map(_padded, row, widths)).rstrip() for row in rows)
+    drawn = "\n".join("".join(map(padded, row, widths)).rstrip() for row in rows)
     return drawn.strip("\n").split("\n")
 
 
@@ -97,7 +98,7 @@ def _boxes(matches: Sequence[Bracket.Match], title: str) -> list[list[str]]:
     return [
         [
             f"┌{f' {heading} ' if heading else '':─<{width + 2}}┐",
-            *(f"│ {_padded(name, width - len(result))}{result} │" for name, result in each),
+            *(f"│ {padded(name, width - len(result))}{result} │" for name, result in each),
             f"└{'─' * (width + 2)}┘",
         ]
         for heading, each in zip(titles, seats, strict=True)
@@ -111,7 +112,3 @@ def _seat(seat: TournamentRound.Seat, series: bool) -> tuple[str, str]:
     tally = f"{seat.game_wins} won" if series else str(seat.score or "")
     result = "forfeit" if seat.forfeited else tally
     return f"{f'{seat.rank}. ' if seat.rank else ''}{name.plain}", result
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - cell_len(text))

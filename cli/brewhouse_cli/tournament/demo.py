@@ -67,11 +67,7 @@ async def show_a_tournament(stack: Stack) -> None:
 async def make_admin(stack: Stack, client: Client) -> None:
     """Signs in, and takes the role as an operator would give it."""
     player = await client.sign_in_as_guest("Organiser")
-    given = {
-        name.removeprefix("BREWHOUSE_").lower(): value for name, value in stack.settings.items()
-    }
-    settings = {name: given[name] for name in given.keys() & RedisSettings.model_fields}
-    async with Store(RedisSettings.model_validate(settings)) as store:
+    async with Store(stack.settings_for(RedisSettings)) as store:
         await appoint_admin(store, player.id)
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
-from rich.cells import cell_len
 
 from brewhouse.terminal import printable
 from brewhouse.tournament.spreadsheets import figure
@@ -18,18 +17,15 @@ from brewhouse.v1.tournament_view_pb2 import (
     Tournament,
     TournamentRound,
 )
+from brewhouse_cli.plain_tables import aligned
 from brewhouse_cli.times import time_text
 
 
 def grid(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    """Aligned columns that are never cut or wrapped. A column with nothing in it is left out."""
-    body = [[printable(str(cell)) for cell in row] for row in rows]
+    """A column with nothing in it is left out."""
+    body = [list(map(str, row)) for row in rows]
     columns = [column for column in zip(header, *body, strict=True) if any(column[1:])]
-    widths = [max(map(cell_len, column)) for column in columns]
-    return [
-        "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=True)).rstrip()
-        for row in zip(*columns, strict=True)
-    ]
+    return aligned(zip(*columns, strict=True))
 
 
 def show(*blocks: Iterable[str]) -> None:

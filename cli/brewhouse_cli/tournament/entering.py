@@ -10,13 +10,12 @@ from google.protobuf.json_format import MessageToDict
 from brewhouse.client import Client
 from brewhouse.errors import BrewhouseError
 from brewhouse.names import checked_name
-from brewhouse.terminal import printable
 from brewhouse.tournament.spreadsheets import codes_csv
 from brewhouse.tournament.state import Phase, Status
 from brewhouse.v1.tournament_view_pb2 import Entrant, EntryCode, Tournament
 from brewhouse_cli.accounts import player_ids
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
-from brewhouse_cli.output import save
+from brewhouse_cli.output import save, say
 from brewhouse_cli.tournament.arguments import (
     Accounts,
     AsJson,
@@ -104,7 +103,7 @@ def register(
 
     now = run(server, work, signed_in=True)
     own = next(line for line in now.entrants if line.number == now.your_entrant)
-    print(printable(f"You are entrant {own.number} of {now.name}{_caveat(now, own)}."))
+    say(f"You are entrant {own.number} of {now.name}{_caveat(now, own)}.")
     if name and checked_name(name) != own.name:
         raise BrewhouseError(f'You had entered as "{own.name}". Only a judge can rename you.')
 
@@ -129,7 +128,7 @@ def enter(
             now = reply.tournament
             line = next(each for each in now.entrants if each.player_id == player_id)
             verb = "was already" if player_id in entered else "is"
-            print(printable(f"{line.name} {verb} entrant {line.number}{_caveat(now, line)}."))
+            say(f"{line.name} {verb} entrant {line.number}{_caveat(now, line)}.")
         advise(now)
 
     with_tournament(server, tournament_id, work)
@@ -152,7 +151,7 @@ def check_in(
             line = next(each for each in reply.tournament.entrants if each.number == number)
             if (status := Status(line.status)) not in (Status.PLAYING, Status.WAITING):
                 raise BrewhouseError(f"{line.name} is {status.name.lower()}, and stays out.")
-            print(printable(f"{line.name} has checked in{_caveat(reply.tournament, line)}."))
+            say(f"{line.name} has checked in{_caveat(reply.tournament, line)}.")
 
     with_tournament(server, tournament_id, work)
 

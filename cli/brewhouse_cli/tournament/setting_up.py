@@ -14,6 +14,7 @@ from brewhouse.v1.tournament_log_pb2 import TournamentSettings
 from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_cli.accounts import labels, player_ids
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, run
+from brewhouse_cli.output import say
 from brewhouse_cli.times import read_time_ms
 from brewhouse_cli.tournament.arguments import ACCOUNTS, Accounts, TournamentId, with_tournament
 from brewhouse_cli.tournament.details import show_details
@@ -174,6 +175,6 @@ def _name_staff(
             staff = staff_of(reply.tournament)
         names = await labels(client, staff)
         listed = ", ".join(names.get(each, each) for each in staff)
-        print(printable(f"{role.capitalize()}s: {listed or 'none'}."))
+        say(f"{role.capitalize()}s: {listed or 'none'}.")
 
     with_tournament(server, tournament_id, work)

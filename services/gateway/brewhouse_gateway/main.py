@@ -53,13 +53,7 @@ async def start(process: Process, settings: GatewaySettings) -> None:
     await process.retry_at_start(
         lambda: note_secrets(store, "BREWHOUSE_TOKEN_KEYS", settings.token_keys)
     )
-    _start_loops(process, store, parts)
-    visits = {"mend accounts": parts.members.mend}
-    if days := settings.idle_guest_days:
-        visits["idle guests"] = partial(parts.idle_guests.expire, days)
-    for name, visit in visits.items():
-        step = partial(sweep.sweep_accounts, store, name, visit)
-        process.repeat(name, step, every=sweep.LOOK_SECONDS)
+    _start_loops(process, settings, store, parts)
 
     dispatcher = Dispatcher(map(metered, parts.routes), answers_late_calls=True)
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)
@@ -80,7 +74,7 @@ def _report_serving(process: Process, engines: EngineRouter) -> None:
     process.repeat("serving", look, every=0)
 
 
-def _start_loops(process: Process, store: Store, parts: Wiring) -> None:
+def _start_loops(process: Process, settings: GatewaySettings, store: Store, parts: Wiring) -> None:
     for outbox, take in (
         (ENGINE_OUTBOX, parts.fanout.take_game_news),
         (MATCHMAKING_OUTBOX, parts.fanout.take_matchmaking_news),
@@ -93,3 +87,9 @@ def _start_loops(process: Process, store: Store, parts: Wiring) -> None:
     process.repeat("tidy work", parts.work.forget_idle_callers, every=30)
     process.repeat("erasures", parts.personal_data.sweep, every=5)
     process.repeat("redis files", RedisFiles(store).rewrite, every=LOOK_SECONDS)
+    visits = {"mend accounts": parts.members.mend}
+    if days := settings.idle_guest_days:
+        visits["idle guests"] = partial(parts.idle_guests.expire, days)
+    for name, visit in visits.items():
+        step = partial(sweep.sweep_accounts, store, name, visit)
+        process.repeat(name, step, every=sweep.LOOK_SECONDS)
