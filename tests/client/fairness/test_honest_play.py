@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from brewhouse.record import Chance, download_record, verify
+from brewhouse.v1.game_setup_pb2 import GameSettings
 
 LIVE = {"private": True, "time_control": {"live": {"bank_seconds": 600}}}
 SLOW = {"private": True, "time_control": {"correspondence": {"days_per_turn": 1}}}
@@ -77,3 +78,29 @@ async def test_in_a_slow_game_the_player_decides_whether_to_pledge(new_guest, an
     async with ada.play(await seated(ada, await new_guest(), settings=SLOW), ask=ask) as session:
         own = session.game.seats[session.game.your_seat]
     assert (own.pledged, own.joined) == (answer, not answer)
+
+
+async def test_two_terminals_on_one_seat_have_one_entropy(stack, new_guest, tmp_path):
+    ada, bo = await new_guest(proof_folder=tmp_path), await new_guest()
+    game_id = await seated(ada, bo)
+    asked, answered = asyncio.Event(), asyncio.Event()
+
+    async def hesitate(_question):
+        asked.set()
+        return await answered.wait()
+
+    async with stack.client(credential=ada.credential, proof_folder=tmp_path) as again:
+        second = again.play(game_id, chosen=GameSettings(), seat_count=3, ask=hesitate)
+        entering = asyncio.create_task(second.__aenter__())
+        await asked.wait()
+        async with ada.play(game_id) as first:
+            answered.set()
+            await entering
+        await second.__aexit__()
+    assert second.entropy == first.entropy
+
+    await bo.game.join_game(game_id=game_id, entropy=bytes(16))
+    async with ada.play(game_id) as later:
+        assert not later.is_pledged_elsewhere
+        await later.resign()
+        assert await chance_for(ada, later) is Chance.PROVEN

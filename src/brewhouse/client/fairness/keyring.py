@@ -5,7 +5,7 @@ from pathlib import Path
 
 from google.protobuf.json_format import MessageToJson, Parse, ParseError
 
-from brewhouse.client.fairness.proof import read_file, write_file
+from brewhouse.client.fairness.proof import changing, read_file, write_file
 from brewhouse.client.fairness.questions import Ask, Question, Topic
 from brewhouse.client.services import Services
 from brewhouse.errors import BrewhouseError
@@ -60,6 +60,7 @@ class Keyring:
 
     def _keep(self, keys: list[PublicKey]) -> None:
         """Another process may have added to the file meanwhile."""
-        by_value = {key.value: key for key in (*keys, *self._keys, *self._saved())}
-        self._keys = list(by_value.values())
-        write_file(self._file, MessageToJson(ListKeysResponse(keys=self._keys)))
+        with changing(self._file):
+            by_value = {key.value: key for key in (*keys, *self._keys, *self._saved())}
+            self._keys = list(by_value.values())
+            write_file(self._file, MessageToJson(ListKeysResponse(keys=self._keys)))

@@ -2,11 +2,14 @@
 
 import json
 from base64 import b64decode
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
 import msgspec
+from filelock import FileLock
 from google.protobuf.json_format import ParseDict, ParseError
 
 from brewhouse.client.fairness.checked_log import CheckedLog
@@ -17,6 +20,7 @@ from brewhouse.v1.log_pb2 import Receipt
 
 _FORMAT_VERSION = 1
 _MOST_SEATS = 4
+_LOCK_SECONDS = 10
 
 
 class Progress(msgspec.Struct, rename="camel"):
@@ -38,7 +42,10 @@ class Progress(msgspec.Struct, rename="camel"):
 
 @dataclass
 class Proof:
-    """`stem` starts the names of its files. With none, it is kept only in memory."""
+    """`stem` starts the names of its files. With none, it is kept only in memory.
+
+    Another process may sit in the same seat, so a save keeps what that has added to the files.
+    """
 
     stem: Path | None
     progress: Progress = field(default_factory=Progress)
@@ -52,20 +59,25 @@ class Proof:
         return self._named("receipts.jsonl")
 
     def load(self) -> None:
-        try:
-            self.receipts = list(map(_receipt, read_file(self.file).splitlines()))
-            self.undone = list(map(_receipt, read_file(self._undone_file).splitlines()))
-            self.progress = msgspec.json.decode(
-                read_file(self._named("progress.json")) or "{}", type=Progress
-            )
-        except (ValueError, LookupError, TypeError, ParseError, msgspec.MsgspecError) as error:
-            raise BrewhouseError(f"The files {self.stem}.* are damaged. Move them away.") from error
-        if self.progress.format_version > _FORMAT_VERSION:
-            raise BrewhouseError(f"A later release wrote {self.stem}.progress.json. Upgrade.")
+        self.receipts, self.undone = map(self._read_receipts, (self.file, self._undone_file))
+        self.progress = self._read_progress()
+
+    def is_revealed(self) -> bool:
+        """Whether any process may have sent the entropy by now."""
+        return self.progress.revealed or self._read_progress().revealed
 
     def save_progress(self) -> None:
-        if self.stem:
-            write_file(self._named("progress.json"), msgspec.json.encode(self.progress).decode())
+        """The entropy that was saved first becomes this process's too, since it may be pledged."""
+        if (file := self._named("progress.json")) is None:
+            return
+        progress = self.progress
+        with changing(file):
+            saved = self._read_progress()
+            if saved.entropy:
+                progress.entropy, progress.seed_commitment = saved.entropy, saved.seed_commitment
+            progress.revealed |= saved.revealed
+            progress.resigned |= saved.resigned
+            write_file(file, msgspec.json.encode(progress).decode())
 
     def save_head(self, log: CheckedLog) -> None:
         progress = self.progress
@@ -73,15 +85,36 @@ class Proof:
         self.save_progress()
 
     def save_receipts(self, receipts: list[KeptReceipt]) -> None:
-        self.receipts = receipts
-        write_file(self.file, "".join(kept.line() for kept in receipts))
+        known, self.receipts = self.receipts + receipts, receipts
+        with changing(self.file):
+            others = [kept for kept in self._read_receipts(self.file) if kept not in known]
+            write_file(self.file, "".join(kept.line() for kept in others + receipts))
 
     def put_by(self, lost: list[KeptReceipt]) -> None:
         """Keeps the receipts of a history that a restore has undone, apart from the others."""
-        file = self._undone_file
         self.undone += lost
-        write_file(file, read_file(file) + "".join(kept.line() for kept in lost))
+        with changing(file := self._undone_file):
+            write_file(file, read_file(file) + "".join(kept.line() for kept in lost))
         self.save_receipts([kept for kept in self.receipts if kept not in lost])
+
+    def _read_receipts(self, file: Path | None) -> list[KeptReceipt]:
+        with self._expecting_no_damage():
+            return list(map(_receipt, read_file(file).splitlines()))
+
+    def _read_progress(self) -> Progress:
+        with self._expecting_no_damage():
+            text = read_file(self._named("progress.json"))
+            progress = msgspec.json.decode(text or "{}", type=Progress)
+        if progress.format_version > _FORMAT_VERSION:
+            raise BrewhouseError(f"A later release wrote {self.stem}.progress.json. Upgrade.")
+        return progress
+
+    @contextmanager
+    def _expecting_no_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, LookupError, TypeError, ParseError, msgspec.MsgspecError) as error:
+            raise BrewhouseError(f"The files {self.stem}.* are damaged. Move them away.") from error
 
     @property
     def _undone_file(self) -> Path | None:
@@ -120,15 +153,25 @@ def read_file(file: Path | None) -> str:
         raise BrewhouseError(f"Can't read {file}: {error.strerror}.") from error
 
 
-def write_file(file: Path | None, text: str) -> None:
+@contextmanager
+def changing(file: Path | None) -> Iterator[None]:
+    """Goes around `write_file`, and keeps other processes from the file's folder meanwhile."""
     if file is None:
+        yield
         return
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(file.with_name(".brewhouse.lock"), timeout=_LOCK_SECONDS):
+            yield
+    except OSError as error:
+        why = error.strerror or "another process is stuck on its folder"
+        raise BrewhouseError(f"Can't write {file}: {why}.") from error
+
+
+def write_file(file: Path | None, text: str) -> None:
+    if file:
         with replacing(file) as draft:
             draft.write(text.encode())
-    except OSError as error:
-        raise BrewhouseError(f"Can't write {file}: {error.strerror}.") from error
 
 
 def _receipt(line: str) -> KeptReceipt:

@@ -143,7 +143,7 @@ class CheckedSeat:
             return None
         latest, joined_at = KeptReceipt(receipt), self._own.join_version
         # One from before the join would pass for one from before the entropy was sent.
-        if joined_at or not self.proof.progress.revealed:
+        if joined_at or not self.proof.is_revealed():
             held = self.proof.receipts
             lasting = [kept for kept in held if kept.receipt.version <= joined_at]
             if all(kept.receipt.version < receipt.version for kept in held):
@@ -200,7 +200,9 @@ class CheckedSeat:
                 await self._join()
             elif others_are_bound(log.seats, self._number):
                 if receipt := await self.witness.receipt_for(log.version):
-                    self.proof.save_receipts([*self.proof.receipts, KeptReceipt(receipt)])
+                    # If another process has just sent the entropy, this receipt proves nothing.
+                    if not self.proof.is_revealed():
+                        self.proof.save_receipts([*self.proof.receipts, KeptReceipt(receipt)])
                     await self._join()
             elif self._own.pledge:
                 self.is_taken = True
