@@ -36,6 +36,18 @@ async def labels(client: Client, ids: Iterable[str]) -> dict[str, str]:
     return {one: f"{name} ({one})" for one, name in (await display_names(client, ids)).items()}
 
 
+async def signed_in_as(client: Client) -> str:
+    """As "player ID", "app ID" or "nobody". It stays the same when a token or a key is replaced."""
+    if client.credential is None:
+        return "nobody"
+    try:
+        return f"player {client.player_id or (await client.player.get_account()).account.player.id}"
+    except CallError as error:
+        if error.reason != "ROLE_REQUIRED":
+            raise
+        return f"app {(await client.app.get_app()).app.id}"
+
+
 def bot_name(level: BotLevel.ValueType) -> str:
     known = BotLevel.Name(level) if level in BotLevel.values() else "unknown"
     return f"{known.removeprefix('BOT_LEVEL_').capitalize()} bot"

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from brewhouse.ids import is_id
-from brewhouse_cli.accounts import player_ids
+from brewhouse_cli.accounts import player_ids, signed_in_as
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption, connect
 from brewhouse_cli.following.follower import Follower
 from brewhouse_cli.following.place import Subject, kept_place
@@ -54,7 +54,7 @@ def follow(
                 app=app_id,
                 entries=entries,
             )
-            with kept_place(file, subject) as (place, save):
+            with kept_place(file, await signed_in_as(client), subject) as (place, save):
                 await Follower(client, place, save, once=once).run(from_start=from_start)
 
     is_handle = player and not is_id(player)

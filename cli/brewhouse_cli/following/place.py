@@ -35,6 +35,8 @@ class LogPlace(BaseModel):
 
 class Place(BaseModel):
     version: Literal[1] = 1
+    reader: str
+    """Who has read so far. Another may see private changes that this one has passed over."""
     subject: Subject
     cursor: str = ""
     logs: dict[str, LogPlace] = {}
@@ -42,10 +44,12 @@ class Place(BaseModel):
 
 
 @contextmanager
-def kept_place(file: Path | None, subject: Subject) -> Iterator[tuple[Place, Callable[[], None]]]:
+def kept_place(
+    file: Path | None, reader: str, subject: Subject
+) -> Iterator[tuple[Place, Callable[[], None]]]:
     """The place, and a function that saves it. No other run can use the file meanwhile."""
     if file is None:
-        yield Place(subject=subject), lambda: None
+        yield Place(reader=reader, subject=subject), lambda: None
         return
     file = file.resolve()
 
@@ -56,13 +60,18 @@ def kept_place(file: Path | None, subject: Subject) -> Iterator[tuple[Place, Cal
     with ExitStack() as exits:
         with _explained(file):
             exits.enter_context(FileLock(f"{file}.lock", timeout=0))
-            place = Place(subject=subject)
+            place = Place(reader=reader, subject=subject)
             if file.exists():
                 place = Place.model_validate_json(file.read_bytes())
         if place.subject != subject:
             raise BrewhouseError(
                 f"{file} is the place of `brewhouse follow {place.subject.as_options()}`. "
                 "Give those options, or another file."
+            )
+        if place.reader != reader:
+            raise BrewhouseError(
+                f"{file} was read as {place.reader}, and this run is {reader}, who sees other "
+                "changes. Sign in as before, or give another file."
             )
         try:
             yield place, save

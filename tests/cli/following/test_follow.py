@@ -116,7 +116,8 @@ async def test_games_past_the_limit_on_streams_take_turns(new_guest, monkeypatch
     ada = await new_guest()
     game_ids = [await start_game(ada) for _ in range(2)]
     place = Place(
-        subject=Subject(server="", player=ada.player_id, tournament="", app="", entries=True)
+        reader="",
+        subject=Subject(server="", player=ada.player_id, tournament="", app="", entries=True),
     )
     reader = follower.Follower(ada, place, lambda: None, once=False)
     running = asyncio.create_task(reader.run(from_start=True))
@@ -143,6 +144,25 @@ async def test_a_closed_pipe_is_quiet_and_loses_nothing(stack, new_guest, tmp_pa
 
     assert ran.stderr == ""
     assert story(caught_up(stack, *options)) == ["STARTED"]
+
+
+async def test_a_place_serves_only_the_reader_who_made_it(stack, new_guest, tmp_path, monkeypatch):
+    ada = await new_guest()
+    app = await ada.app.register_app(display_name="Mirror")
+    options = ["--player", ada.player_id, "--place", tmp_path / "place"]
+    monkeypatch.setenv("BREWHOUSE_TOKEN", ada.credential.access_token)
+    caught_up(stack, *options)
+    saved = (tmp_path / "place").read_bytes()
+
+    for token, reader in (("", "nobody"), (app.secret_key, f"app {app.app.id}")):
+        monkeypatch.setenv("BREWHOUSE_TOKEN", token)
+        refusal = follow(stack, "--once", *options).stderr
+        assert f"read as player {ada.player_id}, and this run is {reader}" in refusal
+    assert (tmp_path / "place").read_bytes() == saved
+
+    fresh = await ada.player.refresh_token(refresh_token=ada.credential.refresh_token)
+    monkeypatch.setenv("BREWHOUSE_TOKEN", fresh.access_token)
+    assert caught_up(stack, *options) == []
 
 
 def test_a_file_that_is_no_place_is_left_alone(stack, tmp_path):
