@@ -2,6 +2,8 @@
 
 from brewhouse.v1 import board_pb2
 
+__all__ = ["merge_board"]
+
 
 def merge_board(board: board_pb2.Board, changes: board_pb2.Board) -> None:
     """Replaces, in place, each part of `board` that `changes` has.
