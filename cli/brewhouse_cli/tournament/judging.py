@@ -14,7 +14,7 @@ from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_cli.connection import DEFAULT_SERVER, ServerOption
 from brewhouse_cli.tournament.arguments import TournamentId, Who, entrant_number, with_tournament
 from brewhouse_cli.tournament.display import code_lines, headline, round_lines, show
-from brewhouse_cli.tournament.options import duration_of
+from brewhouse_cli.tournament.options import InSeconds, duration_of
 from brewhouse_cli.tournament.placings import read_placings
 from brewhouse_cli.tournament.seating import reseated
 from brewhouse_cli.tournament.sending import send_once
@@ -102,7 +102,7 @@ def add_time(
     table: Table,
     reason: Reason,
     time: Annotated[str | None, typer.Option(metavar="DURATION", help="As 5m, or 3d.")] = None,
-    seconds: Annotated[int | None, typer.Option(min=1, max=10**7, hidden=True)] = None,
+    seconds: InSeconds = None,
     player: Annotated[str | None, typer.Option(help="Everyone at the table if not given.")] = None,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:

@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 _FORMAT, _ENTRY, _TIMES, _GAMES = "Format", "Entry", "Times", "Games"
 START_HELP = 'When it starts by itself, as "2027-01-08 19:30". A zone or an offset may follow.'
+InSeconds = Annotated[int | None, typer.Option(min=0, max=10**7, hidden=True)]
+"""A flag that the docs of 0.1.0 showed, and so one that stays, beside its option for a duration."""
 
 
 class Format(StrEnum):
@@ -43,10 +45,6 @@ def _count(panel: str, text: str, least: int = 0) -> Any:
 
 def _switch(panel: str, text: str) -> Any:
     return typer.Option(help=text, rich_help_panel=panel, show_default=False)
-
-
-def _in_seconds() -> Any:
-    return typer.Option(min=0, hidden=True)
 
 
 def _chosen(
@@ -89,11 +87,10 @@ def _chosen(
     break_: Annotated[
         str | None, _option(_TIMES, "DURATION", "Between automatic rounds.", "--break")
     ] = None,
-    break_seconds: Annotated[int | None, _in_seconds()] = None,
+    break_seconds: InSeconds = None,
     grace: Annotated[
         str | None, _option(_TIMES, "DURATION", "The time to join a game; 5m by default.")
     ] = None,
-    grace_seconds: Annotated[int | None, _in_seconds()] = None,
     cardboard: Annotated[bool | None, _switch(_GAMES, "Judges enter every result.")] = None,
     ruleset: Annotated[
         str | None,
@@ -130,7 +127,7 @@ def _chosen(
         round_seconds=_read("--round-limit", read_seconds, round_limit),
         manual_rounds=manual,
         break_seconds=duration_of("--break", break_, "--break-seconds", break_seconds),
-        grace_seconds=duration_of("--grace", grace, "--grace-seconds", grace_seconds),
+        grace_seconds=_read("--grace", read_seconds, grace),
         cardboard=cardboard,
     )
     game = _given(

@@ -8,7 +8,7 @@ def test_create_passes_on_every_setting(tournament):
     options = (
         "--format league --table-size 3 --rounds 2 --top-cut 3 --advancing 2 --points 5,2.5,1 "
         "--bye-points 0 --cap 9 --invitation-only --check-in --manual --break-seconds 60 "
-        "--grace-seconds 90 --ruleset tabletop --characters --clock 2d --rated --private "
+        "--grace 90s --ruleset tabletop --characters --clock 2d --rated --private "
         "--start 2099-01-08T19:30+01:00 --check-in-window 30m --round-limit 14d --series 3 "
         "--late-entry 1 --unlisted"
     )

@@ -15,14 +15,11 @@ _ENDING_SECONDS = 1.0
 
 
 def signing_with(key: PublicKey) -> Fact:
-    return Fact(ENGINE, SIGNING_KEY, (key.id, key.value.hex(), key.SerializeToString().hex()))
+    return Fact(ENGINE, SIGNING_KEY, (key.id, key.SerializeToString().hex()))
 
 
 def key_in(fact: Fact) -> PublicKey:
-    match fact.values:
-        case (_, _, described):
-            return PublicKey.FromString(bytes.fromhex(described))
-    return PublicKey(id=fact.values[0], value=bytes.fromhex(fact.values[1]))
+    return PublicKey.FromString(bytes.fromhex(fact.values[-1]))
 
 
 class PlayFacts:
