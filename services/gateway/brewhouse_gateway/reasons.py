@@ -2,7 +2,7 @@
 
 from brewhouse_server.reasons import Code, Reason
 
-_SIGN_IN_AGAIN = "Forget the tokens, and sign in again."
+_SIGN_IN_AGAIN = "Sign in again. Keep a guest's old token, in case the wrong server answered."
 _WAIT = "Wait for the delay in `RetryInfo`, then repeat the call."
 
 

@@ -293,7 +293,7 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportTournament(self, request, context):
-        """The stream itself, signed, for an archive or an audit.
+        """The log itself, signed, for an archive or an audit.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -95,7 +95,7 @@ class TournamentServiceStub:
     ListRulings: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListRulingsRequest, _tournament_pb2.ListRulingsResponse]
     """The rulings so far, oldest first."""
     ExportTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentRequest, _tournament_pb2.ExportTournamentResponse]
-    """The stream itself, signed, for an archive or an audit."""
+    """The log itself, signed, for an archive or an audit."""
     ExportTournamentCsv: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentCsvRequest, _tournament_pb2.ExportTournamentCsvResponse]
     """The standings and every round's pairings, as files for a spreadsheet."""
 
@@ -166,7 +166,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     ListRulings: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListRulingsRequest, _tournament_pb2.ListRulingsResponse]  # type: ignore[assignment]
     """The rulings so far, oldest first."""
     ExportTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentRequest, _tournament_pb2.ExportTournamentResponse]  # type: ignore[assignment]
-    """The stream itself, signed, for an archive or an audit."""
+    """The log itself, signed, for an archive or an audit."""
     ExportTournamentCsv: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentCsvRequest, _tournament_pb2.ExportTournamentCsvResponse]  # type: ignore[assignment]
     """The standings and every round's pairings, as files for a spreadsheet."""
 
@@ -348,7 +348,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.ExportTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.ExportTournamentResponse, _abc.Awaitable[_tournament_pb2.ExportTournamentResponse]]:
-        """The stream itself, signed, for an archive or an audit."""
+        """The log itself, signed, for an archive or an audit."""
 
     @_abc_1.abstractmethod
     def ExportTournamentCsv(
