@@ -1,8 +1,9 @@
 import pytest
 
 from brewhouse.bots import HeuristicBot, RandomBot
-from brewhouse.rules import Character, Ingredients, actions, controller
-from tests.bots.games import ask, margin
+from brewhouse.rules import Character, Ingredients, actions, controller, scores
+from brewhouse.rules.loading import builtin_ruleset
+from tests.bots.games import ask, dealt, margin, positions
 from tests.rules.position import CHEAP, FIRE, LEAF, SPRING, STONE, SUMMER, WATER, Position
 
 
@@ -24,6 +25,13 @@ def step(position):
 
 def test_it_beats_random_play():
     assert all(margin(HeuristicBot(seed), RandomBot(seed), seed) > 0 for seed in range(5))
+
+
+def test_a_near_tie_goes_the_same_way_on_every_python():
+    state = dealt(11, 4, builtin_ruleset("standard@1"))
+    for _ in positions(state, [HeuristicBot(11)] * 4, 11):
+        pass
+    assert [score.total for score in scores(state)] == [81, 64, 50, 79]
 
 
 def test_it_takes_a_forest_with_the_last_die(last_die):

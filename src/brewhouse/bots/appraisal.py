@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from math import fsum
 from statistics import fmean
 
 from brewhouse.bots import worth
@@ -100,7 +101,7 @@ class _Appraisal:
             case actions.TurnDie(face, to_face):
                 return self._face(to_face) - self._face(face)
             case actions.Reroll(dice):
-                return sum([self._rerolling(state.faces[die]) for die in dice])
+                return fsum([self._rerolling(state.faces[die]) for die in dice])
             case actions.SetAside(die):
                 return self.contest.gain(self._lifting(die))
             case actions.TakeBack(die):
@@ -121,7 +122,7 @@ class _Appraisal:
             gives += self._harvest(space)
         if action.pay is not None:
             gives -= Ingredients.of(action.pay)
-        gain = self._getting(gives) + sum(map(self._choosing, choices))
+        gain = self._getting(gives) + fsum(map(self._choosing, choices))
 
         if space.forest is not None:
             gain += self.contest.gain(

@@ -1,7 +1,7 @@
 """Estimates who will claim each Forest, and what it is worth to change a space's top die."""
 
 from functools import lru_cache
-from math import exp
+from math import exp, fsum
 from typing import TypeAlias
 
 from brewhouse.bots.worth import forest_worth
@@ -79,7 +79,7 @@ class Contest:
 def _advantage(tally: Tally, pools: tuple[int, ...], seat: Seat) -> float:
     """The chance that `seat` claims a Forest, less the chance that an average rival does."""
     chances = [_chance_to_claim(tally, pools, each) for each in range(len(pools))]
-    return chances[seat] - (sum(chances) - chances[seat]) / (len(pools) - 1)
+    return chances[seat] - (fsum(chances) - chances[seat]) / (len(pools) - 1)
 
 
 def _chance_to_claim(tally: Tally, pools: tuple[int, ...], seat: Seat) -> float:

@@ -103,4 +103,4 @@ def _without_worst(totals: dict[Action, float]) -> dict[Action, float]:
 def _lead(state: State, seat: Seat) -> float:
     rivals = prospects(state)
     own = rivals.pop(seat)
-    return own - (max(rivals) + sum(rivals) / len(rivals)) / 2
+    return own - (max(rivals) + math.fsum(rivals) / len(rivals)) / 2

@@ -1,9 +1,12 @@
 """Estimates, in VP, of what a seat's holdings will have earned by the end of the game.
 
 The weights here, in `contest` and in `appraisal` were fitted together by self-play, and rounded.
+Floats are added with `fsum`, since `sum` rounds differently before Python 3.12, and near ties
+would then go another way.
 """
 
 from functools import lru_cache
+from math import fsum
 
 from brewhouse.rules import Creature, Forest, Holdings, Ingredients, Ruleset, State, scores
 from brewhouse.rules.pieces import Seat
@@ -55,7 +58,7 @@ def turns_left(state: State, seat: Seat) -> int:
 def ingredient_worth(ruleset: Ruleset) -> float:
     potions = ruleset.potions.values()
     cost = sum(card.cost.total for card in potions)
-    return _THRIFT * sum(card.points + UNDRUNK_POTION for card in potions) / max(cost, 1)
+    return _THRIFT * fsum(card.points + UNDRUNK_POTION for card in potions) / max(cost, 1)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -117,7 +120,7 @@ def prospects(state: State) -> list[float]:
             holdings.ingredients, turns_left(state, seat), ingredient_worth(state.ruleset)
         )
         + UNDRUNK_POTION * len(holdings.hand)
-        + sum([power_worth(state, seat, card) for card in state.active_creatures(seat)])
+        + fsum([power_worth(state, seat, card) for card in state.active_creatures(seat)])
         for seat, (score, holdings) in enumerate(zip(points, state.seats, strict=True))
     ]
 

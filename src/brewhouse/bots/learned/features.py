@@ -8,6 +8,7 @@ from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import filterfalse
+from math import fsum
 from typing import NamedTuple
 
 import numpy as np
@@ -283,7 +284,7 @@ def _estate(
         max(min(room, 4), 0) / 2,
         room < 0,
         min(usual, default=0) * (room <= 0),
-        sum(usual) / 3,
+        fsum(usual) / 3,
         sum(power.points_for_brew() for power in powers),
         sum(power.points_for_training() for power in powers),
         sum(power.round_end_berries(seasons) for power in powers),

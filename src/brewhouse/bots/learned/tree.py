@@ -19,7 +19,7 @@ _FIRST_LOOK = 0.15
 def advantage(leads: Sequence[float], seat: int) -> float:
     """How far a seat is ahead of its rivals, of whom the leader counts most."""
     rivals = [*leads[:seat], *leads[seat + 1 :]]
-    return leads[seat] - (max(rivals) + sum(rivals) / len(rivals)) / 2
+    return leads[seat] - (max(rivals) + math.fsum(rivals) / len(rivals)) / 2
 
 
 class Node:
