@@ -87,7 +87,7 @@ class GameSettings(_message.Message):
     rated: _builtins.bool
     """Whether the result changes ratings. A game with a bot can't be rated."""
     private: _builtins.bool
-    """Whether the game is hidden from everyone but its players, its judges and admins."""
+    """Whether the game is hidden from everyone but its players, their apps, its judges and admins."""
     @_builtins.property
     def time_control(self) -> Global___TimeControl:
         """Unset means a live game with a bank of 15 minutes and an increment of 15 seconds."""
