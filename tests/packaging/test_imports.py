@@ -25,7 +25,7 @@ def test_importing_the_client_loads_no_server_code():
     program = "import sys, brewhouse.client; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
 
-    assert loaded & {*PACKAGES, "brewhouse.internal", "redis", "uvicorn"} == {"brewhouse"}
+    assert loaded & {*PACKAGES, "brewhouse.internal", "redis", "structlog"} == {"brewhouse"}
 
 
 def test_no_command_or_service_loads_numpy_before_it_asks_the_expert():

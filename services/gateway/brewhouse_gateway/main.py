@@ -57,7 +57,9 @@ async def start(process: Process, settings: GatewaySettings) -> None:
 
     dispatcher = Dispatcher(map(metered, parts.routes), answers_late_calls=True)
     await process.serve(dispatcher, public=True, credentials=tls, max_request_bytes=LARGEST_REQUEST)
-    application = Application(dispatcher, process.problems, settings.cors_origins)
+    application = Application(
+        dispatcher, process.problems, settings.cors_origins, parts.admission.charge_address
+    )
     http = await process.enter(HttpServer(application, settings))
     process.stop_with("HTTP server", http.serving)
     process.on_drain(http.stop)

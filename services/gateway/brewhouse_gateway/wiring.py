@@ -64,6 +64,7 @@ class Wiring:
     """What `main` serves, and what it keeps running."""
 
     routes: list[Route]
+    admission: Admission
     revocations: Revocations
     personal_data: PersonalData
     members: Members
@@ -161,6 +162,7 @@ def wire(
     words = ForbiddenWords(settings.forbidden_name_words)
     return Wiring(
         routes=[admission.guard(words.guard(tournaments.guard(route))) for route in routes],
+        admission=admission,
         revocations=Revocations(
             accounts, devices, identities, roles, personal_data, members, codes, apps, webhooks
         ),

@@ -9,7 +9,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from brewhouse.v1.game_pb2 import GetRulesetRequest, ListRulesetsRequest
 from brewhouse.v1.player_pb2 import CreateGuestRequest
-from brewhouse_gateway.http import application, server
+from brewhouse_gateway.http import application, connection
 from tests.gateway.stage import token
 from tests.gateway.wire import METHODS, envelope
 from tests.support.certificates import self_signed
@@ -168,7 +168,7 @@ async def test_readiness_and_health_follow_the_services_behind(stack, extra_gate
 
 
 async def test_a_request_that_never_finishes_is_hung_up_on(extra_gateway, monkeypatch):
-    monkeypatch.setattr(server, "_REQUEST_SECONDS", 0.05)
+    monkeypatch.setattr(connection, "_REQUEST_SECONDS", 0.05)
     gateway = await extra_gateway()
     reader, writer = await asyncio.open_connection("127.0.0.1", gateway.settings.http_port)
     writer.write(b"POST / HTTP/1.1\r\n")

@@ -5,7 +5,6 @@ import pytest
 
 from brewhouse.v1.game_pb2 import WatchGameRequest, WatchGameResponse
 from brewhouse.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse
-from brewhouse_gateway.http.grpc_web_text import decoding
 from tests.gateway.stage import private_game, token
 from tests.gateway.wire import METHODS, envelope
 
@@ -51,14 +50,14 @@ async def test_a_body_that_is_not_a_message_in_base64_is_the_clients_fault(wire,
         assert b"grpc-status: 3\r\n" in (await next_frame(reply))[1]
 
 
-async def test_a_body_may_be_padded_midway_and_cut_anywhere():
-    text = b"".join(map(base64.b64encode, (b"a", b"bc", b"def", b"g"))) + b"\r\n"
-    for cut in range(len(text)):
-        pieces = [(text[:cut], True), (text[cut:], False)]
+async def test_a_body_may_be_padded_midway_and_cut_anywhere(wire):
+    data = envelope(CreateGuestRequest(display_name="Ada").SerializeToString())
+    text = b"".join(map(base64.b64encode, (data[:1], data[1:3], data[3:]))) + b"\r\n"
 
-        async def receive(pieces=pieces):
-            body, more = pieces.pop(0)
-            return {"type": "http.request", "body": body, "more_body": more}
+    async def byte_by_byte():
+        for byte in text:
+            yield bytes([byte])
 
-        binary = decoding(receive)
-        assert (await binary())["body"] + (await binary())["body"] == b"abcdefg"
+    async with wire.http.post(CREATE_GUEST, data=byte_by_byte(), headers=TEXT) as reply:
+        _, message = await next_frame(reply)
+    assert CreateGuestResponse.FromString(message).player.display_name == "Ada"

@@ -1,8 +1,11 @@
 import asyncio
+import secrets
+import ssl
 from contextlib import aclosing
 
 import aiohttp
 import pytest
+from prometheus_client import REGISTRY
 
 from brewhouse.v1.game_pb2 import GetRulesetRequest, PlayRequest
 from brewhouse.v1.notice_pb2 import WatchNoticesRequest
@@ -10,9 +13,9 @@ from brewhouse.v1.player_pb2 import RefreshTokenRequest
 from brewhouse.v1.socket_pb2 import SocketRequest
 from brewhouse_gateway.auth.stream_revoker import StreamRevoker
 from brewhouse_gateway.http import socket
-from brewhouse_server.rpc.dispatch import Dispatcher
 from tests.gateway.stage import private_game, token
 from tests.gateway.wire import refused
+from tests.support.certificates import self_signed
 from tests.support.socket_transport import SocketTransport
 from tests.support.stacks import metric
 from tests.support.waiting import wait_until
@@ -158,23 +161,67 @@ async def test_a_token_is_bounded_as_a_header_is(wire):
     assert (closing.data, closing.extra) == (1008, "REQUEST_TOO_LARGE")
 
 
-async def test_a_client_that_leaves_before_its_refusal_is_no_failure():
-    events = iter(
-        [
-            {"type": "websocket.connect"},
-            {"type": "websocket.receive", "text": '{"id": 1, "method": "/no.Such/Method"}'},
-            {"type": "websocket.disconnect"},
-        ]
+async def test_a_client_that_leaves_before_its_refusal_is_no_failure(extra_gateway, caplog):
+    gateway = await extra_gateway()
+    line = await gateway.wire.http.ws_connect("/socket")
+    for _ in range(10):
+        await line.send_json({"id": 1, "method": "/no.Such/Method"})
+    line._response.connection.transport.abort()
+    await wait_until(lambda: not REGISTRY.get_sample_value("brewhouse_open_sockets"))
+    assert [record for record in caplog.records if record.levelname == "ERROR"] == []
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [{}, {"authorization": ""}, {"id": 7, "cancel": True}, {"id": 7, "method": "/no"}, "ping"],
+    ids=str,
+)
+async def test_frames_that_open_no_call_count_against_the_address(extra_gateway, frame):
+    gateway = await extra_gateway(
+        rate_limits=True, address_calls_per_minute=5, trusted_proxies=["127.0.0.1"]
     )
+    address = {"x-forwarded-for": f"2001:db8:{secrets.token_hex(2)}:{secrets.token_hex(2)}::1"}
+    async with gateway.wire.http.ws_connect("/socket", headers=address) as line:
 
-    async def receive():
-        return next(events)
+        async def send_and_ask(frames):
+            for _ in range(frames):
+                await (line.ping() if frame == "ping" else line.send_json(frame))
+            await line.send_json({"id": 1, "method": LIST_KEYS})
+            while (answer := await line.receive()).data != 1008 and answer.json()["id"] != 1:
+                pass
+            return answer
 
-    async def send(event):
-        if event["type"] == "websocket.send":
-            raise ConnectionResetError
+        assert "message" in (await send_and_ask(socket._FREE_FRAMES_BETWEEN_PINGS)).json()
+        assert (await send_and_ask(5)).extra == "RATE_LIMITED"
 
-    scope = {"path": socket.PATH, "headers": [], "client": ("127.0.0.1", 1)}
-    application = socket.SocketApplication(Dispatcher([]), ())
-    outcome = await asyncio.gather(application(scope, receive, send), return_exceptions=True)
-    assert (outcome, list(events)) == ([None], [])
+
+async def test_a_socket_closes_once_a_ping_goes_unanswered(extra_gateway, monkeypatch):
+    monkeypatch.setattr(socket, "_PING_SECONDS", 0.02)
+    async with (await extra_gateway()).wire.http.ws_connect("/socket", autoping=False) as line:
+        assert (await line.receive()).type == aiohttp.WSMsgType.PING
+        assert (await line.receive()).data == 1011
+
+
+async def test_a_gateway_that_stops_closes_its_sockets_as_a_restart(extra_gateway):
+    gateway = await extra_gateway()
+    async with gateway.wire.http.ws_connect("/socket") as line:
+        gateway.stop.set()
+        assert (await line.receive()).data == 1012
+
+
+async def test_a_frame_that_is_too_large_closes_the_socket(extra_gateway, monkeypatch):
+    monkeypatch.setattr(socket, "LARGEST_REQUEST", 0)
+    async with (await extra_gateway()).wire.http.ws_connect("/socket") as line:
+        await line.send_bytes(bytes(socket.LARGEST_HEAD + 1))
+        assert (await line.receive()).data == 1009
+
+
+async def test_it_works_over_tls(extra_gateway, tmp_path, caplog):
+    certificate, key = self_signed(tmp_path)
+    gateway = await extra_gateway(tls_cert_file=certificate, tls_key_file=key)
+    trust = ssl.create_default_context(cafile=certificate)
+    async with gateway.wire.http.ws_connect("/socket", ssl=trust) as line:
+        await line.send_json({"id": 1, "method": LIST_KEYS})
+        assert (await line.receive_json())["message"]["keys"]
+    await wait_until(lambda: not REGISTRY.get_sample_value("brewhouse_open_sockets"))
+    assert [record for record in caplog.records if record.levelname == "ERROR"] == []

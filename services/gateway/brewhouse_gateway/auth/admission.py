@@ -56,6 +56,10 @@ class Admission:
 
         return Route(method, guarded)
 
+    async def charge_address(self, peer: str, forwarded_for: str) -> None:
+        """For work that is no call."""
+        await self._limits.charge(Caller(), client_address(peer, forwarded_for, self._proxies))
+
     async def _admit(self, method: Method, arrival: Call) -> AdmittedCall:
         headers = arrival.headers
         address = client_address(arrival.address, headers.get("x-forwarded-for", ""), self._proxies)

@@ -1,64 +1,40 @@
-"""Gives every error of the HTTP port a stable reason, as on the gRPC port."""
+"""The forms of an error on the HTTP port. Each has the same stable reason as on the gRPC port."""
 
+import base64
+import json
 import math
-from typing import Any
+from urllib.parse import quote
 
-from connectrpc.code import Code as ConnectCode
-from connectrpc.errors import ConnectError
-from connectrpc.request import RequestContext
-from starlette.responses import JSONResponse, Response
+from aiohttp import web
 
-from brewhouse.terminal import printable
 from brewhouse_gateway.http.json_responses import parse
-from brewhouse_gateway.reasons import AdmissionReason
-from brewhouse_server.reasons import ApiError, Code, CommonReason
+from brewhouse_server.reasons import ApiError, Code
+from brewhouse_server.rpc.grpc_server import STATUS_TRAILER
 
 REASON_HEADER = "brewhouse-reason"
 
 _STATUSES = {
     Code.INVALID_ARGUMENT: 400,
+    Code.FAILED_PRECONDITION: 400,
     Code.OUT_OF_RANGE: 400,
     Code.UNAUTHENTICATED: 401,
     Code.PERMISSION_DENIED: 403,
+    Code.NOT_FOUND: 404,
+    Code.ALREADY_EXISTS: 409,
+    Code.ABORTED: 409,
     Code.RESOURCE_EXHAUSTED: 429,
+    Code.CANCELLED: 499,
+    Code.UNIMPLEMENTED: 501,
     Code.UNAVAILABLE: 503,
+    Code.DEADLINE_EXCEEDED: 504,
 }
 
 
-class TranslateErrors:
-    """An interceptor that hears of every error, those raised before a handler runs included."""
-
-    async def on_start(self, ctx: RequestContext[Any, Any]) -> None:
-        pass
-
-    async def on_end(
-        self, token: None, ctx: RequestContext[Any, Any], error: Exception | None
-    ) -> None:
-        if isinstance(error, ConnectError) and error.code != ConnectCode.CANCELED:
-            error = _with_reason(error)
-        if not isinstance(error, ApiError):
-            return
-        ctx.response_headers.update(_headers_of(error))
-        code = (
-            ConnectCode.CANCELED if error.code == Code.CANCELLED else ConnectCode[error.code.name]
-        )
-        # Given as messages, their fields are shown under `debug`, for clients that only read JSON.
-        details = [parse(one.TypeName(), one.value) for one in error.status().details]
-        raise ConnectError(code, error.message, details)
+def status_of(error: ApiError) -> int:
+    return _STATUSES.get(error.code, 500)
 
 
-def as_response(error: ApiError, status: int = 0) -> Response:
-    """For a request that is no Connect call."""
-    status = status or _STATUSES.get(error.code, 500)
-    return JSONResponse(as_document(error), status, _headers_of(error))
-
-
-def as_document(error: ApiError) -> dict[str, object]:
-    code, message = error.code.name.lower(), error.message
-    return {"code": code, "message": message, "reason": error.reason, "metadata": error.metadata}
-
-
-def _headers_of(error: ApiError) -> dict[str, str]:
+def headers_of(error: ApiError) -> dict[str, str]:
     headers = {REASON_HEADER: error.reason}
     if error.retry_seconds is not None:
         headers["retry-after"] = str(math.ceil(error.retry_seconds))
@@ -67,10 +43,41 @@ def _headers_of(error: ApiError) -> dict[str, str]:
     return headers
 
 
-def _with_reason(error: ConnectError) -> ApiError:
-    """The library's own errors are all about a request's framing, size or deadline."""
-    if error.code == ConnectCode.RESOURCE_EXHAUSTED:
-        return AdmissionReason.REQUEST_TOO_LARGE.error("The request is too large.")
-    if error.code == ConnectCode.DEADLINE_EXCEEDED:
-        return AdmissionReason.DEADLINE_PASSED.error("The call's deadline has passed.")
-    return CommonReason.BAD_REQUEST.error(f"The request can't be read: {printable(error.message)}.")
+def as_response(error: ApiError, headers: dict[str, str], status: int = 0) -> web.Response:
+    """For a request that is no Connect call."""
+    headers = headers | headers_of(error) | {"content-type": "application/json"}
+    body = json.dumps(as_document(error)).encode()
+    return web.Response(body=body, status=status or status_of(error), headers=headers)
+
+
+def as_document(error: ApiError) -> dict[str, object]:
+    code, message = error.code.name.lower(), error.message
+    return {"code": code, "message": message, "reason": error.reason, "metadata": error.metadata}
+
+
+def as_connect_json(error: ApiError) -> bytes:
+    """Each detail's fields are shown under `debug`, for clients that only read JSON."""
+    details = [
+        {
+            "type": detail.TypeName(),
+            "value": _unpadded_base64(detail.value),
+            "debug": json.loads(parse(detail.TypeName(), detail.value).to_json()),
+        }
+        for detail in error.status().details
+    ]
+    code = "canceled" if error.code == Code.CANCELLED else error.code.name.lower()
+    document = {"code": code, "message": error.message, "details": details}
+    return json.dumps(document, ensure_ascii=False).encode()
+
+
+def as_trailers(error: ApiError) -> bytes:
+    """For gRPC-Web."""
+    return (
+        f"grpc-status: {error.code_number}\r\n"
+        f"grpc-message: {quote(error.message, safe='')}\r\n"
+        f"{STATUS_TRAILER}: {_unpadded_base64(error.status().SerializeToString())}\r\n"
+    ).encode()
+
+
+def _unpadded_base64(data: bytes) -> str:
+    return base64.b64encode(data).decode().rstrip("=")

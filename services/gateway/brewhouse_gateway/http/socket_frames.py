@@ -29,21 +29,16 @@ def read_frame(data: bytes | str) -> Frame:
     return Frame(SocketRequest.FromString(from_document(SocketRequest, document)), body, True)
 
 
-def request_bytes(method: Method, body: object) -> bytes:
-    return body if isinstance(body, bytes) else from_document(method.request_type, body)
-
-
 def response_frame(
     call_id: int, method: Method, response: bytes, *, end: bool, is_json: bool
-) -> bytes | str:
+) -> bytes:
     if not is_json:
         return SocketResponse(id=call_id, message=response, end=end).SerializeToString()
-    message = to_json(method.response_type, response).decode()
-    ending = ',"end":true' if end else ""
-    return f'{{"id":{call_id},"message":{message}{ending}}}'
+    message = to_json(method.response_type, response)
+    return b'{"id":%d,"message":%b%b}' % (call_id, message, b',"end":true' if end else b"")
 
 
-def last_frame(call_id: int, error: ApiError | None, *, is_json: bool) -> bytes | str:
+def last_frame(call_id: int, error: ApiError | None, *, is_json: bool) -> bytes:
     frame = SocketResponse(id=call_id, end=True)
     if error:
         frame.error.code, frame.error.message = error.code_number, error.message
@@ -51,4 +46,6 @@ def last_frame(call_id: int, error: ApiError | None, *, is_json: bool) -> bytes 
         frame.error.metadata.update(error.metadata)
         if error.retry_seconds is not None:
             frame.error.retry_after_ms = math.ceil(error.retry_seconds * 1000)
-    return json_format.MessageToJson(frame, indent=None) if is_json else frame.SerializeToString()
+    if is_json:
+        return json_format.MessageToJson(frame, indent=None).encode()
+    return frame.SerializeToString()

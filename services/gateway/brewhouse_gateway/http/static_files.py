@@ -1,15 +1,14 @@
 """Serves the web client's files."""
 
+import asyncio
+import gzip
 import mimetypes
 from pathlib import Path
 
-from starlette.exceptions import HTTPException
-from starlette.middleware.gzip import GZipMiddleware
-from starlette.responses import PlainTextResponse, Response
-from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Scope
+from aiohttp import web
 
 import brewhouse_web
+from brewhouse_gateway.http.compression import accepts_gzip, note_gzip
 
 WEB_FOLDER = Path(brewhouse_web.__file__).parent
 
@@ -29,24 +28,39 @@ _HEADERS = {
 }
 
 
-def web_files(folder: Path) -> ASGIApp:
-    for suffix, media_type in _TYPES.items():
-        mimetypes.add_type(media_type, suffix)
-    return GZipMiddleware(_WebFiles(directory=folder), minimum_size=1, compresslevel=4)
+async def serve_file(
+    folder: Path, request: web.BaseRequest, headers: dict[str, str]
+) -> web.Response:
+    name = Path(request.path.lstrip("/") or "index.html")
+    zipped = accepts_gzip(request.headers.get("accept-encoding", ""))
+    known = [tag.value for tag in request.if_none_match or ()]
+    try:
+        tag, content = await asyncio.to_thread(_read, folder, name, known, zipped)
+    except (OSError, ValueError):
+        return text_response(404, "There is no such page.", headers)
+    headers = headers | _HEADERS | {"etag": f'"{tag}"'}
+    note_gzip(headers, zipped=zipped and content is not None)
+    if content is None:
+        return web.Response(status=304, headers=headers)
+    kind = _TYPES.get(name.suffix) or mimetypes.guess_type(name)[0] or "text/plain"
+    charset = "utf-8" if kind.startswith("text/") else None
+    return web.Response(body=content, content_type=kind, charset=charset, headers=headers)
 
 
-def text_response(status: int, text: str) -> Response:
-    return PlainTextResponse(f"{text}\n", status, {"cache-control": "no-store"})
+def text_response(status: int, text: str, headers: dict[str, str]) -> web.Response:
+    headers = headers | {"cache-control": "no-store"}
+    return web.Response(status=status, text=f"{text}\n", headers=headers)
 
 
-class _WebFiles(StaticFiles):
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        try:
-            # Neither hidden files nor those that make the folder a Python package are pages.
-            if any(part.startswith((".", "__")) for part in Path(path).parts):
-                raise HTTPException(404)
-            response = await super().get_response("index.html" if path == "." else path, scope)
-        except HTTPException:
-            return text_response(404, "There is no such page.")
-        response.headers.update(_HEADERS)
-        return response
+def _read(folder: Path, name: Path, known: list[str], zipped: bool) -> tuple[str, bytes | None]:
+    """A file's ETag, and its content unless that ETag is known."""
+    path = (folder / name).resolve(strict=True)
+    # Neither hidden files nor those that make the folder a Python package are pages.
+    hidden = any(part.startswith((".", "__")) for part in name.parts)
+    if hidden or not path.is_relative_to(folder.resolve()) or not path.is_file():
+        raise FileNotFoundError(name)
+    stat = path.stat()
+    if (tag := f"{stat.st_mtime_ns:x}-{stat.st_size:x}") in known:
+        return tag, None
+    content = path.read_bytes()
+    return tag, gzip.compress(content, compresslevel=4) if zipped else content

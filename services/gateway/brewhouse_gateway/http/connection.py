@@ -1,0 +1,63 @@
+"""One connection to the HTTP port."""
+
+import asyncio
+import time
+from typing import Any
+
+_REQUEST_SECONDS = 60
+
+
+class Connection(asyncio.Protocol):
+    """Stands before aiohttp's protocol, to hang up on a request that takes too long to arrive."""
+
+    transport: asyncio.Transport
+
+    def __init__(self, http: asyncio.Protocol) -> None:
+        self.busy = False
+        """Whether a request's headers have arrived, and its response is not finished."""
+        self.deadline: float | None = None
+        """By when the rest of a request must have arrived."""
+        self.lost: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.writable = asyncio.Event()
+        """For writers who share it. Cancelling one who waits in aiohttp would cancel them all."""
+        self.writable.set()
+        self._http = http
+        self._timer: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        self.transport = transport
+        self._expect_request()
+        self._http.connection_made(transport)
+
+    def data_received(self, data: bytes) -> None:
+        if not self.busy and self.deadline is None:
+            self._expect_request()
+        self._http.data_received(data)
+
+    def pause_writing(self) -> None:
+        self.writable.clear()
+        self._http.pause_writing()
+
+    def resume_writing(self) -> None:
+        self.writable.set()
+        self._http.resume_writing()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self.lost.set_result(None)
+        self._http.connection_lost(exc)
+
+    def _expect_request(self) -> None:
+        self.deadline = time.monotonic() + _REQUEST_SECONDS
+        if self._timer is None:
+            self._check_deadline()
+
+    def _check_deadline(self) -> None:
+        self._timer = None
+        if self.deadline is None:
+            return
+        if (seconds := self.deadline - time.monotonic()) > 0:
+            self._timer = self.lost.get_loop().call_later(seconds, self._check_deadline)
+        else:
+            self.transport.abort()
