@@ -27,7 +27,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock | None 
     store = await process.open_store(DATA_FORMAT)
     parts = wire(settings, store, offered, clock or await process.open_clock(store))
     identity = await parts.deployment.join(process)
-    parts.games.listeners += parts.subscribers, parts.sync, parts.bots
+    parts.games.listeners += parts.subscribers, parts.sync, parts.bots, parts.compactor
 
     async def pulse() -> None:
         await parts.outages.pulse()
@@ -37,6 +37,7 @@ async def start(process: Process, settings: EngineSettings, clock: Clock | None 
     await process.enter(parts.bots.turns)
     await process.enter(parts.reviews.making)
     await process.enter(parts.due_games.visits)
+    await process.enter(parts.compactor.compactions)
     process.spawn("stream sync", parts.sync.run)
     process.repeat("heartbeats", parts.sync.sweep, every=SWEEP_SECONDS)
     process.repeat("pulse", pulse, every=PULSE_SECONDS)

@@ -30,6 +30,7 @@ from brewhouse_engine.deployment.starting import Deployment
 from brewhouse_engine.games.access import Access
 from brewhouse_engine.games.append_plan import AppendPlanner
 from brewhouse_engine.games.cache import Cache
+from brewhouse_engine.games.compactor import Compactor
 from brewhouse_engine.games.pacing import Pacer
 from brewhouse_engine.games.repository import GameRepository
 from brewhouse_engine.games.view_reader import ViewReader
@@ -73,6 +74,7 @@ class Wiring:
     reviews: Reviews
     gauges: Gauges
     deployment: Deployment
+    compactor: Compactor
     archiver: Archiver | None
     restorer: GameRestorer
 
@@ -138,6 +140,7 @@ def wire(
         reviews,
         Gauges(store, indexes),
         Deployment(store, ownership, facts, rotation),
+        Compactor(logs),
         archiver,
         GameRestorer(games, logs, indexes, rulesets, public_keys, archive, archived),
     )

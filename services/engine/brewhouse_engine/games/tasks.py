@@ -15,7 +15,7 @@ _log = structlog.get_logger()
 
 
 class GameTasks:
-    """Work that fails is only logged, since its game comes due again, on any engine."""
+    """Work that fails is only logged. If it must be done, its game comes due again."""
 
     def __init__(self, name: str, work: Callable[[str], Awaitable[None]]) -> None:
         self._name = name

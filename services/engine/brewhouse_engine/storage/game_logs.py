@@ -2,19 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
 
 from brewhouse_engine import metrics
-from brewhouse_engine.storage import keys
+from brewhouse_engine.storage import compacted, keys
 from brewhouse_engine.storage.entries import StoredEntry
 from brewhouse_server.outbox import ENGINE_OUTBOX
 from brewhouse_server.store import Argument, Script, Store
 from brewhouse_server.store.leases import take_due
 
 _APPEND = Script.beside(__file__, "append.lua")
+_COMPACT = Script.beside(__file__, "compact.lua")
 _RETIRE = Script.beside(__file__, "retire.lua")
 _UNUSED_SEED_SECONDS = 3600
 
@@ -52,11 +53,16 @@ class GameLogs:
     ) -> list[StoredEntry]:
         """From Redis, or from the archive if the game has moved there."""
         partition = keys.partition_of(game_id)
-        end = "+" if last is None else last
-        reply = await self._store.call("XRANGE", partition.log(game_id), first, end)
+        # A compacted entry stands at the last of its versions, so the range is not cut at `last`.
+        count = () if last is None else ("COUNT", max(1, last + 1 - first))
+        reply = await self._store.call("XRANGE", partition.log(game_id), first, "+", *count)
         if not reply and await self._store.call("SISMEMBER", partition.archived, game_id):
             return (await self._read_archived(game_id))[first - 1 : last]
-        return [StoredEntry(int(entry_id[:-2]), *values[1::2]) for entry_id, values in reply]
+        return [
+            entry
+            for entry in _entries_in(reply)
+            if first <= entry.version and (last is None or entry.version <= last)
+        ]
 
     async def entry(self, game_id: str, version: int) -> StoredEntry:
         (entry,) = await self.read(game_id, version, version)
@@ -115,6 +121,19 @@ class GameLogs:
         metrics.APPEND_DURATION.observe(time.perf_counter() - started)
         return bool(appended)
 
+    async def compact(self, game_id: str) -> None:
+        """Shrinks a finished log. Its first and last entries stay as they are, for the scripts."""
+        entries = await self.read(game_id)
+        if len(entries) < 3:
+            return
+        first, *middle, last = entries
+        version, middle_hash = middle[-1].version, middle[-1].hash
+        data = compacted.compact(first.hash, middle)
+        if last.seal and compacted.expand(data, version, middle_hash) == middle:
+            part = keys.partition_of(game_id)
+            used = part.log(game_id), part.compacting
+            await self._store.run(_COMPACT, used, (last.hash, version, data, middle_hash))
+
     async def lease_finished(
         self, partition: keys.Partition, cutoff_ms: int, lease_ms: int, count: int
     ) -> list[str]:
@@ -127,3 +146,11 @@ class GameLogs:
         own = part.log(game_id), part.seed(game_id), part.followers(game_id)
         shared = part.archived, part.unfinished, part.finished, part.public_games, part.deadlines
         await self._store.run(_RETIRE, (*own, *shared, part.outbox), (game_id, news))
+
+
+def _entries_in(reply: Iterable[tuple[bytes, list[bytes]]]) -> Iterator[StoredEntry]:
+    for entry_id, values in reply:
+        if values[0] == b"z":
+            yield from compacted.expand(values[1], int(entry_id[:-2]), values[3])
+        else:
+            yield StoredEntry(int(entry_id[:-2]), *values[1::2])

@@ -39,13 +39,19 @@ class Partition:
         """Set: games that have left Redis, and must never be made again."""
         self.spent = prefix + "spent"
         """Set: games that ended, but of whose making a restore left no trace in Redis."""
+        self.compacting = prefix + "compacting"
+        """Exists only while compact.lua runs."""
         self.pulse = prefix + "pulse"
         """The last time at which the service is known to have worked."""
         self.outages = prefix + "outages"
         """Sorted set: each outage's start, by its end."""
 
     def log(self, game_id: str) -> str:
-        """Stream: entry N has the id N-0, and the fields p (payload), h (hash) and s (seal)."""
+        """Stream: entry N has the id N-0, and the fields p (payload), h (hash) and s (seal).
+
+        Once it is compacted, the last entry but one has z in place of p, and stands for all that
+        lie between the first and the last.
+        """
         return f"{self._prefix}log:{game_id}"
 
     def seed(self, game_id: str) -> str:
