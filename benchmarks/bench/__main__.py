@@ -13,6 +13,7 @@ import uvloop
 
 from benchmarks.bench.batches import batches
 from benchmarks.bench.chart import chart
+from benchmarks.bench.cluster import cluster
 from benchmarks.bench.comparison import compare
 from benchmarks.bench.crowd import crowd, flood
 from benchmarks.bench.feed import feed
@@ -44,6 +45,7 @@ def main() -> None:
         "batches": batches,
         "finished": finished_games,
         "growth": lambda: growth(arguments.runs, arguments.seconds),
+        "cluster": cluster,
         "spectators": spectators,
         "crowd": crowd,
         "flood": flood,

@@ -3,7 +3,7 @@
 import gc
 import http.client
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 
 from prometheus_client.parser import text_string_to_metric_families
@@ -31,11 +31,11 @@ _LIMITS = (
 )
 
 
-def new_stack(**settings: str) -> Stack:
+def new_stack(replicas: int | Mapping[str, int] = 1, /, **settings: str) -> Stack:
     """As shipped, with rate limits that are checked but too high to refuse."""
     limits = {f"BREWHOUSE_{name}": str(10**9) for name in _LIMITS}
     shipped = {"BREWHOUSE_RATE_LIMITS": "on", "BREWHOUSE_LOG_LEVEL": "info"}
-    return Stack(settings=limits | shipped | settings)
+    return Stack(replicas=replicas, settings=limits | shipped | settings)
 
 
 def connect_store(stack: Stack) -> Store:

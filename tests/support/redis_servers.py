@@ -20,6 +20,7 @@ from tests.support.waiting import PATIENCE, block_until
 
 SENTINEL_GROUP = "brewhouse"
 _SLOTS = 16384
+_THIRDS = (0, _SLOTS // 3, 2 * _SLOTS // 3)
 
 
 class Reachable:
@@ -198,8 +199,11 @@ class SentinelGroup(_Group):
 class RedisCluster(_Group):
     """Three primaries with `replicas` each, which fail over `node_timeout_ms` after one dies."""
 
-    def __init__(self, folder, *, replicas=1, password=None, node_timeout_ms=2000):
+    def __init__(
+        self, folder, *, replicas=1, password=None, node_timeout_ms=2000, first_slots=_THIRDS
+    ):
         self._folder = folder
+        self._bounds = (*first_slots, _SLOTS)
         self._replicas = replicas
         self._node_timeout_ms = node_timeout_ms
         self.password = password
@@ -213,8 +217,7 @@ class RedisCluster(_Group):
         ]
         primaries = self.nodes[:3]
         for index, node in enumerate(primaries):
-            first, last = _SLOTS * index // 3, _SLOTS * (index + 1) // 3 - 1
-            _cluster(node, "ADDSLOTSRANGE", first, last)
+            _cluster(node, "ADDSLOTSRANGE", self._bounds[index], self._bounds[index + 1] - 1)
             _cluster(node, "SET-CONFIG-EPOCH", index + 1)
         members = zip(self.nodes, buses, strict=True)
         for (node, _), (other, bus) in itertools.combinations(members, 2):
@@ -268,10 +271,10 @@ class RedisCluster(_Group):
         ]
 
     @contextlib.contextmanager
-    def moving_slot_of(self, key):
+    def moving_slot_of(self, key, target=None):
         """Reshards as redis-cli does. The block runs when half of the slot's keys have moved."""
         source = self.primary_of(key)
-        target = next(node for node in self.primaries if node is not source)
+        target = target or next(node for node in self.primaries if node is not source)
         slot = _cluster(source, "KEYSLOT", key)
 
         def move(count):

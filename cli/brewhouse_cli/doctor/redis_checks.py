@@ -6,6 +6,7 @@ from typing import Any
 
 from redis.exceptions import AuthenticationError, ResponseError
 
+from brewhouse_cli.doctor.cluster_checks import check_spread
 from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.settings import Address, RedisSettings, SettingsError, load_settings
@@ -23,14 +24,16 @@ Info = dict[str, str]
 async def check_redis() -> AsyncIterator[Finding]:
     try:
         settings = load_settings(RedisSettings)
-        primaries = (await TopologyFinder(settings).find()).primaries
+        topology = await TopologyFinder(settings).find()
     except SettingsError:
         yield warn("Redis was not checked; correct its settings first.")
         return
     except ApiError as error:
         yield _unreachable("Redis", error.__cause__ or error)
         return
-    for primary in primaries:
+    if len(topology.primaries) > 1:
+        yield check_spread(topology)
+    for primary in topology.primaries:
         try:
             info = await _info(settings, primary)
             check_server(info, settings.redis_mode)
