@@ -20,7 +20,7 @@ from brewhouse_engine.storage.keys import PARTITIONS
 from brewhouse_gateway.limits.stream_limit import RENEW_SECONDS, StreamLimit
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.results.recording import record_news
-from brewhouse_matchmaking.results.topics import Filing
+from brewhouse_matchmaking.results.topics import TopicIndex
 from brewhouse_server.clock import system_clock
 from brewhouse_server.store import Store
 from brewhouse_server.store.topology import TopologyFinder
@@ -124,7 +124,7 @@ async def _serial_steps(store: Store, games: int) -> Figures:
         "matching_one_pool": _limit(matched.elapsed / matched.tables),
         "rating": _limit(await _time(ratings.catch_up) / games),
         "filing_in_the_feed": _limit(
-            await _time(Filing(store, ratings, system_clock).catch_up) / games
+            await _time(TopicIndex(store, ratings, system_clock).catch_up) / games
         ),
     }
 
