@@ -12,6 +12,7 @@ from brewhouse_server.rpc.replicas import Replicas
 from brewhouse_server.rpc.service_client import ServiceClient, service_metadata
 
 _DATA_FORMAT = 1
+_LOOK_SECONDS = 1.2
 
 
 async def start(process: Process, settings: MatchmakingSettings) -> None:
@@ -28,16 +29,16 @@ async def start(process: Process, settings: MatchmakingSettings) -> None:
     }
     await process.retry_at_start(lambda: Journal(store).replay("matchmaking", appliers))
 
-    process.repeat("match", service.matcher.sweep, every=1)
-    process.repeat("start matches", service.matches.start_overdue, every=1)
-    process.repeat("start tables", service.tables.start_overdue, every=1)
+    process.repeat("match", service.matcher.sweep, every=_LOOK_SECONDS)
+    process.repeat("start matches", service.matches.start_overdue, every=_LOOK_SECONDS)
+    process.repeat("start tables", service.tables.start_overdue, every=_LOOK_SECONDS)
     process.repeat("expire tables", service.tables.close_idle, every=5)
     process.spawn(
         "results", Consumer(store, ENGINE_OUTBOX, "matchmaking", service.on_game_news).run
     )
     process.spawn("ratings", service.ratings.follow_results)
     process.spawn("feed", service.topics.follow_ratings)
-    process.repeat("rebuild ratings", service.rebuilds.step, every=0.5)
+    process.repeat("rebuild ratings", service.rebuilds.step, every=_LOOK_SECONDS)
     process.repeat("upgrade tournaments", service.upgrade_tournament, every=60)
     recorder = Consumer(store, ENGINE_OUTBOX, "tournaments", service.recorder.on_game_news)
     process.spawn("tournament results", recorder.run)

@@ -1,5 +1,6 @@
 """Builds matchmaking's objects, and gives each the others that it uses. It does no I/O."""
 
+import asyncio
 from functools import partial
 
 from brewhouse.internal.v1 import matchmaking_pb2 as internal_pb2
@@ -133,6 +134,4 @@ class Matchmaking:
         """Takes one message of the engine's outbox."""
         news = GameNews.FromString(message)
         current_game_id.set(news.game.game_id)
-        await record_news(self._store, news)
-        if news.HasField("ended"):
-            await self.matches.game_ended(news)
+        await asyncio.gather(record_news(self._store, news), self.matches.on_game_news(news))

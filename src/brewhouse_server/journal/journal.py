@@ -56,11 +56,18 @@ class Journal:
     async def record(self, *facts: Fact, seconds: float = _WRITE_SECONDS) -> None:
         """Returns once the facts are outside Redis. If it gives up, they are written later."""
         written = Wakeup()
-        with self._store.signals.subscribe(keys.WRITTEN_CHANNEL, lambda _: written.ring()):
+
+        def on_signal(message: bytes | None) -> None:
+            # None comes as the subscription begins, which is too soon to look.
+            if message is not None:
+                written.ring()
+
+        with self._store.signals.subscribe(keys.WRITTEN_CHANNEL, on_signal):
             if not await self.note(*facts):
                 return
             try:
                 async with asyncio.timeout(seconds):
+                    await written.wait(_LOOK_SECONDS)
                     while await self._is_pending(facts[-1]):
                         await written.wait(_LOOK_SECONDS)
             except TimeoutError:

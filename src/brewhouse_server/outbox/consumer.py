@@ -2,8 +2,10 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from itertools import compress
 
 import structlog
 
@@ -11,7 +13,7 @@ from brewhouse_server.outbox.outboxes import Outbox, set_aside_key
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.store import Script, Store, fields
 from brewhouse_server.store.signals import Wakeup
-from brewhouse_server.tasks import note_step, stop_task
+from brewhouse_server.tasks import note_step, rest, stop_task, time_to_rest
 from brewhouse_server.telemetry import metrics
 
 _TAKE = Script.beside(__file__, "take.lua")
@@ -22,8 +24,7 @@ _MOST_FAILURES = 5
 _BATCH = 50
 _MOST_DELIVERIES = 1_000
 _PATIENCE_SECONDS = 0.5
-_POLL_SECONDS = 2.0
-_GATHER_SECONDS = 0.25
+_GATHER_SECONDS = 0.4
 _HURRIED_GATHER_SECONDS = 0.05
 _TRIM_SECONDS = 4.0
 _HANDLER_SECONDS = 30.0
@@ -52,30 +53,28 @@ class Consumer:
         self._retry_ms = int(retry_seconds * 1000)
         self._to_read: set[str] = set()
         """The streams that may have messages."""
+        self._handled: defaultdict[str, list[bytes]] = defaultdict(list)
+        """By stream, the messages that the next step acknowledges."""
         self._wakeup = Wakeup()
         self._delivering: dict[tuple[str, bytes], asyncio.Task[None]] = {}
 
     async def run(self) -> None:
-        next_poll = next_trim = 0.0
+        next_trim = 0.0
+        self._to_read.update(self._outbox.streams)
         try:
             with self._store.signals.subscribe(self._outbox.channel, self._on_signal):
                 while True:
-                    # Signals can be lost, and a message that was left unfinished gives none.
-                    if time.monotonic() >= next_poll:
-                        self._to_read.update(self._outbox.streams)
-                        next_poll = time.monotonic() + _POLL_SECONDS
                     streams, self._to_read = self._to_read, set()
                     taken = await self.step(_PATIENCE_SECONDS, streams)
                     note_step()
                     if time.monotonic() >= next_trim:
-                        await self.trim()
-                        next_trim = time.monotonic() + _TRIM_SECONDS
+                        # Signals can be lost, and a message that was left unfinished gives none.
+                        self._to_read.update(await self.trim())
+                        next_trim = time.monotonic() + time_to_rest(_TRIM_SECONDS)
                     if taken:
-                        await _gather(
-                            _HURRIED_GATHER_SECONDS if taken >= _BATCH else _GATHER_SECONDS
-                        )
-                    if not self._to_read:
-                        await self._wakeup.wait(next_poll - time.monotonic())
+                        await rest(_HURRIED_GATHER_SECONDS if taken >= _BATCH else _GATHER_SECONDS)
+                    if not (self._to_read or self._handled):
+                        await self._wakeup.wait(next_trim - time.monotonic())
         finally:
             await asyncio.gather(*map(stop_task, tuple(self._delivering.values())))
             self._delivering.clear()
@@ -86,23 +85,27 @@ class Consumer:
         """Takes what is waiting, up to a batch from each stream, and says how many that was.
 
         A message that is not handled within `patience` seconds goes on in the background.
+        Those that are handled are acknowledged by the next step, whose round trip they share.
         """
         while len(self._delivering) >= _MOST_DELIVERIES:
             await asyncio.wait(self._delivering.values(), return_when=asyncio.FIRST_COMPLETED)
         started: list[asyncio.Task[None]] = []
         streams = self._outbox.streams if streams is None else streams
+        handled, self._handled = self._handled, defaultdict(list)
         outcomes = await asyncio.gather(
+            *(self._store.call("XACK", key, self._group, *ids) for key, ids in handled.items()),
             *(self._read(stream, started) for stream in streams),
             return_exceptions=True,
         )
         if started:
             await asyncio.wait(started, timeout=patience)
-        if failure := next(filter(None, outcomes), None):
-            raise failure
+        for outcome in outcomes:
+            if isinstance(outcome, BaseException):
+                raise outcome
         return len(started)
 
-    async def trim(self) -> None:
-        """Deletes what every group has finished, and measures what this one has not."""
+    async def trim(self) -> list[str]:
+        """Deletes what every group has finished. Returns the streams that this one has not."""
         outbox, arguments = self._outbox, (self._group, *self._outbox.groups)
         replies = await asyncio.gather(
             *(self._store.run(_TRIM, (s, set_aside_key(s)), arguments) for s in outbox.streams)
@@ -110,6 +113,7 @@ class Consumer:
         lag_ms = max(age_ms for age_ms, _ in replies)
         metrics.OUTBOX_LAG.labels(outbox.name, self._group).set(lag_ms / 1000)
         metrics.OUTBOX_SET_ASIDE.labels(outbox.name).set(sum(count for _, count in replies))
+        return list(compress(outbox.streams, (age_ms for age_ms, _ in replies)))
 
     def _on_signal(self, stream: bytes | None) -> None:
         streams, named = self._outbox.streams, (stream or b"").decode(errors="replace")
@@ -132,7 +136,8 @@ class Consumer:
             if entry.get(b"only") in (None, self._group.encode()):
                 async with asyncio.timeout(_HANDLER_SECONDS):
                     await self._handle(message)
-            await self._store.call("XACK", stream, self._group, message_id)
+            self._handled[stream].append(message_id)
+            self._wakeup.ring()
         except Exception as error:
             # An outage is not the message's fault, so it is taken again without being counted.
             if not (isinstance(error, ApiError) and error.code in _PASSING):
@@ -157,8 +162,3 @@ class Consumer:
             message_id=message_id.decode(),
             exc_info=error,
         )
-
-
-async def _gather(period: float) -> None:
-    """Waits for the clock's next multiple of `period`, so that all groups share round trips."""
-    await asyncio.sleep(period - time.monotonic() % period)

@@ -1,6 +1,7 @@
 #!lua flags=allow-oom
 -- Deletes the messages that every group has finished.
--- Returns the age of one group's oldest unfinished message, or 0, and the number set aside.
+-- Returns the age of one group's oldest unfinished message (0 only if it has none), and the number
+-- set aside.
 local stream, set_aside = KEYS[1], KEYS[2]
 local own_group = ARGV[1]
 local groups = { unpack(ARGV, 2) }
@@ -49,5 +50,6 @@ if redis.call("XLEN", stream) > 0 then
 end
 -- Redis's clock dated the message, so a skewed service can't tell its age.
 local time = redis.call("TIME")
-local age_ms = own_oldest and time[1] * 1000 + time[2] / 1000 - own_oldest:match("%d+") or 0
-return { math.max(0, age_ms), redis.call("XLEN", set_aside) }
+local now_ms = time[1] * 1000 + time[2] / 1000
+local age_ms = own_oldest and math.max(1, now_ms - own_oldest:match("%d+")) or 0
+return { age_ms, redis.call("XLEN", set_aside) }

@@ -54,7 +54,7 @@ class Creator:
         """Does nothing if the game has been made already."""
         game_id, now = request.game_id, self.clock()
         _check(request)
-        spent, exists = await asyncio.gather(self.logs.is_spent(game_id), self.logs.exists(game_id))
+        exists, spent = await asyncio.gather(self.logs.exists(game_id), self.logs.is_spent(game_id))
         if spent:
             raise GameReason.GAME_ID_SPENT.error("A game had that id before a restore.")
         if exists:
@@ -72,10 +72,10 @@ class Creator:
                 request.limited_player_id, game_id, now, most
             ):
                 raise self._too_many_games()
-        seed, *_ = await asyncio.gather(
-            self.logs.reserve_seed(game_id, sandbox_seed or secrets.token_bytes(SEED_BYTES)),
-            self.rulesets.keep(ruleset),
+        *_, seed = await asyncio.gather(
             self.indexes.seat(players, game_id, now),
+            self.rulesets.keep(ruleset),
+            self.logs.reserve_seed(game_id, sandbox_seed or secrets.token_bytes(SEED_BYTES)),
         )
         create = Create(
             game_id=game_id,

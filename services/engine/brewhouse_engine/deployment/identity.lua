@@ -53,12 +53,14 @@ function operations.next_page(most)
   return { field("journal"), (tonumber(field("pages")) or 0) + 1, facts }
 end
 
+-- Returns whether there is more to do: facts are waiting, or the journal is not where it was.
 function operations.written(journal, page, channel)
   if field("journal") == journal and field("pages") + 1 == tonumber(page) then
     redis.call("LTRIM", pending, field("batch"), -1)
     redis.call("HDEL", identity, "batch")
     redis.call("HSET", identity, "pages", page)
     redis.call("PUBLISH", channel, "")
+    return redis.call("EXISTS", pending)
   end
   return 1
 end

@@ -16,7 +16,7 @@ from brewhouse_engine.reasons import GameReason
 from brewhouse_server.journal import Fact, keys
 from brewhouse_server.journal.rewinds import RewoundError
 from brewhouse_server.store import Store
-from brewhouse_server.tasks import note_step
+from brewhouse_server.tasks import note_step, time_to_rest
 
 HEARTBEAT_SECONDS = 2.0
 
@@ -37,7 +37,7 @@ class JournalWriter:
             while True:
                 await self.flush()
                 note_step()
-                await wakeup.wait(_CHECK_SECONDS)
+                await wakeup.wait(time_to_rest(_CHECK_SECONDS))
 
     async def flush(self) -> None:
         while await self._write_next_page():
@@ -48,6 +48,7 @@ class JournalWriter:
         await self._home.write(HEARTBEAT, new_id().encode())
 
     async def _write_next_page(self) -> bool:
+        """Says whether there may be another."""
         position, page = await self._next_page()
         if position.journal > self._journal:
             # Newer engines keep the journal elsewhere, as when an archive is being added.
@@ -66,8 +67,9 @@ class JournalWriter:
         if found is None:
             await write_page(self._home, position, page)
             metrics.JOURNAL_PAGES.inc()
-        await change_identity(self._store, "written", *position, keys.WRITTEN_CHANNEL)
-        return True
+        more = await change_identity(self._store, "written", *position, keys.WRITTEN_CHANNEL)
+        # A page that was there already may have others after it, which a rewind has left.
+        return bool(more) or found is not None
 
     async def _next_page(self) -> tuple[Position, Page]:
         journal, number, facts = await change_identity(self._store, "next_page", _FACTS_PER_PAGE)

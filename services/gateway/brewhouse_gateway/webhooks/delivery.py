@@ -18,7 +18,7 @@ from brewhouse_server.clock import Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
 from brewhouse_server.store.signals import Wakeup
-from brewhouse_server.tasks import note_step, stop_task
+from brewhouse_server.tasks import note_step, stop_task, time_to_rest
 
 ATTEMPTS_AT_ONCE = 16
 """For one app, from one gateway."""
@@ -78,7 +78,7 @@ class DeliveryWorker:
                     with suppress(ApiError):
                         await self._sweep()
                     note_step()
-                    await sweep.wait(_SWEEP_SECONDS)
+                    await sweep.wait(time_to_rest(_SWEEP_SECONDS))
         finally:
             await asyncio.gather(*map(stop_task, tuple(self._tasks)))
             self._app_workers.clear()

@@ -58,9 +58,12 @@ class Matcher:
 
     async def sweep(self) -> None:
         """Matches every pool, once the tickets of players who have gone are out of them."""
-        while await self._tickets.expire_overdue():
-            pass
-        pools = [pool.decode() for pool in await self._store.call("SMEMBERS", keys.POOLS)]
+        more, names = await asyncio.gather(
+            self._tickets.expire_overdue(), self._store.call("SMEMBERS", keys.POOLS)
+        )
+        while more:
+            more = await self._tickets.expire_overdue()
+        pools = [name.decode() for name in names]
         if pools:
             # With no engine a claim would only stop players from cancelling.
             await self._engine.check()

@@ -43,14 +43,18 @@ class Matches:
 
     async def start_overdue(self) -> None:
         """Starts the matches that a replica claimed and did not get to finish."""
-        metrics.UNSTARTED_MATCHES.set(await self._store.call("ZCARD", keys.UNSTARTED_MATCHES))
-        overdue = await self._store.call(
-            "ZRANGEBYSCORE", keys.UNSTARTED_MATCHES, "-inf", self._clock() - START_GRACE_MS
+        cutoff_ms = self._clock() - START_GRACE_MS
+        count, overdue = await asyncio.gather(
+            self._store.call("ZCARD", keys.UNSTARTED_MATCHES),
+            self._store.call("ZRANGEBYSCORE", keys.UNSTARTED_MATCHES, "-inf", cutoff_ms),
         )
+        metrics.UNSTARTED_MATCHES.set(count)
         await self.start_all([game_id.decode() for game_id in overdue])
 
-    async def game_ended(self, news: GameNews) -> None:
-        """Forgets the game's match, if it had one, after dealing with any no-show."""
+    async def on_game_news(self, news: GameNews) -> None:
+        """Forgets an ended game's match, if it had one, after dealing with any no-show."""
+        if not news.HasField("ended"):
+            return
         game_id = news.game.game_id
 
         async def decide(transaction: Transaction) -> None:

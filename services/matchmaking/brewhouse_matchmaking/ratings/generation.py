@@ -6,6 +6,7 @@ rebuild can't compute anything differently.
 
 import asyncio
 from collections.abc import Sequence
+from itertools import compress
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRatingChanges, StoredRuling, StoredSkill
 from brewhouse.v1.history_pb2 import FinishedGame
@@ -45,26 +46,25 @@ def decode_skill(encoded: bytes | None) -> Skill:
     return Skill(stored.mu, stored.sigma, stored.game_count)
 
 
-async def advance(store: Store, transaction: Transaction, generation: Generation) -> bool:
-    """Takes in the next few results, if there are any.
+async def advance(
+    store: Store, transaction: Transaction, generation: Generation, position: int
+) -> int:
+    """Takes in a few results after `position`, which the transaction has read. Says how many.
 
     The position is written with the ratings, which is what makes each result count once.
     """
     results = Results(store)
-    position = await read_position(transaction, generation)
     games = await results.after(position, _RESULTS_PER_STEP)
     if not games:
-        return False
-    voided = await results.are_voided(games)
-    rated = {
-        at: game
-        for at, (game, void) in enumerate(zip(games, voided, strict=True), start=position + 1)
-        if game.result.rated and not void
-    }
+        return 0
+    rated = {at: game for at, game in enumerate(games, position + 1) if game.result.rated}
+    if rated:
+        voided = await results.are_voided(list(rated.values()))
+        rated = dict(compress(rated.items(), (not void for void in voided)))
     if rated:
         await _rate(store, transaction, generation, rated)
     transaction.write("HSET", generation.progress, "position", position + len(games))
-    return True
+    return len(games)
 
 
 async def relist(transaction: Transaction, player_id: str, *, shown: bool) -> None:
@@ -88,9 +88,9 @@ async def _rate(
     player_ids = list(last_positions)
     # This makes the commit fail if somebody is erased, banned or let back in the meantime.
     await transaction.read("HGET", generation.progress, "relistings")
-    before, absent, rulings = await asyncio.gather(
-        read_skills(store, generation, player_ids),
+    absent, before, rulings = await asyncio.gather(
         absent_among(store, player_ids),
+        read_skills(store, generation, player_ids),
         Results(store).rulings_on(list(games.values())),
     )
 

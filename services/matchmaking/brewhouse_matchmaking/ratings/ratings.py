@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from itertools import compress
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from brewhouse.internal.v1.matchmaking_pb2 import StoredChange, StoredRatingChanges, StoredRuling
 from brewhouse.v1.history_pb2 import CHANGE_KIND_PLAYER_DELETED, Change
@@ -25,12 +25,19 @@ from brewhouse_server.clock import Clock
 from brewhouse_server.rpc.pages import page_position, page_token
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
-from brewhouse_server.tasks import note_step
+from brewhouse_server.tasks import note_step, rest, time_to_rest
 
 _Found = TypeVar("_Found")
 
-_LOOK_ANYWAY_SECONDS = 1.0
-_GATHER_SECONDS = 1.0
+_LOOK_ANYWAY_SECONDS = 4.0
+_GATHER_SECONDS = 1.2
+
+
+class _Progress(NamedTuple):
+    live: Generation
+    position: int
+    transaction: Transaction
+    """It has read both."""
 
 
 class Ratings:
@@ -38,6 +45,8 @@ class Ratings:
         self._store = store
         self._clock = clock
         self._results = Results(store)
+        self._last_live = Generation(0)
+        """The generation that was in use when this replica last looked."""
 
     async def of(self, player_ids: Sequence[str]) -> list[Rating]:
         """In the same order. A player with no rated game, or no account, has the starting one."""
@@ -54,7 +63,7 @@ class Ratings:
 
     async def position(self) -> int:
         """How many results have been taken in."""
-        return await self._from_live(lambda live: read_position(Transaction(self._store), live))
+        return (await self._progress()).position
 
     async def changes_at(self, positions: Sequence[int]) -> list[Sequence[RatingChange]]:
         """What each result did to the ratings of those players who still have accounts."""
@@ -174,27 +183,27 @@ class Ratings:
         with self._store.signals.listen(keys.RESULTS) as recorded:
             while True:
                 if await self.catch_up():
-                    # A dozen round trips take in one result or a hundred, so let them gather.
-                    await asyncio.sleep(_GATHER_SECONDS)
+                    # The same round trips take in one result or a hundred, so let them gather.
+                    await rest(_GATHER_SECONDS)
                 note_step()
-                await recorded.wait(_LOOK_ANYWAY_SECONDS)
+                await recorded.wait(time_to_rest(_LOOK_ANYWAY_SECONDS))
 
     async def catch_up(self) -> bool:
-        """Says whether there was anything to take in."""
+        """Takes in the results that there are so far, and says whether there were any."""
         was_behind = False
         while True:
-            position = await self.position()
-            backlog = await self._results.count() - position
-            metrics.UNRATED_RESULTS.set(backlog)
-            if backlog <= 0:
-                return was_behind
-            was_behind = True
-            transaction = Transaction(self._store)
-            live = await read_generation(transaction, keys.LIVE_GENERATION)
-            if await advance(self._store, transaction, live):
-                transaction.allow_when_full()
-                transaction.announce(keys.LIVE_GENERATION)
-                await transaction.commit()
+            now, count = await asyncio.gather(self._progress(), self._results.count())
+            if now.position >= count:
+                break
+            was_behind, transaction = True, now.transaction
+            metrics.UNRATED_RESULTS.set(count - now.position)
+            taken = await advance(self._store, transaction, now.live, now.position)
+            transaction.allow_when_full()
+            transaction.announce(keys.LIVE_GENERATION)
+            if await transaction.commit() and now.position + taken >= count:
+                break
+        metrics.UNRATED_RESULTS.set(0)
+        return was_behind
 
     async def _correct(
         self,
@@ -207,22 +216,28 @@ class Ratings:
         """Every later game may have built on it, so a game that has counted takes a rebuild."""
         transaction.allow_when_full()
         if position := int(await transaction.read("HGET", keys.RESULT_POSITIONS, game_id) or 0):
-            await tell_correction(
+            game = await tell_correction(
                 transaction, self._results, position, self._clock(), voided=voided, ruling=ruling
             )
-            if (await self._results.at([position]))[0].result.rated:
+            if game.result.rated:
                 transaction.write("INCR", keys.WANTED_GENERATION)
 
-    async def _from_live(self, read: Callable[[Generation], Awaitable[_Found]]) -> _Found:
-        """Reads again if a rebuild took over, and so deleted the generation, in the meantime."""
-        live = await self._live()
+    async def _progress(self) -> _Progress:
         while True:
-            found, read_from, live = await read(live), live, await self._live()
-            if live == read_from:
-                return found
+            transaction, live = Transaction(self._store), self._last_live
+            position, self._last_live = await asyncio.gather(
+                read_position(transaction, live), read_generation(transaction, keys.LIVE_GENERATION)
+            )
+            if live == self._last_live:
+                return _Progress(live, position, transaction)
 
-    async def _live(self) -> Generation:
-        return await read_generation(Transaction(self._store), keys.LIVE_GENERATION)
+    async def _from_live(self, read: Callable[[Generation], Awaitable[_Found]]) -> _Found:
+        """Reads again if a rebuild has taken over, and so deleted the generation."""
+        while True:
+            found = await read(live := self._last_live)
+            self._last_live = await read_generation(Transaction(self._store), keys.LIVE_GENERATION)
+            if live == self._last_live:
+                return found
 
 
 def _rating(player_id: str, skill: Skill) -> Rating:

@@ -62,13 +62,16 @@ class Rebuilds:
             return False
         if building == live:
             transaction.write("SET", keys.BUILDING_GENERATION, wanted.number)
-        elif not await advance(self._store, transaction, building):
-            await self._finish(transaction, live, building)
+        else:
+            position = await read_position(transaction, building)
+            if not await advance(self._store, transaction, building, position):
+                await self._finish(transaction, live, building, position)
         await transaction.commit()
         return True
 
-    async def _finish(self, transaction: Transaction, old: Generation, new: Generation) -> None:
-        position = await read_position(transaction, new)
+    async def _finish(
+        self, transaction: Transaction, old: Generation, new: Generation, position: int
+    ) -> None:
         if await transaction.read("HGET", new.progress, "changed") is None:
             changed = await self._differing(old, new, position)
             changed |= await self._differing(new, old, position)

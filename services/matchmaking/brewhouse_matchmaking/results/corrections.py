@@ -36,8 +36,11 @@ async def tell_correction(
     *,
     voided: bool | None = None,
     ruling: StoredRuling | None = None,
-) -> None:
-    """Appends the game as it now stands, if that is news. Give what the transaction changes."""
+) -> FinishedGame:
+    """Returns the game as it now stands, and appends that if it is news.
+
+    Give what the transaction changes.
+    """
     (game,), (public,) = await asyncio.gather(
         results.at([position]), results.are_public([position])
     )
@@ -55,6 +58,7 @@ async def tell_correction(
         change.time_ms = time_ms
         append(transaction, StoredChange(change=change, public=public))
         transaction.write("HSET", keys.CORRECTIONS, game.game_id, _digest(game))
+    return game
 
 
 def _digest(game: FinishedGame) -> bytes:

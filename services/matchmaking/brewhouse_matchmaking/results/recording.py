@@ -1,5 +1,6 @@
 """Turns the engine's news, which repeats and has no order, into changes that do neither."""
 
+import asyncio
 from enum import IntEnum
 
 from brewhouse.internal.v1.engine_pb2 import GameNews
@@ -43,10 +44,11 @@ async def record_news(store: Store, news: GameNews) -> None:
         steps[_Stage.CALLED_OFF] = StoredChange(change=change, public=public)
 
     async def decide(transaction: Transaction) -> None:
-        told = int(await transaction.read("HGET", keys.STAGES, game.game_id) or 0)
-        if told < max(steps) and not (
-            await transaction.read("HEXISTS", keys.RESULT_POSITIONS, game.game_id)
-        ):
+        stored, has_result = await asyncio.gather(
+            transaction.read("HGET", keys.STAGES, game.game_id),
+            transaction.read("HEXISTS", keys.RESULT_POSITIONS, game.game_id),
+        )
+        if (told := int(stored or 0)) < max(steps) and not has_result:
             for stage in filter(lambda stage: stage > told, steps):
                 append(transaction, steps[stage])
             transaction.write("HSET", keys.STAGES, game.game_id, max(steps).value)

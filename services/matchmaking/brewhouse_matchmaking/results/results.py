@@ -49,6 +49,11 @@ class Results:
         )
         return [_change(at, entry) for at, (entry,) in zip(positions, ranges, strict=True)]
 
+    async def changes_between(self, first: int, last: int) -> list[StoredChange]:
+        """As `changes_at`, for every position from the one to the other."""
+        entries = await self._store.call("XRANGE", keys.RESULTS, first, last)
+        return [_change(at, entry) for at, entry in enumerate(entries, first)]
+
     async def are_public(self, positions: Sequence[int]) -> list[bool]:
         scores = await self._store.call("ZMSCORE", keys.PUBLIC_RESULTS, *positions)
         return [score is not None for score in scores]

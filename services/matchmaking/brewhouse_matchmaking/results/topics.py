@@ -20,13 +20,13 @@ from brewhouse_server.accounts import apps_of
 from brewhouse_server.clock import Clock
 from brewhouse_server.store import Store, fields
 from brewhouse_server.store.transaction import Transaction
-from brewhouse_server.tasks import note_step
+from brewhouse_server.tasks import note_step, time_to_rest
 
 EVERYTHING = "all"
 HOUR_MS = 3_600_000
 
 _BATCH = 200
-_LOOK_ANYWAY_SECONDS = 2.0
+_LOOK_ANYWAY_SECONDS = 4.0
 
 
 def topics_for(
@@ -70,26 +70,32 @@ class TopicIndex:
             while True:
                 await self.catch_up()
                 note_step()
-                await rated.wait(_LOOK_ANYWAY_SECONDS)
+                await rated.wait(time_to_rest(_LOOK_ANYWAY_SECONDS))
 
     async def catch_up(self) -> None:
+        """Files the changes that the ratings have taken in so far."""
         while True:
             transaction = Transaction(self._store)
-            filed = int(await transaction.read("GET", keys.FILED) or 0)
-            rated = await self._ratings.position()
-            metrics.UNFILED_CHANGES.set(max(rated - filed, 0))
-            if filed >= rated:
-                return
-            batch = await self._read(range(filed + 1, min(filed + _BATCH, rated) + 1))
+            rated, stored = await asyncio.gather(
+                self._ratings.position(), transaction.read("GET", keys.FILED)
+            )
+            if (filed := int(stored or 0)) >= rated:
+                break
+            metrics.UNFILED_CHANGES.set(rated - filed)
+            batch = await self._read(filed + 1, min(filed + _BATCH, rated))
             # A deletion goes wherever its player's changes went, so those must be filed first.
             deletions = (at for at, each in enumerate(batch) if each.change.player_id)
-            await self._file(transaction, batch[: max(next(deletions, len(batch)), 1)])
-            await transaction.commit()
+            del batch[max(next(deletions, len(batch)), 1) :]
+            await self._file(transaction, batch)
+            if await transaction.commit() and filed + len(batch) == rated:
+                break
             note_step()
+        metrics.UNFILED_CHANGES.set(0)
 
-    async def _read(self, positions: Sequence[int]) -> list[StoredChange]:
+    async def _read(self, first: int, last: int) -> list[StoredChange]:
         batch, listed = await asyncio.gather(
-            self._results.changes_at(positions), self._results.are_public(positions)
+            self._results.changes_between(first, last),
+            self._results.are_public(range(first, last + 1)),
         )
         for each, is_listed in zip(batch, listed, strict=True):
             each.public |= is_listed
@@ -97,7 +103,11 @@ class TopicIndex:
 
     async def _file(self, transaction: Transaction, batch: Sequence[StoredChange]) -> None:
         changes = [each.change for each in batch]
-        apps = await apps_of(self._store, people_in(changes))
+        apps, *_ = await asyncio.gather(
+            apps_of(self._store, people_in(changes)),
+            self._tell_earlier_rulings(transaction, changes),
+            self._note_hours(transaction, changes),
+        )
         places: dict[str, list[int]] = defaultdict(list)
         for each in batch:
             found = {keys.changes(one, public=each.public) for one in topics_of(each.change, apps)}
@@ -109,8 +119,6 @@ class TopicIndex:
             transaction.write("ZADD", key, *scores_and_members)
             if key.startswith(keys.changes("", public=False)):
                 transaction.write("ZADD", keys.LATEST_PRIVATE, scores_and_members[-1], key)
-        await self._note_hours(transaction, changes)
-        await self._tell_earlier_rulings(transaction, changes)
         transaction.write("SET", keys.FILED, changes[-1].position)
         transaction.announce(keys.FILED)
         transaction.allow_when_full()

@@ -19,12 +19,12 @@ from brewhouse_server.reasons import ApiError, describe
 from brewhouse_server.store import Store
 from brewhouse_server.store.leases import take_due
 from brewhouse_server.store.transaction import Transaction, transact
-from brewhouse_server.tasks import note_step
+from brewhouse_server.tasks import note_step, time_to_rest
 from brewhouse_server.telemetry.metrics import LOOP_FAILURES
 
 LOOP_NAME = "tournament director"
 
-_LOOK_ANYWAY_SECONDS = 0.5
+_LOOK_ANYWAY_SECONDS = 1.2
 _LOCK_MS = 3000
 _RETRY_MS = 1000
 _TOURNAMENTS_AT_ONCE = 32
@@ -53,7 +53,7 @@ class TournamentRunner:
                         busy.add(task := tasks.create_task(self._under_lock(due)))
                         task.add_done_callback(busy.discard)
                     note_step()
-                    await wakeup.wait(_LOOK_ANYWAY_SECONDS)
+                    await wakeup.wait(time_to_rest(_LOOK_ANYWAY_SECONDS))
 
     async def move_on(self, tournament_id: str) -> None:
         """Works until the tournament needs nothing more for now."""
