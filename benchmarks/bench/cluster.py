@@ -44,7 +44,7 @@ async def cluster(size: int = 200, seconds: float = 4) -> Figures:
         folder = Path(name)
         figures = {
             "moves": await _moves(folder, size, seconds),
-            "matchmaking_slot": await _matchmaking_slot(folder, size // 10, seconds),
+            "matchmaking_slot": await _matchmaking_slot(folder, size // 4, seconds),
         }
         with RedisNode(folder) as node:
             async with Store(node.settings) as store:
@@ -79,6 +79,7 @@ async def _spread(redis: RedisCluster, load: Contender, seconds: float) -> Figur
     moves = (await load.play(_MOVES_A_SECOND, seconds)).moves
     used = [_redis_seconds(node) - was for node, was in zip(redis.nodes, before, strict=True)]
     return {
+        "moves": moves,
         "partitions": [counts[node.port] for node in redis.nodes],
         "shares_of_redis_cpu": [round(each / sum(used), 2) for each in used],
         "redis_us_per_move": round(sum(used) * 1e6 / moves),

@@ -37,7 +37,7 @@ def partitions_by_primary(topology: Topology) -> dict[Address, list[str]]:
 def evening_out(topology: Topology) -> list[SlotMove]:
     """The fewest moves that leave no primary with two more partitions than another."""
     held, matchmaking = partitions_by_primary(topology), topology.primary_of(RESULTS)
-    moves = []
+    moves: list[SlotMove] = []
     while True:
         by_load = sorted(held, key=lambda primary: (len(held[primary]), primary == matchmaking))
         lightest, heaviest = by_load[0], by_load[-1]
