@@ -45,7 +45,7 @@ class Call(ABC):
         await self.send(response.SerializeToString())
 
     def interrupt(self, error: ApiError) -> None:
-        """Ends the call with `error`, whatever its handler is waiting for."""
+        """Ends a stream with `error`, whatever its handler is waiting for."""
         if self._interruption is None:
             self._interruption = error
             if self._scope is not None:

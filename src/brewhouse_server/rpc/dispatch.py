@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable, Collection, Iterable
+from functools import cache
 
 import structlog
 
@@ -32,6 +33,7 @@ _MOST_UNARY_CALLS = 2000
 _MORE_FOR_MOVES = 500
 
 _log = structlog.get_logger()
+_calls, _durations = cache(metrics.CALLS.labels), cache(metrics.CALL_DURATION.labels)
 
 
 class Dispatcher:
@@ -47,7 +49,7 @@ class Dispatcher:
         self.routes = {route.method.path: route for route in routes}
         self._admit = admit
         self._streams: dict[Call, Method] = {}
-        self._unary_calls: dict[Call, Method] = {}
+        self._unary_calls = 0
         self._draining = False
 
     async def run(self, route: Route, call: Call) -> None:
@@ -58,7 +60,9 @@ class Dispatcher:
         started = time.perf_counter()
         code, reason = Code.CANCELLED, None
         try:
-            await self._serve(route, call)
+            await (self._serve_stream if method.server_streaming else self._serve_unary)(
+                route, call
+            )
             code = Code.OK
         except ApiError as error:
             code, reason = error.code, error.reason
@@ -71,9 +75,9 @@ class Dispatcher:
             ) from error
         finally:
             seconds = time.perf_counter() - started
-            metrics.CALLS.labels(method.path, code.name).inc()
+            _calls(method.path, code.name).inc()
             if not method.server_streaming:
-                metrics.CALL_DURATION.labels(method.path).observe(seconds)
+                _durations(method.path).observe(seconds)
             _log.info(
                 "call",
                 method=method.path,
@@ -90,26 +94,34 @@ class Dispatcher:
             if method not in but:
                 call.interrupt(_shutting_down())
 
-    async def _serve(self, route: Route, call: Call) -> None:
-        method = route.method
+    async def _serve_unary(self, route: Route, call: Call) -> None:
+        self._check_room(route.method)
+        self._unary_calls += 1
+        try:
+            if self._admit is not None:
+                await self._admit(route.method, call)
+            await route.handler(call)
+        finally:
+            self._unary_calls -= 1
+
+    async def _serve_stream(self, route: Route, call: Call) -> None:
+        self._check_room(route.method)
+        self._streams[call] = route.method
+        try:
+            with metrics.OPEN_STREAMS.labels(route.method.path).track_inprogress():
+                async with call.interruptible():
+                    if self._admit is not None:
+                        await self._admit(route.method, call)
+                    await route.handler(call)
+        finally:
+            del self._streams[call]
+
+    def _check_room(self, method: Method) -> None:
         if self._draining and (method.server_streaming or not self._answers_late_calls):
             raise _shutting_down()
         most = _MOST_UNARY_CALLS + (_MORE_FOR_MOVES if method.path in MOVES else 0)
-        if len(self._unary_calls) >= most:
+        if self._unary_calls >= most:
             raise CommonReason.OVERLOADED.error("The server has too much to do.", retry_seconds=1)
-        calls = self._streams if method.server_streaming else self._unary_calls
-        calls[call] = method
-        if method.server_streaming:
-            metrics.OPEN_STREAMS.labels(method.path).inc()
-        try:
-            async with call.interruptible():
-                if self._admit is not None:
-                    await self._admit(method, call)
-                await route.handler(call)
-        finally:
-            del calls[call]
-            if method.server_streaming:
-                metrics.OPEN_STREAMS.labels(method.path).dec()
 
 
 def _shutting_down() -> ApiError:

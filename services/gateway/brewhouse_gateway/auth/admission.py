@@ -1,6 +1,5 @@
 """The one place where every public call, in every protocol, is checked."""
 
-from contextlib import nullcontext
 from functools import partial
 
 from brewhouse.internal.v1.caller_pb2 import Caller
@@ -16,7 +15,6 @@ from brewhouse_gateway.auth.tournament_scope import TournamentScope
 from brewhouse_gateway.limits.call_limits import CallLimits
 from brewhouse_server.reasons import ApiError, Code
 from brewhouse_server.rpc.calls import Call, Route
-from brewhouse_server.rpc.requests import parse_request
 
 
 class Admission:
@@ -41,20 +39,21 @@ class Admission:
         method, handler = route
         recorded = method.access == ACCESS_ADMIN and not method.descriptor.name.startswith("List")
 
-        async def serve(call: AdmittedCall) -> None:
-            if recorded:
-                request = parse_request(method.request_type, await call.peek())
-                async with self._acts.recording(call.caller.player_id, request):
-                    await handler(call)
-            else:
-                await self._scope.serve(call, handler)
+        async def serve_recorded(call: AdmittedCall) -> None:
+            async with self._acts.recording(call.caller.player_id, await call.first_request()):
+                await handler(call)
 
-        async def guarded(arrival: Call) -> None:
+        serve = serve_recorded if recorded else partial(self._scope.serve, handler=handler)
+
+        async def guard_unary(arrival: Call) -> None:
+            await self._limits.serve(await self._admit(method, arrival), serve)
+
+        async def guard_stream(arrival: Call) -> None:
             call = await self._admit(method, arrival)
-            async with self._revoker.watching(call) if method.server_streaming else nullcontext():
+            async with self._revoker.watching(call), self._limits.stream_place(call):
                 await self._limits.serve(call, serve)
 
-        return Route(method, guarded)
+        return Route(method, guard_stream if method.server_streaming else guard_unary)
 
     async def charge_address(self, peer: str, forwarded_for: str) -> None:
         """For work that is no call."""

@@ -3,9 +3,11 @@
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
+from google.protobuf.message import Message
+
 from brewhouse.methods import Method
 from brewhouse_gateway.auth.credentials import Credential
-from brewhouse_gateway.auth.unknown_values import check_understood
+from brewhouse_gateway.auth.unknown_values import check_understood, has_values_to_check
 from brewhouse_gateway.limits.sizes import check_size
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.calls import Call
@@ -31,30 +33,32 @@ class AdmittedCall(Call):
         self.method = method
         self._call = call
         self._charge = charge
-        self._peeked: bytes | None = None
-        self._paid = True
-        """Admission pays for the first request."""
+        self._first: Message | None = None
+        self._unread: bytes | None = None
+
+    async def first_request(self) -> Message:
+        """Parsed once for all the checks. `receive` still gives it to the handler."""
+        if self._first is None:
+            self._unread = await self._call.receive()
+            check_size(self.method, len(self._unread or b""))
+            self._first = parse_request(self.method.request_type, self._unread)
+            current_game_id.set(getattr(self._first, "game_id", ""))
+            check_understood(self._first)
+        return self._first
 
     async def receive(self) -> bytes | None:
-        if self._peeked is not None:
-            request, self._peeked = self._peeked, None
-            return request
-        received = await self._call.receive()
-        if received is not None:
-            check_size(self.method, len(received))
-            if not self._paid:
-                await self._charge()
-            elif "game_id" in self.method.request_type.DESCRIPTOR.fields_by_name:
-                first: Any = parse_request(self.method.request_type, received)
-                current_game_id.set(first.game_id)
-            self._paid = False
-            check_understood(self.method.request_type, received)
-        return received
-
-    async def peek(self) -> bytes | None:
-        """The next request, which `receive` will give again."""
-        self._peeked = await self.receive()
-        return self._peeked
+        if self._first is None:
+            await self.first_request()
+        if self._unread is not None:
+            first, self._unread = self._unread, None
+            return first
+        if (request := await self._call.receive()) is not None:
+            check_size(self.method, len(request))
+            # Admission has paid only for the first.
+            await self._charge()
+            if has_values_to_check(self.method.request_type):
+                check_understood(parse_request(self.method.request_type, request))
+        return request
 
     def send(self, data: bytes) -> Coroutine[Any, Any, None]:
         return self._call.send(data)

@@ -8,7 +8,6 @@ from brewhouse.names import MAX_NAME_LENGTH, folded
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
 from brewhouse_gateway.reasons import AccountReason
 from brewhouse_server.rpc.calls import Call, Route
-from brewhouse_server.rpc.requests import parse_request
 
 _NAME_FIELDS = frozenset({"display_name", "handle", "name"})
 
@@ -29,7 +28,7 @@ class ForbiddenWords:
         fields = _NAME_FIELDS.intersection(method.request_type.DESCRIPTOR.fields_by_name)
 
         async def guarded(call: Call) -> None:
-            request = parse_request(method.request_type, await cast("AdmittedCall", call).peek())
+            request = await cast("AdmittedCall", call).first_request()
             if any(self.found_in(getattr(request, field)) for field in fields):
                 raise AccountReason.NAME_INVALID.error("This server does not allow that name.")
             await handler(call)

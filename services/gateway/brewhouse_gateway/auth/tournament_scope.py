@@ -71,7 +71,7 @@ class TournamentScope:
         call.caller = Caller()
 
     async def _tournament_of(self, call: AdmittedCall) -> str:
-        request = parse_request(call.method.request_type, await call.peek())
+        request = await call.first_request()
         if call.method.path in _IN_ITS_TOURNAMENT:
             return getattr(request, "tournament_id", "")
         game_id = getattr(request, "game_id", "")

@@ -13,15 +13,13 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 from brewhouse.v1.actions_pb2 import Action
 from brewhouse_server.reasons import CommonReason
-from brewhouse_server.rpc.requests import parse_request
 
 
-def check_understood(kind: type[Message], request: bytes) -> None:
-    if _fields_to_check(kind.DESCRIPTOR):
-        _check(parse_request(kind, request), "")
+def has_values_to_check(kind: type[Message]) -> bool:
+    return bool(_fields_to_check(kind.DESCRIPTOR))
 
 
-def _check(message: Message, path: str) -> None:
+def check_understood(message: Message, path: str = "") -> None:
     for field in _fields_to_check(message.DESCRIPTOR):
         if field.has_presence and not message.HasField(field.name):
             continue
@@ -35,7 +33,7 @@ def _check(message: Message, path: str) -> None:
                 raise CommonReason.BAD_REQUEST.error(
                     f"`{name}` has no field {unknown[0].field_number}."
                 )
-            _check(value, f"{name}.")
+            check_understood(value, f"{name}.")
 
 
 @cache

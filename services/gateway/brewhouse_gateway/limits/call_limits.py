@@ -1,7 +1,10 @@
 """Applies the limits that depend on who calls, and on what they ask for."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, nullcontext
+from functools import partial
+
+from google.protobuf.message import Message
 
 from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse_gateway.auth.admitted_call import AdmittedCall
@@ -12,7 +15,8 @@ from brewhouse_gateway.limits.stream_limit import StreamLimit
 from brewhouse_gateway.limits.work import WorkLimit
 from brewhouse_gateway.settings import GatewaySettings
 from brewhouse_server.rpc.dispatch import MOVES
-from brewhouse_server.rpc.requests import parse_request
+
+_Handler = Callable[[AdmittedCall], Awaitable[None]]
 
 _PLAYER_COST_IN_FLIGHT = 300
 _ADDRESS_COST_IN_FLIGHT = 1000
@@ -48,34 +52,44 @@ class CallLimits:
         if caller.app_id:
             await self._rates.app_calls.charge(caller.app_id, cost)
 
-    async def serve(
-        self, call: AdmittedCall, handler: Callable[[AdmittedCall], Awaitable[None]]
-    ) -> None:
+    def stream_place(self, call: AdmittedCall) -> AbstractAsyncContextManager[None]:
+        settings = self._settings
+        most = settings.player_streams if call.caller.player_id else settings.address_streams
+        return self._streams.hold(_holder(call), most) if settings.rate_limits else nullcontext()
+
+    async def serve(self, call: AdmittedCall, handler: _Handler) -> None:
         """Runs `handler` within the limits. Admission has charged the first unit of the cost."""
-        settings, method, player_id = self._settings, call.method, call.caller.player_id
-        if not settings.rate_limits:
+        if not self._settings.rate_limits:
             await handler(call)
             return
-        holder = call.credential.holder or call.address
-        async with AsyncExitStack() as held:
-            if method.server_streaming:
-                most = settings.player_streams if player_id else settings.address_streams
-                await held.enter_async_context(self._streams.hold(holder, most))
-            request = parse_request(method.request_type, await call.peek())
-            cost = cost_of(request)
-            # Any other stream mostly waits, and may do so for hours.
-            if not method.server_streaming or method.descriptor.name == "ExportGame":
-                # Moves are counted apart, so that they never wait behind the player's own reads.
-                queue = f"{holder} moves" if method.path in MOVES else holder
-                most = _PLAYER_COST_IN_FLIGHT if player_id else _ADDRESS_COST_IN_FLIGHT
-                await held.enter_async_context(self._work.hold(queue, cost, most))
-            if cost > 1:
-                await self.charge(call.caller, call.address, cost - 1)
-            if method.descriptor.name in _CREATIONS:
-                await self._rates.player_creations.charge(holder)
-                await self._rates.address_creations.charge(call.address)
-            if rows := roster_rows_in(request):
-                await self._rates.roster_rows.charge(call.address, rows)
-            if getattr(request, "invite_code", ""):
-                await held.enter_async_context(guessing(self._rates.guesses, call.address))
+        method, request = call.method, await call.first_request()
+        cost = cost_of(request)
+        # Any other stream mostly waits, and may do so for hours.
+        if method.server_streaming and method.descriptor.name != "ExportGame":
+            await self._charge_and_run(call, request, cost, handler)
+            return
+        # Moves are counted apart, so that they never wait behind the player's own reads.
+        queue = f"{_holder(call)} moves" if method.path in MOVES else _holder(call)
+        most = _PLAYER_COST_IN_FLIGHT if call.caller.player_id else _ADDRESS_COST_IN_FLIGHT
+        work = partial(self._charge_and_run, call, request, cost, handler)
+        await self._work.run(queue, cost, most, work)
+
+    async def _charge_and_run(
+        self, call: AdmittedCall, request: Message, cost: int, handler: _Handler
+    ) -> None:
+        if cost > 1:
+            await self.charge(call.caller, call.address, cost - 1)
+        if call.method.descriptor.name in _CREATIONS:
+            await self._rates.player_creations.charge(_holder(call))
+            await self._rates.address_creations.charge(call.address)
+        if rows := roster_rows_in(request):
+            await self._rates.roster_rows.charge(call.address, rows)
+        if getattr(request, "invite_code", ""):
+            async with guessing(self._rates.guesses, call.address):
+                await handler(call)
+        else:
             await handler(call)
+
+
+def _holder(call: AdmittedCall) -> str:
+    return call.credential.holder or call.address

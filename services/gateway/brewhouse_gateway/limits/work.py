@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 from brewhouse_gateway import metrics
@@ -32,8 +31,9 @@ class WorkLimit:
         self._cost_per_second = cost_per_second
         self._callers: dict[str, _Work] = {}
 
-    @asynccontextmanager
-    async def hold(self, caller: str, cost: int, most: int) -> AsyncIterator[None]:
+    async def run(
+        self, caller: str, cost: int, most: int, call: Callable[[], Awaitable[None]]
+    ) -> None:
         """Waits until the call may run, or refuses it if the caller has too much in flight."""
         work = self._callers.get(caller) or self._callers.setdefault(caller, _Work())
         if work.cost and work.cost + cost > most:
@@ -46,7 +46,7 @@ class WorkLimit:
             if cost > 1:
                 await self._keep_pace(work, cost)
             async with work.running:
-                yield
+                await call()
         finally:
             work.cost -= cost
 
