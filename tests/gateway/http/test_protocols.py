@@ -141,11 +141,48 @@ async def test_malformed_http_is_refused_and_not_logged(extra_gateway, caplog, r
     writer.close()
 
 
-async def test_a_later_requests_body_is_not_waited_for_either(extra_gateway, monkeypatch):
+@pytest.mark.parametrize("pipelined", [False, True])
+async def test_a_later_requests_body_is_not_waited_for(extra_gateway, monkeypatch, pipelined):
     monkeypatch.setattr(connection, "_REQUEST_SECONDS", 0.5)
     reader, writer = await connect(await extra_gateway())
-    writer.write(HEAD + b"content-length: 0\r\n\r\n")
+    unfinished = HEAD + b"content-length: 2\r\n\r\n{"
+    writer.write(HEAD + b"content-length: 0\r\n\r\n" + (unfinished if pipelined else b""))
     await reader.readuntil(b"expiresInSeconds")
-    writer.write(HEAD + b"content-length: 2\r\n\r\n{")
+    writer.write(b"" if pipelined else unfinished)
     assert b"HTTP" not in await reader.read()
     writer.close()
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        b"GET /changes?%ff=%ff HTTP/1.1",
+        b"GET /changes?\xff=1 HTTP/1.1",
+        b"GET /changes?player_id=\xff HTTP/1.1",
+        b"GET /changes HTTP/1.1\r\nlast-event-id: \xff",
+        b"GET /\xff HTTP/1.1\r\nif-none-match: \xff",
+        b"GET %b?encoding=json&message=\xff HTTP/1.1" % GET_RULESET.encode(),
+        b"GET /socket HTTP/1.1\r\nupgrade: websocket\r\nconnection: upgrade\r\norigin: \xff",
+        b"GET /socket HTTP/1.1\r\nupgrade: websocket\r\nconnection: upgrade\r\n"
+        b"sec-websocket-version: \xff",
+    ],
+)
+async def test_bytes_that_are_not_text_are_the_clients_fault(stack, request_):
+    reader, writer = await connect(stack)
+    writer.write(request_ + b"\r\nhost: a\r\nx-forwarded-for: \xff\r\n\r\n")
+    assert b" 40" in await reader.readline()
+    writer.close()
+
+
+async def test_a_call_under_way_is_answered_when_the_gateway_stops(extra_gateway):
+    gateway = await extra_gateway(drain_seconds=20)
+    (reader, writer), (idle, idle_writer) = await connect(gateway), await connect(gateway)
+    idle_writer.write(b"HEAD /readyz HTTP/1.1\r\nhost: a\r\n\r\n")
+    writer.write(HEAD + b"content-length: 2\r\nexpect: 100-continue\r\n\r\n")
+    for one in (idle, reader):
+        await one.readuntil(b"\r\n\r\n")
+    gateway.stop.set()
+    assert await idle.read() == b""
+    writer.write(b"{}")
+    assert b"accessToken" in await reader.read()
+    writer.close(), idle_writer.close()

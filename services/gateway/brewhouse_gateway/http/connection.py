@@ -26,12 +26,12 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: Any) -> None:
         self.transport = transport
-        self._expect_request()
+        self.expect_request()
         self._http.connection_made(transport)
 
     def data_received(self, data: bytes) -> None:
-        if not self.busy and self.deadline is None:
-            self._expect_request()
+        if not self.busy:
+            self.expect_request()
         self._http.data_received(data)
 
     def pause_writing(self) -> None:
@@ -48,8 +48,8 @@ class Connection(asyncio.Protocol):
         self.lost.set_result(None)
         self._http.connection_lost(exc)
 
-    def _expect_request(self) -> None:
-        self.deadline = time.monotonic() + _REQUEST_SECONDS
+    def expect_request(self) -> None:
+        self.deadline = self.deadline or time.monotonic() + _REQUEST_SECONDS
         if self._timer is None:
             self._check_deadline()
 

@@ -29,9 +29,10 @@ _SECONDS_AFTER_FAILED_ACCEPT = 0.1
 _LARGEST_BODY = (LARGEST_REQUEST + LARGEST_HEAD) * 4 // 3
 _UNREADABLE = (HttpProcessingError, web.RequestPayloadError)
 
-# A malformed request is its sender's fault, and the parser's error may quote a token.
+# A malformed request is its sender's fault, and what aiohttp says of it may quote a token.
 _log = logging.getLogger(__name__)
 _log.addFilter(lambda line: not (line.exc_info and isinstance(line.exc_info[1], _UNREADABLE)))
+logging.getLogger("aiohttp.websocket").setLevel(logging.ERROR)
 
 
 class HttpServer:
@@ -108,6 +109,8 @@ class HttpServer:
         if sum(map(len, chain(*request.raw_headers)), len(request.raw_path)) > LARGEST_HEAD:
             return _bad_request("The request's headers are too large.")
         connection.busy = True
+        # If it came while the last one was being answered, its time has not yet begun.
+        connection.expect_request()
         try:
             if request.headers.get("expect", "").lower() == "100-continue":
                 transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")

@@ -65,7 +65,11 @@ class Sockets:
         )
         line.headers.update(headers)
         socket = _Socket(self._dispatcher, self._charge, request, line)
-        await line.prepare(request)
+        try:
+            await line.prepare(request)
+        # aiohttp fails to word its refusal of a header that is not UTF-8.
+        except (web.HTTPBadRequest, UnicodeError):
+            return web.Response(status=400, text="That is no WebSocket handshake.", headers=headers)
         self._open.add(socket)
         try:
             with metrics.OPEN_SOCKETS.track_inprogress():
