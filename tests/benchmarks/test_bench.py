@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks import rulings
 from benchmarks.bench.batches import batches
+from benchmarks.bench.cluster import cluster
 from benchmarks.bench.comparison import take_turns
 from benchmarks.bench.feed import filtered_pages
 from benchmarks.bench.finished_games import finished_games
@@ -75,3 +76,13 @@ async def test_a_filtered_page_of_the_feed_is_timed():
 @pytest.mark.slow
 async def test_a_game_is_played_to_its_end_in_batches():
     assert (await batches(count=1))["batches"]["actions_per_batch"] > 1
+
+
+@pytest.mark.slow
+async def test_each_limit_past_one_redis_is_measured():
+    figures = (await cluster(size=8, seconds=1.5))["cluster"]
+
+    assert figures["moves"]["equal_ranges"]["partitions"] == [4, 5, 7]
+    assert figures["moves"]["evened_out"]["partitions"] == [5, 5, 6]
+    limits = [*figures["matchmaking_slot"].values(), *figures["serial_steps"].values()]
+    assert all(limit["live_games"] > 0 for limit in (*limits, figures["stream_places"]))

@@ -1,5 +1,7 @@
 """Keeps every service away from a Redis that has been rewound or moved, or is being restored."""
 
+import asyncio
+
 from brewhouse.errors import BrewhouseError
 from brewhouse_server.journal import keys
 from brewhouse_server.store import Store
@@ -25,8 +27,11 @@ class MovedError(RewoundError):
 
 async def refuse_if_rewound(store: Store) -> None:
     """Only engines read the journal. One that finds Redis behind it leaves word for the rest."""
-    rewound, moved = await store.call("HMGET", keys.DEPLOYMENT, keys.REWOUND, keys.MOVED)
-    if rewound or await store.call("EXISTS", RESTORING_KEY):
+    (rewound, moved), restoring = await asyncio.gather(
+        store.call("HMGET", keys.DEPLOYMENT, keys.REWOUND, keys.MOVED),
+        store.call("EXISTS", RESTORING_KEY),
+    )
+    if rewound or restoring:
         raise RewoundError
     if moved == b"1":
         raise MovedError

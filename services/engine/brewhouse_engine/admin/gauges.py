@@ -1,5 +1,6 @@
 """Measures the whole deployment, for the gauges that no single call moves."""
 
+import asyncio
 from dataclasses import dataclass
 
 from brewhouse_engine import metrics
@@ -23,6 +24,9 @@ class Gauges:
         metrics.REDIS_MEMORY.set(int(fullest["used_memory"]))
         metrics.REDIS_MEMORY_LIMIT.set(int(fullest.get("maxmemory", 0)))
         metrics.REDIS_REPLICAS.set(min(len(replicas_in(info)) for info in infos))
-        metrics.LIVE_GAMES.set(await self.indexes.count_unfinished())
-        metrics.BROKEN_GAMES.set(await self.indexes.count_broken())
-        metrics.LAST_BACKUP.set((await read_identity(self.store)).last_backup_ms / 1000)
+        unfinished, broken, identity = await asyncio.gather(
+            self.indexes.count_unfinished(), self.indexes.count_broken(), read_identity(self.store)
+        )
+        metrics.LIVE_GAMES.set(unfinished)
+        metrics.BROKEN_GAMES.set(broken)
+        metrics.LAST_BACKUP.set(identity.last_backup_ms / 1000)
