@@ -1,3 +1,5 @@
+from unittest.mock import AsyncMock
+
 import pytest
 
 from brewhouse_matchmaking.engine_client import EngineClient
@@ -15,8 +17,9 @@ def turned_clock():
 
 
 @pytest.fixture
-def engine_link(stack):
-    """The way to the shared stack's engine, which a test may break."""
+def engine_link(stack, monkeypatch):
+    """The way to the shared stack's engine, which a test may break. No line goes around it."""
+    monkeypatch.setattr("brewhouse_server.link.client.dial", AsyncMock(return_value=None))
     with Proxy(int(stack.engines[0].grpc_address.rpartition(":")[2])) as proxy:
         yield proxy
 
