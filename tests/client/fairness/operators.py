@@ -94,7 +94,9 @@ class Honest:
             tls_key_file=None,
         )
         dispatcher = Dispatcher(routes)
-        async with HttpServer(Application(dispatcher, no_problems, ()), settings):
+        async with HttpServer(
+            Application(dispatcher, no_problems, (), charge_address=None), settings
+        ):
             yield f"http://{LOOPBACK}:{settings.http_port}"
             dispatcher.drain()
 

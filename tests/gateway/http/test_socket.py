@@ -216,12 +216,18 @@ async def test_a_frame_that_is_too_large_closes_the_socket(extra_gateway, monkey
         assert (await line.receive()).data == 1009
 
 
-async def test_it_works_over_tls(extra_gateway, tmp_path, caplog):
+async def test_it_works_over_tls_in_a_real_process(start_stack, tmp_path):
+    """That runs on uvloop, whose TLS differs from that of the loop that tests have."""
     certificate, key = self_signed(tmp_path)
-    gateway = await extra_gateway(tls_cert_file=certificate, tls_key_file=key)
-    trust = ssl.create_default_context(cafile=certificate)
-    async with gateway.wire.http.ws_connect("/socket", ssl=trust) as line:
+    files = {"BREWHOUSE_TLS_CERT_FILE": str(certificate), "BREWHOUSE_TLS_KEY_FILE": str(key)}
+    stack, trust = start_stack(settings=files), ssl.create_default_context(cafile=certificate)
+    async with (
+        aiohttp.ClientSession() as http,
+        http.ws_connect(f"{stack.http_url}/socket", ssl=trust) as line,
+    ):
         await line.send_json({"id": 1, "method": LIST_KEYS})
         assert (await line.receive_json())["message"]["keys"]
-    await wait_until(lambda: not REGISTRY.get_sample_value("brewhouse_open_sockets"))
-    assert [record for record in caplog.records if record.levelname == "ERROR"] == []
+        stopping = asyncio.create_task(asyncio.to_thread(stack.gateways[0].stop))
+        assert (await line.receive()).data == 1012
+        await stopping
+    assert "Traceback" not in stack.logs()

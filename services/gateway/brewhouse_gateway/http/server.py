@@ -95,9 +95,10 @@ class HttpServer:
                 task.add_done_callback(opening.discard)
 
     async def _open(self, accepted: socket.socket) -> None:
+        connection = Connection(self._http())
         with suppress(OSError):
-            _, connection = await asyncio.get_running_loop().connect_accepted_socket(
-                lambda: Connection(self._http()), accepted, ssl=self._tls
+            await asyncio.get_running_loop().connect_accepted_socket(
+                lambda: connection, accepted, ssl=self._tls
             )
             self._connections.add(connection)
             connection.lost.add_done_callback(lambda _: self._connections.discard(connection))
