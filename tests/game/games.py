@@ -11,6 +11,7 @@ from brewhouse.game.game import Game
 from brewhouse.game.referee import Referee, open_game
 from brewhouse.game.signing import SigningKey
 from brewhouse.record.writer import record_lines
+from brewhouse.rules.loading import builtin_ruleset
 from brewhouse.v1 import game_setup_pb2 as setup
 from brewhouse.v1 import log_pb2
 
@@ -52,7 +53,8 @@ class ScriptedGame:
         cards=None,
         **create,
     ):
-        self.ruleset = cards or rules.builtin_rulesets()[ruleset]
+        # The first edition, so that a retuning changes no seeded game and no test vector.
+        self.ruleset = cards or builtin_ruleset(f"{ruleset}@1")
         self.now, self.seed = START_MS, seed
         self.random = random.Random(seed)
         fields = {

@@ -9,11 +9,11 @@ from brewhouse.rules import (
     Action,
     State,
     advance,
-    builtin_rulesets,
     legal_actions,
     new_state,
     set_up,
 )
+from brewhouse.rules.loading import builtin_ruleset
 
 SETTINGS = list(product(["standard", "tabletop"], [2, 3, 4], [False, True]))
 LONGEST_GAME = 1000
@@ -79,11 +79,14 @@ def play(ruleset, seats, characters, seed):
 
 @cache
 def games(count=72):
-    """Games that go round every ruleset and size of table, with and without Characters."""
+    """Games that go round every ruleset and size of table, with and without Characters.
+
+    They use the first editions, on which these seeds are known to reach every rule.
+    """
     if count < 72:
         return games()[:count]
     settings = (SETTINGS[seed % len(SETTINGS)] for seed in range(count))
     return [
-        play(builtin_rulesets()[name], seats, characters, seed)
+        play(builtin_ruleset(f"{name}@1"), seats, characters, seed)
         for seed, (name, seats, characters) in enumerate(settings)
     ]

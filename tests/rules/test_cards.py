@@ -34,9 +34,9 @@ def test_seasons_symbols_and_rewards_are_evenly_spread(ruleset, seats):
         assert max(counts.values()) - min(counts.values()) <= 1
 
 
-def test_potions_cost_two_to_five_and_a_dearer_one_is_worth_more(ruleset):
+def test_potions_cost_three_to_five_and_a_dearer_one_is_worth_more(ruleset):
     potions = ruleset.potions.values()
-    assert {card.cost.total for card in potions} == {2, 3, 4, 5}
+    assert {card.cost.total for card in potions} == {3, 4, 5}
     for card in potions:
         assert all(
             card.points < dear.points for dear in potions if card.cost.total < dear.cost.total

@@ -24,7 +24,8 @@ BREW = Brew(CHEAP, Ingredients(berry=3))
 
 def start_reserving(position):
     position.state.night = True
-    position.place(LEAF, position.village(1))
+    position.pool(FIRE, LEAF)
+    position.place(FIRE, position.village_for(FIRE))
 
 
 def test_6_1_the_seat_says_which_tokens_pay_the_exact_cost(position):

@@ -51,7 +51,7 @@ def test_5_3_by_day_the_second_space_may_train(position):
 
 
 @pytest.mark.parametrize(
-    ("by_night", "face", "berries"), [(False, LEAF, 3), (False, WATER, 3), (True, STONE, 1)]
+    ("by_night", "face", "berries"), [(False, LEAF, 2), (False, WATER, 3), (True, WATER, 2)]
 )
 def test_5_3_the_spaces_that_give_berries(position, by_night, face, berries):
     position.state.night = by_night
@@ -72,10 +72,10 @@ def test_5_3_by_day_fire_sets_aside_the_element_dice_in_forests(position):
     assert position.state.stacks[position.village(0)] == (in_village,)
 
 
-def test_5_3_by_day_wind_gives_a_berry_and_then_reserves(position):
+def test_5_3_by_day_wind_gives_berries_and_then_reserves(position):
     position.pool(WIND)
     position.place(WIND, position.village_for(WIND))
-    assert (position.me.ingredients, position.asked) == (Ingredients(berry=1), ChoiceKind.RESERVE)
+    assert (position.me.ingredients, position.asked) == (Ingredients(berry=3), ChoiceKind.RESERVE)
 
 
 def test_5_3_by_night_the_first_space_gives_a_choice(night):
@@ -84,14 +84,16 @@ def test_5_3_by_night_the_first_space_gives_a_choice(night):
     assert night.me.ingredients == Ingredients(crystal=1)
 
 
-def test_5_3_by_night_the_second_space_must_reserve(night):
-    night.place(LEAF, night.village(1))
+def test_5_3_by_night_fire_must_reserve(night):
+    night.pool(FIRE)
+    night.place(FIRE, night.village_for(FIRE))
     assert {type(action) for action in night.legal()} == {Reserve}
 
 
-def test_5_3_by_night_water_trades_up_to_three_times(night):
+def test_5_3_by_night_stone_trades_up_to_three_times(night):
     night.stock(herb=4, berry=1)
-    night.place(WATER, night.village_for(WATER))
+    night.pool(STONE, LEAF)
+    night.place(STONE, night.village_for(STONE))
     assert night.legal() == [Trade(HERB, SHROOM), Trade(HERB, CRYSTAL), Decline()]
     night.do(*[Trade(HERB, CRYSTAL)] * 3)
     assert (night.me.ingredients, night.asked) == (Ingredients(herb=1, crystal=3, berry=1), None)
@@ -100,18 +102,18 @@ def test_5_3_by_night_water_trades_up_to_three_times(night):
 def test_5_3_one_pass_ends_the_trading_and_nothing_else(night):
     night.stock(herb=1)
     night.own("k")
-    night.place(WATER, night.village_for(WATER))
+    night.pool(STONE, LEAF)
+    night.place(STONE, night.village_for(STONE))
     night.do(Decline())
     assert night.asked is ChoiceKind.GATHER
 
 
 @pytest.mark.parametrize(("tokens_used", "reached"), [(0, (0, 2, 3)), (8, (0, 2))])
-def test_5_3_by_night_fire_scorches_a_forest_in_printed_order(night, tokens_used, reached):
+def test_5_3_by_night_the_second_space_scorches_in_printed_order(night, tokens_used, reached):
     elsewhere = frozenset(space.id for space in night.state.forest_spaces()[4 : 4 + tokens_used])
     night.state.scorched = elsewhere
-    night.pool(FIRE)
     night.put(LEAF, night.space(SPRING, 1), seat=1)
-    night.place(FIRE, night.village_for(FIRE))
+    night.place(LEAF, night.village(1))
     assert len(night.legal(ScorchForest)) == (1 if tokens_used else 3)
     assert night.legal(Decline)
     night.do(ScorchForest(SPRING))

@@ -138,7 +138,8 @@ def test_cards_and_spaces_explain_themselves():
     assert text.creature_text(ruleset.creatures[position.creature("q")]).text == (
         "At the end of each round, you may pay 1 Berry for 2 VP, or 2 Berries for 4 VP."
     )
-    assert text.space_text(ruleset.night[3]).text == (
+    (trading,) = (space for space in ruleset.night if "trade" in space.choices)
+    assert text.space_text(trading).text == (
         "Place a die here to trade an ingredient for another, up to 3 times."
     )
 

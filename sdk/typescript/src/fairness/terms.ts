@@ -5,8 +5,8 @@ import { bytesToHex } from "./hashes.js";
 
 /** Every edition of each built-in ruleset. `make protos` writes the rows. */
 const RELEASED = new Map([
-  ["standard", ["345a40d65dd7900c0dcaeae4c8356234a2385c7be2639f30eee5bdd0a1e41391"]],
-  ["tabletop", ["19132c0f83afb3e3273169d0cfaab83d3f269699e1ec47e86e862f193a560881"]],
+  ["standard", ["345a40d65dd7900c0dcaeae4c8356234a2385c7be2639f30eee5bdd0a1e41391", "67097b49d56800e2815fae2586370f27bb9705a732db19bbcd6e021a6ccb5367"]],
+  ["tabletop", ["19132c0f83afb3e3273169d0cfaab83d3f269699e1ec47e86e862f193a560881", "27fa0fb95be6b3d02e8a28aa164c19db48122e198780ddca243079992205965a"]],
 ]);
 
 export interface Terms {
