@@ -7,6 +7,7 @@ from brewhouse import rules
 from brewhouse.game.chain import framed
 from brewhouse.game.referee import Referee
 from brewhouse.game.signing import public_key
+from brewhouse.rules.loading import builtin_ruleset
 from brewhouse.rules.ruleset import canonical_json
 from brewhouse.v1.log_pb2 import Receipt, Signature
 from tests.game.games import (
@@ -37,7 +38,7 @@ def with_torsion(receipt):
 
 
 def rigged_cards():
-    document = json.loads(rules.builtin_rulesets()["standard"].content)
+    document = json.loads(builtin_ruleset("standard@1").content)
     document["potions"][0]["points"] = 99
     return rules.ruleset_from_content(canonical_json(document))
 

@@ -1,10 +1,10 @@
 """Records that a verifier must not call sound, each with its verdict."""
 
-from brewhouse import rules
 from brewhouse.game.chain import commit_to
 from brewhouse.game.draws import FairChance
 from brewhouse.game.signing import SigningKey
 from brewhouse.record import KeptReceipt
+from brewhouse.rules.loading import builtin_ruleset
 from brewhouse.v1.log_pb2 import PublicKey
 from brewhouse.wire.framing import field
 from tests.game.games import (
@@ -125,7 +125,7 @@ def unsound_vectors():
         (
             "wrong-ruleset",
             "The header has other cards than entry 1 names.",
-            signed_record(rules.builtin_rulesets()["tabletop"], game.payloads),
+            signed_record(builtin_ruleset("tabletop@1"), game.payloads),
         ),
         ("two-histories", "Each is sound alone.", game.record() + other.record()),
     ]:
