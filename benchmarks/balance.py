@@ -1,6 +1,6 @@
 """Measures the cards' balance, or the bots' strength, and fails if an aim is missed.
 
-With no options it prints the tables of docs/balance.md, in about 20 minutes on one core. Every
+With no options it prints the tables of docs/balance.md, in about 15 minutes on one core. Every
 figure follows from the seed, but for those of the expert's matches, which are timed.
 """
 
@@ -150,7 +150,7 @@ def calibration(ruleset: Ruleset, games: int, players: int) -> Iterator[str]:
     show(("Chance", "Mean given", "Won"), rows)
 
 
-def cards(ruleset: Ruleset, games: int) -> Iterator[str]:
+def cards(ruleset: Ruleset, games: int, expert_games: int) -> Iterator[str]:
     """Prints how games among equal bots go, and yields the targets missed."""
     plain = [measure(ruleset, games, players, bot("heuristic")) for players in SEAT_COUNTS]
     yield from points(plain)
@@ -159,10 +159,10 @@ def cards(ruleset: Ruleset, games: int) -> Iterator[str]:
             measure(ruleset, games, players, bot("heuristic"), characters=True)
             for players in SEAT_COUNTS
         ],
-        # The expert is slow, and a larger table has more of the Characters in each game.
+        # A larger table has more of the Characters in each game, and so needs fewer.
         "expert": [
-            measure(ruleset, max(1, 2 * games // players), players, bot("expert"), characters=True)
-            for players in SEAT_COUNTS
+            measure(ruleset, math.ceil(2 * expert_games / n), n, bot("expert"), characters=True)
+            for n in SEAT_COUNTS
         ],
     }
     turn_order([*plain, *by_bot["heuristic"], *by_bot["expert"]])
@@ -298,17 +298,18 @@ def main() -> None:
     parser.add_argument("--players", type=int, choices=SEAT_COUNTS, default=2, help="to calibrate")
     parser.add_argument("--ruleset", default="standard", help="a built-in name or a TOML file")
     parser.add_argument("--games", type=int, help=f"for each column ({GAMES}) or expert's match")
+    parser.add_argument("--expert-games", type=int, default=300, help="for cards, at two seats")
     parser.add_argument("--playouts", type=int, default=3, help="the search bot's, for a move")
     arguments = parser.parse_args()
-    if arguments.games is not None and arguments.games < 1:
-        parser.error("--games must be 1 or more")
+    if any(games is not None and games < 1 for games in (arguments.games, arguments.expert_games)):
+        parser.error("there must be 1 game or more")
     ruleset = find_ruleset(arguments.ruleset)
     print(f"Ruleset {ruleset.name}, hash {ruleset.hash.hex()[:12]}\n")
     parts = {
         "bots": strength(ruleset, arguments.playouts),
         "expert": expert(ruleset, arguments.games, arguments.match or EXPERT_MATCHES),
         "calibration": calibration(ruleset, arguments.games or GAMES, arguments.players),
-        "cards": cards(ruleset, arguments.games or GAMES),
+        "cards": cards(ruleset, arguments.games or GAMES, arguments.expert_games),
         "village": village(ruleset),
     }
     chosen = [arguments.only] if arguments.only else ["cards", "village"]

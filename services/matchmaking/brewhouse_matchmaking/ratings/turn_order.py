@@ -1,14 +1,14 @@
 """What each place in the turn order is worth."""
 
 WIN_SHARES = {
-    2: (0.62, 0.38),
-    3: (0.39, 0.305, 0.305),
-    4: (0.358, 0.265, 0.202, 0.175),
+    2: (0.55, 0.45),
+    3: (0.35, 0.34, 0.31),
+    4: (0.305, 0.26, 0.245, 0.19),
 }
 """By size of table, how often each place wins among equals: "Wins by seat" in docs/balance.md.
 
-The later two of three are pooled, since the measurement can't tell them apart. A result is stored
-with its shares, so a change here reaches only the games that end afterwards, even in a rebuild.
+A result is stored with its shares, so a change here reaches only the games that end afterwards,
+even in a rebuild.
 """
 
 
