@@ -115,8 +115,6 @@ async def _weigh_tournament(scales: Scales, stack: Stack, organiser: Client) -> 
     await calls.start_round(tournament_id=event.id, round=1)
     await asyncio.gather(*(play_tournament(stack, code) for code in codes))
     growth = await scales.growth()
-    logs = [size for key, size in growth.items() if _LOGS in key and size]
-    _show(f"The log of a whole game (mean of {len(logs)})", sum(logs) / len(logs))
     _show("A tournament, without its games and accounts", _total(growth, *_TOURNAMENTS))
 
 
