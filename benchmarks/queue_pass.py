@@ -27,6 +27,7 @@ from brewhouse_matchmaking.queue.pools import pool_name
 from brewhouse_server.process import settle_collector
 from brewhouse_server.settings import RedisSettings
 from brewhouse_server.store import Store
+from brewhouse_server.store.checks import parse_info
 
 TICKETS = 10_000
 MOST_SECONDS = 1.0
@@ -98,9 +99,8 @@ async def measure(store: Store, settings: GameSettings, repeats: int) -> list[Ti
 
 async def cpu_seconds(store: Store) -> float:
     """This process's and Redis's together."""
-    lines = (await store.call("INFO", "cpu")).decode().splitlines()
-    used = [line for line in lines if line.startswith(("used_cpu_sys:", "used_cpu_user:"))]
-    return time.process_time() + sum(float(line.partition(":")[2]) for line in used)
+    info = parse_info(await store.call("INFO", "cpu"))
+    return time.process_time() + float(info["used_cpu_sys"]) + float(info["used_cpu_user"])
 
 
 async def run(redis: RedisSettings, repeats: int) -> bool:

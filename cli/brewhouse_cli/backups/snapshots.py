@@ -14,13 +14,7 @@ from brewhouse.errors import BrewhouseError
 from brewhouse_cli.backups.scratch import writing_scratch
 from brewhouse_server.settings import Address, RedisSettings
 from brewhouse_server.store.commands import Argument, pack
-from brewhouse_server.store.connections import (
-    FAILURES,
-    ask_once,
-    certificate_names,
-    new_connection,
-    tls_context,
-)
+from brewhouse_server.store.connections import FAILURES, ask_node, certificate_names, tls_context
 
 _SILENCE_SECONDS = 120
 _STREAMED = b"$EOF:"
@@ -114,10 +108,9 @@ def _diskless(settings: RedisSettings, address: Address) -> Iterator[None]:
 
 async def _switch_diskless(settings: RedisSettings, address: Address, value: str) -> bool:
     """Whether that changed it. A Redis that hides its configuration may still send a snapshot."""
-    connection, seconds = new_connection(settings, address), settings.redis_timeout_seconds
     with suppress(*FAILURES):
-        if value.encode() not in await ask_once(connection, seconds, "CONFIG", "GET", _DISKLESS):
-            await ask_once(connection, seconds, "CONFIG", "SET", _DISKLESS, value)
+        if value.encode() not in await ask_node(settings, address, "CONFIG", "GET", _DISKLESS):
+            await ask_node(settings, address, "CONFIG", "SET", _DISKLESS, value)
             return True
     return False
 

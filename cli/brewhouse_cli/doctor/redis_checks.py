@@ -1,8 +1,6 @@
 """Checks that Redis will keep what it is given."""
 
-import re
 from collections.abc import AsyncIterator
-from typing import Any
 
 from redis.exceptions import AuthenticationError, ResponseError
 
@@ -11,14 +9,19 @@ from brewhouse_cli.doctor.findings import Finding, fail, ok, warn
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.settings import Address, RedisSettings, SettingsError, load_settings
 from brewhouse_server.store import fields
-from brewhouse_server.store.checks import UnfitStoreError, check_server, check_signals, replicas_in
-from brewhouse_server.store.connections import FAILURES, ask_once, new_connection
+from brewhouse_server.store.checks import (
+    Info,
+    UnfitStoreError,
+    check_server,
+    check_signals,
+    parse_info,
+    replicas_in,
+)
+from brewhouse_server.store.connections import FAILURES, ask_node
 from brewhouse_server.store.slots import FENCE_KEY
 from brewhouse_server.store.topology import TopologyFinder
 
 _NEARLY_FULL = 0.8
-
-Info = dict[str, str]
 
 
 async def check_redis() -> AsyncIterator[Finding]:
@@ -35,7 +38,7 @@ async def check_redis() -> AsyncIterator[Finding]:
         yield check_spread(topology)
     for primary in topology.primaries:
         try:
-            info = await _info(settings, primary)
+            info = parse_info(await ask_node(settings, primary, "INFO"))
             check_server(info, settings.redis_mode)
             await check_signals(settings, primary)
             yield await _persistence(settings, primary, info)
@@ -55,23 +58,13 @@ async def check_redis() -> AsyncIterator[Finding]:
 async def _check_replica(settings: RedisSettings, replica: Address) -> Finding:
     """A failover would make it the primary, so it must be as safe as one."""
     try:
-        info = await _info(settings, replica)
+        info = parse_info(await ask_node(settings, replica, "INFO"))
         check_server(info, settings.redis_mode)
         return await _persistence(settings, replica, info)
     except UnfitStoreError as error:
         return fail(f"The replica at {replica}: {error}")
     except FAILURES:
         return warn(f"The replica at {replica} can't be reached from here; check its persistence.")
-
-
-async def _ask(settings: RedisSettings, address: Address, *command: str) -> Any:
-    connection = new_connection(settings, address)
-    return await ask_once(connection, settings.redis_timeout_seconds, *command)
-
-
-async def _info(settings: RedisSettings, address: Address) -> Info:
-    text = (await _ask(settings, address, "INFO")).decode(errors="replace")
-    return dict(re.findall(r"^(\w+):(.*?)\r$", text, re.MULTILINE))
 
 
 async def _persistence(settings: RedisSettings, address: Address, info: Info) -> Finding:
@@ -81,7 +74,7 @@ async def _persistence(settings: RedisSettings, address: Address, info: Info) ->
     if info.get("aof_last_write_status") != "ok":
         return fail(f"{node} can't write to its disk; free some space there.")
     try:
-        reply = await _ask(settings, address, "CONFIG", "GET", "appendfsync")
+        reply = await ask_node(settings, address, "CONFIG", "GET", "appendfsync")
         policy = fields(reply)[b"appendfsync"].decode()
     except (ResponseError, KeyError):
         return warn(f"{node} hides its configuration; see that it has appendfsync always.")
@@ -112,7 +105,7 @@ async def _replication(settings: RedisSettings, address: Address, count: int) ->
         return fail(f"{state}, and a failover loses moves; unset BREWHOUSE_REDIS_MIN_REPLICAS.")
     known, held = None, None
     if settings.redis_mode != "cluster":
-        known, held = await _ask(settings, address, "HMGET", FENCE_KEY, "replicas", "held")
+        known, held = await ask_node(settings, address, "HMGET", FENCE_KEY, "replicas", "held")
     if count >= int(known or 0):
         return ok(f"{state}, and writes wait for every one." if count else f"{state}.")
     forget = (

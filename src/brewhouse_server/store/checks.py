@@ -9,7 +9,7 @@ from redis.exceptions import AuthenticationError, NoPermissionError, OutOfMemory
 from brewhouse.errors import BrewhouseError
 from brewhouse_server.reasons import ApiError, describe
 from brewhouse_server.settings import Address, RedisSettings
-from brewhouse_server.store.connections import FAILURES, ask_once, new_connection, unavailable
+from brewhouse_server.store.connections import FAILURES, ask_node, unavailable
 from brewhouse_server.store.store import Store
 
 RESTORING_KEY = "restoring"
@@ -20,6 +20,8 @@ _OLDEST_REDIS = 7
 _RETRY_SECONDS = 0.2
 
 _log = structlog.get_logger()
+
+Info = dict[str, str]
 
 
 class UnfitStoreError(BrewhouseError):
@@ -59,11 +61,10 @@ async def wait_until_fit(store: Store, service: str, data_format: int) -> None:
 async def check_signals(settings: RedisSettings, address: Address) -> None:
     """Redis gives a new user no channels, which would fail a move only after it was stored."""
     for command in (("PUBLISH", _ANY_CHANNEL, ""), ("SUBSCRIBE", _ANY_CHANNEL)):
-        connection = new_connection(settings, address)
         try:
             # Redis looks at its memory only after the ACL, and a full one must still be served.
             with suppress(OutOfMemoryError):
-                await ask_once(connection, settings.redis_timeout_seconds, *command)
+                await ask_node(settings, address, *command)
         except NoPermissionError as refusal:
             raise UnfitStoreError(
                 f"Redis's ACL keeps the services from signalling each other ({refusal}); give the "
@@ -71,19 +72,17 @@ async def check_signals(settings: RedisSettings, address: Address) -> None:
             ) from None
 
 
-async def server_infos(store: Store) -> list[dict[str, str]]:
+async def server_infos(store: Store) -> list[Info]:
     """Each primary's INFO. Unlike CONFIG, hosted services allow it."""
-    return [
-        dict(
-            line.split(":", 1)
-            for line in reply.decode(errors="replace").splitlines()
-            if ":" in line
-        )
-        for reply in await store.on_each_primary("INFO")
-    ]
+    return [parse_info(reply) for reply in await store.on_each_primary("INFO")]
 
 
-def replicas_in(info: dict[str, str]) -> list[Address]:
+def parse_info(reply: bytes) -> Info:
+    lines = reply.decode(errors="replace").splitlines()
+    return dict(line.split(":", 1) for line in lines if ":" in line)
+
+
+def replicas_in(info: Info) -> list[Address]:
     """Those that are online. A backup shows as a replica too, but has no port."""
     listed = (value for name, value in info.items() if name.removeprefix("slave").isdecimal())
     replicas = (dict(part.split("=", 1) for part in value.split(",")) for value in listed)
@@ -94,7 +93,7 @@ def replicas_in(info: dict[str, str]) -> list[Address]:
     ]
 
 
-def check_server(info: dict[str, str], mode: str) -> None:
+def check_server(info: Info, mode: str) -> None:
     if int(info["redis_version"].split(".")[0]) < _OLDEST_REDIS:
         raise UnfitStoreError(f"Redis {info['redis_version']} is too old; use 7.0 or newer.")
     if "maxmemory_policy" not in info:

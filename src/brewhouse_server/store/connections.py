@@ -103,6 +103,12 @@ async def ask_once(connection: Connection, seconds: float, *command: Argument) -
         await connection.disconnect(nowait=True)
 
 
+async def ask_node(settings: RedisSettings, address: Address, *command: Argument) -> Any:
+    """Runs one command on a connection of its own."""
+    connection = new_connection(settings, address)
+    return await ask_once(connection, settings.redis_timeout_seconds, *command)
+
+
 def unavailable(cause: BaseException | None = None) -> ApiError:
     """The caller is told no address and no detail. Those stay in the error's cause."""
     error = CommonReason.STORE_UNAVAILABLE.error("The store is not available just now.")

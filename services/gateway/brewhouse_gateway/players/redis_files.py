@@ -1,6 +1,6 @@
 """Has every Redis node write its files afresh after a deletion, since old ones keep the name."""
 
-from typing import Any
+from functools import partial
 
 import structlog
 
@@ -8,9 +8,9 @@ from brewhouse.ids import new_id
 from brewhouse_gateway import keys
 from brewhouse_server.reasons import describe
 from brewhouse_server.settings import Address
-from brewhouse_server.store import Argument, Store
-from brewhouse_server.store.checks import replicas_in
-from brewhouse_server.store.connections import FAILURES, ask_once, new_connection
+from brewhouse_server.store import Store
+from brewhouse_server.store.checks import parse_info, replicas_in
+from brewhouse_server.store.connections import FAILURES, ask_node
 
 LOOK_SECONDS = 2
 
@@ -44,11 +44,12 @@ class RedisFiles:
                 await store.call("EXPIRE", resting, _SECONDS_BETWEEN_REWRITES)
 
     async def _rewrite(self, node: Address) -> bool:
+        ask = partial(ask_node, self._store.settings, node)
         try:
             # A snapshot can't be deleted from here, so it is replaced. The rewrite queues behind.
-            await self._ask(node, "BGSAVE")
-            if (await self._info(node, "persistence"))["aof_enabled"] == "1":
-                await self._ask(node, "BGREWRITEAOF")
+            await ask("BGSAVE")
+            if parse_info(await ask("INFO", "persistence"))["aof_enabled"] == "1":
+                await ask("BGREWRITEAOF")
         except FAILURES as error:
             _log.warning("redis did not rewrite its files", node=str(node), error=describe(error))
             return False
@@ -57,17 +58,5 @@ class RedisFiles:
     async def _nodes(self) -> list[Address]:
         nodes = list(await self._store.primaries())
         for reply in await self._store.on_each_primary("INFO", "replication"):
-            nodes += replicas_in(_fields(reply))
+            nodes += replicas_in(parse_info(reply))
         return nodes
-
-    async def _info(self, node: Address, section: str) -> dict[str, str]:
-        return _fields(await self._ask(node, "INFO", section))
-
-    async def _ask(self, node: Address, *command: Argument) -> Any:
-        settings = self._store.settings
-        connection = new_connection(settings, node)
-        return await ask_once(connection, settings.redis_timeout_seconds, *command)
-
-
-def _fields(info: bytes) -> dict[str, str]:
-    return dict(line.split(":", 1) for line in info.decode().splitlines() if ":" in line)
