@@ -1,10 +1,11 @@
+from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
 import pytest
 
 from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.settings import MatchmakingSettings
-from brewhouse_matchmaking.wiring import Matchmaking
+from brewhouse_matchmaking.wiring import wire
 from brewhouse_server.rpc.replicas import Replicas
 from brewhouse_server.rpc.service_client import ServiceClient
 from tests.matchmaking.harness import Player, TurnedClock
@@ -40,9 +41,10 @@ def new_replica(store, engines, turned_clock):
     settings = MatchmakingSettings(engine_addresses=["unused:1"], service_token="x" * 32)
 
     def build(store=store, engine=engines):
-        replica = Matchmaking(settings, store, engine, turned_clock)
-        replica.store, replica.clock, replica.engine = store, turned_clock, EngineClient(engine)
-        return replica
+        parts = vars(wire(settings, store, engine, turned_clock))
+        return SimpleNamespace(
+            **parts, store=store, clock=turned_clock, engine=EngineClient(engine)
+        )
 
     return build
 

@@ -6,6 +6,8 @@ watched is also the name of the channel on which its changes are announced.
 
 from dataclasses import dataclass
 
+DATA_FORMAT = 1
+
 _PREFIX = "mm:{mm}:"
 _TOURNAMENTS = f"{_PREFIX}tournaments:"
 

@@ -1,11 +1,11 @@
 """Builds matchmaking's objects, and gives each the others that it uses. It does no I/O."""
 
-import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import partial
 
 from brewhouse.internal.v1 import matchmaking_pb2 as internal_pb2
 from brewhouse.internal.v1 import tournament_codes_pb2
-from brewhouse.internal.v1.engine_pb2 import GameNews
 from brewhouse.v1 import (
     block_pb2,
     friend_pb2,
@@ -31,7 +31,7 @@ from brewhouse_matchmaking.ratings.rebuilds import Rebuilds
 from brewhouse_matchmaking.results.feed import Feed
 from brewhouse_matchmaking.results.handlers import HistoryHandlers
 from brewhouse_matchmaking.results.history import History
-from brewhouse_matchmaking.results.recording import record_news
+from brewhouse_matchmaking.results.recording import on_game_news
 from brewhouse_matchmaking.results.results import Results
 from brewhouse_matchmaking.results.topics import TopicIndex
 from brewhouse_matchmaking.results.voiding import Voiding
@@ -56,82 +56,108 @@ from brewhouse_matchmaking.tournaments.runner import TournamentRunner
 from brewhouse_matchmaking.tournaments.upgrading import upgrade_next
 from brewhouse_matchmaking.tournaments.watching import Watching
 from brewhouse_server.clock import Clock
-from brewhouse_server.rpc.calls import bind
+from brewhouse_server.rpc.calls import Route, bind
 from brewhouse_server.rpc.service_client import ServiceClient
 from brewhouse_server.store import Store
-from brewhouse_server.telemetry.logging import current_game_id
 
 
-class Matchmaking:
-    """The routes that `main` serves, and the objects whose loops it starts."""
+@dataclass(frozen=True)
+class Wiring:
+    """What `main.py` starts, and what tests look into. Nothing else is given this."""
 
-    def __init__(
-        self, settings: MatchmakingSettings, store: Store, engines: ServiceClient, clock: Clock
-    ) -> None:
-        self._store = store
-        engine = EngineClient(engines)
-        blocks = self.blocks = Blocks(store)
-        offers = Offers(store, limited=settings.rate_limits)
-        friends = Friends(store, clock, offers)
+    routes: list[Route]
+    blocks: Blocks
+    tickets: Tickets
+    matches: Matches
+    matcher: Matcher
+    tables: Tables
+    results: Results
+    on_game_news: Callable[[bytes], Awaitable[None]]
+    topics: TopicIndex
+    ratings: Ratings
+    rebuilds: Rebuilds
+    recorder: ResultRecorder
+    runner: TournamentRunner
+    entry_codes: EntryCodes
+    upgrade_tournament: Callable[[], Awaitable[bool]]
 
-        self.results = Results(store)
-        ratings = self.ratings = Ratings(store, clock)
-        self.rebuilds = Rebuilds(store)
-        history = History(store, self.results, ratings)
-        voiding = Voiding(store, self.results, ratings)
-        feed, self.topics = Feed(store, self.results), TopicIndex(store, ratings, clock)
-        past = HistoryHandlers(store, history, voiding, feed, self.results, ratings)
 
-        tickets = self.tickets = Tickets(store, clock, life_ms=settings.ticket_seconds * 1000)
-        self.matches = Matches(store, clock, engine)
-        self.matcher = Matcher(store, clock, engine, blocks, tickets, self.matches)
-        queue = QueueHandlers(store, clock, engine, ratings, tickets, self.matches, self.matcher)
+def wire(
+    settings: MatchmakingSettings, store: Store, engines: ServiceClient, clock: Clock
+) -> Wiring:
+    engine = EngineClient(engines)
+    blocks = Blocks(store)
+    offers = Offers(store, limited=settings.rate_limits)
+    friends = Friends(store, clock, offers)
 
-        self.tables = Tables(store, clock, engine, idle_ms=settings.table_idle_seconds * 1000)
-        directory = Directory(store, limit_guesses=settings.rate_limits)
-        lobby = Lobby(store, clock, engine, blocks, offers, self.tables, directory)
+    results = Results(store)
+    ratings = Ratings(store, clock)
+    rebuilds = Rebuilds(store)
+    history = History(store, results, ratings)
+    voiding = Voiding(store, results, ratings)
+    feed, topics = Feed(store, results), TopicIndex(store, ratings, clock)
+    past = HistoryHandlers(store, history, voiding, feed, results, ratings)
 
-        tournaments = TournamentRepository(store, clock)
-        self.recorder = ResultRecorder(tournaments)
-        consent = Consent(blocks, offers)
-        effects = Effects(store, engines, ratings, self.recorder, consent)
-        self.runner = TournamentRunner(store, tournaments, effects, clock)
-        self.upgrade_tournament = partial(upgrade_next, store, tournaments, ratings)
-        self.entry_codes = EntryCodes(store, tournaments)
-        tournament_handlers = TournamentHandlers(
-            tournaments,
-            Editing(tournaments, engine, clock),
-            Organising(tournaments, consent),
-            Entrants(store, tournaments, ratings, consent),
-            self.entry_codes,
-            Reading(store, tournaments, engines),
-            Watching(store, tournaments),
-            RosterReader(),
-        )
+    tickets = Tickets(store, clock, life_ms=settings.ticket_seconds * 1000)
+    matches = Matches(store, clock, engine)
+    matcher = Matcher(store, clock, engine, blocks, tickets, matches)
+    queue = QueueHandlers(store, clock, engine, ratings, tickets, matches, matcher)
 
-        entered = TournamentPlayerData(store, tournaments)
-        player_data = PlayerDataHandlers(
-            store, clock, blocks, friends, offers, history, lobby, ratings, tickets, entered
-        )
-        services = [
-            (matchmaking_pb2, "MatchmakingService", queue),
-            (table_pb2, "TableService", TableHandlers(store, lobby)),
-            (rating_pb2, "RatingService", RatingHandlers(ratings, self.rebuilds)),
-            (history_pb2, "HistoryService", past),
-            (block_pb2, "BlockService", BlockHandlers(blocks, friends, lobby)),
-            (friend_pb2, "FriendService", FriendHandlers(friends, offers)),
-            (internal_pb2, "PlayerDataService", player_data),
-            (tournament_pb2, "TournamentService", tournament_handlers),
-            (tournament_codes_pb2, "EntryCodeService", tournament_handlers),
-        ]
-        self.routes = [
-            route
-            for module, name, handlers in services
-            for route in bind(module.DESCRIPTOR.services_by_name[name], handlers)
-        ]
+    tables = Tables(store, clock, engine, idle_ms=settings.table_idle_seconds * 1000)
+    directory = Directory(store, limit_guesses=settings.rate_limits)
+    lobby = Lobby(store, clock, engine, blocks, offers, tables, directory)
 
-    async def on_game_news(self, message: bytes) -> None:
-        """Takes one message of the engine's outbox."""
-        news = GameNews.FromString(message)
-        current_game_id.set(news.game.game_id)
-        await asyncio.gather(record_news(self._store, news), self.matches.on_game_news(news))
+    tournaments = TournamentRepository(store, clock)
+    recorder = ResultRecorder(tournaments)
+    consent = Consent(blocks, offers)
+    effects = Effects(store, engines, ratings, recorder, consent)
+    runner = TournamentRunner(store, tournaments, effects, clock)
+    entry_codes = EntryCodes(store, tournaments)
+    tournament_handlers = TournamentHandlers(
+        tournaments,
+        Editing(tournaments, engine, clock),
+        Organising(tournaments, consent),
+        Entrants(store, tournaments, ratings, consent),
+        entry_codes,
+        Reading(store, tournaments, engines),
+        Watching(store, tournaments),
+        RosterReader(),
+    )
+
+    entered = TournamentPlayerData(store, tournaments)
+    player_data = PlayerDataHandlers(
+        store, clock, blocks, friends, offers, history, lobby, ratings, tickets, entered
+    )
+    services = [
+        (matchmaking_pb2, "MatchmakingService", queue),
+        (table_pb2, "TableService", TableHandlers(store, lobby)),
+        (rating_pb2, "RatingService", RatingHandlers(ratings, rebuilds)),
+        (history_pb2, "HistoryService", past),
+        (block_pb2, "BlockService", BlockHandlers(blocks, friends, lobby)),
+        (friend_pb2, "FriendService", FriendHandlers(friends, offers)),
+        (internal_pb2, "PlayerDataService", player_data),
+        (tournament_pb2, "TournamentService", tournament_handlers),
+        (tournament_codes_pb2, "EntryCodeService", tournament_handlers),
+    ]
+    routes = [
+        route
+        for module, name, handlers in services
+        for route in bind(module.DESCRIPTOR.services_by_name[name], handlers)
+    ]
+    return Wiring(
+        routes,
+        blocks,
+        tickets,
+        matches,
+        matcher,
+        tables,
+        results,
+        partial(on_game_news, store, matches),
+        topics,
+        ratings,
+        rebuilds,
+        recorder,
+        runner,
+        entry_codes,
+        partial(upgrade_next, store, tournaments, ratings),
+    )

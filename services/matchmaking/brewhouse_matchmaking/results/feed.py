@@ -9,6 +9,7 @@ from brewhouse.internal.v1.caller_pb2 import Caller
 from brewhouse.internal.v1.matchmaking_pb2 import StoredRuling
 from brewhouse.v1.history_pb2 import CHANGE_KIND_FINISHED, Change, FinishedGame, ListChangesResponse
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.listings import listed_ids
 from brewhouse_matchmaking.results.corrections import correct
 from brewhouse_matchmaking.results.cursors import Cursors
 from brewhouse_matchmaking.results.results import Results
@@ -75,8 +76,7 @@ class Feed:
         if not (staff_id := caller.player_id or caller.app_id):
             return own
         listings = (keys.tournaments_by(staff_id), keys.app_tournaments_by(staff_id))
-        lines = await asyncio.gather(*(self.store.call("ZRANGE", key, 0, -1) for key in listings))
-        return own | topics_for(tournaments=(x.decode().partition(":")[2] for x in chain(*lines)))
+        return own | topics_for(tournaments=await listed_ids(self.store, *listings))
 
     async def _changed_after(self, topics: set[str], position: int) -> list[str]:
         """Privately. One question spares an organiser a read for each tournament that is over."""

@@ -12,10 +12,12 @@ from brewhouse.v1.history_pb2 import (
     FinishedGame,
 )
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.queue.matches import Matches
 from brewhouse_matchmaking.ratings.turn_order import shares_by_seat
 from brewhouse_matchmaking.results.results import Results, append
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, transact
+from brewhouse_server.telemetry.logging import current_game_id
 
 
 class _Stage(IntEnum):
@@ -24,6 +26,13 @@ class _Stage(IntEnum):
     STARTED = 1
     SHOWN = 2
     CALLED_OFF = 3
+
+
+async def on_game_news(store: Store, matches: Matches, message: bytes) -> None:
+    """Takes one message of the engine's outbox."""
+    news = GameNews.FromString(message)
+    current_game_id.set(news.game.game_id)
+    await asyncio.gather(record_news(store, news), matches.on_game_news(news))
 
 
 async def record_news(store: Store, news: GameNews) -> None:

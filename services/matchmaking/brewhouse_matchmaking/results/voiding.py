@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 from brewhouse.v1.history_pb2 import FinishedGame
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.facts import Kind
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.reasons import HistoryReason
 from brewhouse_matchmaking.results.results import Results, players_of
-from brewhouse_server.journal import Fact, Journal
+from brewhouse_server.journal import Journal
 from brewhouse_server.store import Store
-
-GAMES_VOIDED = "games voided"
-"""A fact of the journal: the games' ids."""
 
 _BATCH = 200
 
@@ -48,5 +46,5 @@ class Voiding:
     async def _void(self, game_ids: list[str]) -> int:
         if game_ids:
             await self.ratings.void(*game_ids)
-            await Journal(self.store).record(Fact("matchmaking", GAMES_VOIDED, tuple(game_ids)))
+            await Journal(self.store).record(Kind.GAMES_VOIDED.fact(*game_ids))
         return len(game_ids)

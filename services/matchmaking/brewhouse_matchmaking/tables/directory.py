@@ -5,7 +5,7 @@ import math
 from brewhouse.internal.v1.matchmaking_pb2 import StoredTable
 from brewhouse.v1.table_pb2 import Table
 from brewhouse_matchmaking import keys
-from brewhouse_matchmaking.listings import newest_first
+from brewhouse_matchmaking.listings import line_of, newest_first
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import seating
 from brewhouse_matchmaking.timing import MINUTE_MS, READABLE_AFTERWARDS_MS
@@ -78,7 +78,7 @@ def retire_code(transaction: Transaction, table: Table) -> None:
 async def update(transaction: Transaction, before: StoredTable, after: StoredTable) -> None:
     """Brings the lists into line with a change to a table."""
     table = after.table
-    line = f"{table.create_time_ms:015d}:{table.id}"
+    line = line_of(table.create_time_ms, table.id)
     if seating.has_room(after) and seating.is_public(table):
         transaction.write("ZADD", keys.LISTED_TABLES, 0, line)
     else:

@@ -7,6 +7,7 @@ from brewhouse.game.chain import request_digest
 from brewhouse.tournament.state import State
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse_matchmaking.reasons import TournamentReason
+from brewhouse_server.reasons import ApiError, CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.requests import check_request_id
 
@@ -60,3 +61,7 @@ class Actor:
         """The event that this request has made already, if it has."""
         check_request_id(request_id)
         return state.requests.get((self.id, request_digest(request_id)))
+
+
+def reused_request_id() -> ApiError:
+    return CommonReason.BAD_REQUEST.error("That request_id was used for something else.")

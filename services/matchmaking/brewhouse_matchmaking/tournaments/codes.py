@@ -9,11 +9,12 @@ from brewhouse.tournament.state import EXPECTED, Entrant, Phase, State
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import EntryCode
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.facts import Kind
 from brewhouse_matchmaking.reasons import TournamentReason
 from brewhouse_matchmaking.timing import READABLE_AFTERWARDS_MS
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
-from brewhouse_server.journal import Fact, Journal
+from brewhouse_server.journal import Journal
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.rpc.requests import check_request_id
 from brewhouse_server.store import Store
@@ -21,9 +22,6 @@ from brewhouse_server.store.transaction import Transaction, transact
 from brewhouse_server.typed_codes import in_fours, new_code, read_code
 
 _LENGTH = 12
-
-CODE_ENDED = "entry code ended"
-"""A fact of the journal: the tournament, the entrant, and the serial of a code that is dead."""
 
 
 def issue_code(transaction: Transaction, tournament_id: str, entrant: int) -> None:
@@ -132,7 +130,7 @@ class EntryCodes:
         await transact(self._store, decide)
 
     async def _record_end(self, tournament_id: str, entrant: int, serial: int) -> None:
-        fact = Fact("matchmaking", CODE_ENDED, (tournament_id, str(entrant), str(serial)))
+        fact = Kind.CODE_ENDED.fact(tournament_id, str(entrant), str(serial))
         await Journal(self._store).record(fact)
 
     async def _check_in(self, tournament_id: str, number: int) -> CachedTournament:

@@ -13,9 +13,10 @@ from brewhouse.v1.tournament_log_pb2 import TournamentEvent, TournamentSettings
 from brewhouse.v1.tournament_pb2 import CreateTournamentRequest, UpdateTournamentRequest
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.engine_client import EngineClient
+from brewhouse_matchmaking.listings import line_of
 from brewhouse_matchmaking.reasons import TournamentReason, as_api_errors
 from brewhouse_matchmaking.timing import MINUTE_MS
-from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.actors import Actor, reused_request_id
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
 from brewhouse_server.clock import Clock
@@ -56,7 +57,7 @@ class Editing:
                 by_app=by_app,
             )
             event = actor.event(TournamentEvent(created=created))
-            line = f"{self.clock():015}:{tournament_id}"
+            line = line_of(self.clock(), tournament_id)
             transaction.write("ZADD", _listing(settings), 0, line)
             transaction.write("ZADD", keys.tournaments_by(actor.id), 0, line)
             return event
@@ -76,9 +77,7 @@ class Editing:
             actor.need_organiser(state)
             if earlier := actor.earlier(state, request.request_id):
                 if not await self._is_repeat(actor, request, earlier, cached):
-                    raise CommonReason.BAD_REQUEST.error(
-                        "That request_id was used for something else."
-                    )
+                    raise reused_request_id()
                 return None
             asked = edited(state.settings, request.settings, _settings_in(paths))
             updated = TournamentEvent.Updated(

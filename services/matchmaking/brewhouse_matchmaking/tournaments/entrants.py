@@ -19,12 +19,11 @@ from brewhouse_matchmaking.absentees import absent_among
 from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.reasons import OfferReason, TournamentReason
-from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.actors import Actor, reused_request_id
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import issue_code
 from brewhouse_matchmaking.tournaments.consent import Consent
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository, keep_note
-from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction
 
@@ -94,7 +93,7 @@ class Entrants:
         event = actor.earlier(cached.state, request_id) or TournamentEvent()
         entered = [cached.state.by_player_id[each.player_id] for each in event.entered.newcomers]
         if [name_of(entrant, cached.texts) for entrant in entered] != [p.name for p in players]:
-            raise CommonReason.BAD_REQUEST.error("That request_id was used for something else.")
+            raise reused_request_id()
         return cached, [entrant.number for entrant in entered]
 
     async def check_in(self, tournament_id: str, actor: Actor, number: int) -> CachedTournament:

@@ -15,7 +15,7 @@ from brewhouse.v1.tournament_log_pb2 import Newcomer, Ruling, TournamentEvent
 from brewhouse.v1.tournament_pb2 import MakeRulingRequest, NameJudgesRequest, StartRoundRequest
 from brewhouse_matchmaking.arguments import checked_player_id
 from brewhouse_matchmaking.reasons import TournamentReason
-from brewhouse_matchmaking.tournaments.actors import Actor
+from brewhouse_matchmaking.tournaments.actors import Actor, reused_request_id
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import replace_code, withdraw_code
 from brewhouse_matchmaking.tournaments.consent import Consent
@@ -108,7 +108,7 @@ class Organising:
         cached = await self._tournaments.append(tournament_id, decide)
         event = actor.earlier(cached.state, request.request_id)
         if event is None or not event.HasField("ruling") or not _is_as_asked(event.ruling, asked):
-            raise CommonReason.BAD_REQUEST.error("That request_id was used for something else.")
+            raise reused_request_id()
         return cached, event
 
 

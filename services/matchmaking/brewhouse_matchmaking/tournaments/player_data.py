@@ -8,6 +8,7 @@ from brewhouse.tournament.state import EXPECTED, Phase
 from brewhouse.v1.tournament_log_pb2 import TournamentEvent
 from brewhouse.v1.tournament_view_pb2 import Tournament
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.listings import listed_ids
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_matchmaking.tournaments.codes import revoke_code
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository
@@ -22,8 +23,7 @@ class TournamentPlayerData:
 
     async def export(self, player_id: str) -> list[Tournament]:
         """Each that the player entered, runs or described, with their line as its only entrant."""
-        lines = await self._store.call("ZRANGE", keys.tournaments_by(player_id), 0, -1)
-        ids = {line.decode().split(":")[1] for line in lines}
+        ids = set(await listed_ids(self._store, keys.tournaments_by(player_id)))
         ids.update(await self._entered_by(player_id), await self._described_by(player_id))
         found = []
         for tournament_id in sorted(ids):

@@ -16,6 +16,7 @@ from brewhouse.tournament.fold import evolve
 from brewhouse.tournament.state import State
 from brewhouse.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent, TournamentNote
 from brewhouse_matchmaking import keys, metrics
+from brewhouse_matchmaking.listings import line_of, listed_ids
 from brewhouse_matchmaking.reasons import TournamentReason, as_api_errors
 from brewhouse_matchmaking.tournaments.cache import CachedTournament
 from brewhouse_server.clock import Clock
@@ -54,19 +55,17 @@ class TournamentRepository:
             return _existing(await self._catch_up(tournament_id, slot))
 
     async def newest_ids(self) -> list[str]:
-        listings = (keys.TOURNAMENTS, keys.UNLISTED_TOURNAMENTS)
-        found = await asyncio.gather(*(self._store.call("ZRANGE", key, 0, -1) for key in listings))
-        return [line.decode().split(":")[1] for line in sorted(chain(*found), reverse=True)]
+        return await listed_ids(self._store, keys.TOURNAMENTS, keys.UNLISTED_TOURNAMENTS)
 
     async def line_in(self, listing: str, state: State) -> str:
         """A line has the time of its event's making, a moment before the first entry."""
         span = (
-            f"({state.create_time_ms + 1:015}",
-            f"[{state.create_time_ms - _LISTED_WITHIN_MS:015}",
+            "(" + line_of(state.create_time_ms + 1, ""),
+            "[" + line_of(state.create_time_ms - _LISTED_WITHIN_MS, ""),
         )
         found = await self._store.call("ZRANGE", listing, *span, "BYLEX", "REV")
         lines = (line.decode() for line in found if line.endswith(state.id.encode()))
-        return next(lines, f"{state.create_time_ms:015}:{state.id}")
+        return next(lines, line_of(state.create_time_ms, state.id))
 
     async def append(
         self, tournament_id: str, decide: Decide, *, creating: bool = False
@@ -190,7 +189,7 @@ def _list_for_staff(transaction: Transaction, state: State, event: TournamentEve
     if (kind := event.WhichOneof("kind")) not in lists:
         return
     lists[kind] = getattr(event, kind).player_ids
-    staff, line = set(chain(*lists.values())), f"{state.create_time_ms:015}:{state.id}"
+    staff, line = set(chain(*lists.values())), line_of(state.create_time_ms, state.id)
     for player_id in {*staff, *state.staff_ids} - {state.organiser_id}:
         if player_id in staff:
             transaction.write("ZADD", staff_listing(state, player_id), 0, line)

@@ -2,6 +2,7 @@
 
 from brewhouse.tournament.state import State, Status, Table
 from brewhouse_matchmaking import keys
+from brewhouse_matchmaking.listings import id_in
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.tournaments.rating import rate_as_ruled
 from brewhouse_matchmaking.tournaments.repository import TournamentRepository, staff_listing
@@ -16,7 +17,7 @@ async def upgrade_next(store: Store, tournaments: TournamentRepository, ratings:
     found = await store.call("ZRANGE", keys.TOURNAMENTS, b"(" + last, "+", "BYLEX", "LIMIT", 0, 1)
     if not found:
         return False
-    tournament_id, rulings = found[0].decode().split(":")[1], None
+    tournament_id, rulings = id_in(found[0]), None
     # What is passed on here may overwrite a ruling that is made meanwhile.
     while len((state := (await tournaments.read(tournament_id)).state).rulings) != rulings:
         rulings = len(state.rulings)
