@@ -1,10 +1,11 @@
 """A receipt as a player keeps it."""
 
 import json
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from dataclasses import dataclass
+from typing import Self
 
-from google.protobuf.json_format import MessageToDict
+from google.protobuf.json_format import MessageToDict, ParseDict
 
 from brewhouse.v1.log_pb2 import Receipt
 
@@ -26,3 +27,12 @@ class KeptReceipt:
         late = {"late": True} if self.late else {}
         receipt = MessageToDict(self.receipt)
         return json.dumps({"formatVersion": 1, "receipt": receipt, **fields, **late}) + "\n"
+
+    @classmethod
+    def from_line(cls, line: str) -> Self:
+        """Undoes `line`. For a file from anywhere else, use `read_receipts`."""
+        fields = json.loads(line)
+        entropy = b64decode(fields.get("entropy", ""))
+        commitment = b64decode(fields.get("seedCommitment", ""))
+        receipt = ParseDict(fields["receipt"], Receipt())
+        return cls(receipt, entropy, commitment, bool(fields.get("late")))

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from brewhouse.game.errors import RefusedError
 from brewhouse.v1 import game_pb2
 from brewhouse_engine.analysis.hints import Hints
 from brewhouse_engine.analysis.reviews import Reviews
 from brewhouse_engine.games.access import Access
 from brewhouse_engine.games.repository import GameRepository
 from brewhouse_engine.play import drafts
-from brewhouse_engine.reasons import GameReason, refusal_error
+from brewhouse_engine.reasons import GameReason
 from brewhouse_server.rpc.calls import Call
 
 
@@ -26,12 +25,7 @@ class AnalysisHandlers:
         if sum(bool(one.player_id) for one in game.seats) > 1:
             raise GameReason.NO_HINTS.error("Hints are only for games against bots alone.")
         draft = drafts.decode_draft(request.actions)
-        if request.expected_version != game.version:
-            raise drafts.stale(game, request.expected_version)
-        try:
-            drafts.require_turn(game, seat)
-        except RefusedError as refusal:
-            raise refusal_error(refusal) from None
+        drafts.require_current_turn(game, seat, request.expected_version)
         seen = drafts.leave_open(game.state, draft).seen_by(seat)
         return await self.hints.suggest(seen, request.include_text)
 

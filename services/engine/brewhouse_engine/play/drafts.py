@@ -8,7 +8,7 @@ from brewhouse.game.game import Game
 from brewhouse.game.referee import Refusal, out_of_turn
 from brewhouse.v1.actions_pb2 import Action
 from brewhouse_engine.games.views import awaits_move
-from brewhouse_engine.reasons import GameReason
+from brewhouse_engine.reasons import GameReason, refusal_error
 from brewhouse_server.reasons import ApiError, CommonReason
 
 MOST_ACTIONS = 32
@@ -40,6 +40,16 @@ def require_turn(game: Game, seat: int) -> None:
     if game.seats[seat].departure_version and not game.result:
         raise RefusedError(Refusal.SEAT_LEFT, "You have left this game.")
     raise out_of_turn(game)
+
+
+def require_current_turn(game: Game, seat: int, version: int, expected_hash: bytes = b"") -> None:
+    """For a call that only reads, and so has no referee to refuse it."""
+    if version != game.version or expected_hash not in (b"", game.hash):
+        raise stale(game, version)
+    try:
+        require_turn(game, seat)
+    except RefusedError as refusal:
+        raise refusal_error(refusal) from None
 
 
 def follow(
@@ -74,9 +84,13 @@ def leave_open(state: rules.State, draft: Sequence[rules.Action]) -> rules.State
 
 def stale(game: Game, version: int) -> ApiError:
     if version == game.version:
-        sentence = f"Version {version} of this game is not the one that you chose at."
-    else:
-        sentence = f"You chose at version {version}, but the game is at version {game.version}."
+        return other_history(version)
+    sentence = f"You chose at version {version}, but the game is at version {game.version}."
+    return GameReason.STALE_VERSION.error(sentence)
+
+
+def other_history(version: int) -> ApiError:
+    sentence = f"Version {version} of this game is not the one that you chose at."
     return GameReason.STALE_VERSION.error(sentence)
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from brewhouse.game.errors import RefusedError
 from brewhouse.v1 import game_pb2
 from brewhouse.wire.framing import field
 from brewhouse_engine.clocks.outages import Outages
@@ -13,7 +12,6 @@ from brewhouse_engine.games.views import entry_bytes
 from brewhouse_engine.play import drafts
 from brewhouse_engine.play.moves import Moves
 from brewhouse_engine.play.previews import preview
-from brewhouse_engine.reasons import refusal_error
 from brewhouse_server.rpc.calls import Call
 
 # SubmitActionResponse has the same number for its one entry.
@@ -52,13 +50,7 @@ class PlayHandlers:
         cached = await self.games.read(request.game_id)
         seat, game = await self.access.seat(cached, call.caller), cached.game
         draft = drafts.decode_draft(request.actions)
-        version, head = request.expected_version, request.expected_hash or game.hash
-        if (version, head) != (game.version, game.hash):
-            raise drafts.stale(game, version)
-        try:
-            drafts.require_turn(game, seat)
-        except RefusedError as refusal:
-            raise refusal_error(refusal) from None
+        drafts.require_current_turn(game, seat, request.expected_version, request.expected_hash)
         return preview(game, seat, draft, await self.outages.entry_time(game), request.include_text)
 
     async def resign_game(self, request: game_pb2.ResignGameRequest, call: Call) -> bytes:

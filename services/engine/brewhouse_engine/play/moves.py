@@ -110,9 +110,7 @@ class Moves:
         if not (expected_hash and 1 <= version <= game.version):
             return
         if (await self.logs.entry(game.id, version)).hash != expected_hash:
-            raise GameReason.STALE_VERSION.error(
-                f"Version {version} of this game is not the one that you chose at."
-            )
+            raise drafts.other_history(version)
 
     async def _earlier(
         self, game: Game, seat: int, version: int, digest: bytes, choice: list[rules.Action] | int

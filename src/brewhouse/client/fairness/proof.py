@@ -1,7 +1,5 @@
 """What a player keeps of a game, to hold the server to."""
 
-import json
-from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,13 +8,12 @@ from urllib.parse import quote
 
 import msgspec
 from filelock import FileLock
-from google.protobuf.json_format import ParseDict, ParseError
+from google.protobuf.json_format import ParseError
 
 from brewhouse.client.fairness.checked_log import CheckedLog
 from brewhouse.errors import BrewhouseError
 from brewhouse.files import replacing
 from brewhouse.game.kept_receipt import KeptReceipt
-from brewhouse.v1.log_pb2 import Receipt
 
 _FORMAT_VERSION = 1
 _MOST_SEATS = 4
@@ -99,7 +96,7 @@ class Proof:
 
     def _read_receipts(self, file: Path | None) -> list[KeptReceipt]:
         with self._expecting_no_damage():
-            return list(map(_receipt, read_file(file).splitlines()))
+            return list(map(KeptReceipt.from_line, read_file(file).splitlines()))
 
     def _read_progress(self) -> Progress:
         with self._expecting_no_damage():
@@ -172,10 +169,3 @@ def write_file(file: Path | None, text: str) -> None:
     if file:
         with replacing(file) as draft:
             draft.write(text.encode())
-
-
-def _receipt(line: str) -> KeptReceipt:
-    fields = json.loads(line)
-    entropy, commitment = (b64decode(fields.get(one, "")) for one in ("entropy", "seedCommitment"))
-    receipt = ParseDict(fields["receipt"], Receipt())
-    return KeptReceipt(receipt, entropy, commitment, bool(fields.get("late")))
