@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+DAY_MS = 86_400_000
+
 Clock = Callable[[], int]
 """Gives the milliseconds since the Unix epoch."""
 

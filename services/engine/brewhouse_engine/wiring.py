@@ -48,13 +48,11 @@ from brewhouse_engine.storage.rulesets import Rulesets
 from brewhouse_engine.streams.handlers import StreamHandlers
 from brewhouse_engine.streams.subscribers import Subscribers
 from brewhouse_engine.streams.sync import StreamSync
-from brewhouse_server.clock import Clock
+from brewhouse_server.clock import DAY_MS, Clock
 from brewhouse_server.link import GATEWAY_LINK
 from brewhouse_server.link.server import Links
 from brewhouse_server.rpc.calls import Route, bind
 from brewhouse_server.store import Store
-
-_DAY_MS = 86_400_000
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ def wire(
 ) -> Wiring:
     private_key = key_bytes(settings.signing_key)
     engine_id, key, links = new_id(), SigningKey(private_key), Links(clock)
-    idle_ms = settings.idle_game_days * _DAY_MS
+    idle_ms = settings.idle_game_days * DAY_MS
 
     def is_reachable() -> bool:
         return links.caller_is_serving

@@ -112,15 +112,13 @@ def notice_ids(player_id: str) -> str:
     return f"gateway:notices:{{{player_id}}}:ids"
 
 
-BUSY_APPS = "gateway:busy-apps"
-"""A sorted set of the apps that may have deliveries waiting, by when that was last noted.
-
-Here and below, a push service counts as an app with no webhook, whose id starts with PUSH_QUEUE.
-"""
+BUSY_QUEUES = "gateway:busy-apps"
+"""A sorted set of the queues that may have deliveries waiting, by when that was last noted."""
 PUSH_QUEUE = "push-"
+"""Starts the name of a push service's queue. Any other queue is named by its app's id."""
 
 WEBHOOK_CHANNEL = "gateway:webhook-due"
-"""A channel. Each message is an app that has a delivery due."""
+"""A channel. Each message is a queue that has a delivery due."""
 
 
 def webhook(app_id: str) -> str:
@@ -128,11 +126,11 @@ def webhook(app_id: str) -> str:
     return f"gateway:webhook:{{{app_id}}}"
 
 
-def deliveries(app_id: str, listing: str) -> str:
+def deliveries(queue: str, listing: str) -> str:
     """A sorted set of notice ids: `due`, or those in one state."""
-    return f"gateway:webhook:{{{app_id}}}:{listing}"
+    return f"gateway:webhook:{{{queue}}}:{listing}"
 
 
-def delivery(app_id: str, notice_id: str) -> str:
+def delivery(queue: str, notice_id: str) -> str:
     """A hash of a Notice, and of the attempts to deliver it."""
-    return f"gateway:webhook:{{{app_id}}}:delivery:{notice_id}"
+    return f"gateway:webhook:{{{queue}}}:delivery:{notice_id}"

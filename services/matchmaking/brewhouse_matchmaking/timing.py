@@ -1,7 +1,6 @@
 """The spans of time that tickets and tables have in common."""
 
 MINUTE_MS = 60_000
-DAY_MS = 24 * 60 * MINUTE_MS
 
 READABLE_AFTERWARDS_MS = 10 * MINUTE_MS
 """How long a ticket or a table can be read once it has reached a final state."""

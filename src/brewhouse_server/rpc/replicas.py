@@ -102,8 +102,8 @@ class Replicas:
         if self._balancer is None:
             return set()
         try:
-            door = min(await resolve(self._balancer))
-            return await resolve(await ask_for_a_replica(door, self._metadata))
+            address = min(await resolve(self._balancer))
+            return await resolve(await ask_for_a_replica(address, self._metadata))
         except (OSError, grpc.aio.AioRpcError) as error:
             _log.debug("balancer gave no replica", name=str(self._balancer), error=str(error))
             return set()

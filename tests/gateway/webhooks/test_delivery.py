@@ -246,7 +246,7 @@ async def test_sweeps_forget_an_idle_app_but_never_one_with_a_backlog(
     for _ in range(2):
         clock.ahead_ms += DAY_MS
         assert list(await webhooks.backlogs()) == [APP]
-    assert await store.call("ZRANGE", keys.BUSY_APPS, 0, -1) == [APP.encode()]
+    assert await store.call("ZRANGE", keys.BUSY_QUEUES, 0, -1) == [APP.encode()]
 
     await webhooks.retry("idle", notice.id)
     assert set(await webhooks.backlogs()) == {APP, "idle"}

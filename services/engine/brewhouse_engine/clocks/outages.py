@@ -7,7 +7,7 @@ from contextlib import suppress
 from brewhouse.game.clocks import EntryTime
 from brewhouse.game.game import Game
 from brewhouse_engine.storage import keys
-from brewhouse_server.clock import Clock
+from brewhouse_server.clock import DAY_MS, Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Script, Store
 
@@ -16,7 +16,7 @@ PULSE_SECONDS = 0.4
 _PULSE = Script.beside(__file__, "pulse.lua")
 _REWIND_PULSE = Script.beside(__file__, "rewind_pulse.lua")
 _LONGEST_GAP_MS = 1_200
-_OUTAGE_MEMORY_MS = 60 * 86_400_000
+_OUTAGE_MEMORY_MS = 60 * DAY_MS
 
 
 class _Pulse:

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 from brewhouse.v1.notice_pb2 import Notice
 from brewhouse_gateway import keys
-from brewhouse_server.clock import Clock
+from brewhouse_server.clock import DAY_MS, Clock
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.store import Script, Store, fields
 from brewhouse_server.store.signals import Wakeup
@@ -13,11 +13,10 @@ from brewhouse_server.store.signals import Wakeup
 MOST_NOTICES = 200
 
 _ADD = Script.beside(__file__, "add_notice.lua")
-_DAY_MS = 24 * 3600 * 1000
-_KEEP_MS = 30 * _DAY_MS
+_KEEP_MS = 30 * DAY_MS
 # A notice's id outlasts it, to catch a repeat. For an app's player it is also how an erasure finds
 # the notice's delivery, so there ids are kept for as long, and in such numbers, as deliveries are.
-_KEEP_ID_MS = 8 * _DAY_MS
+_KEEP_ID_MS = 8 * DAY_MS
 _MOST_IDS = 1000
 _MOST_IDS_WITH_APP = 120_000
 _START = "0-0"

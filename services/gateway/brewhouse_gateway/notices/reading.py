@@ -16,7 +16,7 @@ def may_show(notice: Notice, only_tournament_id: str) -> bool:
     return only_tournament_id in ("", field_of(notice, "tournament_id"))
 
 
-def topic_of(notice: Notice) -> str:
+def subject_of(notice: Notice) -> str:
     """What it is about. A later notice about the same thing makes it stale."""
     names = ("table_id", "game_id", "tournament_id", "ticket_id")
     return next(filter(None, (field_of(notice, name) for name in names)), notice.id)

@@ -9,9 +9,7 @@ from brewhouse_gateway import metrics
 from brewhouse_gateway.players.personal_data import PersonalData
 from brewhouse_gateway.players.remote_data import RemotePlayerData
 from brewhouse_gateway.players.sign_in_codes import is_live
-from brewhouse_server.clock import Clock
-
-_DAY_MS = 86_400_000
+from brewhouse_server.clock import DAY_MS, Clock
 
 
 class _CameBackError(Exception):
@@ -46,4 +44,4 @@ def _is_idle_guest(account: StoredAccount, now_ms: int, idle_days: int) -> bool:
     if any(is_live(account, code, now_ms) for code in account.codes.values()):
         return False
     refreshes = [device.refresh_time_ms for device in account.devices.values()]
-    return max([account.create_time_ms, *refreshes]) < now_ms - idle_days * _DAY_MS
+    return max([account.create_time_ms, *refreshes]) < now_ms - idle_days * DAY_MS

@@ -9,7 +9,7 @@ from brewhouse_gateway.players.accounts import ADMIN_CODE, DEVICE_CODE, RECOVERY
 from brewhouse_gateway.players.devices import SIGN_IN_REPEAT_MS, Devices, Tokens
 from brewhouse_gateway.players.unique_keys import owner_of
 from brewhouse_gateway.reasons import AccountReason
-from brewhouse_server.clock import Clock
+from brewhouse_server.clock import DAY_MS, Clock
 from brewhouse_server.journal.secrets import fingerprint
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
@@ -17,7 +17,7 @@ from brewhouse_server.typed_codes import in_fours, new_code, read_code
 
 # 58 bits for ten minutes. The others have 97, enough to outlast a search of a stolen backup.
 _LENGTHS = {DEVICE_CODE: 12, RECOVERY_CODE: 20, ADMIN_CODE: 20}
-_LIFE_MS = {DEVICE_CODE: 600_000, ADMIN_CODE: 7 * 86_400_000}
+_LIFE_MS = {DEVICE_CODE: 600_000, ADMIN_CODE: 7 * DAY_MS}
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,14 @@ from brewhouse.v1.notice_pb2 import Notice, PushSubscription
 from brewhouse.v1.webhook_pb2 import Delivery
 from brewhouse_gateway import metrics
 from brewhouse_gateway.notices.inboxes import Inboxes
-from brewhouse_gateway.notices.reading import field_of, topic_of
+from brewhouse_gateway.notices.reading import field_of, subject_of
 from brewhouse_gateway.players.accounts import Accounts
 from brewhouse_gateway.push.subscriptions import PushSubscriptions, queue_of, subscriptions_for
 from brewhouse_gateway.push.vapid import PushKey
 from brewhouse_gateway.webhooks.sender import Outcome, Sender, body_of
-from brewhouse_server.clock import Clock
+from brewhouse_server.clock import DAY_MS, Clock
 
-_LIFE_WITH_NO_DEADLINE_MS = 3 * 86_400_000
+_LIFE_WITH_NO_DEADLINE_MS = 3 * DAY_MS
 _DEAD = (404, 410)
 _WORTH_REPEATING = (0, 408, 429, *range(500, 600))
 
@@ -59,7 +59,7 @@ class Pusher:
                 "ttl": str(max(self._seconds_left(notice), 0)),
                 # The push service can read this, so it must not name the game.
                 "topic": derived_id(
-                    f"{subscription.auth.hex()}/{notice.player_id}/{topic_of(notice)}"
+                    f"{subscription.auth.hex()}/{notice.player_id}/{subject_of(notice)}"
                 ),
                 "urgency": "high" if field_of(notice, "deadline_time_ms") else "normal",
             }
@@ -76,8 +76,8 @@ class Pusher:
         return int(end_ms - self.clock()) // 1000
 
     async def _is_stale(self, notice: Notice) -> bool:
-        """A late push would replace a newer one of its topic, at the service and on the screen."""
+        """A late push would replace a newer one on its subject, at the service and on screen."""
         return any(
-            later.time_ms > notice.time_ms and topic_of(later) == topic_of(notice)
+            later.time_ms > notice.time_ms and subject_of(later) == subject_of(notice)
             for _, later in await self.inboxes.read(notice.player_id)
         )

@@ -14,18 +14,18 @@ from brewhouse_gateway.push.pusher import Pusher
 from brewhouse_gateway.webhooks.attempt_pool import AttemptPool
 from brewhouse_gateway.webhooks.sender import ATTEMPT_SECONDS, Outcome, Sender
 from brewhouse_gateway.webhooks.webhooks import LeasedDelivery, Webhooks
-from brewhouse_server.clock import Clock
+from brewhouse_server.clock import DAY_MS, Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
 from brewhouse_server.store.signals import Wakeup
 from brewhouse_server.tasks import note_step, stop_task, time_to_rest
 
 ATTEMPTS_AT_ONCE = 16
-"""For one app, from one gateway."""
-GIVE_UP_MS = 3 * 24 * 3600 * 1000
+"""For one queue, from one gateway."""
+GIVE_UP_MS = 3 * DAY_MS
 
 _MOST_ATTEMPTS = 512
-"""For all apps, from one gateway."""
+"""For all queues, from one gateway."""
 _LEASE_MS = 2 * ATTEMPT_SECONDS * 1000
 _SWEEP_SECONDS = 5
 _FIRST_RETRY_SECONDS = 1
@@ -58,18 +58,18 @@ class DeliveryWorker:
         self._sender = sender
         self._pusher = pusher
         self._clock = clock
-        self._app_workers: dict[str, Wakeup] = {}
+        self._queue_workers: dict[str, Wakeup] = {}
         self._pool = AttemptPool(_MOST_ATTEMPTS, ATTEMPTS_AT_ONCE)
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
         sweep = Wakeup()
 
-        def on_signal(app_id: bytes | None) -> None:
-            if app_id is None:
+        def on_signal(queue: bytes | None) -> None:
+            if queue is None:
                 sweep.ring()
             else:
-                self._wake(app_id.decode())
+                self._wake(queue.decode())
 
         try:
             with self._store.signals.subscribe(keys.WEBHOOK_CHANNEL, on_signal):
@@ -81,7 +81,7 @@ class DeliveryWorker:
                     await sweep.wait(time_to_rest(_SWEEP_SECONDS))
         finally:
             await asyncio.gather(*map(stop_task, tuple(self._tasks)))
-            self._app_workers.clear()
+            self._queue_workers.clear()
 
     async def _sweep(self) -> None:
         """Finds the work that no signal told of, and measures the backlog."""
@@ -90,37 +90,37 @@ class DeliveryWorker:
         oldest = min((made for _, made in backlogs.values()), default=now)
         metrics.WEBHOOK_LAG.set(max(0, now - oldest) / 1000)
         metrics.WEBHOOK_PENDING.set(sum(count for count, _ in backlogs.values()))
-        for app_id in backlogs:
-            self._wake(app_id)
+        for queue in backlogs:
+            self._wake(queue)
 
-    def _wake(self, app_id: str) -> None:
-        if app_id in self._app_workers:
-            self._app_workers[app_id].ring()
+    def _wake(self, queue: str) -> None:
+        if queue in self._queue_workers:
+            self._queue_workers[queue].ring()
         else:
-            self._app_workers[app_id] = Wakeup()
-            self._start(asyncio.create_task(self._work_for(app_id)))
+            self._queue_workers[queue] = Wakeup()
+            self._start(asyncio.create_task(self._work_for(queue)))
 
-    async def _work_for(self, app_id: str) -> None:
-        """Works until the app has nothing pending."""
-        wakeup = self._app_workers[app_id]
+    async def _work_for(self, queue: str) -> None:
+        """Works until the queue has nothing pending."""
+        wakeup = self._queue_workers[queue]
         in_flight: set[asyncio.Task[None]] = set()
 
         def attempt_ended(attempt: asyncio.Task[None]) -> None:
             in_flight.remove(attempt)
-            self._pool.give_back(app_id)
+            self._pool.give_back(queue)
             wakeup.ring()
 
         try:
             while True:
                 # Room comes first, so that no lease runs out while its delivery waits for some.
-                room = await self._pool.reserve(app_id)
+                room = await self._pool.reserve(queue)
                 deliveries: list[LeasedDelivery] = []
                 try:
-                    deliveries, soonest = await self._webhooks.take(app_id, room, _LEASE_MS)
+                    deliveries, soonest = await self._webhooks.take(queue, room, _LEASE_MS)
                 finally:
-                    self._pool.give_back(app_id, room - len(deliveries))
+                    self._pool.give_back(queue, room - len(deliveries))
                 for leased in deliveries:
-                    attempt = asyncio.create_task(self._attempt(app_id, leased))
+                    attempt = asyncio.create_task(self._attempt(queue, leased))
                     in_flight.add(attempt)
                     self._start(attempt, attempt_ended)
                 if soonest is None and not in_flight:
@@ -131,18 +131,18 @@ class DeliveryWorker:
                 else:
                     await wakeup.wait(max(0, soonest - self._clock()) / 1000)
         finally:
-            del self._app_workers[app_id]
+            del self._queue_workers[queue]
 
-    async def _attempt(self, app_id: str, leased: LeasedDelivery) -> None:
-        if app_id.startswith(keys.PUSH_QUEUE):
-            outcome = await self._pusher.attempt(app_id, leased.delivery)
-        elif objection := await self._apps.objection(app_id):
-            await self._webhooks.save_attempt(app_id, _withheld(leased, objection))
+    async def _attempt(self, queue: str, leased: LeasedDelivery) -> None:
+        if queue.startswith(keys.PUSH_QUEUE):
+            outcome = await self._pusher.attempt(queue, leased.delivery)
+        elif objection := await self._apps.objection(queue):
+            await self._webhooks.save_attempt(queue, _withheld(leased, objection))
             return
         else:
             outcome = await self._sender.send(leased)
             metrics.WEBHOOK_ATTEMPTS.labels("failed" if outcome.problem else "delivered").inc()
-        await self._webhooks.save_attempt(app_id, _after(leased, outcome, self._clock()))
+        await self._webhooks.save_attempt(queue, _after(leased, outcome, self._clock()))
 
     def _start(
         self, task: asyncio.Task[None], *when_done: Callable[[asyncio.Task[None]], object]

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
--- Notes that these apps have deliveries to make, and forgets those that have long had none.
--- ARGV: the time, the time before which an app is forgotten, and the apps.
+-- Notes that these queues have deliveries to make, and forgets those that have long had none.
+-- ARGV: the time, the time before which a queue is forgotten, and the queues.
 local busy, now, forget_before = KEYS[1], ARGV[1], ARGV[2]
 
 for at = 3, #ARGV do

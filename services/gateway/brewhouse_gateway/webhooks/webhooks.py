@@ -1,4 +1,7 @@
-"""What is stored of each app's webhook, and of its deliveries."""
+"""What is stored of each app's webhook, and of the queues of deliveries.
+
+An app's queue is named by the app's id, and a push service's name starts with `keys.PUSH_QUEUE`.
+"""
 
 import asyncio
 import base64
@@ -14,16 +17,16 @@ from brewhouse.v1.webhook_pb2 import Delivery, DeliveryState, Webhook
 from brewhouse_gateway import keys
 from brewhouse_gateway.facts import Kind
 from brewhouse_gateway.reasons import WebhookReason
-from brewhouse_server.clock import Clock
+from brewhouse_server.clock import DAY_MS, Clock
 from brewhouse_server.journal import Journal
 from brewhouse_server.journal.secrets import fingerprint
 from brewhouse_server.store import Argument, Script, Store, fields
 
 _SCRIPT = Script.beside(__file__, "webhooks.lua")
 _MARK_BUSY = Script.beside(__file__, "mark_busy.lua")
-# Far longer than it takes to queue a delivery, so that an app is never forgotten meanwhile.
+# Far longer than it takes to queue a delivery, so that its queue is never forgotten meanwhile.
 _BUSY_MS = 10 * 60 * 1000
-_OLD_SECRET_MS = 24 * 3600 * 1000
+_OLD_SECRET_MS = DAY_MS
 _BATCH = 500
 _STATES = {
     webhook_pb2.DELIVERY_STATE_PENDING: "pending",
@@ -83,21 +86,21 @@ class Webhooks:
             for _ in range(2):
                 await self.rotate_secret(app_id, new_id())
 
-    async def add(self, app_id: str, notice: Notice) -> None:
+    async def add(self, queue: str, notice: Notice) -> None:
         """Queues a notice, once, for a push service or for an app that has a webhook."""
-        await self._mark_busy(app_id)
-        is_push = int(app_id.startswith(keys.PUSH_QUEUE))
-        if await self._change(app_id, "add", notice.id, notice.SerializeToString(), is_push):
-            await self._announce(app_id)
+        await self._mark_busy(queue)
+        is_push = int(queue.startswith(keys.PUSH_QUEUE))
+        if await self._change(queue, "add", notice.id, notice.SerializeToString(), is_push):
+            await self._announce(queue)
 
     async def take(
-        self, app_id: str, count: int, lease_ms: int
+        self, queue: str, count: int, lease_ms: int
     ) -> tuple[list[LeasedDelivery], int | None]:
         """Up to `count` deliveries that are due, and when the next one will be, if ever."""
         now = self._clock()
-        reply, taken, soonest = await self._change(app_id, "take", count, now + lease_ms)
+        reply, taken, soonest = await self._change(queue, "take", count, now + lease_ms)
         webhook = {name.decode(): value.decode() for name, value in fields(reply).items()}
-        if not (webhook or app_id.startswith(keys.PUSH_QUEUE)):
+        if not (webhook or queue.startswith(keys.PUSH_QUEUE)):
             return [], None
         rotating = int(webhook.get("old_until", 0)) > now
         signing = tuple(webhook.get(name, "") for name in ("secret", "old_secret")[: 1 + rotating])
@@ -107,10 +110,10 @@ class Webhooks:
         ]
         return deliveries, None if soonest is None else int(float(soonest))
 
-    async def save_attempt(self, app_id: str, delivery: Delivery) -> None:
+    async def save_attempt(self, queue: str, delivery: Delivery) -> None:
         """Stores a delivery as it is after an attempt."""
         await self._change(
-            app_id,
+            queue,
             "record",
             delivery.notice.id,
             _STATES[delivery.state],
@@ -145,17 +148,17 @@ class Webhooks:
         found = await asyncio.gather(*(self._read(app_id, id_) for _, id_ in places[:size]))
         return [each for each in found if each], places[size - 1] if len(places) > size else None
 
-    async def erase(self, app_id: str, notice_ids: Sequence[str]) -> None:
+    async def erase(self, queue: str, notice_ids: Sequence[str]) -> None:
         for start in range(0, len(notice_ids), _BATCH):
-            await self._change(app_id, "erase", *notice_ids[start : start + _BATCH])
+            await self._change(queue, "erase", *notice_ids[start : start + _BATCH])
 
     async def backlogs(self) -> dict[str, tuple[int, int]]:
-        """For each app with deliveries waiting: how many, and when the oldest was made."""
+        """For each queue with deliveries waiting: how many, and when the oldest was made."""
         idle_since = self._clock() - _BUSY_MS
-        app_ids = [id_.decode() for id_ in await self._store.call("ZRANGE", keys.BUSY_APPS, 0, -1)]
-        found = await asyncio.gather(*map(self._backlog, app_ids))
-        backlogs = {app_id: each for app_id, each in zip(app_ids, found, strict=True) if each}
-        if app_ids:
+        queues = [id_.decode() for id_ in await self._store.call("ZRANGE", keys.BUSY_QUEUES, 0, -1)]
+        found = await asyncio.gather(*map(self._backlog, queues))
+        backlogs = {queue: each for queue, each in zip(queues, found, strict=True) if each}
+        if queues:
             await self._mark_busy(*backlogs, forget_before=idle_since)
         return backlogs
 
@@ -168,21 +171,21 @@ class Webhooks:
         stored = await self._store.call("HMGET", keys.webhook(app_id), "url", "secret")
         return [fingerprint(value.decode()) if value else "" for value in stored]
 
-    async def _mark_busy(self, *app_ids: str, forget_before: int = 0) -> None:
+    async def _mark_busy(self, *queues: str, forget_before: int = 0) -> None:
         """It comes before a delivery is queued, so no crash leaves one that nobody looks after."""
-        arguments: list[Argument] = [self._clock(), forget_before, *app_ids]
-        await self._store.run(_MARK_BUSY, (keys.BUSY_APPS,), arguments)
+        arguments: list[Argument] = [self._clock(), forget_before, *queues]
+        await self._store.run(_MARK_BUSY, (keys.BUSY_QUEUES,), arguments)
 
-    async def _backlog(self, app_id: str) -> tuple[int, int] | None:
-        pending = keys.deliveries(app_id, "pending")
+    async def _backlog(self, queue: str) -> tuple[int, int] | None:
+        pending = keys.deliveries(queue, "pending")
         if not (oldest := await self._store.call("ZRANGE", pending, 0, 0, "WITHSCORES")):
             return None
         return await self._store.call("ZCARD", pending), int(float(oldest[1]))
 
-    async def _read(self, app_id: str, notice_id: str) -> Delivery | None:
+    async def _read(self, queue: str, notice_id: str) -> Delivery | None:
         reply, due = await asyncio.gather(
-            self._store.call("HGETALL", keys.delivery(app_id, notice_id)),
-            self._store.call("ZSCORE", keys.deliveries(app_id, "due"), notice_id),
+            self._store.call("HGETALL", keys.delivery(queue, notice_id)),
+            self._store.call("ZSCORE", keys.deliveries(queue, "due"), notice_id),
         )
         if not reply:
             return None
@@ -190,16 +193,16 @@ class Webhooks:
         delivery.next_attempt_time_ms = int(float(due or 0))
         return delivery
 
-    async def _change(self, app_id: str, operation: str, *arguments: Argument) -> Any:
-        lists = [keys.deliveries(app_id, name) for name in ("due", *_STATES.values())]
+    async def _change(self, queue: str, operation: str, *arguments: Argument) -> Any:
+        lists = [keys.deliveries(queue, name) for name in ("due", *_STATES.values())]
         return await self._store.run(
             _SCRIPT,
-            (keys.webhook(app_id), *lists),
-            (operation, keys.delivery(app_id, ""), self._clock(), *arguments),
+            (keys.webhook(queue), *lists),
+            (operation, keys.delivery(queue, ""), self._clock(), *arguments),
         )
 
-    async def _announce(self, app_id: str) -> None:
-        await self._store.publish(keys.WEBHOOK_CHANNEL, app_id.encode())
+    async def _announce(self, queue: str) -> None:
+        await self._store.publish(keys.WEBHOOK_CHANNEL, queue.encode())
 
 
 def _new_secret() -> str:

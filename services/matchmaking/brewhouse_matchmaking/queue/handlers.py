@@ -18,8 +18,7 @@ from brewhouse_matchmaking.queue.pools import pool_name
 from brewhouse_matchmaking.queue.tickets import Tickets
 from brewhouse_matchmaking.ratings.ratings import Ratings
 from brewhouse_matchmaking.reasons import QueueReason
-from brewhouse_matchmaking.timing import DAY_MS
-from brewhouse_server.clock import Clock
+from brewhouse_server.clock import DAY_MS, Clock
 from brewhouse_server.reasons import CommonReason
 from brewhouse_server.rpc.calls import Call
 from brewhouse_server.rpc.heartbeat import Heartbeat

@@ -4,7 +4,8 @@ import math
 
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.reasons import QueueReason
-from brewhouse_matchmaking.timing import DAY_MS, MINUTE_MS
+from brewhouse_matchmaking.timing import MINUTE_MS
+from brewhouse_server.clock import DAY_MS
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction
 

@@ -15,8 +15,8 @@ from brewhouse.v1.matchmaking_pb2 import TICKET_STATE_WAITING, Ticket, TicketSta
 from brewhouse_matchmaking import keys, metrics, notices
 from brewhouse_matchmaking.queue.pools import pool_name
 from brewhouse_matchmaking.reasons import QueueReason
-from brewhouse_matchmaking.timing import DAY_MS, READABLE_AFTERWARDS_MS
-from brewhouse_server.clock import Clock
+from brewhouse_matchmaking.timing import READABLE_AFTERWARDS_MS
+from brewhouse_server.clock import DAY_MS, Clock
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, postpone, transact
 

@@ -11,7 +11,7 @@ from brewhouse.v1.rating_pb2 import RebuildRatingsResponse
 from brewhouse_matchmaking import keys
 from brewhouse_matchmaking.keys import Generation
 from brewhouse_matchmaking.ratings.generation import advance, read_generation, read_position
-from brewhouse_matchmaking.timing import DAY_MS
+from brewhouse_server.clock import DAY_MS
 from brewhouse_server.store import Store, fields
 from brewhouse_server.store.transaction import Transaction, transact
 

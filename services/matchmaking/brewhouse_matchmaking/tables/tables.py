@@ -16,8 +16,8 @@ from brewhouse_matchmaking.engine_client import EngineClient
 from brewhouse_matchmaking.reasons import TableReason
 from brewhouse_matchmaking.tables import directory, seating
 from brewhouse_matchmaking.tables.telling import tell_of_change
-from brewhouse_matchmaking.timing import DAY_MS, READABLE_AFTERWARDS_MS, START_GRACE_MS
-from brewhouse_server.clock import Clock
+from brewhouse_matchmaking.timing import READABLE_AFTERWARDS_MS, START_GRACE_MS
+from brewhouse_server.clock import DAY_MS, Clock
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Store
 from brewhouse_server.store.transaction import Transaction, postpone, transact
