@@ -298,7 +298,7 @@ def main() -> None:
     parser.add_argument("--players", type=int, choices=SEAT_COUNTS, default=2, help="to calibrate")
     parser.add_argument("--ruleset", default="standard", help="a built-in name or a TOML file")
     parser.add_argument("--games", type=int, help=f"for each column ({GAMES}) or expert's match")
-    parser.add_argument("--expert-games", type=int, default=300, help="for cards, at two seats")
+    parser.add_argument("--expert-games", type=int, default=540, help="for cards, at two seats")
     parser.add_argument("--playouts", type=int, default=3, help="the search bot's, for a move")
     arguments = parser.parse_args()
     if any(games is not None and games < 1 for games in (arguments.games, arguments.expert_games)):

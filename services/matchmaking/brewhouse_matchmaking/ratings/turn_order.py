@@ -2,8 +2,8 @@
 
 WIN_SHARES = {
     2: (0.55, 0.45),
-    3: (0.35, 0.34, 0.31),
-    4: (0.305, 0.26, 0.245, 0.19),
+    3: (0.348, 0.336, 0.316),
+    4: (0.293, 0.265, 0.244, 0.198),
 }
 """By size of table, how often each place wins among equals: "Wins by seat" in docs/balance.md.
 
