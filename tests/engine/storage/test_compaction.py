@@ -4,6 +4,7 @@ import pytest
 
 from brewhouse.game import referee
 from brewhouse.record import verify
+from brewhouse_engine.clocks import deadlines
 from brewhouse_engine.storage import keys
 from brewhouse_engine.storage.game_logs import GameLogs
 from tests.support.engines import ANN, BOB, refused
@@ -108,3 +109,17 @@ async def test_a_compacted_log_that_is_damaged_or_too_new_is_refused(
 
     with refused(reason):
         await other.view(game_id, ANN)
+
+
+async def test_a_late_look_at_version_3_does_not_take_a_compacted_log_for_it(node, store, game_id):
+    await finish(node, game_id)
+    part = keys.partition_of(game_id)
+    used, news = (
+        (log_key(game_id), part.deadlines, part.outbox),
+        await store.call("XLEN", part.outbox),
+    )
+
+    await store.run(deadlines._RESCHEDULE, used, (game_id, 3, 1 << 50, b"a reminder", "channel"))
+
+    assert await store.call("ZSCORE", part.deadlines, game_id) is None
+    assert await store.call("XLEN", part.outbox) == news
