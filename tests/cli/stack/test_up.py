@@ -237,7 +237,7 @@ def test_a_file_in_place_of_the_folder_is_refused(tmp_path):
 
 @pytest.mark.slow
 def test_a_temporary_stack_takes_no_redis_or_key_from_the_shell_and_leaves_nothing(monkeypatch):
-    for name in ("REDIS_MODE", "SIGNING_KEY", "ENGINE_ADDRESSES"):
+    for name in ("REDIS_MODE", "SIGNING_KEY", "ENGINE_ADDRESSES", "LINK_PORT"):
         monkeypatch.setenv(f"BREWHOUSE_{name}", "meant for production")
     monkeypatch.setenv("BREWHOUSE_JOIN_SECONDS", "77")
     with Stack(replicas={"gateway": 2}) as stack:
