@@ -11,8 +11,9 @@ from contextlib import asynccontextmanager, closing, contextmanager
 from typing import cast
 
 from brewhouse.internal.v1.link_pb2 import LineOffer
+from brewhouse_server.listening import listen
 from brewhouse_server.rpc.grpc_server import LARGEST_INTERNAL_MESSAGE
-from brewhouse_server.settings import Address, ListenError
+from brewhouse_server.settings import Address
 
 _LENGTH_BYTES = 4
 _TICKET_BYTES = 32
@@ -28,14 +29,14 @@ class Line(asyncio.Protocol):
         self.largest = largest
         self.closed = asyncio.Event()
         self._received = bytearray()
-        self._has_room = asyncio.Event()
-        self._has_room.set()
+        self._flushed = asyncio.Event()
+        self._flushed.set()
 
     async def send(self, message: bytes) -> None:
-        """Waits while the other end is behind. On a closed line, the message is dropped."""
-        if not self._has_room.is_set():
-            await self._has_room.wait()
+        """Waits until the system has it all, so `close` loses none. A closed line drops it."""
         self.send_now(message)
+        if not self._flushed.is_set():
+            await self._flushed.wait()
 
     def send_now(self, message: bytes) -> None:
         if not self._transport.is_closing():
@@ -47,16 +48,17 @@ class Line(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast("asyncio.Transport", transport)
+        self._transport.set_write_buffer_limits(high=0)
 
     def connection_lost(self, _error: Exception | None) -> None:
-        self._has_room.set()
+        self._flushed.set()
         self.closed.set()
 
     def pause_writing(self) -> None:
-        self._has_room.clear()
+        self._flushed.clear()
 
     def resume_writing(self) -> None:
-        self._has_room.set()
+        self._flushed.set()
 
     def data_received(self, data: bytes) -> None:
         received = self._received
@@ -98,13 +100,10 @@ class Switchboard:
     @classmethod
     @asynccontextmanager
     async def listening(cls, address: Address) -> AsyncIterator["Switchboard"]:
-        board = cls(address.port)
-        try:
-            server = await asyncio.get_running_loop().create_server(board._answer, *address)
-        except OSError:
-            raise ListenError(address) from None
+        listener = listen(address)
+        board = cls(listener.getsockname()[1])
+        server = await asyncio.get_running_loop().create_server(board._answer, sock=listener)
         with closing(server):
-            board.port = server.sockets[0].getsockname()[1]
             yield board
 
     @contextmanager

@@ -1,4 +1,5 @@
 import asyncio
+import socket
 from contextlib import AsyncExitStack
 
 import pytest
@@ -111,8 +112,36 @@ async def test_a_ticket_is_good_once(board, monkeypatch):
     assert len(taken) == 1
 
 
+@pytest.mark.parametrize(
+    ("host", "dialled"), [("::", LOOPBACK), ("::", "::1"), ("localhost", LOOPBACK)]
+)
+async def test_one_port_takes_lines_wherever_grpc_takes_calls(monkeypatch, host, dialled):
+    if host == "::" and not socket.has_dualstack_ipv6():
+        pytest.skip("This machine has no IPv6.")
+    monkeypatch.setattr(lines, "_DIAL_SECONDS", 30)
+    async with Switchboard.listening(Address(host, 0)) as board:
+        with board.offer(lambda _: None) as offer:
+            (await dial(dialled, offer)).close()
+
+
+async def test_what_has_been_sent_outlasts_the_closing_of_its_line(board):
+    ends, received = [], []
+    with board.offer(ends.append) as offer:
+        line = await dial(LOOPBACK, offer)
+    line.take = received.append
+
+    await ends[0].send(bytes(16 << 20))
+    ends[0].close()
+    await line.closed.wait()
+
+    assert list(map(len, received)) == [16 << 20]
+
+
 class Tape(bytearray):
     write = bytearray.extend
+
+    def set_write_buffer_limits(self, high):
+        pass
 
     def is_closing(self):
         return False
