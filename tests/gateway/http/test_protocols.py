@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import gzip
+from contextlib import suppress
 
 import pytest
 from connectrpc.client import ConnectClient
@@ -186,3 +187,25 @@ async def test_a_call_under_way_is_answered_when_the_gateway_stops(extra_gateway
     writer.write(b"{}")
     assert b"accessToken" in await reader.read()
     writer.close(), idle_writer.close()
+
+
+async def test_requests_that_queue_behind_a_call_are_not_kept_without_limit(
+    extra_gateway, monkeypatch
+):
+    monkeypatch.setattr(PlayerHandlers, "create_guest", lambda *_: asyncio.Event().wait())
+    reader, writer = await connect(await extra_gateway())
+    writer.write(HEAD + b"content-length: 0\r\n\r\n")
+    writer.write((HEAD + b"x: %b\r\n" % (b"x" * 16_000) * 90 + b"\r\n") * 3)
+    with suppress(ConnectionError):
+        assert await asyncio.wait_for(reader.read(), 20) == b""
+    writer.close()
+
+
+async def test_large_requests_may_follow_each_other_on_one_connection(stack):
+    reader, writer = await connect(stack)
+    for size in (3 << 20, *[1 << 20] * 8, 9 << 20, 1 << 20):
+        writer.write(HEAD + b"content-length: %d\r\n\r\n" % size + bytes(size))
+        await writer.drain()
+        await reader.readuntil(b"REQUEST_TOO_LARGE")
+        await reader.readuntil(b"}]}")
+    writer.close()

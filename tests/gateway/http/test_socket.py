@@ -12,7 +12,7 @@ from brewhouse.v1.notice_pb2 import WatchNoticesRequest
 from brewhouse.v1.player_pb2 import RefreshTokenRequest
 from brewhouse.v1.socket_pb2 import SocketRequest
 from brewhouse_gateway.auth.stream_revoker import StreamRevoker
-from brewhouse_gateway.http import socket
+from brewhouse_gateway.http import connection, socket
 from tests.gateway.stage import private_game, token
 from tests.gateway.wire import refused
 from tests.support.certificates import self_signed
@@ -231,3 +231,10 @@ async def test_it_works_over_tls_in_a_real_process(start_stack, tmp_path):
         assert (await line.receive()).data == 1012
         await stopping
     assert "Traceback" not in stack.logs()
+
+
+async def test_a_socket_carries_more_than_may_wait_on_a_connection(extra_gateway, monkeypatch):
+    monkeypatch.setattr(connection, "_MOST_WAITING_BYTES", 2000)
+    async with (await extra_gateway()).wire.http.ws_connect("/socket") as line:
+        await line.send_json({"id": 1, "method": LIST_KEYS, "traceId": "x" * 3000})
+        assert (await line.receive_json())["message"]["keys"]

@@ -16,14 +16,14 @@ from brewhouse_gateway.http.connection import Connection
 from brewhouse_gateway.http.tls import http_context
 from brewhouse_gateway.limits.sizes import LARGEST_HEAD, LARGEST_REQUEST, MOST_HEADERS
 from brewhouse_gateway.settings import GatewaySettings
+from brewhouse_server.listening import listen
 from brewhouse_server.open_files import connections_per_port
-from brewhouse_server.settings import Address, ListenError
+from brewhouse_server.settings import Address
 from brewhouse_server.tasks import stop_task
 
 # Longer than a load balancer's usual minute, or it would send requests down closing connections.
 _IDLE_SECONDS = 75
 _UNANSWERED_MS = 30_000
-_BACKLOG = 2048
 _SECONDS_AFTER_FAILED_ACCEPT = 0.1
 # Room for the largest request in an envelope, in base64.
 _LARGEST_BODY = (LARGEST_REQUEST + LARGEST_HEAD) * 4 // 3
@@ -109,9 +109,7 @@ class HttpServer:
         connection: Any = transport.get_protocol()
         if sum(map(len, chain(*request.raw_headers)), len(request.raw_path)) > LARGEST_HEAD:
             return _bad_request("The request's headers are too large.")
-        connection.busy = True
-        # If it came while the last one was being answered, its time has not yet begun.
-        connection.expect_request()
+        connection.begin_request(request.content)
         try:
             if request.headers.get("expect", "").lower() == "100-continue":
                 transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
@@ -144,16 +142,9 @@ def _bad_request(problem: str) -> web.Response:
 
 
 def _listen(address: Address) -> socket.socket:
-    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
-    try:
-        listener = socket.create_server(
-            address, family=family, backlog=_BACKLOG, dualstack_ipv6=address.host == "::"
-        )
-    except OSError:
-        raise ListenError(address) from None
+    listener = listen(address)
     # A phone that loses its network never hangs up, and its streams would count against it for a
     # quarter of an hour. With this, the first heartbeat that goes unanswered ends them.
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNANSWERED_MS)
-    listener.setblocking(False)
     return listener

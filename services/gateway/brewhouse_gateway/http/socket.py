@@ -105,7 +105,8 @@ class _Socket:
         self._charge = charge
         self._line = line
         self._transport = request.transport
-        self._writable = cast("Connection", request.transport.get_protocol()).writable
+        self._connection = cast("Connection", request.transport.get_protocol())
+        self._writable = self._connection.writable
         self._address = request.remote or ""
         self._headers = call_headers(request)
         self._calls: dict[int, _SocketCall] = {}
@@ -115,6 +116,7 @@ class _Socket:
         self._closure: tuple[int, str] | None = None
 
     async def serve(self) -> None:
+        self._connection.is_socket = True
         pinging = asyncio.create_task(self._ping())
         try:
             async with asyncio.timeout(_IDLE_SECONDS) as self._lifetime:
