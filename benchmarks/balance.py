@@ -34,6 +34,8 @@ LEAST_TAKEN, MOST_TAKEN = 0.05, 0.95
 LEAST_HEURISTIC_WINS = 0.95
 LEAST_SEARCH_WINS = 0.65
 MOST_SECONDS_A_MOVE = 1.0
+FIRST_UNSEEN_SEED = 1000
+"""The scale of chances was fitted on lower ones, and on random seeds of 62 bits."""
 MOST_MISCALIBRATION = 0.05
 EXPERT_MATCHES = {
     "quick": ("search", 0.02, 100, 0.70),
@@ -132,9 +134,9 @@ def calibration(ruleset: Ruleset, games: int, players: int) -> Iterator[str]:
     from brewhouse.bots.learned.self_play import play_games
 
     given, won, count = [0.0] * 10, [0.0] * 10, [0] * 10
-    # Training draws its seeds from a range so large that it has met none of these.
-    for seed in range(0, games, 20):
-        played = play_games(trained(), ruleset, players, min(20, games - seed), seed, whim=0)
+    for done in range(0, games, 20):
+        seed = FIRST_UNSEEN_SEED + done
+        played = play_games(trained(), ruleset, players, min(20, games - done), seed, whim=0)
         chances, wins = forecasts(trained(), played)
         for chance, win in zip(chances.ravel().tolist(), wins.ravel().tolist(), strict=True):
             tenth = min(int(10 * chance), 9)
