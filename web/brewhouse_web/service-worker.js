@@ -34,12 +34,14 @@ async function open(url) {
 /** The server comes first, so that nobody is left on an old release. */
 async function fileFor(request) {
   const cache = await caches.open(FILES);
+  // A file is kept by its address alone, since a module's request has an Origin and `keep`'s has none.
+  const { url } = request;
   try {
     const response = await fetch(request);
-    if (response.ok) await cache.put(request, response.clone()).catch(() => {});
-    return (response.status >= 500 && (await cache.match(request))) || response;
+    if (response.ok) await cache.put(url, response.clone()).catch(() => {});
+    return (response.status >= 500 && (await cache.match(url))) || response;
   } catch (error) {
-    return (await cache.match(request)) ?? Promise.reject(error);
+    return (await cache.match(url)) ?? Promise.reject(error);
   }
 }
 
