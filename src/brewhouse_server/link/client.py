@@ -1,7 +1,7 @@
 """The end of a link that makes its calls."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
@@ -85,7 +85,7 @@ class RemoteCall:
 
     def send(self, request: bytes) -> None:
         self._writer.add_message(self._number, request)
-        self._backlog.add(self._number)
+        self._backlog.unanswered.add(self._number)
 
     def half_close(self) -> None:
         self._writer.add_closing(Closing(call=self._number, half_close=True))
@@ -165,7 +165,7 @@ class Link:
             yield remote
         finally:
             del self.calls[number]
-            self.backlog.forget(number)
+            self.backlog.unanswered.discard(number)
             if not remote.ended:
                 self._writer.add_closing(Closing(call=number, cancel=True))
 
@@ -224,10 +224,9 @@ class Link:
         """Until the stream or the line ends, or the other end has long been silent."""
         self.up, self.leaving, self.refused, self._failure = True, False, False, None
         self._unanswered_pings = 0
-        write = partial(self._write, line.send if line else stream.write)
         parts: list[Coroutine[Any, Any, object]] = [
             self._read(stream, line),
-            self._writer.run(write),
+            self._writer.run(line.send if line else partial(_write, stream)),
             self._ping(),
         ]
         if line:
@@ -257,23 +256,22 @@ class Link:
             self.up = False
             await asyncio.sleep(_LAST_ANSWERS_SECONDS)
 
-    async def _write(self, send: Callable[[bytes], Awaitable[object]], batch: bytes) -> None:
-        self.backlog.hand_over()
-        # The stream has ended. The reader takes its last answers, and then learns why.
-        with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
-            await send(batch)
-        await self.backlog.let_gather()
-
     def _deliver(self, encoded: bytes) -> None:
         self._unanswered_pings = 0
         batch = LinkResponse.FromString(encoded)
         self.leaving |= batch.leaving
         answered = batch.calls[:]
-        self.backlog.settle(answered)
+        self.backlog.unanswered.difference_update(answered)
         for remote, response in zip(map(self.calls.get, answered), batch.messages[:], strict=True):
             if remote is not None:
                 remote.deliver(response)
         for closing in batch.closings[:]:
-            self.backlog.settle([closing.call])
+            self.backlog.unanswered.discard(closing.call)
             if remote := self.calls.get(closing.call):
                 remote.end(ApiError.from_status(closing.end) if closing.end else None)
+
+
+async def _write(stream: Any, batch: bytes) -> None:
+    # The stream has ended. The reader takes its last answers, and then learns why.
+    with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
+        await stream.write(batch)
