@@ -1,8 +1,8 @@
 """A guest who plays in protobuf over the WebSocket, and makes every other call on it too."""
 
 import asyncio
-from collections import deque
 from collections.abc import AsyncGenerator
+from contextlib import suppress
 from itertools import count
 
 import aiohttp
@@ -16,17 +16,17 @@ from brewhouse_cli.load.seat import CALL_SECONDS, GAME_SERVICE, Target
 
 
 class _Socket:
-    """Carries one Play stream and one other call at a time. Whoever waits reads for both."""
+    """Carries a seat's calls. It is read all the time, since the server's pings need answers."""
 
     def __init__(self, server: str) -> None:
         self._server = server
         self._session: aiohttp.ClientSession | None = None
         self._socket: aiohttp.ClientWebSocketResponse | None = None
-        self._reading = asyncio.Lock()
+        self._reading: asyncio.Task[None] | None = None
         self._ids = count(1)
         self._authorization = ""
-        self._unread: dict[int, deque[SocketResponse]] = {}
-        """By open call."""
+        self._unread: dict[int, asyncio.Queue[SocketResponse | None]] = {}
+        """By open call. None comes when the socket has closed."""
         self._abandoned: list[int] = []
 
     async def unary(self, path: str, request: bytes, token: str) -> bytes:
@@ -51,7 +51,7 @@ class _Socket:
         opening = SocketRequest(id=next(self._ids), method=path, message=request)
         if (authorization := token and f"Bearer {token}") != self._authorization:
             opening.authorization = self._authorization = authorization
-        self._unread[opening.id] = deque()
+        self._unread[opening.id] = asyncio.Queue()
         await self.write(opening)
         return opening.id
 
@@ -64,14 +64,11 @@ class _Socket:
             raise no_answer(self._server, error) from None
 
     async def read(self, call_id: int) -> bytes:
-        unread = self._unread.get(call_id, deque())
-        while not unread:
-            if call_id not in self._unread:
-                raise no_answer(self._server, "a stream ended before its game")
-            async with self._reading:
-                if not unread:
-                    await self._take_frame()
-        frame = unread.popleft()
+        if call_id not in self._unread:
+            raise no_answer(self._server, "a stream ended before its game")
+        if (frame := await self._unread[call_id].get()) is None:
+            self._unread.pop(call_id, None)
+            raise no_answer(self._server, "the socket has closed")
         if frame.end:
             self._unread.pop(call_id, None)
         if frame.HasField("error"):
@@ -88,6 +85,8 @@ class _Socket:
     async def close(self) -> None:
         if self._session:
             await self._session.close()
+        if self._reading:
+            await self._reading
 
     async def _connect(self) -> None:
         await self.close()
@@ -99,17 +98,18 @@ class _Socket:
             )
         except (aiohttp.ClientError, OSError) as error:
             raise no_answer(self._server, error) from None
+        self._reading = asyncio.create_task(self._take_frames(self._socket))
 
-    async def _take_frame(self) -> None:
-        assert self._socket
-        try:
-            data = await self._socket.receive_bytes(timeout=SILENCE_SECONDS)
-        except (aiohttp.WSMessageTypeError, TimeoutError):
-            await self._socket.close()
-            raise no_answer(self._server, "the socket has closed") from None
-        frame = SocketResponse.FromString(data)
-        if frame.id in self._unread:
-            self._unread[frame.id].append(frame)
+    async def _take_frames(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        with suppress(aiohttp.WSMessageTypeError, TimeoutError):
+            while True:
+                data = await socket.receive_bytes(timeout=SILENCE_SECONDS)
+                frame = SocketResponse.FromString(data)
+                if frame.id in self._unread:
+                    self._unread[frame.id].put_nowait(frame)
+        for unread in self._unread.values():
+            unread.put_nowait(None)
+        await socket.close()
 
 
 class SocketSeat(PlayingSeat):
