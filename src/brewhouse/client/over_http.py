@@ -16,6 +16,9 @@ from grpc import StatusCode
 from brewhouse.client.errors import CallError, from_status, no_answer
 from brewhouse.client.transport import MAX_MESSAGE_BYTES, SILENCE_SECONDS
 
+# Less than a gateway's or a load balancer's, or a call could set out as they close its connection.
+_IDLE_SECONDS = 50
+
 
 @dataclass(frozen=True)
 class _Serialized:
@@ -57,6 +60,7 @@ class HttpTransport:
             # Only a proxy that excepts every host turns off the environment's, as for gRPC.
             proxy=pyqwest.Proxy(url, no_proxy="*,0.0.0.0/0,::/0"),
             connect_timeout=self._timeout_seconds,
+            pool_idle_timeout=_IDLE_SECONDS,
             # Only the system's resolver knows a local network's names, such as laptop.local.
             use_system_dns=True,
             follow_redirects=False,
