@@ -75,11 +75,11 @@ test-pods: install $(DEPLOY_TOOLS)/.installed ## Play through failovers on a rea
 chaos: install ## Play games through faults, on each shape of Redis (ARGS="--help")
 	$(BIN)/python -m tests.chaos $(ARGS)
 
-bench: redis $(BENCH_PEER)/node_modules/.installed ## Measure beside boardgame.io, and at scale (ARGS="--help")
+bench: install $(BENCH_PEER)/node_modules/.installed ## Measure beside boardgame.io, and at scale (ARGS="--help")
 	@ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || scripts/require.sh initdb postgresql
 	$(BIN)/python -m benchmarks.bench $(ARGS)
 
-soak: redis ## Watch memory under ten minutes of load
+soak: install ## Watch memory under ten minutes of load
 	$(BIN)/python -m benchmarks.bench soak --out benchmarks/out/soak.json
 
 $(BENCH_PEER)/node_modules/.installed: $(BENCH_PEER)/package.json
