@@ -144,7 +144,9 @@ class Store:
             if self._finding is None or self._finding.done():
                 self._finding = asyncio.create_task(self._finder.find())
                 self._finding.add_done_callback(lambda done: done.cancelled() or done.exception())
-            self._topology = await asyncio.shield(self._finding)
+            # `shield` would log a failure as an error, once one caller has given up.
+            await asyncio.wait([finding := self._finding])
+            self._topology = finding.result()
         return self._topology
 
 

@@ -6,6 +6,9 @@ from redis.exceptions import ResponseError
 from brewhouse_server.reasons import ApiError
 from brewhouse_server.store import Script, Store
 from brewhouse_server.store.checks import UnfitStoreError, wait_until_fit
+from brewhouse_server.store.connections import unavailable
+from brewhouse_server.store.topology import TopologyFinder
+from brewhouse_server.tasks import stop_task
 from tests.support.engines import refused
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import SENTINEL_GROUP, RedisCluster, RedisNode, SentinelGroup
@@ -181,3 +184,24 @@ async def test_a_slot_that_is_moving_is_refused_while_its_neighbours_are_served(
             assert (served, {one.reason for one in halted}) == (1, {"STORE_UNAVAILABLE"})
             assert await eventually(lambda: store.run(increment, ["count"])) == 2
             assert cluster.primary_of("count") is not source
+
+
+async def test_an_outage_is_no_crash_once_a_caller_has_given_up(store, monkeypatch):
+    asked, down, crashes = asyncio.Event(), asyncio.Event(), []
+
+    async def find(_):
+        asked.set()
+        await down.wait()
+        raise unavailable()
+
+    monkeypatch.setattr(TopologyFinder, "find", find)
+    monkeypatch.setattr(asyncio.get_running_loop(), "call_exception_handler", crashes.append)
+    async with Store(store.settings) as fresh:
+        leaving, staying = (asyncio.create_task(fresh.call("PING")) for _ in range(2))
+        await asked.wait()
+        await stop_task(leaving)
+        down.set()
+        with refused("STORE_UNAVAILABLE"):
+            await staying
+
+    assert crashes == []

@@ -48,7 +48,8 @@ class Workers:
         # A worker can't be interrupted, so it stays taken even if its caller gives up.
         running = asyncio.create_task(self._run(job))
         running.add_done_callback(lambda done: done.cancelled() or done.exception())
-        return await asyncio.shield(running)
+        await asyncio.wait([running])
+        return running.result()
 
     async def _take_turn(self, urgency: Urgency) -> None:
         if self._idle:
