@@ -119,6 +119,8 @@ def _handler(dispatcher: Dispatcher, route: Route) -> Any:
         try:
             await dispatcher.run(route, call)
         except ApiError as error:
+            if call.first_write:
+                await asyncio.wait([call.first_write])
             await _abort(context, error)
         if len(call.response or b"") <= _LARGEST_UNCOMPRESSED_REPLY:
             context.disable_next_message_compression()
@@ -150,6 +152,8 @@ class _GrpcCall(Call):
         self._method = route.method
         self._request: bytes | None = None if route.method.client_streaming else request
         self.response: bytes | None = None
+        self.first_write: asyncio.Task[None] | None = None
+        """It takes the headers. Were it cancelled, gRPC would send them again with the error."""
 
     async def receive(self) -> bytes | None:
         if self._method.client_streaming:
@@ -161,7 +165,14 @@ class _GrpcCall(Call):
     async def send(self, data: bytes) -> None:
         if not self._method.server_streaming:
             self.response = data
-            return
+        elif self.first_write:
+            await self._write(data)
+        else:
+            self.first_write = asyncio.create_task(self._write(data))
+            await asyncio.wait([self.first_write])
+            self.first_write.result()
+
+    async def _write(self, data: bytes) -> None:
         self._context.disable_next_message_compression()
         try:
             await self._context.write(data)

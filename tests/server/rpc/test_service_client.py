@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 
+import grpc
 import pytest
 
 from brewhouse.internal.v1.caller_pb2 import Caller
@@ -242,3 +243,18 @@ async def test_looking_for_replicas_outlives_a_failure(exits, monkeypatch):
     monkeypatch.setattr(replicas, "_RESOLVE_SECONDS", 0.01)
     found = await exits.enter_async_context(replicas.Replicas(["headless:1"], "other"))
     await wait_until(lambda: second in found.channels, "the new replica", timeout=10)
+
+
+async def test_a_stream_that_is_interrupted_in_its_first_write_ends_with_the_reason(exits):
+    async def cut_short(call):
+        call.interrupt(CommonReason.SHUTTING_DOWN.error("Try another."))
+        await endless(call)
+
+    server = await serve(exits, cut_short)
+    channel = await exits.enter_async_context(grpc.aio.insecure_channel(str(server.address)))
+    watch = channel.unary_stream(method_for(WatchGameRequest()).path)
+
+    stream = watch(b"", metadata=service_metadata(SETTINGS))
+
+    with pytest.raises(grpc.aio.AioRpcError, match="Try another"):
+        [message async for message in stream]
