@@ -13,6 +13,8 @@ class Players:
     def __init__(self, gateways, ledger, seed, think_seconds=0.03):
         """`gateways` has a pair of addresses, for HTTP and for gRPC, for each way in."""
         self.hurry = False
+        self.pledge = None
+        """False while a game may be made by 0.1.0, which takes no pledges."""
         self.games = 0
         self.retired = []
         """The credentials of those whose game is over."""
@@ -51,13 +53,13 @@ class Players:
     async def _player(self, seats, chance):
         http, grpc = chance.choice(self._gateways)
         native = chance.choice([grpc, None])
-        game_id = ""
+        game_id, pledge = "", self.pledge
         async with Client(http, grpc_address=native, retry_seconds=_RETRY_SECONDS) as client:
             try:
                 await client.sign_in_as_guest("Chaos")
                 ticket = (await client.matchmaking.create_ticket(player_counts=[seats])).ticket
                 game_id = await client.wait_for_match(ticket)
-                await self._play(client, game_id, chance)
+                await self._play(client, game_id, chance, pledge)
                 self.retired.append(client.credential)
             except CallError as error:
                 self._ledger.problems.append(f"A player got {error.reason}: {error}")
@@ -66,10 +68,10 @@ class Players:
                     with suppress(CallError):
                         await client.game.resign_game(game_id=game_id)
 
-    async def _play(self, client, game_id, chance):
+    async def _play(self, client, game_id, chance, pledge):
         ledger = self._ledger
         ledger.note(game_id, [])
-        async with client.play(game_id) as session:
+        async with client.play(game_id, pledge=pledge) as session:
             while game := await session.next_turn():
                 ledger.note(game_id, session.entries[-20:])
                 if entry := await session.act(game, chance.choice(game.legal_actions)):

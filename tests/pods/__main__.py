@@ -69,8 +69,14 @@ async def play(cluster, backups):
     players = Players([(http, grpc)], ledger, seed=1, think_seconds=0.25)
     faults = Faults(cluster, ledger, asked.image, asked.cut, asked.mend)
     plan = [getattr(faults, asked.only)] * asked.rounds if asked.only else faults.plan(asked.rounds)
+
+    def upgrade():
+        faults.upgrade()
+        players.pledge = None
+
     if asked.upgrade_from:
-        plan.insert(0, faults.upgrade)
+        players.pledge = False
+        plan.insert(0, upgrade)
     else:
         faults.settle()
     playing = asyncio.create_task(keep_playing(players))
