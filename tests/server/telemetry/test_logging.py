@@ -16,8 +16,9 @@ output, log = configure_logging("test", "info"), structlog.get_logger()
 {}
 print(int(REGISTRY.get_sample_value("brewhouse_dropped_log_lines_total")), file=sys.stderr)
 """
+# More than the pipe, the write that is stuck and the queue behind it can hold together.
 FLOOD = """
-for number in range(12_000):
+for number in range(22_000):
     log.info("ours", padding="x" * 100)
 logging.getLogger("library").error("theirs")
 warnings.warn("a warning")
