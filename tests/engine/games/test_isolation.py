@@ -81,7 +81,8 @@ async def test_a_long_log_is_folded_in_short_runs(node, other, monkeypatch, read
         await asyncio.sleep(0)
 
     runs = [len(list(run)) for mark, run in itertools.groupby(marks) if mark == "entry"]
-    assert max(runs) <= 32 < sum(runs)
+    assert sum(runs) >= last.version - 2 > 32
+    assert max(runs) <= 32
 
 
 @pytest.mark.parametrize("first_entry", ["too new", "damaged"])
