@@ -30,7 +30,8 @@ async def start_game(client):
 
 
 async def move(client, game_id, count):
+    """The view after these moves and the bot's answers, when nothing more is about to happen."""
     async with client.play(game_id) as session:
         for _ in range(count):
             await session.act(await session.next_turn(), 0)
-    return session.game
+        return await session.next_turn()
