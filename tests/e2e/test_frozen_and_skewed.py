@@ -1,7 +1,6 @@
 """Real processes that are stopped, or whose clock is wrong, cost no player their time."""
 
 import asyncio
-import time
 
 import pytest
 
@@ -20,6 +19,11 @@ async def new_game(client):
         opponents=[BOT_LEVEL_RANDOM], settings={"time_control": {"live": {"bank_seconds": 300}}}
     )
     return made.game_id
+
+
+def hang_ups(gateway, engine):
+    silences = (line for line in log_events(gateway) if line["event"] == "engine is silent")
+    return sum(line["address"] == engine.grpc_address for line in silences)
 
 
 async def test_the_time_for_which_the_only_one_of_a_kind_is_frozen_is_credited(start_stack):
@@ -47,16 +51,15 @@ async def test_calls_leave_a_frozen_engine_for_a_healthy_one(start_stack):
             [host] = await wait_until(
                 lambda: [e for e in stack.engines if metric(e, "brewhouse_open_streams", **watch)]
             )
+            earlier = hang_ups(stack.gateways[0], host)
             host.pause()
-            frozen_at = time.monotonic()
             try:
                 entry = await seat.act(game, 0)
                 await seat.wait_until(lambda: len(seat.entries) >= entry.version)
+                # Or it was gRPC's keepalive that ended the calls, which takes 10 to 15 seconds.
+                assert await wait_until(lambda: hang_ups(stack.gateways[0], host) - earlier) == 1
             finally:
                 host.resume()
-
-    # gRPC's own keepalive would take from 10 to 15 seconds.
-    assert time.monotonic() - frozen_at < 9
 
 
 async def test_services_whose_clocks_are_hours_apart_go_by_one_and_say_so(start_stack):
