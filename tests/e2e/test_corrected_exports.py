@@ -40,7 +40,8 @@ async def test_a_reversal_and_then_a_voiding_show_in_every_export(stack, tmp_pat
         expected = [(str(rank), "true", "false") for rank in ranks]
         whose = ("--player", played[0].player_id, "--since", "yesterday")
         assert await exported(game_id) == expected
-        assert await exported(*whose, "--table", "seats") == expected
+        # A judge finds a player's private games in the feed, which follows the results.
+        assert await wait_until(lambda: exported(*whose, "--table", "seats")) == expected
         assert await exported(*whose, token="") == []
         assert await exported(await event.save_archive(tmp_path / "event.zip")) == expected
         record = await download_record(judge, game_id, corrected=True)
