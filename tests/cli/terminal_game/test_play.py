@@ -44,6 +44,15 @@ async def read_until(process, words):
     return (await process.stdout.readuntil(words.encode())).decode()
 
 
+async def first_turn(stack):
+    """An empty draft, in a game of the terminal's player that is dealt the same every time."""
+    await asyncio.to_thread(run, "play", "--server", stack.http_url, typed="quit\n")
+    async with connect(stack.http_url, signed_in=True) as client:
+        game_id = (await client.game.create_sandbox_game(seed=b"undo")).game.id
+        async with client.play(game_id, entropy=bytes(16), include_text=True) as session:
+            return await session.draft(await session.next_turn())
+
+
 def keys_for(draft, final):
     """What to type for the first action that is final, or that is not."""
 
@@ -135,10 +144,11 @@ async def test_a_player_whom_the_host_removes_is_told_so(stack, new_guest):
 @pytest.mark.slow
 async def test_a_restore_that_comes_while_the_player_is_choosing_is_told(start_stack, tmp_path):
     server = Rewinder(start_stack, tmp_path)
-    playing = await start("play", "--server", server.stack.http_url, "--level", "random")
+    draft = await first_turn(server.stack)
+    playing = await start("play", "--server", server.stack.http_url, "--game", draft.start.id)
     await read_until(playing, "or type help")
     await server.take_copy()
-    playing.stdin.write(b"1\n" * 8 + b"help\n")
+    playing.stdin.write(f"{keys_for(draft, final=True)}yes\nhelp\n".encode())
     await read_until(playing, "explain the cards")
     await server.go_back()
     await read_until(playing, "The server has gone back to a backup.")
@@ -202,18 +212,14 @@ def test_with_no_server_it_starts_its_own():
 
 
 async def test_a_wrong_choice_is_undone_and_a_draft_outlasts_leaving(stack):
-    options = ["play", "--server", stack.http_url]
-    await asyncio.to_thread(run, *options, typed="quit\n")
+    draft = await first_turn(stack)
+    final, undoable = keys_for(draft, final=True), keys_for(draft, final=False)
+    game, options = draft.start, ["play", "--server", stack.http_url, "--game", draft.start.id]
     async with connect(stack.http_url, signed_in=True) as client:
-        game_id = (await client.game.create_sandbox_game(seed=b"undo")).game.id
-        async with client.play(game_id, entropy=bytes(16), include_text=True) as session:
-            draft = await session.draft(game := await session.next_turn())
-
-        final, undoable = keys_for(draft, final=True), keys_for(draft, final=False)
 
         async def play(typed, *flags):
-            output = await asyncio.to_thread(run, *options, "--game", game_id, *flags, typed=typed)
-            return output, (await client.game.get_game(game_id=game_id)).game.version > game.version
+            output = await asyncio.to_thread(run, *options, *flags, typed=typed)
+            return output, (await client.game.get_game(game_id=game.id)).game.version > game.version
 
         output, sent = await play(f"{final}undo\n{undoable}undo\nredo\nquit\n")
         assert (output.count("This can't be undone."), sent) == (1, False)
@@ -257,12 +263,8 @@ async def test_a_draft_outlasts_another_seats_resigning(stack, new_guest):
 @pytest.mark.slow
 async def test_a_choice_made_while_the_server_is_away_waits_for_it(start_stack):
     stack = start_stack()
-    await asyncio.to_thread(run, "play", "--server", stack.http_url, typed="quit\n")
-    async with connect(stack.http_url, signed_in=True) as client:
-        game_id = (await client.game.create_sandbox_game(seed=b"undo")).game.id
-        async with client.play(game_id, entropy=bytes(16), include_text=True) as session:
-            draft = await session.draft(await session.next_turn())
-    playing = await start("play", "--server", stack.http_url, "--game", game_id)
+    draft = await first_turn(stack)
+    playing = await start("play", "--server", stack.http_url, "--game", draft.start.id)
     await read_until(playing, "or type help")
 
     stack.gateways[0].kill()
