@@ -8,7 +8,7 @@ import grpc
 from brewhouse.client import CallError
 from brewhouse.client.errors import no_answer
 from brewhouse.client.over_grpc import GrpcTransport
-from brewhouse.v1.game_pb2 import SubmitActionRequest, SubmitActionResponse
+from brewhouse.v1.game_pb2 import GetGameRequest, SubmitActionRequest, SubmitActionResponse
 from brewhouse_cli.load.proto_seat import PlayingSeat, ProtoSeat
 from brewhouse_cli.load.seat import CALL_SECONDS, GAME_SERVICE, RefusedError, Target
 
@@ -63,6 +63,11 @@ class PlaySeat(_GrpcSeat, PlayingSeat):
         try:
             await self._call.write(request)
         except (grpc.aio.BaseError, grpc.aio.AioRpcError, InvalidStateError):
+            if await self._call.code() is grpc.StatusCode.INTERNAL:
+                # gRPC forgets why a stream ended if a write crosses its end. If the reason was
+                # its token, this call fails for the same one.
+                look = GetGameRequest(game_id=self.game_id).SerializeToString()
+                await self._transport.unary(GAME_SERVICE + "GetGame", look, self._token)
             await self._transport.raise_end(self._call)
 
 

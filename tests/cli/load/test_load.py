@@ -3,8 +3,11 @@ import json
 import signal
 import subprocess
 import sys
+from unittest.mock import AsyncMock, Mock
 
 import pytest
+from grpc import StatusCode
+from grpc.aio import AioRpcError, Metadata
 
 from brewhouse.client import CallError
 from brewhouse_cli.load.display import report
@@ -51,6 +54,23 @@ async def test_a_pair_plays_game_after_game_and_its_guests_are_then_deleted(stac
         assert await games.leave() == 0
         with pytest.raises(CallError, match=r"(?i)token|sign"):
             await host.api.player.get_account()
+
+
+async def test_a_write_that_crosses_its_streams_end_fails_for_the_servers_reason(stack):
+    async with Games(target(stack), 1) as games:
+        await games.sit_down()
+        seat = games._pairs[0]._seats[0]
+        await seat.api.player.delete_account()
+        seat._hang_up()
+        forgotten = AioRpcError(StatusCode.INTERNAL, Metadata(), Metadata())
+        seat._call = Mock(
+            write=AsyncMock(side_effect=forgotten),
+            read=AsyncMock(side_effect=forgotten),
+            code=AsyncMock(return_value=forgotten.code()),
+        )
+        with pytest.raises(CallError) as failure:
+            await seat.act(0)
+    assert failure.value.reason == "TOKEN_REVOKED"
 
 
 def test_the_command_prints_a_summary_and_keeps_to_its_rate(stack):
