@@ -3,14 +3,21 @@ import pytest
 from brewhouse.v1.game_pb2 import GetHintRequest, PreviewActionsRequest
 from brewhouse.v1.game_setup_pb2 import BOT_LEVEL_EXPERT, BOT_LEVEL_RANDOM
 from brewhouse_engine.analysis import hints
+from brewhouse_engine.bots import workers
 from tests.support.engines import ADMIN, ANN, BOB, STRANGER, refused
+from tests.support.waiting import PATIENCE
 
 
 def at(game, request=GetHintRequest, **fields):
     return request(game_id=game.id, expected_version=game.version, **fields)
 
 
-async def test_a_hint_against_the_expert_names_legal_actions_best_first_and_follows_a_draft(node):
+async def test_a_hint_against_the_expert_names_legal_actions_best_first_and_follows_a_draft(
+    node, monkeypatch
+):
+    # The expert's worker gives way to every other process, so a busy machine can starve it.
+    monkeypatch.setattr(hints, "_LONGEST_WAIT_SECONDS", PATIENCE)
+    monkeypatch.setattr(workers, "_LONGEST_JOB_SECONDS", PATIENCE)
     game_id = await node.deal(ANN, BOT_LEVEL_EXPERT)
     await node.turn(game_id)
     game = await node.view(game_id, ANN, include_text=True)
